@@ -1,0 +1,87 @@
+"""A position on one line, for tests and bug reports.
+
+    official,capture=must y,y,4,20/y,y,y,37/-/- red die=3
+
+The words are the rules, each colour's pieces, and the colour to play. A piece is `y` in the yard,
+its progress on the track, or `a` to `d` in the goal; `-` is an empty seat. Then follow, where they
+apply, `die=`, `try=`, `ranking=` and `retired=`.
+"""
+
+from p2pludo.rules.board import BOARDS, COLOURS, YARD, Board
+from p2pludo.rules.game import TRIES, Game
+from p2pludo.rules.options import PRESETS, Rules
+from p2pludo.rules.problem import Problem
+
+GOAL = "abcd"
+
+
+def write(game: Game) -> str:
+    preset = game.rules.nearest_preset()
+    changes = game.rules.differences(PRESETS[preset])
+    words = [
+        ",".join([preset, *(f"{option}={value}" for option, value in changes.items())]),
+        "/".join(
+            ",".join(_write_piece(game.board, piece) for piece in own) if own else "-"
+            for own in game.pieces
+        ),
+        COLOURS[game.turn],
+    ]
+    extras = {
+        "die": game.die,
+        "try": game.attempt,
+        "ranking": ",".join(COLOURS[side] for side in game.ranking),
+        "retired": ",".join(COLOURS[side] for side in game.retired),
+    }
+    return " ".join(words + [f"{name}={value}" for name, value in extras.items() if value])
+
+
+def read(line: str) -> Game:
+    """The position that `write` turns into this line. Raises `Problem` for any other line."""
+    try:
+        return _read(line.lower().split())
+    except Problem:
+        raise
+    except (ValueError, KeyError, IndexError):
+        raise Problem("{line!r} is not a position.", line=line) from None
+
+
+def _read(words: list[str]) -> Game:
+    rule_word, piece_word, turn_word, *rest = words
+    preset, *changes = rule_word.split(",")
+    rules = Rules.preset(preset, **dict(change.split("=") for change in changes))
+    groups = piece_word.split("/")
+    board = BOARDS[len(groups)]
+    extras = dict(word.split("=") for word in rest)
+    die, attempt = int(extras.pop("die", 0)), int(extras.pop("try", 0))
+    ranking, retired = (_read_colours(extras.pop(name, "")) for name in ("ranking", "retired"))
+    pieces = [
+        None if group == "-" else [_read_piece(board, piece) for piece in group.split(",")]
+        for group in groups
+    ]
+    turn = COLOURS.index(turn_word)
+    game = Game.at(rules, pieces, turn, retired=retired)
+    if extras or (ranking and sorted(ranking) != sorted(game.ranking)):
+        raise ValueError
+    game = game._replace(ranking=ranking or game.ranking)
+    if attempt and not (game.attempt and 0 < attempt <= TRIES):
+        raise ValueError
+    game = game._replace(attempt=attempt)
+    if die and not (game := game.roll(die)).moves:
+        raise ValueError
+    return game
+
+
+def _write_piece(board: Board, progress: int) -> str:
+    if progress >= board.lap:
+        return GOAL[progress - board.lap]
+    return "y" if progress == YARD else str(progress)
+
+
+def _read_piece(board: Board, word: str) -> int:
+    if word in tuple(GOAL):
+        return board.lap + GOAL.index(word)
+    return YARD if word == "y" else int(word)
+
+
+def _read_colours(word: str) -> tuple[int, ...]:
+    return tuple(COLOURS.index(name) for name in word.split(",") if name)

@@ -1,0 +1,22 @@
+"""The one kind of error that is meant for people to read."""
+
+from collections.abc import Iterable
+
+
+class Problem(ValueError):
+    """Something that cannot be done, with the cause in words.
+
+    The sentence and its values stay apart, so that a screen can translate the sentence.
+    """
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        super().__init__(template.format(**values) if values else template)
+        self.template = template
+        self.values = values
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a typo of."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word, list(known), n=1)), None)

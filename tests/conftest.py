@@ -1,0 +1,16 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has a data folder of its own, and speaks English."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("P2PLUDO_HOME", str(folder))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    for name in ("P2PLUDO_CODE", "LANGUAGE", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
