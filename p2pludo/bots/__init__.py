@@ -1,24 +1,28 @@
 """Bots: each sees only the position, and makes the same choice on every machine."""
 
+from p2pludo.bots.habits import easy, normal
+from p2pludo.bots.lookahead import hard
 from p2pludo.rules import Game, Move, Problem
 
-LEVELS = ("easy", "normal", "hard")
+_PLAYERS = {"easy": easy, "normal": normal, "hard": hard}
+
+LEVELS = tuple(_PLAYERS)
 VERSION = 1
 """Named in every charter. It goes up with any change to what a bot chooses."""
 
 
-def read_level(text: str) -> str:
+def read_level(text: str, known: tuple[str, ...] = LEVELS) -> str:
     level = text.strip().lower()
-    if level not in LEVELS:
+    if level not in known:
         raise Problem(
-            "There is no level {name!r}. Choose from: {good}.", name=text, good=", ".join(LEVELS)
+            "There is no level {name!r}. Choose from: {good}.", name=text, good=", ".join(known)
         )
     return level
 
 
 def choose(level: str, game: Game) -> Move:
     """The move that a bot of this level plays."""
-    read_level(level)
+    player = _PLAYERS[read_level(level)]
     if not game.moves:
         raise Problem("There is no move to choose.")
-    return max(game.moves, key=lambda move: (game.victim(move) is not None, move.source))
+    return player(game) if len(game.moves) > 1 else game.moves[0]

@@ -1,0 +1,115 @@
+"""Was it luck? Splits the course of a game into what the dice did and what the players did.
+
+A roll is worth the chance after its best move. Luck is that worth against the average over the
+faces that could have come; the cost of a choice is that worth against the move played. All are in
+millionths of a win, and stop counting once the game has a winner.
+"""
+
+from collections.abc import Sequence
+from heapq import nlargest
+from typing import NamedTuple
+
+from p2pludo.bots.course import Roll
+from p2pludo.bots.fairness import Dice, count_dice
+from p2pludo.bots.judge import CERTAIN, Chances, chances
+from p2pludo.bots.lookahead import foresee, ranked
+from p2pludo.rules import Game, Move
+from p2pludo.rules.bag import FACES
+
+MOMENTS = 5
+"""How many turning points, and how many worst moves, are named at most."""
+NEGLIGIBLE = CERTAIN // 1000
+"""A move that costs less than this is not named as a mistake."""
+
+
+class Moment(NamedTuple):
+    """A roll that mattered."""
+
+    roll: Roll  # with its step, side, position, die and move
+    better: Move | None  # None if there was nothing better to do
+    cost: int  # to the side that rolled
+    affected: int  # the side whose chance changed most
+    before: int  # that side's chance before the roll
+    after: int  # and after the move
+
+
+class Account(NamedTuple):
+    """How the game went for one side."""
+
+    side: int
+    chances: tuple[int, ...]  # before each of `Analysis.steps`, and then at the end
+    luck: int  # from its own rolls
+    luck_from_others: int  # from the rolls of all other sides
+    cost: int
+    choices: int  # how often it had more than one move
+    dice: Dice
+
+
+class Analysis(NamedTuple):
+    steps: tuple[int, ...]
+    accounts: tuple[Account, ...]  # in the order of the sides
+    turning_points: tuple[Moment, ...]  # the greatest change first
+    worst_moves: tuple[Moment, ...]  # the most costly first
+
+
+class _Verdict(NamedTuple):
+    moment: Moment
+    luck: Chances
+    chose: bool
+
+
+def analyze(course: Sequence[Roll], end: Game) -> Analysis:
+    """Analyse the rolls that led to `end`, finished or not. Their positions need not chain."""
+    history = [chances(game) for game in (*(roll.game for roll in course), end)]
+    verdicts = [_judge(roll) for roll in course if not roll.game.ranking]
+    moments = [verdict.moment for verdict in verdicts]
+    sides = sorted({*end.sides, *end.retired})
+    return Analysis(
+        steps=tuple(roll.step for roll in course),
+        accounts=tuple(_account(side, course, history, verdicts) for side in sides),
+        turning_points=tuple(nlargest(MOMENTS, moments, key=lambda m: abs(m.after - m.before))),
+        worst_moves=tuple(
+            nlargest(MOMENTS, (m for m in moments if m.better), key=lambda m: m.cost)
+        ),
+    )
+
+
+def _account(
+    side: int, course: Sequence[Roll], history: list[Chances], verdicts: list[_Verdict]
+) -> Account:
+    own = [verdict for verdict in verdicts if verdict.moment.roll.side == side]
+    luck = sum(verdict.luck[side] for verdict in own)
+    return Account(
+        side=side,
+        chances=tuple(found.get(side, 0) for found in history),
+        luck=luck,
+        luck_from_others=sum(verdict.luck.get(side, 0) for verdict in verdicts) - luck,
+        cost=sum(verdict.moment.cost for verdict in own),
+        choices=sum(verdict.chose for verdict in own),
+        dice=count_dice([roll for roll in course if roll.side == side]),
+    )
+
+
+def _judge(roll: Roll) -> _Verdict:
+    game, faces = roll.game, roll.faces or FACES
+    best = {die: _best(game, die) for die in {*faces, roll.die}}
+    best_move, worth = best[roll.die]
+    luck = {s: worth[s] - sum(best[die][1][s] for die in faces) // len(faces) for s in worth}
+
+    outcome = roll.outcome()
+    acted = best_move is not None and not outcome.moves
+    cost = 0
+    if acted and roll.move != best_move:
+        cost = max(worth[roll.side] - foresee(game, outcome)[roll.side], 0)
+
+    before, after = chances(game), chances(outcome)
+    side = max(before, key=lambda s: abs(after[s] - before[s]))
+    better = best_move if cost >= NEGLIGIBLE else None
+    moment = Moment(roll, better, cost, side, before[side], after[side])
+    return _Verdict(moment, luck, chose=acted and len(game.roll(roll.die).moves) > 1)
+
+
+def _best(game: Game, die: int) -> tuple[Move | None, Chances]:
+    """The best move for this die, if it allows any, and everyone's chances after it."""
+    rolled = game.roll(die)
+    return next(iter(ranked(rolled).items())) if rolled.moves else (None, foresee(game, rolled))

@@ -1,0 +1,32 @@
+"""The two levels that play by habit, without judging positions."""
+
+from p2pludo.bots.danger import is_ambushed, is_threatened
+from p2pludo.rules import YARD, Game, Move
+
+
+def easy(game: Game) -> Move:
+    """Never miss a capture; otherwise move whichever piece comes to hand."""
+    moves = [move for move in game.moves if game.victim(move)] or game.moves
+    whim = sum(move.source for move in moves) + game.die + game.turn
+    return moves[whim % len(moves)]
+
+
+def normal(game: Game) -> Move:
+    """Follow the usual advice."""
+    return max(game.moves, key=lambda move: _appeal(game, move))
+
+
+def _appeal(game: Game, move: Move) -> tuple[int, ...]:
+    """The usual advice, the most urgent first."""
+    source, target = move
+    lap, victim = game.board.lap, game.victim(move)
+    return (
+        victim[1] if victim else YARD,  # capture the piece that has come furthest
+        source == YARD,
+        source < lap <= target,
+        source >= lap and not game.rules.goal_jump,  # or it would bar the goal to the others
+        is_threatened(game, source) and not is_threatened(game, target),
+        not is_ambushed(game, target),
+        source < lap,  # the leader is the furthest piece that is not yet safe
+        source,
+    )

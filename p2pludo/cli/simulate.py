@@ -1,0 +1,189 @@
+"""`p2pludo simulate`: play bots against each other, to see what a level or a house rule does."""
+
+import argparse
+import json
+import math
+import multiprocessing
+import os
+import random
+import signal
+import statistics
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
+
+from p2pludo.bots import LEVELS, choose, read_level
+from p2pludo.bots.course import Player, Roll, play_out
+from p2pludo.rules import Game, Problem, Rules
+from p2pludo.rules.options import OPTIONS, spell
+from p2pludo.ui.language import _
+
+BASELINE = "random"
+BATCH = 10  # games that a process takes at a time
+BAR = 30  # characters
+INTERRUPTED = 130
+
+
+class Result(NamedTuple):
+    winner: int  # an index into the match's bots
+    rolls: int
+
+
+class Match(NamedTuple):
+    """A series of games, each of which depends only on the seed and its own number."""
+
+    rules: Rules
+    bots: tuple[str, ...]
+    seed: int
+
+    def course(self, number: int) -> list[Roll]:
+        rng = random.Random(f"{self.seed} {number}")
+        players = {side: _player(self.bots[bot], rng) for side, bot in self.seating(number).items()}
+        return list(play_out(self.opening(), players, rng.randrange))
+
+    def result(self, number: int) -> Result:
+        course = self.course(number)
+        return Result(self.seating(number)[course[-1].outcome().ranking[0]], len(course))
+
+    def opening(self) -> Game:
+        return Game.new(self.rules, len(self.bots))
+
+    def seating(self, number: int) -> dict[int, int]:
+        """Which bot plays each side. They move on by one seat a game, so each begins in turn."""
+        sides = self.opening().sides
+        return {side: (seat + number) % len(sides) for seat, side in enumerate(sides)}
+
+
+class Standing(NamedTuple):
+    level: str
+    wins: int
+    rate: float
+    interval: tuple[float, float]
+
+
+class Length(NamedTuple):
+    """Of a game, in rolls. Eight games in ten lie between `short` and `long`."""
+
+    mean: float
+    short: int
+    median: int
+    long: int
+
+
+def run(args: argparse.Namespace, rules: Rules) -> int:
+    match = Match(rules, tuple(read_level(b, (*LEVELS, BASELINE)) for b in args.bots), args.seed)
+    match.opening()  # refuses a table that the rules do not allow
+    jobs = _cores() if args.jobs is None else args.jobs
+    for flag, count in (("--games", args.games), ("--jobs", jobs)):
+        if count < 1:
+            raise Problem("{flag} must be at least 1, not {count}.", flag=flag, count=count)
+    try:
+        with _playing(match, args.games, jobs) as playing:
+            results = _gather(playing, args.games)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+    wins = Counter(result.winner for result in results)
+    standings = [
+        Standing(level, wins[bot], wins[bot] / args.games, interval(wins[bot], args.games))
+        for bot, level in enumerate(match.bots)
+    ]
+    report = _as_json if args.json else _as_text
+    print(report(match, standings, _length([result.rolls for result in results])))
+    return 0
+
+
+def interval(wins: int, games: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a win rate."""
+    z = 1.96
+    middle = wins + z * z / 2
+    reach = z * math.sqrt(wins * (games - wins) / games + z * z / 4)
+    return max((middle - reach) / (games + z * z), 0), min((middle + reach) / (games + z * z), 1)
+
+
+def _player(level: str, rng: random.Random) -> Player:
+    return (lambda game: rng.choice(game.moves)) if level == BASELINE else partial(choose, level)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@contextmanager
+def _playing(match: Match, games: int, jobs: int) -> Iterator[Iterable[Result]]:
+    """The results as they come, from processes that end with this context."""
+    jobs = min(jobs, math.ceil(games / BATCH))
+    if jobs == 1:
+        yield map(match.result, range(games))
+        return
+    # Ctrl-C is for this process alone. The others inherit its deafness while they start, or on
+    # Windows take it up as their first act.
+    deaf = (signal.SIGINT, signal.SIG_IGN)
+    handler = signal.signal(*deaf)
+    try:
+        pool = multiprocessing.get_context("spawn").Pool(jobs, signal.signal, deaf)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    with pool:
+        yield pool.imap_unordered(match.result, range(games), BATCH)
+
+
+def _gather(playing: Iterable[Result], games: int) -> list[Result]:
+    """All the results, with a progress bar meanwhile if somebody is watching."""
+    if not sys.stderr.isatty():
+        return list(playing)
+    results, shown = [], ""
+    try:
+        for done, result in enumerate(playing, 1):
+            results.append(result)
+            bar = f"[{'#' * (BAR * done // games):{BAR}}] {100 * done // games:3}%"
+            if bar != shown:
+                shown = bar
+                print(f"\r{bar}", end="", file=sys.stderr, flush=True)
+    finally:
+        print(f"\r{'':{len(shown) + len('^C')}}\r", end="", file=sys.stderr, flush=True)
+    return results
+
+
+def _length(rolls: list[int]) -> Length:
+    rolls = sorted(rolls)
+    return Length(statistics.fmean(rolls), *(rolls[len(rolls) * k // 10] for k in (1, 5, 9)))
+
+
+def _as_json(match: Match, standings: list[Standing], length: Length) -> str:
+    return json.dumps(
+        {
+            "games": sum(standing.wins for standing in standings),
+            "seed": match.seed,
+            "rules": {option: spell(getattr(match.rules, option)) for option in OPTIONS},
+            "bots": [standing._asdict() for standing in standings],
+            "rolls": length._asdict(),
+        }
+    )
+
+
+def _as_text(match: Match, standings: list[Standing], length: Length) -> str:
+    preset = match.rules.nearest_preset()
+    changes = match.rules.differences(Rules.preset(preset))
+    heading = _(
+        "Games: {games}. Seed: {seed}. Rules: {rules}.",
+        games=sum(standing.wins for standing in standings),
+        seed=match.seed,
+        rules=", ".join([preset, *map("=".join, changes.items())]),
+    )
+    rows = [(_("Bot"), _("Wins"), _("Win rate"), _("95% interval"))]
+    rows += [
+        (level, str(wins), f"{rate:.1%}", f"{low:.1%} - {high:.1%}")
+        for level, wins, rate, (low, high) in standings
+    ]
+    table = [f"{bot:8}{wins:>8}{rate:>12}{span:>18}" for bot, wins, rate, span in rows]
+    footing = _(
+        "A game takes {mean} rolls on average; 8 in 10 take {short} to {long}.",
+        mean=round(length.mean),
+        short=length.short,
+        long=length.long,
+    )
+    return "\n".join([heading, "", *table, "", footing])

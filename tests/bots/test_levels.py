@@ -1,0 +1,119 @@
+import hashlib
+import random
+from functools import partial
+
+import pytest
+
+from p2pludo.bots import LEVELS, VERSION, choose, read_level
+from p2pludo.bots.course import play_out
+from p2pludo.bots.weights import WEIGHTS
+from p2pludo.cli.simulate import Match
+from p2pludo.rules import Game, Problem, Rules, notation
+from p2pludo.rules.options import OPTIONS, values_of
+
+TABLES = [
+    (Rules(), 4),
+    (Rules.preset("casual"), 2),
+    (Rules(capture="penalty", three_tries=True, goal_jump=False), 3),
+    (Rules(safe_starts=True, capture_bonus=True), 6),
+    (Rules(two_colours=True, capture="must"), 2),
+]
+
+# Peers check each other's bots. If this must change, add an entry for a new VERSION.
+FINGERPRINTS = {
+    1: {
+        "easy": "66f97df2e32c",
+        "normal": "f77ceca43781",
+        "hard": "6692801982ab",
+        "weights": "021b9a87fe4f",
+    }
+}
+
+
+def fingerprint(thing):
+    return hashlib.sha256(repr(thing).encode()).hexdigest()[:12]
+
+
+def choices(rules, players, seed):
+    """The positions with a choice in a game of random moves."""
+    rng = random.Random(seed)
+    game = Game.new(rules, players)
+    anyone = dict.fromkeys(game.sides, lambda game: rng.choice(game.moves))
+    rolled = (roll.game.roll(roll.die) for roll in play_out(game, anyone, rng.randrange))
+    return [game for game in rolled if len(game.moves) > 1]
+
+
+def test_a_version_always_makes_the_same_choices():
+    games = [game for table in TABLES for game in choices(*table, seed=1)[::3]]
+    found = {level: fingerprint([tuple(choose(level, g)) for g in games]) for level in LEVELS}
+    assert found | {"weights": fingerprint(WEIGHTS)} == FINGERPRINTS[VERSION]
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_every_level_moves_legally_under_any_rules(seed):
+    rng = random.Random(seed)
+    rules = Rules().changed(**{option: rng.choice(values_of(option)) for option in OPTIONS})
+    rules = rules.changed(two_colours=seed % 10 == 0)
+    for game in choices(rules, 2 + seed % 5, seed)[::-25]:
+        rival = next(side for side in game.racing if side != game.side(game.turn))
+        for position in (game, game.retire(rival)):
+            if position.moves:
+                assert all(choose(level, position) in position.moves for level in LEVELS)
+
+
+def test_hard_bots_play_on_for_every_place():
+    game = notation.read("official 30,35,c,d/y,38,c,d/39,b,c,d/20,a,b,d red")
+    players = dict.fromkeys(game.sides, partial(choose, "hard"))
+    *_, last = play_out(game, players, random.Random(1).randrange)
+    assert sorted(last.outcome().ranking) == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("position", "move"),
+    [
+        pytest.param("y,y,4,20/-/y,y,y,27/- red die=3", (4, 7), id="captures"),
+        pytest.param("y,y,4,22/-/y,y,5,27/- red die=3", (4, 7), id="captures the furthest"),
+        pytest.param("y,y,y,36/-/y,y,y,y/- red die=6", (-1, 0), id="enters"),
+        pytest.param("y,5,38,a/-/y,y,y,23/- red die=3", (38, 41), id="reaches the goal"),
+        pytest.param("y,y,8,30/-/y,y,y,24/- red die=4", (8, 12), id="escapes"),
+        pytest.param("y,y,5,17/-/y,y,y,y/- red die=3", (5, 8), id="keeps off a start"),
+        pytest.param("y,y,5,17/-/a,b,c,15/- red die=3", (17, 20), id="unless nobody waits"),
+        pytest.param("y,5,30,a/-/y,y,y,y/- red die=2", (30, 32), id="moves the leader"),
+    ],
+)
+def test_normal_follows_the_usual_advice(position, move):
+    assert choose("normal", notation.read(f"casual {position}")) == move
+
+
+def test_normal_makes_room_in_a_goal_without_jumping():
+    game = notation.read("casual,goal_jump=off y,5,30,a/-/y,y,y,y/- red die=2")
+    assert choose("normal", game) == (40, 42)
+
+
+@pytest.mark.parametrize(
+    ("position", "move"),
+    [
+        ("official y,y,5,38/y,y,y,26/y,y,y,y/y,y,y,y red die=3", (38, 41)),
+        ("official y,y,4,20/37,b,c,d/y,y,y,y/y,y,y,y red die=3", (4, 7)),
+        ("official,capture=penalty y,y,28,39/y,y,y,y/y,y,y,y/y,y,y,1 red die=3", (28, 31)),
+    ],
+)
+def test_hard_finds_the_clear_best_move(position, move):
+    assert choose("hard", notation.read(position)) == move
+
+
+@pytest.mark.parametrize(("strong", "weak"), [("normal", "easy"), ("hard", "random")])
+def test_a_better_level_wins_most_games(strong, weak):
+    match = Match(Rules(), (strong, weak), seed=1)
+    assert sum(match.result(number).winner == 0 for number in range(40)) > 24
+
+
+def test_an_unknown_level_lists_the_levels():
+    assert read_level(" Hard ") == "hard"
+    with pytest.raises(Problem, match="easy, normal, hard"):
+        choose("random", Game.new(Rules()).roll(3))
+
+
+def test_there_is_no_choice_before_the_roll():
+    with pytest.raises(Problem, match="no move"):
+        choose("hard", Game.new(Rules()))
