@@ -1,0 +1,92 @@
+"""What a person can ask of their peer."""
+
+from p2pludo.protocol.codec import frozen
+
+
+class Command:
+    __slots__ = ()
+
+
+@frozen
+class Say(Command):
+    text: str
+
+
+@frozen
+class Kick(Command):
+    name: str
+    to_bot: bool = False
+
+
+@frozen
+class Quit(Command):
+    pass
+
+
+# In the lobby.
+
+
+@frozen
+class Ready(Command):
+    pass
+
+
+@frozen
+class Rematch(Command):
+    pass
+
+
+@frozen
+class PickColour(Command):
+    colour: int
+    name: str | None = None  # which of the people at this keyboard; by default the first
+
+
+@frozen
+class Set(Command):
+    option: str
+    value: str
+
+
+@frozen
+class AddBot(Command):
+    level: str
+
+
+# At the table.
+
+
+@frozen
+class Pick(Command):
+    move: int  # counted from 1
+    roll: int | None = None  # the roll that the person was looking at, if the screen knows
+
+
+@frozen
+class Roll(Command):
+    pass
+
+
+@frozen
+class Pause(Command):
+    pass
+
+
+@frozen
+class Continue(Command):
+    pass
+
+
+@frozen
+class Takeover(Command):
+    pass
+
+
+@frozen
+class Answer(Command):
+    yes: bool
+
+
+@frozen
+class Resign(Command):
+    name: str | None = None  # which of the people at this keyboard

@@ -1,0 +1,37 @@
+"""Commit, then reveal: how values that nobody could foresee become a die."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from p2pludo.protocol import crypto
+from p2pludo.protocol.crypto import Hash, Key
+
+
+class Commitment(NamedTuple):
+    """A standing commitment, and where it was made, from which its author derives the value."""
+
+    digest: Hash
+    epoch: int
+    roll: int  # 0 in a charter or a handover
+
+
+class OpenRoll(NamedTuple):
+    """The roll that is due. A change can take contributors away from it, but never add one."""
+
+    commitments: Mapping[Key, Commitment]
+    recorded: Mapping[Key, Hash]  # values that were revealed before a change
+
+
+def commit(author: Key, value: Hash) -> Hash:
+    """The commitment to a value. It names its author, so a copy is of no use to anyone else."""
+    return crypto.digest("commitment", author, value)
+
+
+def draw(game: Hash, roll: int, values: Iterable[Hash], faces: int) -> int:
+    """An index below `faces`, each equally likely."""
+    block = crypto.digest("die", game, crypto.number(roll), *values)
+    while True:
+        for byte in block:
+            if byte < 256 - 256 % faces:
+                return byte % faces
+        block = crypto.digest("die", block)

@@ -1,0 +1,223 @@
+"""What happened, for a screen or a script. Players are given by the names of their seats."""
+
+from typing import Literal
+
+from p2pludo.protocol.charter import Charter, Seat, Settings
+from p2pludo.protocol.codec import frozen
+from p2pludo.protocol.crypto import Hash, Key
+from p2pludo.rules import Game, Move, Problem
+
+
+class Event:
+    __slots__ = ()
+
+
+# What a log says. Every peer, and every replay, derives the same from the same steps.
+
+
+@frozen
+class Rolled(Event):
+    number: int
+    player: str
+    die: int
+    game: Game | None  # the position before the roll; None in the roll-off
+
+
+@frozen
+class Begins(Event):
+    """The roll-off is decided."""
+
+    player: str
+
+
+@frozen
+class Moved(Event):
+    player: str
+    move: Move
+    captured: str | None
+    game: Game  # the position before the move
+
+
+@frozen
+class Passed(Event):
+    player: str
+    reason: Literal["no-move", "timeout", "away"]
+
+
+@frozen
+class Penalised(Event):
+    """A piece that could have captured went back to its yard."""
+
+    player: str
+    progress: int
+    game: Game  # the position before
+
+
+@frozen
+class Home(Event):
+    player: str
+    place: int
+
+
+@frozen
+class Away(Event):
+    player: str
+
+
+@frozen
+class Back(Event):
+    player: str
+
+
+@frozen
+class Removed(Event):
+    player: str
+    reason: Literal["resigned", "kicked", "cheated", "unreachable"]
+    to_bot: bool
+
+
+@frozen
+class Left(Event):
+    """Someone who was no longer in the race left the table."""
+
+    player: str
+
+
+@frozen
+class NewHost(Event):
+    player: str
+
+
+@frozen
+class Cheated(Event):
+    player: str
+    conflict: bool  # two statements for one slot, not one illegal statement
+
+
+@frozen
+class Unwitnessed(Event):
+    """A change was made without a majority."""
+
+    players: tuple[str, ...]
+
+
+@frozen
+class RollDisturbed(Event):
+    """A change met an open roll.
+
+    The roller lost it, or it is drawn again after a fork, or it goes on without `players`' shares.
+    """
+
+    number: int
+    how: Literal["forfeited", "redrawn", "reduced"]
+    players: tuple[str, ...]
+
+
+# What this peer sees.
+
+
+@frozen
+class LobbyView(Event):
+    """The whole lobby, whenever anything in it changes."""
+
+    me: Key
+    host: Key
+    settings: Settings
+    size: int  # the seats that must be taken; 0 for any number
+    seats: tuple[Seat, ...]
+    ready: tuple[Key, ...]
+    hub: Key | None = None  # a player without whom the others could not reach each other
+
+    def name(self, key: Key) -> str:
+        return next((seat.name for seat in self.seats if seat.key == key), "")
+
+    def is_ready(self, seat: Seat) -> bool:
+        return seat.key is None or seat.key in self.ready
+
+
+@frozen
+class RematchOffered(Event):
+    player: str
+
+
+@frozen
+class Started(Event):
+    game: Hash
+    charter: Charter
+
+
+@frozen
+class Choice(Event):
+    """A person at this keyboard must pick a move, or roll if the game has no `moves`."""
+
+    number: int  # of the roll
+    player: str
+    game: Game
+
+
+@frozen
+class Stalled(Event):
+    """Whose statements are late. Nobody's, once the stall is over."""
+
+    players: tuple[str, ...]
+
+
+@frozen
+class Waiting(Event):
+    """Without whom there is no majority. Nobody, once there is one again."""
+
+    players: tuple[str, ...]
+
+
+@frozen
+class Paused(Event):
+    """Who holds the table paused. Nobody, once it continues."""
+
+    players: tuple[str, ...]
+
+
+@frozen
+class KickWanted(Event):
+    player: str
+    target: str
+
+
+@frozen
+class Confirm(Event):
+    """Shall this peer go on unwitnessed, without these players?"""
+
+    without: tuple[str, ...]
+
+
+@frozen
+class Rewound(Event):
+    """The table went on differently while this peer was cut off."""
+
+    steps: int
+
+
+@frozen
+class SplitOff(Event):
+    """A player went on unwitnessed, without this peer."""
+
+    player: str
+
+
+@frozen
+class Spoke(Event):
+    player: str
+    text: str
+
+
+@frozen
+class Failed(Event):
+    """A command could not be carried out."""
+
+    problem: Problem
+
+
+@frozen
+class Over(Event):
+    ranking: tuple[str, ...]
+    head: Hash
+    unwitnessed: bool

@@ -1,0 +1,110 @@
+"""How statements reach everyone in a lobby or at a table, over any connected graph of links.
+
+An author sends to all its neighbours. They forward to whoever does not hear that author directly.
+What still goes missing is found when neighbours tell each other their status.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from p2pludo.protocol.claims import MAX_CHAT, Application, Chat, Pulse, Stance
+from p2pludo.protocol.codec import MAX_ITEMS
+from p2pludo.protocol.context import Context
+from p2pludo.protocol.crypto import NO_HASH, Hash, Key
+from p2pludo.protocol.messages import TAG, Said, Status, Tip
+from p2pludo.protocol.pool import Pool
+from p2pludo.protocol.statement import Statement
+from p2pludo.rules import Problem
+
+C = TypeVar("C")
+
+BEAT = 2.0
+"""The seconds between two pulses, and between two statuses."""
+
+
+class Gossip:
+    def __init__(self, context: Context, room: Hash) -> None:
+        self.room = room
+        self.pool = Pool()
+        self.gone = False
+        self._context = context
+        self._opened = context.clock.now
+        self._heard: dict[Key, float] = {}
+        self._serial = 0
+
+    def sign(self, claim: C, epoch: int = 0, head: Hash = NO_HASH) -> Statement[C]:
+        return Statement.sign(self._context.identity, self.room, epoch, head, claim)
+
+    def next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
+
+    def spread(self, statement: Statement[Any], source: Key | None = None) -> None:
+        """Keep a statement, and pass it on. `source` is the link that brought it, if one did."""
+        author, claim = statement.author, statement.claim
+        to_all = source is None
+        if isinstance(claim, Pulse):
+            self._heard[author] = self._context.clock.now
+            # Everyone must act on the same wishes, even if their author tells each another.
+            to_all |= (last := self.pulse_of(author)) is None or last.wish != claim.wish
+        if author == self._context.me:  # perhaps from an earlier run, whose count must go on
+            self._serial = max(self._serial, getattr(claim, "serial", 0))
+        self.pool.put(statement)
+        self._context.send(
+            Said(statement),
+            to=(
+                key
+                for key in self._context.neighbours
+                if key not in (source, author) and (to_all or not self._hears(key, author))
+            ),
+        )
+
+    def pulse(self, wish: Application | Stance, players: Iterable[Key], epoch: int = 0) -> None:
+        """Say that this peer is alive and what it wants, if that is due or has changed."""
+        context = self._context
+        links = tuple(filter(context.hears_directly, players))
+        pulse = Pulse(0, context.addresses, links, self.gone, wish)
+        last = self.pool.get(Pulse, context.me)
+        if (
+            last is None
+            or (last.epoch, replace(last.claim, serial=0)) != (epoch, pulse)
+            or self.silence(context.me) >= BEAT
+        ):
+            self.spread(self.sign(replace(pulse, serial=self.next_serial()), epoch))
+
+    def chat(self, text: str) -> None:
+        if not 0 < len(text) <= MAX_CHAT:
+            raise Problem("A message has 1 to {most} characters.", most=MAX_CHAT)
+        self.spread(self.sign(Chat(self.next_serial(), text)))
+
+    def pulse_of(self, key: Key) -> Pulse | None:
+        statement = self.pool.get(Pulse, key)
+        return statement.claim if statement else None
+
+    def silence(self, key: Key) -> float:
+        """How long ago a player was last heard of, by any path. Forever, if they said goodbye."""
+        pulse = self.pulse_of(key)
+        if pulse and pulse.gone:
+            return float("inf")
+        return self._context.clock.now - self._heard.get(key, self._opened)
+
+    def forget(self, key: Key) -> None:
+        self._heard.pop(key, None)
+        for kind in {type(statement.claim) for statement in self.pool}:
+            self.pool.discard(kind, lambda statement: statement.author == key)
+
+    def status(self, tip: Tip | None) -> Status:
+        holds = [statement.digest[:TAG] for statement in self.pool][:MAX_ITEMS]
+        return Status(self.room, tip, tuple(holds), self._context.preferences.watching)
+
+    def answer(self, link: Key, status: Status) -> None:
+        """Send a neighbour the statements that it lacks."""
+        held = set(status.holds)
+        for statement in self.pool:
+            if statement.digest[:TAG] not in held:
+                self._context.send(Said(statement), to=[link])
+
+    def _hears(self, listener: Key, author: Key) -> bool:
+        pulse = self.pulse_of(listener)
+        return pulse is not None and author in pulse.links

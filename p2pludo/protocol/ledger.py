@@ -1,0 +1,139 @@
+"""A log in memory. It is the one judge of steps, for play, `resume`, `replay` and `verify`."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import Any, NamedTuple
+
+from p2pludo.protocol import changes, crypto, play
+from p2pludo.protocol.charter import SignedCharter
+from p2pludo.protocol.claims import Endorsement, Proposal, Seal, Seals, Step
+from p2pludo.protocol.crypto import Hash
+from p2pludo.protocol.errors import Illegal
+from p2pludo.protocol.events import Event
+from p2pludo.protocol.messages import MAX_STEPS, Steps
+from p2pludo.protocol.proofs import History
+from p2pludo.protocol.state import State
+from p2pludo.protocol.statement import Statement
+
+
+class Entry(NamedTuple):
+    step: Step
+    state: State  # after the step
+    events: tuple[Event, ...]
+
+
+def next_head(step: Step) -> Hash:
+    return crypto.digest("step", step[0].head, *(statement.digest for statement in step))
+
+
+def check_signed(state: State, statement: Statement[Any]) -> None:
+    """Raise `Illegal` unless a player of this game signed it, and likewise all that it quotes."""
+    for part in statement.unfold():
+        if part.game != state.id or part.author not in state.charter.keys:
+            raise Illegal("a statement belongs to another game")
+        if not part.authentic:
+            raise Illegal("{name}'s signature is false", name=state.name(part.author))
+
+
+def judge(history: History, state: State, step: Step) -> Entry:
+    """What a step makes of a state. Raises `Illegal` if it may not follow it."""
+    for statement in step:
+        check_signed(state, statement)
+        if statement.head != state.head:
+            raise Illegal("a statement does not follow the step before it")
+    events: list[Event] = []
+    if isinstance(step[0].claim, Proposal):
+        after = changes.apply(history, state, step, events)
+    else:
+        after = play.apply(state, step, events)
+    head = next_head(step)
+    deciding = state.deciding_head or (head if after.game.over else None)
+    after = after._replace(head=head, length=state.length + 1, deciding_head=deciding)
+    return Entry(step, after, tuple(events))
+
+
+def are_enough(state: State, seals: Sequence[Statement[Seal]]) -> bool:
+    """Whether so many have sealed that no change can take the end back."""
+    sealers = [seal.author for seal in seals]
+    return len(sealers) == len(state.seating.present) or state.seating.is_majority(sealers)
+
+
+class Ledger:
+    """`entries[n]` is step n, counted from 1; `entries[0]` stands for the charter."""
+
+    def __init__(self, charter: SignedCharter) -> None:
+        self.charter = charter
+        self.entries = [Entry((), play.first_state(charter.game, charter.open()), ())]
+        self.seals: Seals = ()
+        self._lengths = {charter.game: 0}
+
+    @property
+    def state(self) -> State:
+        return self.entries[-1].state
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.seals)
+
+    def at(self, head: Hash) -> State | None:
+        length = self._lengths.get(head)
+        return None if length is None else self.entries[length].state
+
+    def append(self, step: Step) -> None:
+        if self.finished:
+            raise Illegal("a step follows the end of the game")
+        entry = judge(self.at, self.state, step)
+        self.entries.append(entry)
+        self._lengths[entry.state.head] = entry.state.length
+
+    def close(self, seals: Seals) -> None:
+        state = self.state
+        for seal in seals:
+            check_signed(state, seal)
+            if (seal.epoch, seal.head) != (state.epoch, state.head) or not state.game.over:
+                raise Illegal("a final signature is not for the end of this game")
+        sealers = tuple(seal.author for seal in seals)
+        in_order = tuple(key for key in state.seating.present if key in sealers)
+        if self.finished or sealers != in_order or not are_enough(state, seals):
+            raise Illegal("the final signatures are not those of a majority")
+        self.seals = seals
+
+    def restore(self, part: Steps) -> None:
+        """Take over a part that follows any head of this log, and drop what followed that head."""
+        fork = self.at(part.parent)
+        if fork is None:
+            raise Illegal("a statement does not follow the step before it")
+        self._rewind(fork.length)
+        for step in part.steps:
+            self.append(step)
+        if part.seals:
+            self.close(part.seals)
+
+    def _rewind(self, length: int) -> None:
+        while len(self.entries) > length + 1:
+            del self._lengths[self.entries.pop().state.head]
+            self.seals = ()
+
+    def branch(self, length: int) -> "Ledger":
+        """A separate ledger with this one's first `length` steps."""
+        branch = copy(self)
+        branch.entries, branch._lengths = self.entries.copy(), self._lengths.copy()
+        branch._rewind(length)
+        return branch
+
+    def become(self, other: "Ledger") -> None:
+        self.entries, self._lengths, self.seals = other.entries, other._lengths, other.seals
+
+    def parts(self, start: int) -> Iterator[Steps]:
+        """All that follows the first `start` steps, in pieces that fit a message."""
+        end = len(self.entries)
+        for first in range(start + 1, max(end, start + 2), MAX_STEPS):
+            steps = tuple(entry.step for entry in self.entries[first : first + MAX_STEPS])
+            yield Steps(steps, self.seals if first + MAX_STEPS >= end else ())
+
+    def rivals(self, statement: Statement[Any]) -> Step:
+        """The step of this log in which a statement that conflicts with this one would be."""
+        if isinstance(statement.claim, Endorsement):
+            return next((e.step for e in self.entries if e.state.epoch == statement.epoch), ())
+        following = self._lengths.get(statement.head, len(self.entries)) + 1
+        return self.entries[following].step if following < len(self.entries) else ()

@@ -1,0 +1,265 @@
+"""One peer's whole state machine. Commands, messages and time go in; effects come out.
+
+    node = Node(identity, preferences, now, entropy)
+    node.receive(now, link, message)
+    for effect in node.take_effects(): ...
+    # and call node.tick(now) once node.patience seconds have passed
+
+A link is known by the key at its other end.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from p2pludo import bots
+from p2pludo.protocol import crypto, plans
+from p2pludo.protocol.charter import SignedCharter
+from p2pludo.protocol.claims import Plan
+from p2pludo.protocol.clock import TICK, Clock
+from p2pludo.protocol.commands import Command, Ready
+from p2pludo.protocol.context import Context, Neighbour, Preferences
+from p2pludo.protocol.crypto import NO_HASH, Hash, Identity, Key
+from p2pludo.protocol.effects import Begin, Effect, Stop
+from p2pludo.protocol.errors import Illegal, Malformed
+from p2pludo.protocol.events import Failed, SplitOff, Started
+from p2pludo.protocol.gossip import BEAT
+from p2pludo.protocol.ledger import Ledger
+from p2pludo.protocol.lobby import Lobby
+from p2pludo.protocol.messages import Message, Ping, Record, Refusal, Said, Status, Steps
+from p2pludo.protocol.table import Table
+from p2pludo.protocol.views import Route, View
+from p2pludo.rules import Problem
+
+REFUSALS = {
+    "running": Problem("That game is already running. You can look on with: p2pludo watch"),
+    "unwitnessed": Problem("That table went on without you, unwitnessed."),
+    "crowded": Problem("That table has no room for another spectator."),
+}
+MAX_GUESTS = 50
+"""Links to peers that have no seat."""
+
+
+class Node:
+    def __init__(
+        self,
+        identity: Identity,
+        preferences: Preferences,
+        now: float,
+        entropy: Callable[[int], bytes],
+    ) -> None:
+        self.context = Context(identity, preferences, Clock(now), entropy)
+        self.room: Lobby | Table | None = None
+        self.table: Table | None = None  # the latest, which still answers after its game is over
+        self._beat = 0.0  # when the next status is due
+        self._beginning = False
+
+    # What the driver and the screens ask.
+
+    @property
+    def patience(self) -> float:
+        """The seconds until `tick` is due."""
+        clock = self.context.clock
+        return max(0.0, clock.alarm - clock.now)
+
+    @property
+    def ledger(self) -> Ledger | None:
+        return self.table.ledger if self.table else None
+
+    @property
+    def players(self) -> tuple[Key, ...]:
+        return self.room.players if self.room else ()
+
+    def take_effects(self) -> list[Effect]:
+        effects, self.context.effects = self.context.effects, []
+        return effects
+
+    def view(self) -> View | None:
+        if isinstance(self.room, Lobby) and not self.room.dormant:
+            return self.room.view()
+        return self.table.view() if self.table else None
+
+    def routes(self) -> dict[Key, Route]:
+        neighbours, room = self.context.neighbours, self.room
+        return {
+            key: Route(
+                key in neighbours,
+                neighbours[key].delay if key in neighbours else None,
+                room.gossip.silence(key),
+            )
+            for key in self.players
+            if room and key != self.context.me
+        }
+
+    def addresses(self) -> dict[Key, tuple[str, ...]]:
+        """Where the other players say that they listen."""
+        pulses = {key: self.room.gossip.pulse_of(key) for key in self.players if self.room}
+        return {k: pulse.addresses for k, pulse in pulses.items() if pulse and k != self.context.me}
+
+    def is_needed(self) -> bool:
+        """Whether a neighbour may still lack the end of the game that is over."""
+        return self.table is not None and any(
+            neighbour.status and neighbour.status.room == self.table.gossip.room
+            for neighbour in self.context.neighbours.values()
+        )
+
+    # What the driver tells.
+
+    def open_lobby(self, plan: Plan, ready: bool = False) -> None:
+        self._enter(Lobby(self.context, self.context.entropy(32), plan))
+        if ready and self.room:
+            self.room.command(Ready())
+        self._update()
+
+    def begin(self, charter: SignedCharter, records: Sequence[Record]) -> None:
+        """Sit down at a game, with what its journal holds."""
+        context, lobby = self.context, self.room
+        table = Table(context, charter, records)
+        terms = table.ledger.state.charter
+        if terms.bots != bots.VERSION and len(terms.keys) > 1 and context.me in terms.keys:
+            context.emit(
+                Stop(Problem("This game needs version {version} of the bots.", version=terms.bots))
+            )
+            return
+        if not records and isinstance(lobby, Lobby) and charter.game in lobby.founding.signed:
+            table.pen.set_floor(0)
+        self.table, self._beginning = table, False
+        context.emit(Started(charter.game, terms))
+        context.send(charter, to=context.neighbours)
+        self._enter(table)
+        self._update()
+
+    def merge(self, parts: Iterable[Steps]) -> None:
+        """Take in a log of this game that came as a file."""
+        for part in parts:
+            if isinstance(self.room, Table):
+                self.room.adopt(None, part)
+                self._move_on()
+
+    def link_up(self, now: float, link: Key) -> None:
+        context = self.context
+        context.clock.advance(now)
+        context.neighbours.pop(link, None)
+        if isinstance(self.room, Table) and self.room.turns_away(link):
+            return
+        guests = context.neighbours.keys() - set(self.players)
+        if link not in self.players and len(guests) >= MAX_GUESTS:
+            context.refuse(link, Refusal("crowded"))
+            return
+        context.neighbours[link] = Neighbour(heard=context.clock.now)
+        self._greet([link])
+
+    def link_down(self, link: Key) -> None:
+        self.context.neighbours.pop(link, None)
+
+    def receive(self, now: float, link: Key, message: Message) -> None:
+        """A message that no honest peer would send ends its link."""
+        self.context.clock.advance(now)
+        if neighbour := self.context.neighbours.get(link):
+            neighbour.heard = self.context.clock.now
+            try:
+                self._receive(link, neighbour, message)
+            except (Illegal, Malformed):
+                self.context.drop(link)
+            self._move_on()
+
+    def command(self, now: float, command: Command) -> None:
+        self.context.clock.advance(now)
+        try:
+            if self.room is None:
+                raise Problem("You are not at a table yet.")
+            self.room.command(command)
+        except Problem as problem:
+            self.context.emit(Failed(problem))
+        self._move_on()
+
+    def tick(self, now: float) -> None:
+        clock = self.context.clock
+        clock.advance(now)
+        clock.alarm = clock.now + TICK
+        if clock.now >= self._beat:
+            self._beat = clock.now + BEAT
+            self._greet(self.context.neighbours)
+        self._update()
+
+    def _receive(self, link: Key, neighbour: Neighbour, message: Message) -> None:
+        room = self.room
+        match message:
+            case Said(statement) if room and statement.game == room.gossip.room:
+                room.hear(link, statement)
+            case Steps() if isinstance(room, Table):
+                room.adopt(link, message)
+            case Status():
+                before, neighbour.status = neighbour.status, message
+                if before and before.room != message.room:  # it may have what it ignored before
+                    self._greet([link])
+                self._answer(link, message)
+            case SignedCharter():
+                self._consider(message)
+            case Ping(milliseconds, is_echo=False):
+                self.context.send(Ping(milliseconds, is_echo=True), to=[link])
+            case Ping(milliseconds):
+                neighbour.delay = max(0.0, self.context.clock.now - milliseconds / 1000)
+            case Refusal("unwitnessed") if isinstance(room, Table):
+                if link in room.players:
+                    room.intake.tell(SplitOff(room.ledger.state.name(link)))
+            case Refusal(reason) if self._is_newcomer():
+                self.context.emit(Stop(REFUSALS[reason]))
+
+    def _answer(self, link: Key, status: Status) -> None:
+        room, table = self.room, self.table
+        if room is None and status.tip is None and status.room != NO_HASH:
+            self._enter(Lobby(self.context, status.room))
+        elif room and status.room == room.gossip.room:
+            room.answer(link, status)
+        elif table and status.room == table.gossip.room:
+            table.answer(link, status)
+        elif isinstance(room, Table) and status.room != _rematch_id(room):
+            if status.watching or link in room.ledger.state.charter.keys:
+                self.context.send(room.ledger.charter, to=[link])
+            else:
+                self.context.refuse(link, Refusal("running"))
+
+    def _consider(self, charter: SignedCharter) -> None:
+        """Follow a charter that this peer has just signed, came back for, or came to watch."""
+        room = self.room
+        if isinstance(room, Table) or (self.table and self.table.gossip.room == charter.game):
+            return
+        mine = self.context.me in charter.open().keys and self._is_newcomer()
+        signed = room is not None and charter.game in room.founding.signed
+        if mine or signed or self.context.preferences.watching:
+            self._ask_to_begin(charter)
+
+    def _is_newcomer(self) -> bool:
+        return self.table is None and self.context.me not in self.players
+
+    def _ask_to_begin(self, charter: SignedCharter) -> None:
+        if not self._beginning:
+            self._beginning = True
+            self.context.emit(Begin(charter))
+
+    def _enter(self, room: Lobby | Table) -> None:
+        self.room = room
+        self.context.clock.paused = False
+        self._greet(self.context.neighbours)
+
+    def _greet(self, links: Iterable[Key]) -> None:
+        context, links = self.context, tuple(links)
+        nowhere = Status(NO_HASH, None, (), context.preferences.watching)
+        context.send(self.room.status() if self.room else nowhere, to=links)
+        context.send(Ping(int(context.clock.now * 1000), is_echo=False), to=links)
+
+    def _update(self) -> None:
+        if self.room:
+            self.room.update()
+        self._move_on()
+
+    def _move_on(self) -> None:
+        room = self.room
+        if isinstance(room, Lobby) and room.charter:
+            self._ask_to_begin(room.charter)
+        elif isinstance(room, Table) and room.ledger.finished:
+            plan = plans.rematch(room.ledger.state)
+            self._enter(Lobby(self.context, _rematch_id(room), plan, dormant=True))
+
+
+def _rematch_id(table: Table) -> Hash:
+    return crypto.digest("rematch", table.gossip.room)

@@ -1,0 +1,90 @@
+"""All that a log has decided up to one head, and so who owes what."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from p2pludo.protocol.charter import Charter, Seat
+from p2pludo.protocol.crypto import Hash, Key
+from p2pludo.protocol.dice import Commitment, OpenRoll
+from p2pludo.protocol.messages import Tip
+from p2pludo.protocol.seating import Seating
+from p2pludo.rules import Bag, Game
+
+
+class State(NamedTuple):
+    id: Hash
+    charter: Charter
+    head: Hash
+    game: Game
+    seating: Seating
+    roll_off: Mapping[int, int]  # the sides still in it and their dice, 0 until rolled
+    bags: tuple[Bag, ...]  # per colour
+    commitments: Mapping[Key, Commitment]  # of those present, for the next roll to open
+    roll: OpenRoll | None = None  # None while a move is due, and while nobody can play
+    number: int = 1  # of the open roll, or of the one that is to be moved
+    length: int = 0
+    epoch: int = 0
+    settled: int = 0  # the length at the last head that everyone present signed
+    timed_out: frozenset[Key] = frozenset()  # those who let their last timer run out
+    cheats: tuple[Key, ...] = ()
+    unwitnessed: bool = False
+    deciding_head: Hash | None = None
+
+    @property
+    def tip(self) -> Tip:
+        return Tip(self.epoch, self.length, self.head, self.settled)
+
+    @property
+    def seat(self) -> Seat:
+        """Whose turn it is."""
+        for side, die in self.roll_off.items():
+            if not die:
+                return self.seating.seat(side)
+        return self.seat_of(self.game.turn)
+
+    @property
+    def actor(self) -> Key | None:
+        """Who signs the turn's last share or its move: the seat's player, or the bot's keeper."""
+        if self.roll:
+            return self.seat.key or self.contributors[0]
+        if self.game.moves:
+            return self.seat.key or self.seating.present[0]
+        return None
+
+    @property
+    def contributors(self) -> tuple[Key, ...]:
+        """Who owes a share of the open roll, the roller included."""
+        fixed = self.roll.commitments if self.roll else {}
+        return tuple(key for key in self.seating.present if key in fixed)
+
+    @property
+    def owing(self) -> tuple[Key, ...]:
+        """The authors of the next step, in order."""
+        actor = self.actor
+        return (*(key for key in self.contributors if key != actor), actor) if actor else ()
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether a person is asked for the move that is due."""
+        needed = 2 if self.charter.settings.auto_move else 1
+        return len(self.game.moves) >= needed and self.seat.key is not None
+
+    @property
+    def ranking(self) -> tuple[str, ...]:
+        return tuple(self.seating.seat(side).name for side in self.game.ranking)
+
+    def seat_of(self, colour: int) -> Seat:
+        return self.seating.seat(self.game.side(colour))
+
+    def racing_seats(self, key: Key) -> tuple[Seat, ...]:
+        racing = self.game.racing
+        return tuple(s for s in self.seating.seats if s.key == key and s.colour in racing)
+
+    def name(self, key: Key) -> str:
+        """A player goes by the name of their first seat."""
+        return self.charter.names(key)[0]
+
+    def names(self, keys: Iterable[Key]) -> tuple[str, ...]:
+        """Everyone at these players' keyboards, in seat order."""
+        wanted = set(keys)
+        return tuple(seat.name for seat in self.charter.seats if seat.key in wanted)

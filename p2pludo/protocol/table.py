@@ -1,0 +1,292 @@
+"""One peer's place at a running game. It sets its parts to work, in the right order."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from p2pludo.protocol import commands
+from p2pludo.protocol.agenda import Agenda
+from p2pludo.protocol.charter import Seat, SignedCharter, find_seat
+from p2pludo.protocol.claims import Act, Chat, Exit, Resignation, Stance
+from p2pludo.protocol.context import Context
+from p2pludo.protocol.council import Council
+from p2pludo.protocol.crypto import Key
+from p2pludo.protocol.effects import Sync
+from p2pludo.protocol.events import Cheated, KickWanted, Over, Paused, Spoke, Stalled, Waiting
+from p2pludo.protocol.gossip import Gossip
+from p2pludo.protocol.intake import Intake
+from p2pludo.protocol.ledger import Ledger, are_enough
+from p2pludo.protocol.messages import Floor, Record, Refusal, Said, Status, Steps
+from p2pludo.protocol.pauses import Pauses
+from p2pludo.protocol.pen import Pen
+from p2pludo.protocol.statement import Statement
+from p2pludo.protocol.turns import Turns
+from p2pludo.protocol.views import TableView
+from p2pludo.protocol.watch import GRACE, MARGIN, PATIENCE, Debt, Watch
+from p2pludo.protocol.wishes import Wishes
+from p2pludo.rules import Problem
+
+_ROUNDS = 16  # of work in one call, so that a table of bots leaves time for the screen
+
+
+class Table:
+    def __init__(self, context: Context, charter: SignedCharter, records: Iterable[Record]) -> None:
+        self.ledger = ledger = Ledger(charter)
+        self.gossip = gossip = Gossip(context, charter.game)
+        self.pen = pen = Pen(context, ledger, gossip)
+        self.intake = intake = Intake(context, ledger, gossip, pen)
+        self.turns = Turns(context, ledger, intake, pen)
+        self.watch = watch = Watch(context, ledger, gossip)
+        self.pauses = Pauses(context, ledger, gossip, watch)
+        self.wishes = Wishes(context, ledger, watch)
+        self.agenda = Agenda(context, ledger, gossip, intake, watch)
+        self.council = Council(context, ledger, gossip, intake, pen, watch, self.agenda)
+        self._context = context
+        self._notices: dict[type, tuple[str, ...]] = {Stalled: (), Waiting: (), Paused: ()}
+        self._kicks_seen: set[tuple[Key, Key]] = set()
+        self._sealed_at: float | None = None
+        for record in records:
+            self._restore(record)
+        intake.tidy()
+
+    @property
+    def players(self) -> tuple[Key, ...]:
+        return self.ledger.state.seating.members
+
+    def view(self) -> TableView:
+        return TableView(
+            self.ledger.state,
+            self._context.me,
+            self.turns.choice,
+            self.turns.countdown,
+            self.wishes.question,
+            self._notices[Stalled],
+            self._notices[Waiting],
+            self._notices[Paused],
+            self.ledger.finished,
+        )
+
+    def status(self) -> Status:
+        return self.gossip.status(self.ledger.state.tip)
+
+    def hear(self, link: Key, statement: Statement[Any]) -> None:
+        is_routine = isinstance(statement.claim, Act) or self.watch.is_routine(statement)
+        if not self.intake.hear(link, statement):
+            return
+        if isinstance(statement.claim, Chat):
+            self._context.emit(
+                Spoke(self.ledger.state.name(statement.author), statement.claim.text)
+            )
+        self.update(review=not is_routine)
+
+    def answer(self, link: Key, status: Status) -> None:
+        """Send a neighbour at this table the steps and statements that it lacks."""
+        ledger, theirs = self.ledger, status.tip
+        if theirs and (ledger.finished or theirs.rank < ledger.state.tip.rank):
+            common = ledger.at(theirs.head)
+            start = common.length if common else min(theirs.settled, ledger.state.length)
+            self._context.send(next(ledger.parts(start)), to=[link])
+        if not ledger.finished:
+            self.gossip.answer(link, status)
+
+    def adopt(self, link: Key | None, part: Steps) -> None:
+        head = self.ledger.state.head
+        self.intake.adopt(part)
+        self.update()
+        if link and self.ledger.state.head != head and not self.ledger.finished:
+            self._context.send(self.status(), to=[link])  # there may be more
+
+    def turns_away(self, link: Key) -> bool:
+        """Refuse a link to someone whom this branch of the game left behind, unwitnessed."""
+        state = self.ledger.state
+        if state.unwitnessed and link in state.charter.keys and link not in self.players:
+            self._context.refuse(link, Refusal("unwitnessed"))
+            return True
+        return False
+
+    def update(self, review: bool = True) -> None:
+        """Do all that can be done now. Routine news needs no `review` of the table."""
+        for _ in range(_ROUNDS):
+            if self.ledger.finished:
+                break
+            epoch = self.ledger.state.epoch
+            busy = self.intake.assemble()
+            review |= self.ledger.state.epoch != epoch or bool(self.intake.cheats())
+            self.turns.follow()
+            if review:
+                self._review()
+                busy |= self.council.act()
+                self._pulse()
+            busy |= not self.intake.cheats() and self.turns.act()
+            if not busy and not self._close():
+                return
+        else:
+            self._context.clock.alarm = self._context.clock.now
+        if self.ledger.finished:
+            state = self.ledger.state
+            assert state.deciding_head
+            self._context.emit(Sync(), Over(state.ranking, state.deciding_head, state.unwitnessed))
+
+    def command(self, command: commands.Command) -> None:
+        state = self.ledger.state
+        match command:
+            case commands.Quit():
+                self._quit()
+            case _ if self._context.me not in state.charter.keys:
+                raise Problem("Spectators can only look on.")
+            case commands.Say(text):
+                self.gossip.chat(text)
+                self._context.emit(Spoke(state.name(self._context.me), text))
+            case _ if not self.pen.is_member:
+                raise Problem("You have left the table, and can only look on.")
+            case commands.Pick():
+                self.turns.pick(command)
+            case commands.Roll():
+                self.turns.roll()
+            case commands.Pause():
+                self.pauses.pause()
+            case commands.Continue():
+                self.pauses.go_on()
+            case commands.Takeover():
+                self.wishes.take_over(stuck=bool(self._notices[Waiting]))
+            case commands.Answer(yes):
+                self.wishes.answer(yes)
+            case commands.Kick(name, to_bot):
+                self._kick(find_seat(state.seating.seats, name), to_bot)
+            case commands.Resign(name):
+                self._resign(self._own_seat(name))
+            case _:
+                raise Problem("The game is under way: that is for the lobby.")
+        self.update()
+
+    def _restore(self, record: Record) -> None:
+        match record:
+            case Floor(epoch):
+                self.pen.floor = epoch
+            case Said(statement):
+                self.gossip.pool.put(statement)
+            case Steps():
+                self.ledger.restore(record)
+                self.intake.tidy()
+
+    def _review(self) -> None:
+        state, context = self.ledger.state, self._context
+        self._pulse()
+        context.clock.paused = bool(holders := self.pauses.holders())
+        self.agenda.review()
+        self.watch.review(self.council.debts() if self.pen.is_changing else self._debts())
+        able = self.council.able()
+        stuck = not self.council.is_quorum(able)
+        self.wishes.review(able if stuck and context.me in able else ())
+        for kick in self.agenda.kicks():
+            if kick.player == context.me:
+                self.pen.leave(kick.to_bot, kicked=True)
+        for link in list(context.neighbours):
+            self.turns_away(link)
+
+        for key, proof in self.intake.cheats().items():
+            for name in state.names([key]):
+                self.intake.tell(Cheated(name, proof.is_conflict))
+        missing = set(self.players) - set(able) - self.agenda.consenting() if stuck else set()
+        if not state.actor and not state.game.over:  # all who are still racing are away
+            missing |= {key for key in self.players if state.racing_seats(key)} - set(able)
+        self._notify(Paused, holders)
+        self._notify(Stalled, () if missing else self.watch.late())
+        self._notify(Waiting, missing)
+        self._notify_kicks()
+        self._pulse()
+
+    def _debts(self) -> list[Debt]:
+        """Who owes what to the next step."""
+        state = self.ledger.state
+        if self.intake.cheats():
+            return []  # nobody plays on until the cheat is out
+        if state.game.over:
+            sealers = {seal.author for seal in self.intake.seals()}
+            return [Debt(key, state.head) for key in state.seating.present if key not in sealers]
+        given = {share.author for share in self.intake.shares()}
+        if missing := [key for key in state.owing[:-1] if key not in given]:
+            return [Debt(key, state.head) for key in missing]
+        if state.actor is None:
+            return []
+        by_hand = state.roll and state.seat.key and self.watch.stance(state.actor).manual_roll
+        timer = state.charter.settings.timer
+        thinking = timer + GRACE if timer else float("inf")
+        return [Debt(state.actor, state.head, thinking if by_hand or state.is_choice else PATIENCE)]
+
+    def _pulse(self) -> None:
+        state, preferences = self.ledger.state, self._context.preferences
+        if self._context.me in state.charter.keys:
+            stance = Stance(
+                request=self.council.request,
+                silent=self.watch.silent(),
+                kicks=self.wishes.kicks,
+                takeover=self.wishes.takeover,
+                alone_with=self.wishes.alone_with,
+                pause=self.pauses.own,
+                overrulings=self.pauses.overrulings,
+                manual_roll=preferences.manual_roll and not preferences.autoplay,
+            )
+            self.gossip.pulse(stance, self.players, state.epoch)
+
+    def _notify(self, kind: type[Stalled | Waiting | Paused], keys: Iterable[Key]) -> None:
+        names = self.ledger.state.names(keys)
+        if names != self._notices[kind]:
+            self._notices[kind] = names
+            self._context.emit(kind(names))
+
+    def _notify_kicks(self) -> None:
+        name = self.ledger.state.name
+        wanted = [
+            (voter, kick.player)
+            for voter, stance in self.watch.stances().items()
+            for kick in stance.kicks
+            if kick.player in self.players
+        ]
+        for voter, target in wanted:
+            if (voter, target) not in self._kicks_seen and target not in self.agenda.exits():
+                self._context.emit(KickWanted(name(voter), name(target)))
+        self._kicks_seen = set(wanted)
+
+    def _close(self) -> bool:
+        """End the game once all present have sealed it, or a majority has waited for the rest."""
+        state, clock = self.ledger.state, self._context.clock
+        seals = self.intake.seals() if state.game.over else ()
+        if not seals or not are_enough(state, seals):
+            return False
+        if self._sealed_at is None:
+            self._sealed_at = clock.now
+        if len(seals) == len(state.seating.present) or clock.reached(self._sealed_at + MARGIN):
+            self.intake.adopt(Steps((), seals))
+        return self.ledger.finished
+
+    def _own_seat(self, name: str | None) -> Seat:
+        state = self.ledger.state
+        seats = state.racing_seats(self._context.me)
+        if not seats:
+            raise Problem("You are not in the race. Type quit to leave.")
+        if name is None and len(seats) > 1:
+            raise Problem("Say who resigns: {names}.", names=", ".join(s.name for s in seats))
+        return find_seat(seats, name) if name else seats[0]
+
+    def _resign(self, seat: Seat, to_bot: bool = False) -> None:
+        if all(r.claim.colour != seat.colour for r in self.agenda.resignations()):
+            self.pen.sign(Resignation(seat.colour, to_bot))
+
+    def _kick(self, seat: Seat, to_bot: bool) -> None:
+        if seat.key is None:
+            raise Problem("{name} is a bot, and never keeps the table waiting.", name=seat.name)
+        if seat.key not in self.players:
+            raise Problem("{name} has already left the table.", name=seat.name)
+        if seat.key == self._context.me:
+            self._resign(self._own_seat(seat.name), to_bot)
+        else:
+            self.wishes.kick(Exit(seat.key, to_bot))
+
+    def _quit(self) -> None:
+        """Whoever is still in the race is only away. Anyone else leaves, and is not waited for."""
+        state = self.ledger.state
+        resigned = {resignation.claim.colour for resignation in self.agenda.resignations()}
+        racing = {seat.colour for seat in state.racing_seats(self._context.me)}
+        if racing <= resigned and len(self.players) > 1 and not state.game.over:
+            self.pen.leave()
+        self.gossip.gone = True

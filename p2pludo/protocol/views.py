@@ -1,0 +1,44 @@
+"""A snapshot of a node, with all that a screen needs to draw it."""
+
+from p2pludo.protocol.charter import Seat, Settings
+from p2pludo.protocol.codec import frozen
+from p2pludo.protocol.crypto import Key
+from p2pludo.protocol.events import Choice, Confirm, LobbyView
+from p2pludo.protocol.state import State
+
+
+@frozen
+class TableView:
+    state: State
+    me: Key | None = None
+    choice: Choice | None = None
+    countdown: float | None = None
+    question: Confirm | None = None
+    stalled: tuple[str, ...] = ()  # whose statements are late
+    waiting: tuple[str, ...] = ()  # without whom there is no majority
+    paused: tuple[str, ...] = ()  # by whom
+    finished: bool = False
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.charter.settings
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return self.state.seating.seats
+
+    @property
+    def host(self) -> Key:
+        return self.state.seating.host
+
+
+View = LobbyView | TableView
+
+
+@frozen
+class Route:
+    """How this peer hears of a player."""
+
+    direct: bool
+    delay: float | None  # of a round trip on the direct link, in seconds
+    silence: float  # the seconds since their last sign of life, by any path
