@@ -1,0 +1,1 @@
+"""Links, the mesh and the running peer: the only code that touches sockets."""

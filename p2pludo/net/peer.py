@@ -1,0 +1,207 @@
+"""The running peer. It feeds the node, and carries out its effects: disk first, then the rest."""
+
+import secrets
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import trio
+
+from p2pludo.net.address import Address
+from p2pludo.net.directory import Directory
+from p2pludo.net.mesh import Mesh
+from p2pludo.protocol.charter import SignedCharter
+from p2pludo.protocol.claims import Plan
+from p2pludo.protocol.clock import TICK
+from p2pludo.protocol.codec import encode
+from p2pludo.protocol.commands import Command, Quit
+from p2pludo.protocol.context import Preferences
+from p2pludo.protocol.crypto import Identity, Key
+from p2pludo.protocol.effects import Begin, Drop, Effect, Save, Send, Stop, Sync
+from p2pludo.protocol.events import Event, Over
+from p2pludo.protocol.messages import Message, Steps
+from p2pludo.protocol.node import Node
+from p2pludo.rules import Problem
+from p2pludo.store.bookmarks import Whereabouts
+from p2pludo.store.savedgame import SavedGame
+
+LINGER = 5.0
+"""How long a peer that has the end of a game stays for neighbours that lack it."""
+
+_SEATING = 20.0  # long enough for a lobby to pass to a new host
+
+
+class Network(NamedTuple):
+    mesh: Mesh
+    directory: Directory
+    whereabouts: Whereabouts
+
+
+class Peer:
+    """With no `network`, it is a game at one keyboard."""
+
+    def __init__(
+        self,
+        identity: Identity,
+        preferences: Preferences,
+        network: Network | None = None,
+        log: Path | None = None,
+    ) -> None:
+        self.node = Node(identity, preferences, trio.current_time(), secrets.token_bytes)
+        self.network = network
+        self.saved: SavedGame | None = None  # the latest game's files
+        self.show: Callable[[Event], None] = lambda event: None
+        self._log = log
+        self._alarm = trio.CancelScope()
+        self._gone = False
+
+    @property
+    def log(self) -> Path | None:
+        return self.saved.log.path if self.saved else None
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Serve the table for as long as this block runs, then say goodbye to it."""
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._keep_time)
+                if self.network:
+                    self.network.mesh.start(nursery, self)
+                    nursery.start_soon(self._keep_links, self.network)
+                try:
+                    yield
+                finally:
+                    await self._leave()
+                nursery.cancel_scope.cancel()
+        finally:
+            if self.saved:
+                self.saved.close()
+
+    def host(self, plan: Plan) -> None:
+        self.node.open_lobby(plan, ready=self.network is None)
+        self._settle()
+
+    async def join(self, address: Address) -> None:
+        """Return once this peer has its seat, or its view of the table."""
+        assert self.network
+        self.network.directory.reached(address, await self.network.mesh.dial(address))
+        with trio.move_on_after(_SEATING):
+            while self.node.view() is None:
+                await trio.sleep(0.01)
+            return
+        raise Problem("The table at {address} does not let you in. Try again.", address=address)
+
+    def resume(self, charter: SignedCharter, more: Iterable[Steps] = ()) -> None:
+        """Go on with a game. `more` is a log of it from elsewhere."""
+        self._begin(charter)
+        self.node.merge(more)
+        self._settle()
+
+    def command(self, command: Command) -> None:
+        self.node.command(trio.current_time(), command)
+        self._settle()
+
+    def link_up(self, key: Key) -> None:
+        self._advertise()
+        self.node.link_up(trio.current_time(), key)
+        self._settle()
+
+    def link_down(self, key: Key) -> None:
+        self.node.link_down(key)
+
+    def receive(self, key: Key, message: Message) -> None:
+        self.node.receive(trio.current_time(), key, message)
+        self._settle()
+
+    def _settle(self) -> None:
+        while not self._gone and (effects := self.node.take_effects()):
+            try:
+                self._write(effects)
+                for effect in effects:
+                    self._carry_out(effect)
+            except Problem:
+                self._gone = True  # what it could not save must never be sent
+                raise
+        self._alarm.deadline = trio.current_time() + self.node.patience
+
+    def _write(self, effects: list[Effect]) -> None:
+        records = [effect.record for effect in effects if isinstance(effect, Save)]
+        saved, ledger = self.saved, self.node.ledger
+        if saved is None or ledger is None:
+            return
+        if records:
+            saved.journal.append(records)
+        if Sync() in effects:
+            saved.journal.sync()
+        if any(isinstance(effect, Over) for effect in effects):
+            saved.finish(ledger)
+        elif not saved.log.is_begun or any(isinstance(record, Steps) for record in records):
+            saved.log.mirror(ledger)
+
+    def _carry_out(self, effect: Effect) -> None:
+        match effect:
+            case Send(to, message) if self.network:
+                self.network.mesh.send(to, encode(message))
+            case Drop(link) if self.network:
+                self.network.mesh.drop(link)
+            case Begin(charter):
+                self._begin(charter)
+            case Stop(problem):
+                raise problem
+            case Event():
+                self.show(effect)
+
+    def _begin(self, charter: SignedCharter) -> None:
+        context = self.node.context
+        name = next(iter(context.preferences.names), None)
+        self.saved = SavedGame(charter, context.me, name, self._log)
+        self._remember()
+        self.node.begin(charter, self.saved.journal.records)
+        self.node.merge(self.saved.logged())
+
+    def _remember(self) -> None:
+        whereabouts = None
+        if self.network:
+            _, directory, whereabouts = self.network
+            directory.learn(self.node.addresses())
+            whereabouts = replace(whereabouts, addresses=directory.saved())
+        if self.saved and not self.saved.is_finished:
+            self.saved.remember(whereabouts)
+
+    def _advertise(self) -> None:
+        if self.network and (addresses := self.network.mesh.own_addresses()):
+            self.node.context.addresses = addresses
+
+    async def _keep_time(self) -> None:
+        while True:
+            self._alarm = trio.move_on_after(self.node.patience)
+            with self._alarm:
+                await trio.sleep_forever()
+            self.node.tick(trio.current_time())
+            self._settle()
+
+    async def _keep_links(self, network: Network) -> None:
+        mesh, directory, _ = network
+        while True:
+            self._remember()
+            # A spectator needs one link, and more would only be a load on the players.
+            if not (self.node.context.preferences.watching and mesh.connections):
+                wanted = directory.wanted(self.node.players, mesh.connections, trio.current_time())
+                mesh.redial(wanted, directory.reached)
+            await trio.sleep(TICK)
+
+    async def _leave(self) -> None:
+        if self._gone or self.node.room is None:
+            return
+        with trio.move_on_after(LINGER):
+            while self.saved and self.saved.is_finished and self.node.is_needed():
+                await trio.sleep(0.01)
+        self.show = lambda event: None
+        self.command(Quit())
+        self._gone = True
+        if self.saved and self.node.table and not self.node.table.pen.is_member:
+            self.saved.retire()
+        if self.network:
+            await self.network.mesh.leave()

@@ -1,0 +1,88 @@
+"""Listening and connecting, with each failure put in words."""
+
+import errno
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import trio
+
+from p2pludo.net.address import DEFAULT_PORT, Address
+from p2pludo.net.link import BROKEN
+from p2pludo.rules import Problem
+
+DIAL_SECONDS = 8.0
+
+
+def listen(bind: str | None, port: int | None, usual: int = DEFAULT_PORT) -> list[socket.socket]:
+    """Listen at `port`, or else at the `usual` one, which gives way to a free one if it is busy."""
+    host = (bind or "0.0.0.0").strip("[]")
+    try:
+        first = _listen(host, usual if port is None else port)
+    except OSError as error:
+        if port is None and error.errno in (errno.EADDRINUSE, errno.EACCES) and usual:
+            return listen(bind, None, usual=0)
+        if error.errno == errno.EADDRINUSE:
+            raise Problem(
+                "Port {port} is in use. Take another, or leave out --port.", port=port
+            ) from None
+        raise Problem(
+            "Cannot listen at {address}: {cause}. Check --bind and --port.",
+            address=Address(host, port or usual),
+            cause=(error.strerror or "").partition(" (")[0],
+        ) from None
+    sockets = [first]
+    if bind is None:
+        with suppress(OSError):  # this machine has no IPv6
+            sockets.append(_listen("::", first.getsockname()[1]))
+    return sockets
+
+
+@asynccontextmanager
+async def calling(address: Address) -> AsyncIterator[trio.SocketStream]:
+    """A connection for a handshake, which must end in time. It stays open if that succeeds."""
+    stream = None
+    try:
+        with trio.fail_after(DIAL_SECONDS):
+            stream = await _connect(address)
+            yield stream
+            stream = None
+    except trio.TooSlowError:
+        raise Problem(
+            "{address} does not answer. Check the address, and any firewall on the way.",
+            address=address,
+        ) from None
+    except BROKEN:
+        raise Problem(
+            "{address} hung up. Is it the port that the host printed?", address=address
+        ) from None
+    finally:
+        if stream:
+            await trio.aclose_forcefully(stream)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    return socket.create_server((host, port), family=family)
+
+
+async def _connect(address: Address) -> trio.SocketStream:
+    try:
+        return await trio.open_tcp_stream(*address)
+    except (socket.gaierror, UnicodeError):
+        raise Problem(
+            "The name {host} is unknown. Check its spelling, or use the host's number.",
+            host=address.host,
+        ) from None
+    except OSError as error:
+        causes = getattr(error.__cause__, "exceptions", [error])
+        if any(isinstance(cause, ConnectionRefusedError) for cause in causes):
+            raise Problem(
+                "{address} refused the connection. Is the host still running, and the port right?",
+                address=address,
+            ) from None
+        raise Problem(
+            "Cannot reach {address}: {cause}. Are you on the same network as the host?",
+            address=address,
+            cause=getattr(causes[0], "strerror", None) or causes[0],
+        ) from None

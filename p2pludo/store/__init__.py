@@ -1,0 +1,1 @@
+"""Logs, journals, keys and settings: the only code that touches the disk."""

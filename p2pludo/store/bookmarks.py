@@ -1,0 +1,61 @@
+"""What a peer remembers of a game besides its log: whose it is, and how to find the table again."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from p2pludo.rules import Problem
+from p2pludo.store.disk import data_folder, private_folder, reading_json, write_json
+
+VERSION = 1
+
+
+@dataclass
+class Whereabouts:
+    """How to meet the others. It is private, and never part of a log."""
+
+    code: str | None = None  # None at an open table
+    bind: str | None = None
+    port: int | None = None
+    addresses: dict[str, list[str]] = field(default_factory=dict)  # by a player's key, in hex
+
+
+@dataclass
+class Bookmark:
+    game: str  # in hex, as is the key
+    key: str
+    name: str | None  # that the key belongs to; None for a spectator
+    log: str
+    started: float  # in seconds since 1970
+    resumable: bool = True
+    whereabouts: Whereabouts | None = None  # None for a game at one keyboard
+
+    @property
+    def path(self) -> Path:
+        return path_of(self.game, self.key)
+
+    @property
+    def journal(self) -> Path:
+        return self.path.with_suffix(".journal")
+
+    def save(self) -> None:
+        write_json(self.path, VERSION, asdict(self))
+
+
+def path_of(game: str, key: str) -> Path:
+    return private_folder("games") / f"{game[:16]}-{key[:16]}.json"
+
+
+def load(path: Path) -> Bookmark:
+    with reading_json(path, VERSION) as saved:
+        whereabouts = saved.pop("whereabouts")
+        return Bookmark(**saved, whereabouts=whereabouts and Whereabouts(**whereabouts))
+
+
+def saved_games() -> list[Bookmark]:
+    """All that can be read, the latest first. One bad file must not hide the other games."""
+    found = []
+    for path in (data_folder() / "games").glob("*.json"):
+        with suppress(Problem):
+            found.append(load(path))
+    return sorted(found, key=lambda bookmark: bookmark.started, reverse=True)

@@ -1,0 +1,23 @@
+"""Wherever a log is asked for, `last` or the start of a game's id does as well as a path."""
+
+import re
+from pathlib import Path
+
+from p2pludo.store import bookmarks
+from p2pludo.store.disk import BadPath
+from p2pludo.store.logfile import STANDARD_INPUT
+
+
+def find_log(text: str) -> Path:
+    """The one log that `text` names. A file of that name comes first."""
+    path, wanted = Path(text), text.lower()
+    if path == STANDARD_INPUT or not re.fullmatch("last|[0-9a-f]{3,64}", wanted) or path.exists():
+        return path
+    saved = [b for b in bookmarks.saved_games() if wanted == "last" or b.game.startswith(wanted)]
+    if not saved:
+        raise BadPath("There is no file or saved game {name!r}. See: p2pludo games", name=text)
+    if wanted != "last" and len({bookmark.game for bookmark in saved}) > 1:
+        raise BadPath("Several games begin with {name!r}. Type more of the id.", name=text)
+    # Several terminals on one machine each have a log of the game; take the one that got furthest.
+    logs = [Path(bookmark.log) for bookmark in saved if bookmark.game == saved[0].game]
+    return max(logs, key=lambda log: log.stat().st_size if log.is_file() else -1)

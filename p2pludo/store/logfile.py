@@ -1,0 +1,173 @@
+"""A game's log as a file: a header, the charter, each step, and the final signatures."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import BinaryIO, ClassVar, NamedTuple
+
+from p2pludo.protocol.charter import SignedCharter
+from p2pludo.protocol.claims import Seals, Step
+from p2pludo.protocol.codec import decode, encode, frozen
+from p2pludo.protocol.crypto import Hash
+from p2pludo.protocol.errors import Illegal, Malformed
+from p2pludo.protocol.ledger import Ledger
+from p2pludo.rules import Problem
+from p2pludo.store import disk
+
+MAGIC = b"\x89p2pludo\r\n\x1a\n"  # as in PNG, a transfer in text mode cannot leave it whole
+VERSION = 1
+SUFFIX = ".ludo"
+STANDARD_INPUT = Path("-")
+MAX_RECORD = 1 << 16
+MAX_BYTES = 1 << 26
+
+_HEADER = MAGIC + bytes([VERSION])
+
+
+@frozen
+class _Step:
+    kind: ClassVar = "step"
+    statements: Step
+
+
+@frozen
+class _End:
+    kind: ClassVar = "end"
+    seals: Seals
+
+
+class Reading(NamedTuple):
+    """What a file holds: its log as far as that is valid, and what is wrong with the rest."""
+
+    ledger: Ledger | None
+    fault: Problem | None = None
+
+    def valid(self) -> Ledger:
+        if self.fault:
+            raise self.fault
+        assert self.ledger
+        return self.ledger
+
+
+def read(path: Path) -> Reading:
+    """Read and check a log. One that is cut short is valid as far as it goes."""
+    try:
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
+            return _judge(file)
+    except OSError as error:
+        raise disk.unreadable(path, error) from None
+
+
+def holds_game(path: Path, charter: SignedCharter) -> bool:
+    """Whether a file begins as the log of this game does, as far as it goes."""
+    beginning = _HEADER + _frame(charter)
+    if not path.is_file():
+        return not path.is_dir()
+    with path.open("rb") as file:
+        return beginning.startswith(file.read(len(beginning)))
+
+
+class LogWriter:
+    """Keeps a file equal to a ledger. It need not sync as it goes, for the journal does."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._written: list[tuple[Hash, int]] = []  # per entry, its head and where it ends
+        with disk.writing(path):
+            self._file = disk.open_for_update(path, 0o666)
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self._written)
+
+    def mirror(self, ledger: Ledger) -> None:
+        written, file = self._written, self._file
+        leftovers = not written  # the file may go on beyond what is written now
+        while written and not ledger.at(written[-1][0]):
+            written.pop()
+            leftovers = True
+        end = start = written[-1][1] if written else 0
+        frames = []
+        for entry in ledger.entries[len(written) :]:
+            frames.append(
+                _frame(_Step(entry.step)) if entry.step else _HEADER + _frame(ledger.charter)
+            )
+            end += len(frames[-1])
+            written.append((entry.state.head, end))
+        if ledger.finished:
+            frames.append(_frame(_End(ledger.seals)))
+        with disk.writing(self.path):
+            file.seek(start)
+            disk.write_all(file, b"".join(frames))
+            if leftovers and self.path.is_file():
+                file.truncate()
+
+    def sync(self) -> None:
+        if self.path.is_file():
+            with disk.writing(self.path):
+                disk.sync(self._file)
+                disk.sync_folder(self.path.parent)
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _frame(record: SignedCharter | _Step | _End) -> bytes:
+    data = encode(record)
+    return len(data).to_bytes(4) + data
+
+
+def _judge(file: BinaryIO) -> Reading:
+    if fault := _check_header(file.read(len(_HEADER))):
+        return Reading(None, fault)
+    ledger = None
+    try:
+        for data in _records(file):
+            if ledger is None:
+                ledger = Ledger(decode(SignedCharter, data))
+            elif isinstance(record := decode(_Step | _End, data), _Step):
+                ledger.append(record.statements)
+            else:
+                ledger.close(record.seals)
+                if file.read(1):
+                    ledger.seals = ()
+                    raise Malformed("something follows the final signatures")
+    except (Malformed, Illegal) as cause:
+        if ledger is None:
+            return Reading(None, Problem("The charter (step 0) is invalid: {cause}.", cause=cause))
+        step = ledger.state.length + 1
+        return Reading(ledger, Problem("Step {step} is invalid: {cause}.", step=step, cause=cause))
+    if ledger is None:
+        return Reading(None, Problem("The log is cut short before the end of its charter."))
+    return Reading(ledger)
+
+
+def _records(file: BinaryIO) -> Iterator[bytes]:
+    total = 0
+    while len(prefix := file.read(4)) == 4:
+        length = int.from_bytes(prefix)
+        total += length
+        if length > MAX_RECORD:
+            raise Malformed("a record is longer than the limit of 64 KiB")
+        if total > MAX_BYTES:
+            raise Malformed("the log is longer than the limit of 64 MiB")
+        data = file.read(length)
+        if len(data) < length:
+            return
+        yield data
+
+
+def _check_header(header: bytes) -> Problem | None:
+    if header == _HEADER:
+        return None
+    if not header:
+        return Problem("The file is empty, so it is no log.")
+    if _HEADER.startswith(header):
+        return Problem("The log is cut short before the end of its charter.")
+    if header.startswith(MAGIC) and header[-1] > VERSION:
+        return Problem(
+            "The log is of format {version}, from a newer p2pludo. Upgrade to open it.",
+            version=header[-1],
+        )
+    return Problem("The file is not a p2pludo log. See your logs with: p2pludo games")
