@@ -1,0 +1,1 @@
+"""The command line: reads arguments, and puts the pieces together."""

@@ -1,0 +1,53 @@
+"""Runs a command, importing only what it needs, and reports what goes wrong in one line."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+from importlib import import_module
+
+from p2pludo.cli import arguments
+from p2pludo.cli.options import Usage
+from p2pludo.rules import Problem
+from p2pludo.store.disk import BadPath
+from p2pludo.ui.language import explain
+from p2pludo.ui.text import harmless
+
+GAMES = ("play", "host", "join", "watch", "resume")
+
+
+def run(args: Namespace) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    if args.command is None:
+        arguments.build().print_help()
+        return 2
+    try:
+        return _run_alone(args)
+    except Problem as problem:
+        complain(problem)
+        return 2 if isinstance(problem, Usage | BadPath) else 1
+    except BrokenPipeError:  # the reader has seen enough; spare it Python's own complaint at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def complain(problem: Problem) -> None:
+    print(f"p2pludo: {harmless(explain(problem))}", file=sys.stderr)
+
+
+def _run_alone(args: Namespace) -> int:
+    """Run the command. Of the errors of several tasks, raise the first that is meant for people."""
+    module = import_module(f"p2pludo.cli.{'game' if args.command in GAMES else args.command}")
+    try:
+        status: int = module.run(args)
+    except BaseExceptionGroup as group:
+        first: BaseException | None
+        first, unexpected = group.split((Problem, KeyboardInterrupt, BrokenPipeError))
+        if unexpected or first is None:
+            raise
+        while isinstance(first, BaseExceptionGroup):
+            first = first.exceptions[0]
+        raise first from None
+    return status

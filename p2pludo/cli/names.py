@@ -1,0 +1,58 @@
+"""Who is at this keyboard."""
+
+import getpass
+import unicodedata
+from argparse import Namespace
+from contextlib import ExitStack
+
+from p2pludo.cli.options import Usage
+from p2pludo.net.codes import password
+from p2pludo.protocol.charter import MAX_NAME
+from p2pludo.protocol.plans import numbered
+from p2pludo.rules import Problem
+from p2pludo.store.locks import try_lock
+from p2pludo.ui.text import harmless
+
+
+def typed(args: Namespace) -> tuple[str, ...]:
+    """The names given by `--players` or `--name`, if any."""
+    players = getattr(args, "players", None)
+    texts = players.split(",") if players is not None else [] if args.name is None else [args.name]
+    names = tuple(unicodedata.normalize("NFC", text.strip()) for text in texts)
+    for name in names:
+        if not 0 < len(name) <= MAX_NAME or harmless(name) != name:
+            raise Usage(
+                "A name has 1 to {most} visible characters, unlike {name!r}.",
+                most=MAX_NAME,
+                name=name,
+            )
+    if len({name.casefold() for name in names}) < len(names):
+        raise Usage("Each player needs a different name.")
+    if len(names) > 6:
+        raise Usage("A table has 2 to 6 seats, not {count}.", count=len(names))
+    return names
+
+
+def default() -> str:
+    try:
+        return harmless(getpass.getuser())[:MAX_NAME] or "player"
+    except (OSError, KeyError, ImportError):  # there is no login name
+        return "player"
+
+
+def hold(held: ExitStack, name: str, code: str | None) -> bool:
+    """Keep a name, and so its key, from other processes that come to the table with this code."""
+    return try_lock(held, "name", name.casefold(), password(code).hex())
+
+
+def claim(held: ExitStack, names: tuple[str, ...], code: str | None) -> tuple[str, ...]:
+    """The typed names, or else the default name, with a number if another terminal has it."""
+    if not names:
+        return (next(name for name in numbered(default()) if hold(held, name, code)),)
+    if not hold(held, names[0], code):
+        raise Problem(
+            "The name {name} is taken: it is at this table from another terminal. "
+            "Choose another with --name.",
+            name=names[0],
+        )
+    return names

@@ -1,0 +1,28 @@
+"""Flags become values. A mistake in them is a `Usage` problem."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from p2pludo.rules import Problem, Rules
+
+
+class Usage(Problem):
+    """The command line is wrong."""
+
+
+@contextmanager
+def as_usage() -> Iterator[None]:
+    try:
+        yield
+    except Problem as problem:
+        raise Usage(problem.template, **problem.values) from None
+
+
+def rules_of(args: Namespace) -> Rules:
+    with as_usage():
+        rules = Rules.preset(args.rules or "official")
+        for change in args.rule:
+            option, equals, value = change.partition("=")
+            rules = rules.changed(**{option: value if equals else "on"})
+    return rules

@@ -1,0 +1,78 @@
+"""Finds the game, and the seat in it, that `resume` is to continue."""
+
+from argparse import Namespace
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from p2pludo.cli import names
+from p2pludo.cli.options import as_usage
+from p2pludo.cli.sitting import Resumption, Sitting
+from p2pludo.net.address import Address
+from p2pludo.protocol.charter import SignedCharter
+from p2pludo.protocol.ledger import Ledger
+from p2pludo.rules import Problem
+from p2pludo.store import bookmarks, journal, keys, logfile, savedgame
+from p2pludo.store.bookmarks import Bookmark, Whereabouts
+
+
+def prepare(args: Namespace, held: ExitStack) -> Sitting:
+    with as_usage():
+        typed = tuple(map(Address.parse, args.at))
+    given = _given_log(Path(args.file)) if args.file else None
+    candidates = (
+        _seats_in(given, Path(args.file))
+        if given
+        else [b for b in bookmarks.saved_games() if b.resumable]
+    )
+    if args.name:
+        candidates = [b for b in candidates if (b.name or "").casefold() == args.name.casefold()]
+    if not candidates:
+        raise Problem("There is no unfinished game of yours to resume. See: p2pludo games")
+
+    for bookmark in candidates:
+        name, whereabouts = bookmark.name or "", bookmark.whereabouts
+        if whereabouts and args.code:
+            whereabouts = replace(whereabouts, code=args.code)
+        # The lock decides between processes that resume at the same instant.
+        if savedgame.reserve(held, bookmark):
+            if whereabouts:
+                names.hold(held, name, whereabouts.code)
+            charter = given.charter if given else _charter_of(bookmark)
+            resumption = Resumption(charter, given, typed)
+            return Sitting(keys.identity_of(name), (name,), resumption, whereabouts)
+    raise Problem("Another p2pludo on this machine is playing that seat.")
+
+
+def _given_log(path: Path) -> Ledger:
+    """The log that was named. One's own may be damaged, for it is made again from the journal."""
+    for bookmark in bookmarks.saved_games():
+        if Path(bookmark.log) == path.absolute() and (
+            charter := journal.charter_in(bookmark.journal)
+        ):
+            return (path.exists() and logfile.read(path).ledger) or Ledger(charter)
+    return logfile.read(path).valid()
+
+
+def _seats_in(ledger: Ledger, path: Path) -> list[Bookmark]:
+    """The seats of this game that are this data folder's. A seat's own log means that seat."""
+    game, players = ledger.state.id.hex(), ledger.state.charter.keys
+    saved = [b for b in bookmarks.saved_games() if b.game == game and b.name]
+    own = [bookmark for bookmark in saved if Path(bookmark.log) == path.absolute()]
+    if own and (own[0].resumable or not any(bookmark.resumable for bookmark in saved)):
+        return own
+    if saved:
+        return sorted(saved, key=lambda bookmark: not bookmark.resumable)
+    whereabouts = Whereabouts() if len(players) > 1 else None
+    found = [
+        Bookmark(game, identity.key.hex(), name, "", 0, whereabouts=whereabouts)
+        for name, identity in keys.all_identities().items()
+        if identity.key in players
+    ]
+    if not found:
+        raise Problem("None of your keys has a seat in that game. To look at it: p2pludo replay")
+    return found
+
+
+def _charter_of(bookmark: Bookmark) -> SignedCharter:
+    return journal.charter_in(bookmark.journal) or logfile.read(Path(bookmark.log)).valid().charter

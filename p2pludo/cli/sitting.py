@@ -1,0 +1,95 @@
+"""One run at a table: puts a peer and a screen together, and says how to come back."""
+
+import os
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from p2pludo.cli import screens
+from p2pludo.net import sockets
+from p2pludo.net.address import DEFAULT_PORT, Address
+from p2pludo.net.directory import Directory
+from p2pludo.net.invitation import Listening, reachable_at
+from p2pludo.net.mesh import Mesh
+from p2pludo.net.peer import Network, Peer
+from p2pludo.protocol.charter import SignedCharter
+from p2pludo.protocol.claims import Plan
+from p2pludo.protocol.context import Preferences
+from p2pludo.protocol.crypto import Identity
+from p2pludo.protocol.ledger import Ledger
+from p2pludo.store import logfile
+from p2pludo.store.bookmarks import Whereabouts
+from p2pludo.store.disk import BadPath
+from p2pludo.ui.language import _
+
+
+class Resumption(NamedTuple):
+    charter: SignedCharter
+    log: Ledger | None  # the one that was named, which may be a friend's
+    at: tuple[Address, ...]
+
+
+class Sitting(NamedTuple):
+    identity: Identity
+    names: tuple[str, ...]
+    start: Plan | Address | Resumption  # a table to open, to join, or to go on with
+    whereabouts: Whereabouts | None = None  # None at one keyboard
+    numbered: bool = False
+
+
+def check_log(args: Namespace) -> None:
+    """Refuse a `--log` that will not do, before anyone has waited for this player."""
+    if args.log is None:
+        return
+    path = Path(args.log)
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise BadPath(
+            "Cannot write a log to {path}. Name a file in a folder that you can write to.",
+            path=path,
+        )
+    returning = args.command in ("join", "resume") and path.is_file() and logfile.read(path).ledger
+    if path.is_file() and path.stat().st_size and not returning:
+        raise BadPath("{path} exists, and will not be overwritten. Name another --log.", path=path)
+
+
+def run(args: Namespace, sitting: Sitting) -> None:
+    screens.run(args, partial(_sit, args, sitting))
+
+
+async def _sit(args: Namespace, sitting: Sitting, screen: screens.Screen) -> None:
+    pace = screens.pace_of(args)
+    preferences = Preferences(
+        sitting.names, sitting.numbered, pace, args.autoplay, args.manual_roll
+    )
+    network = _network(args, sitting, sitting.whereabouts) if sitting.whereabouts else None
+    peer = Peer(sitting.identity, preferences, network, Path(args.log) if args.log else None)
+    console = screen(peer)
+    try:
+        async with peer.running():
+            if network:
+                bound = network.mesh.address
+                invitations = reachable_at(bound) if isinstance(sitting.start, Plan) else ()
+                console.show(Listening(bound, network.mesh.code, invitations))
+            match sitting.start:
+                case Plan() as plan:
+                    peer.host(plan)
+                case Address() as address:
+                    await peer.join(address)
+                case Resumption(charter, log):
+                    peer.resume(charter, log.parts(0) if log else ())
+            await console.run()
+    finally:
+        if peer.saved and peer.saved.bookmark.resumable and args.ui != "json":
+            print(_("The game is saved. To continue it: p2pludo resume"), file=sys.stderr)
+
+
+def _network(args: Namespace, sitting: Sitting, whereabouts: Whereabouts) -> Network:
+    bind = args.bind or whereabouts.bind
+    listeners = sockets.listen(bind, args.port, whereabouts.port or DEFAULT_PORT)
+    mesh = Mesh(sitting.identity, whereabouts.code, listeners)
+    typed = sitting.start.at if isinstance(sitting.start, Resumption) else ()
+    directory = Directory(sitting.identity.key, whereabouts.addresses, typed)
+    return Network(mesh, directory, replace(whereabouts, bind=bind, port=mesh.address.port))

@@ -1,0 +1,58 @@
+"""prompt-toolkit runs on asyncio, and all else on trio. Here trio is a guest on asyncio's loop.
+
+They share one thread, so either side may read what the other has. Nothing else imports asyncio.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
+
+import trio
+
+T = TypeVar("T")
+
+
+def run(main: Callable[[], Awaitable[T]]) -> T:
+    """As `trio.run`, for a program that uses `wait_for`."""
+
+    async def host() -> Any:
+        loop = asyncio.get_running_loop()
+        finished = loop.create_future()
+        trio.lowlevel.start_guest_run(
+            main,
+            run_sync_soon_threadsafe=loop.call_soon_threadsafe,
+            done_callback=finished.set_result,
+            host_uses_signal_set_wakeup_fd=True,
+            restrict_keyboard_interrupt_to_checkpoints=True,
+        )
+        return await finished
+
+    loop = asyncio.new_event_loop()  # not asyncio.run, which would take Ctrl-C away from trio
+    try:
+        result: T = loop.run_until_complete(host()).unwrap()
+    finally:
+        loop.close()
+    return result
+
+
+async def wait_for(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Run an asyncio coroutine from trio. If cancelled, it gets to clean up first."""
+    finished = trio.Event()
+
+    async def guarded() -> T | KeyboardInterrupt:
+        try:
+            return await coroutine
+        except KeyboardInterrupt as interrupt:  # raised in a task, it would stop asyncio's loop
+            return interrupt
+
+    task = asyncio.get_running_loop().create_task(guarded())
+    task.add_done_callback(lambda task: finished.set())
+    try:
+        await finished.wait()
+    finally:
+        task.cancel()
+        with trio.CancelScope(shield=True):
+            await finished.wait()
+    if isinstance(result := task.result(), KeyboardInterrupt):
+        raise result
+    return result

@@ -1,0 +1,110 @@
+"""What the three screens have in common: they hand it lines, and it tells them what to show."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from dataclasses import replace
+
+import trio
+
+from p2pludo.net.peer import Peer
+from p2pludo.protocol import commands
+from p2pludo.protocol.events import Event, Failed, LobbyView, Over
+from p2pludo.protocol.views import TableView, View
+from p2pludo.rules import Problem
+from p2pludo.ui import hints, parser, reports, rulebook, wording
+from p2pludo.ui.language import _
+from p2pludo.ui.parser import Query
+
+HISTORY = 20
+
+
+class Console(ABC):
+    def __init__(self, peer: Peer) -> None:
+        self.peer = peer
+        self._done = trio.Event()
+        peer.show = self._on_event
+
+    @abstractmethod
+    def show(self, event: Event) -> None:
+        """Something happened."""
+
+    @abstractmethod
+    def answer(self, query: Query, lines: list[str]) -> None:
+        """Show the answer to `board`, `who` and the like."""
+
+    @abstractmethod
+    async def read(self) -> None:
+        """Pass each typed line to `submit`, and return at the end of input."""
+
+    @property
+    def takes_input(self) -> bool:
+        return not self.peer.node.context.preferences.autoplay
+
+    async def run(self) -> None:
+        """Until the person quits or, if a bot plays for them, until the game is over."""
+
+        async def read() -> None:
+            await self.read()
+            self._done.set()
+
+        async with trio.open_nursery() as nursery:
+            if self.takes_input:
+                nursery.start_soon(read)
+            await self._done.wait()
+            nursery.cancel_scope.cancel()
+
+    def submit(self, line: str, roll: int | None = None) -> None:
+        """Carry out a line. `roll` is the choice that was on the screen when its typing began."""
+        view = self.peer.node.view()
+        if self._done.is_set() or view is None:
+            return
+        if not line.strip():
+            if isinstance(view, TableView) and view.choice and not view.choice.game.moves:
+                self.peer.command(commands.Roll())
+            return
+        try:
+            order = parser.parse(line)
+            if isinstance(order, Query):
+                self.answer(order, self._look_up(order, view))
+                return
+        except Problem as problem:
+            self.show(Failed(problem))
+            return
+        if isinstance(order, commands.Quit):
+            self._done.set()
+        else:
+            self.peer.command(
+                replace(order, roll=roll) if isinstance(order, commands.Pick) else order
+            )
+
+    def _on_event(self, event: Event) -> None:
+        self.show(event)
+        if isinstance(event, Over) and not self.takes_input:
+            self._done.set()
+
+    def _look_up(self, query: Query, view: View) -> list[str]:
+        match query:
+            case Query.BOARD if isinstance(view, LobbyView):
+                return reports.lobby(view)
+            case Query.BOARD if isinstance(view, TableView):
+                asked = reports.question(view.choice, view.countdown) if view.choice else []
+                return reports.position(view) + asked
+            case Query.HINT:
+                return hints.lines(view)
+            case Query.WHO:
+                return reports.who(view, self.peer.node.routes())
+            case Query.HISTORY:
+                return self._history()
+            case Query.RULES:
+                return rulebook.teach(view.settings)
+        return [f"{form:<20}{meaning}" for form, meaning in parser.usage().values()]
+
+    def _history(self) -> list[str]:
+        ledger = self.peer.node.ledger
+        events = (
+            (event for entry in ledger.entries[-2 * HISTORY :] for event in entry.events)
+            if ledger
+            else ()
+        )
+        lines = deque(filter(None, map(wording.sentence, events)), maxlen=HISTORY)
+        return list(lines) or [_("Nothing has happened yet.")]

@@ -1,0 +1,48 @@
+"""`--ui plain`: the game line by line."""
+
+from p2pludo.net.invitation import Listening
+from p2pludo.protocol.events import Choice, Event, LobbyView, Over, Started
+from p2pludo.protocol.views import TableView
+from p2pludo.ui import invite, output, reports, rulebook, stdin, wording
+from p2pludo.ui.console import Console
+from p2pludo.ui.language import _
+from p2pludo.ui.parser import Query
+
+
+class Plain(Console):
+    def show(self, event: Event) -> None:
+        output.write(self._lines(event))
+
+    def answer(self, query: Query, lines: list[str]) -> None:
+        output.write(lines)
+
+    async def read(self) -> None:
+        await stdin.feed(self.submit)
+
+    def _lines(self, event: Event) -> list[str]:
+        match event:
+            case Listening():
+                return invite.lines(event)
+            case LobbyView():
+                return ["", *reports.lobby(event)]
+            case Started(charter=charter):
+                rules = rulebook.title(charter.settings.rules)
+                return [
+                    *self._board(),
+                    _("The game is on ({rules}). Type help for the commands.", rules=rules),
+                ]
+            case Choice():
+                view = self.peer.node.view()
+                countdown = view.countdown if isinstance(view, TableView) else None
+                return [
+                    *(self._board() if event.game.moves else []),
+                    *reports.question(event, countdown),
+                ]
+            case Over():
+                more = [_("Type rematch or quit.")] if self.takes_input else []
+                return [*self._board(), *reports.result(event, self.peer.log), *more]
+        return list(filter(None, [wording.sentence(event)]))
+
+    def _board(self) -> list[str]:
+        table = self.peer.node.table
+        return ["", *reports.position(table.view()), ""] if table else []

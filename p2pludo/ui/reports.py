@@ -1,0 +1,125 @@
+"""Several lines at once: the lobby, the position, who is here, the result."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from p2pludo.protocol.charter import Seat
+from p2pludo.protocol.crypto import Key
+from p2pludo.protocol.events import Choice, LobbyView, Over
+from p2pludo.protocol.state import State
+from p2pludo.protocol.views import Route, TableView, View
+from p2pludo.rules.board import MIN_SEATS
+from p2pludo.ui import board, rulebook, wording
+from p2pludo.ui.language import _
+
+
+def lobby(view: LobbyView) -> list[str]:
+    return [
+        _("At the table:"),
+        *("  " + seat_line(view, seat) for seat in view.seats),
+        _("Rules: {title}", title=rulebook.title(view.settings.rules)),
+        *("  " + line for line in rulebook.differences(view.settings.rules)),
+        "  " + " ".join(rulebook.table_settings(view.settings)),
+        *(
+            [
+                _(
+                    "All links pass through {name}: if they drop out, the table stops.",
+                    name=view.name(view.hub),
+                )
+            ]
+            if view.hub
+            else []
+        ),
+        next_in_lobby(view),
+    ]
+
+
+def next_in_lobby(view: LobbyView) -> str:
+    if (free := max(view.size, MIN_SEATS) - len(view.seats)) > 0:
+        return _("Seats still to be taken: {n}.", n=free)
+    if view.me in view.ready or not view.name(view.me):
+        return _("The game starts when everyone is ready.")
+    if view.me == view.host:
+        return _("Is everyone here? Then type ready. Nobody can join after the start.")
+    return _("Type ready to play by these rules.")
+
+
+def seat_line(view: View, seat: Seat) -> str:
+    colours = [seat.colour, seat.colour + 2] if view.settings.rules.two_colours else [seat.colour]
+    painted = "+".join(f"({board.letter(c)}) {wording.colour_name(c)}" for c in colours)
+    notes = ", ".join(seat_notes(view, seat))
+    return f"{painted:<11} {seat.name}" + (f" [{notes}]" if notes else "")
+
+
+def seat_notes(view: View, seat: Seat) -> list[str]:
+    notes = {
+        _("you"): seat.key is not None and seat.key == view.me,
+        _("host"): seat.key == view.host,
+        _("{level} bot", level=seat.bot): seat.bot is not None,
+    }
+    if isinstance(view, LobbyView):
+        notes[_("ready") if view.is_ready(seat) else _("not ready")] = seat.key is not None
+    else:
+        notes.update(_standing(view.state, seat))
+    return [note for note, applies in notes.items() if applies]
+
+
+def position(view: TableView) -> list[str]:
+    """The board, with the seats beside it."""
+    lines = board.draw(view.state.game, numbered=view.choice is not None)
+    for row, seat in enumerate(view.seats, 1):
+        lines[row] = f"{lines[row]:<46}{seat_line(view, seat)}"
+    return lines
+
+
+def question(choice: Choice, countdown: float | None) -> list[str]:
+    game = choice.game
+    timer = " " + _("({n} s)", n=round(countdown)) if countdown else ""
+    if not game.moves:
+        return [_("{name}, press Enter to roll.", name=choice.player) + timer]
+    return [
+        _(
+            "{name}, you rolled a {die}. Type the number of your move:",
+            name=choice.player,
+            die=game.die,
+        )
+        + timer,
+        *(f"  {n}) {wording.option(game, move)}" for n, move in enumerate(game.moves, 1)),
+    ]
+
+
+def who(view: View, routes: Mapping[Key, Route]) -> list[str]:
+    return [
+        seat_line(view, seat)
+        + (f" - {_route(routes[seat.key])}" if seat.key and seat.key in routes else "")
+        for seat in view.seats
+    ]
+
+
+def result(over: Over, log: Path | None) -> list[str]:
+    return [
+        _("The game is over."),
+        *(f"  {place}. {name}" for place, name in enumerate(over.ranking, 1)),
+        *([_("The result is unwitnessed.")] if over.unwitnessed else []),
+        *([_("The log is in {path}", path=log)] if log else []),
+    ]
+
+
+def _standing(state: State, seat: Seat) -> dict[str, bool]:
+    game = state.game
+    racing = seat.colour in game.racing
+    place = game.ranking.index(seat.colour) + 1 if seat.colour in game.ranking else 0
+    return {
+        _("place {n}", n=place): place > 0,
+        _("out"): seat.colour in game.retired,
+        _("away"): racing and not state.seating.can_play(seat),
+        _("to move"): state.actor is not None and seat == state.seat,
+    }
+
+
+def _route(route: Route) -> str:
+    if route.silence > 5:
+        return _("not heard")
+    if not route.direct:
+        return _("forwarded")
+    return _("direct, {n} ms", n=round((route.delay or 0) * 1000))
