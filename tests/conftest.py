@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import settings
 
+from tests.processes import Process
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -14,3 +16,17 @@ def home(tmp_path, monkeypatch):
     for name in ("P2PLUDO_CODE", "LANGUAGE", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture
+def spawn():
+    """Starts real peers, and kills those that outlive the test."""
+    started = []
+
+    def start(*arguments, **options):
+        started.append(Process(*arguments, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()

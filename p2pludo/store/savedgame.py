@@ -12,7 +12,7 @@ from p2pludo.protocol.crypto import Key
 from p2pludo.protocol.ledger import Ledger
 from p2pludo.protocol.messages import Steps
 from p2pludo.rules import Problem
-from p2pludo.store import bookmarks, disk, locks, logfile
+from p2pludo.store import acquaintances, bookmarks, disk, locks, logfile
 from p2pludo.store.bookmarks import Bookmark, Whereabouts
 from p2pludo.store.journal import Journal
 
@@ -33,6 +33,8 @@ class SavedGame:
             self.bookmark.log = str(_free_log(log or _usual_log(self.bookmark), charter))
             self.journal = held.enter_context(closing(Journal(self.bookmark.journal, charter)))
             self.log = held.enter_context(closing(logfile.LogWriter(Path(self.bookmark.log))))
+            if not earlier:
+                acquaintances.note(seat for seat in charter.open().seats if seat.key != key)
             self.is_finished = False
             self._saved: Bookmark | None = None
             self._held = held.pop_all()

@@ -1,0 +1,35 @@
+"""The key that each name had when this data folder last played with it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from p2pludo.protocol.charter import Seat
+from p2pludo.rules import Problem
+from p2pludo.store.disk import data_folder, reading_json, write_json
+
+VERSION = 1
+_FILE = "acquaintances.json"
+
+
+def changed_keys(seats: Iterable[Seat]) -> tuple[str, ...]:
+    """The names at these seats that are known, but with another key."""
+    known = _load()
+    return tuple(
+        seat.name
+        for seat in seats
+        if seat.key and known.get(seat.name.casefold(), seat.key.hex()) != seat.key.hex()
+    )
+
+
+def note(seats: Iterable[Seat]) -> None:
+    known = _load()
+    met = {seat.name.casefold(): seat.key.hex() for seat in seats if seat.key}
+    if not met.items() <= known.items():
+        write_json(data_folder() / _FILE, VERSION, {"keys": known | met})
+
+
+def _load() -> dict[str, str]:
+    """It is only ever a warning, so a file that is missing or damaged stops no game."""
+    with suppress(Problem), reading_json(data_folder() / _FILE, VERSION) as saved:
+        return dict(saved["keys"])
+    return {}

@@ -1,0 +1,97 @@
+"""Real p2pludo processes, driven through `--ui json`."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+
+PROGRAM = [sys.executable, "-m", "p2pludo"]
+LOCAL = ["--bind", "127.0.0.1", "--port", "0"]
+FAST = ["--autoplay", "easy", "--pace", "0"]
+DEADLINE = 120  # seconds; only a failure comes near it
+
+
+def run(*arguments, stdin=b""):
+    """Run a command to its end. Its output is text."""
+    done = subprocess.run(
+        [*PROGRAM, *map(str, arguments)], input=stdin, capture_output=True, timeout=DEADLINE
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def verify(log):
+    return json.loads(run("verify", "--json", log).stdout)
+
+
+class Process:
+    """A running peer. `prefix` goes before the command, as for `ip netns exec NAME`."""
+
+    def __init__(self, *arguments, home=None, prefix=()):
+        self.events = []
+        self._seen = 0
+        self._ended = False
+        self._news = threading.Condition()
+        self.popen = subprocess.Popen(
+            [*prefix, *PROGRAM, *map(str, arguments), "--ui", "json"],
+            env={**os.environ, **({"P2PLUDO_HOME": str(home)} if home else {})},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def type(self, line):
+        self.popen.stdin.write(line + "\n")
+        self.popen.stdin.flush()
+
+    def expect(self, kind, where=lambda event: True, **values):
+        """The next event of this kind with these values. Those before it are passed over."""
+
+        def matches(event):
+            wanted = {"event": kind, **values}.items()
+            return all(event.get(key) == value for key, value in wanted) and where(event)
+
+        def found():
+            while self._seen < len(self.events):
+                self._seen += 1
+                if matches(self.events[self._seen - 1]):
+                    return self.events[self._seen - 1]
+            return None
+
+        with self._news:
+            event = self._news.wait_for(lambda: found() or self._ended, DEADLINE)
+        if not isinstance(event, dict):
+            self.popen.kill()
+            raise AssertionError(
+                f"no {kind} {values} after {self.events[-8:]}\n{self.popen.stderr.read()}"
+            )
+        return event
+
+    def all(self, kind):
+        return [event for event in self.events if event["event"] == kind]
+
+    def wait(self):
+        """Its exit status, and what it wrote to standard error."""
+        status, errors = self.popen.wait(DEADLINE), self.popen.stderr.read()
+        self._reader.join()
+        assert "Traceback" not in errors, errors
+        return status, errors
+
+    def kill(self):
+        self.popen.kill()
+        self.popen.wait()
+
+    def _read(self):
+        for line in self.popen.stdout:
+            with self._news:
+                if line.endswith("\n"):  # else it was killed in the middle of one
+                    self.events.append(json.loads(line))
+                self._news.notify_all()
+        with self._news:
+            self._ended = True
+            self._news.notify_all()
