@@ -8,7 +8,21 @@ from p2pludo.rules import Problem
 
 DEFAULT_PORT = 47406
 
-_FORMS = re.compile(r"(?:\[(?P<v6>[^\]]+)\]|(?P<host>[\w.-]{1,253}))(?::(?P<port>[0-9]{1,5}))?")
+Number = ipaddress.IPv4Address | ipaddress.IPv6Address
+
+_LONGEST = 1000  # of a pasted line
+_QUOTES = "\"'`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
+_WRAPPING = f"{_QUOTES}<>() \t\r\n\u00a0\u200b\ufeff"
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
+_FORM = re.compile(
+    r"(?:\[\s*(?P<bracketed>[^\]\s]+)\s*\]|(?P<host>[\w.-]{1,253}))"
+    r"(?:(?:\s*:\s*|\s+)(?P<port>[0-9]{1,5}))?"
+)
+_ZONE = re.compile(r"[\w.-]{0,32}", re.ASCII)
+_COMMAND = re.compile(r"(?:.* )?(?:join|watch) ", re.IGNORECASE)  # and all that comes before it
+# Word processors and chat programs turn two hyphens into a dash.
+_FLAG = re.compile(r"(?:^|\s+)(?:--|[\u2013\u2014])(?=[a-z])", re.IGNORECASE)
+_CODE = re.compile(r"code[\s=]+(.+)", re.IGNORECASE)
 
 
 class Address(NamedTuple):
@@ -19,24 +33,62 @@ class Address(NamedTuple):
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     @staticmethod
-    def parse(text: str) -> "Address":
-        text = text.strip()
-        if _is_ipv6(text):
-            return Address(text)
-        form = _FORMS.fullmatch(text)
-        if form and (form["host"] or _is_ipv6(form["v6"])):
-            port = int(form["port"] or DEFAULT_PORT)
-            if 0 < port < 65536:
-                return Address(form["host"] or form["v6"], port)
+    def parse(text: str, usual_port: int = DEFAULT_PORT) -> "Address":
+        """A name or a number, with or without a port, quotes around it or a scheme in front."""
+        bare = text[:_LONGEST].lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;/")
+        if scheme := _SCHEME.match(bare):
+            bare = bare[scheme.end() :]
+        if number_of(bare):
+            return Address(bare, usual_port)
+        if form := _FORM.fullmatch(bare):
+            host, port = form["host"] or form["bracketed"], int(form["port"] or usual_port)
+            if 0 < port < 65536 and (number_of(host) or (form["host"] and _is_name(host))):
+                return Address(host, port)
         raise Problem(
             "{text!r} is not an address. Use what the host printed, like 192.168.1.5:47406.",
-            text=text,
+            text=text.strip()[:80],
         )
 
 
-def _is_ipv6(text: str) -> bool:
+def read_invitation(text: str) -> tuple[Address, str | None]:
+    """The address, and the code if there is one, of a pasted `join` line or of a part of it."""
+    line = " ".join(text[:_LONGEST].split())
+    where, *flags = _FLAG.split(line)
+    if command := _COMMAND.match(where):
+        where = where[command.end() :]
+    codes = [code[1].strip(_QUOTES + " ") for code in map(_CODE.fullmatch, flags) if code]
+    return Address.parse(where), next(filter(None, codes), None)
+
+
+def number_of(host: str) -> Number | None:
+    """None for a name. An IPv4 address in IPv6 clothing is the IPv4 address."""
     try:
-        ipaddress.IPv6Address(text)
+        number = ipaddress.ip_address(host)
     except ValueError:
-        return False
-    return True
+        return None
+    if isinstance(number, ipaddress.IPv4Address):
+        return number
+    return (number.ipv4_mapped or number) if _ZONE.fullmatch(number.scope_id or "") else None
+
+
+def is_loopback(host: str) -> bool:
+    number = number_of(host)
+    return number is not None and number.is_loopback
+
+
+def is_relative(host: str) -> bool:
+    """Whether it is a number that means something else to each machine, or no single machine."""
+    number = number_of(host)
+    return number is not None and (
+        number.is_loopback
+        or number.is_link_local
+        or number.is_unspecified
+        or number.is_multicast
+        or number.is_reserved
+    )
+
+
+def _is_name(host: str) -> bool:
+    """A resolver would take the likes of 192.168.1 for a number, and not the one that was meant."""
+    labels = host.removesuffix(".").split(".")
+    return all(0 < len(label) < 64 for label in labels) and not labels[-1].isdigit()
