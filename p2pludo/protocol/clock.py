@@ -1,6 +1,6 @@
 """Time as a peer has witnessed it."""
 
-TICK = 0.5
+TICK = 1.0
 """A node looks at the time at least this often."""
 
 _LONGEST_STEP = 2.0

@@ -94,7 +94,9 @@ class Council:
         """Without its journal, a peer listens to a majority, and then skips all that they began."""
         state = self._ledger.state
         heard = [k for k in self.able() if k == self._me or self._watch.epoch_of(k) == state.epoch]
-        if not self.is_quorum(heard):
+        if self._lone_group():  # with nobody to ask, it leaps past all that it may have signed
+            self._pen.set_floor(self._spent + _LONGEST_LEAP)
+        elif not self.is_quorum(heard):
             self._listening_since = None
         elif self._listening_since is None:
             self._listening_since = self._clock.now

@@ -5,10 +5,10 @@ What still goes missing is found when neighbours tell each other their status.
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from p2pludo.protocol.claims import MAX_CHAT, Application, Chat, Pulse, Stance
+from p2pludo.protocol.clock import TICK
 from p2pludo.protocol.codec import MAX_ITEMS
 from p2pludo.protocol.context import Context
 from p2pludo.protocol.crypto import NO_HASH, Hash, Key
@@ -45,7 +45,7 @@ class Gossip:
         author, claim = statement.author, statement.claim
         to_all = source is None
         if isinstance(claim, Pulse):
-            self._heard[author] = self._context.clock.now
+            self._heard[author] = float("-inf") if claim.gone else self._context.clock.now
             # Everyone must act on the same wishes, even if their author tells each another.
             to_all |= (last := self.pulse_of(author)) is None or last.wish != claim.wish
         if author == self._context.me:  # perhaps from an earlier run, whose count must go on
@@ -64,14 +64,14 @@ class Gossip:
         """Say that this peer is alive and what it wants, if that is due or has changed."""
         context = self._context
         links = tuple(filter(context.hears_directly, players))
-        pulse = Pulse(0, context.addresses, links, self.gone, wish)
+        content = context.addresses, links, self.gone, wish
         last = self.pool.get(Pulse, context.me)
         if (
             last is None
-            or (last.epoch, replace(last.claim, serial=0)) != (epoch, pulse)
-            or self.silence(context.me) >= BEAT
+            or (last.epoch, last.claim) != (epoch, Pulse(last.claim.serial, *content))
+            or (not self.gone and self.silence(context.me) >= BEAT - TICK / 2)
         ):
-            self.spread(self.sign(replace(pulse, serial=self.next_serial()), epoch))
+            self.spread(self.sign(Pulse(self.next_serial(), *content), epoch))
 
     def chat(self, text: str) -> None:
         if not 0 < len(text) <= MAX_CHAT:
@@ -84,9 +84,6 @@ class Gossip:
 
     def silence(self, key: Key) -> float:
         """How long ago a player was last heard of, by any path. Forever, if they said goodbye."""
-        pulse = self.pulse_of(key)
-        if pulse and pulse.gone:
-            return float("inf")
         return self._context.clock.now - self._heard.get(key, self._opened)
 
     def forget(self, key: Key) -> None:

@@ -116,7 +116,9 @@ class Intake:
 
     def cheats(self) -> dict[Key, Proof]:
         """The members against whom there is a proof. A conflict is the stronger one."""
-        held = sorted((s.claim for s in self._pool.all(Proof)), key=lambda p: p.is_conflict)
+        if not (reports := self._pool.all(Proof)):
+            return {}
+        held = sorted((report.claim for report in reports), key=lambda proof: proof.is_conflict)
         members = self._ledger.state.seating.members
         return {
             p.culprit: p for p in held if p.culprit in members and proofs.holds(self._ledger.at, p)

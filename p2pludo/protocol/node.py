@@ -176,7 +176,7 @@ class Node:
         clock.advance(now)
         clock.alarm = clock.now + TICK
         if clock.now >= self._beat:
-            self._beat = clock.now + BEAT
+            self._beat = clock.now + BEAT - TICK / 2
             self._greet(self.context.neighbours)
         self._update()
 

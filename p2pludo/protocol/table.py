@@ -69,14 +69,14 @@ class Table:
         return self.gossip.status(self.ledger.state.tip)
 
     def hear(self, link: Key, statement: Statement[Any]) -> None:
-        is_routine = isinstance(statement.claim, Act) or self.watch.is_routine(statement)
-        if not self.intake.hear(link, statement):
+        is_routine = self.watch.is_routine(statement)
+        if not self.intake.hear(link, statement) or is_routine:
             return
         if isinstance(statement.claim, Chat):
             self._context.emit(
                 Spoke(self.ledger.state.name(statement.author), statement.claim.text)
             )
-        self.update(review=not is_routine)
+        self.update(review=not isinstance(statement.claim, Act))
 
     def answer(self, link: Key, status: Status) -> None:
         """Send a neighbour at this table the steps and statements that it lacks."""
@@ -104,7 +104,7 @@ class Table:
         return False
 
     def update(self, review: bool = True) -> None:
-        """Do all that can be done now. Routine news needs no `review` of the table."""
+        """Do all that can be done now. A share or a move calls for no `review` of the table."""
         for _ in range(_ROUNDS):
             if self.ledger.finished:
                 break
@@ -115,7 +115,7 @@ class Table:
             if review:
                 self._review()
                 busy |= self.council.act()
-                self._pulse()
+                busy |= self._pulse()  # what it says counts here too, so look again
             busy |= not self.intake.cheats() and self.turns.act()
             if not busy and not self._close():
                 return
@@ -170,11 +170,10 @@ class Table:
 
     def _review(self) -> None:
         state, context = self.ledger.state, self._context
-        self._pulse()
         context.clock.paused = bool(holders := self.pauses.holders())
         self.agenda.review()
         self.watch.review(self.council.debts() if self.pen.is_changing else self._debts())
-        able = self.council.able()
+        able = tuple(key for key in self.council.able() if key not in self.watch.forgiven)
         stuck = not self.council.is_quorum(able)
         self.wishes.review(able if stuck and context.me in able else ())
         for kick in self.agenda.kicks():
@@ -193,7 +192,6 @@ class Table:
         self._notify(Stalled, () if missing else self.watch.late())
         self._notify(Waiting, missing)
         self._notify_kicks()
-        self._pulse()
 
     def _debts(self) -> list[Debt]:
         """Who owes what to the next step."""
@@ -213,8 +211,10 @@ class Table:
         thinking = timer + GRACE if timer else float("inf")
         return [Debt(state.actor, state.head, thinking if by_hand or state.is_choice else PATIENCE)]
 
-    def _pulse(self) -> None:
+    def _pulse(self) -> bool:
+        """Say what this peer wants. True if that has changed."""
         state, preferences = self.ledger.state, self._context.preferences
+        before = stance = self.watch.stance(self._context.me)
         if self._context.me in state.charter.keys:
             stance = Stance(
                 request=self.council.request,
@@ -227,6 +227,7 @@ class Table:
                 manual_roll=preferences.manual_roll and not preferences.autoplay,
             )
             self.gossip.pulse(stance, self.players, state.epoch)
+        return stance != before
 
     def _notify(self, kind: type[Stalled | Waiting | Paused], keys: Iterable[Key]) -> None:
         names = self.ledger.state.names(keys)

@@ -84,6 +84,10 @@ class Turns:
             self._pen.sign(claim)
         return claim is not None
 
+    def _has_run_out(self) -> bool:
+        left = self.countdown if self.choice and not self._clock.paused else None
+        return left is not None and self._clock.reached(self._clock.now + left)
+
     def _has_acted(self) -> bool:
         return any(self._intake.act(kind, self._context.me) for kind in (Share, Play, Pass))
 
@@ -102,7 +106,7 @@ class Turns:
     def _share(self, state: State) -> Share | None:
         me, others = self._context.me, self._intake.shares()
         rolling = me == state.actor
-        if self.choice and self.countdown == 0:
+        if self._has_run_out():
             self.choice, self._rolled_late = None, state.number
         if self.choice or (rolling and len(others) < len(state.owing) - 1):
             return None
@@ -122,7 +126,7 @@ class Turns:
         game = state.game
         if self._answer:
             move = game.moves[self._answer - 1]
-        elif self._rolled_late == state.number or (self.choice and self.countdown == 0):
+        elif self._rolled_late == state.number or self._has_run_out():
             return Pass()
         elif self.choice or not self._has_held(state):
             return None

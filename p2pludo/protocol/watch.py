@@ -22,6 +22,7 @@ MARGIN = 3.0
 
 _LATE = 2.0  # when a wait is worth a notice
 _LONGEST_BAR = 60.0
+_NO_WISHES = Stance()
 
 
 class Debt(NamedTuple):
@@ -32,13 +33,14 @@ class Debt(NamedTuple):
 
 class Watch:
     def __init__(self, context: Context, ledger: Ledger, gossip: Gossip) -> None:
+        self.forgiven: set[Key] = set()  # they have a new try, and have yet to make use of it
         self._context = context
         self._clock = context.clock
         self._ledger = ledger
         self._gossip = gossip
         self._debts: dict[Debt, float] = {}  # since when each is owed
         self._grudges: set[Key] = set()
-        self._state = ledger.state
+        self._head = ledger.state.head
         self._strikes: Counter[Key] = Counter()
         self._barred_until: dict[Key, float] = {}
 
@@ -46,17 +48,18 @@ class Watch:
         """Note what is owed now. A wait begins only when the debtor has all that it needs."""
         state, me = self._ledger.state, self._context.me
         self._debts = {d: self._debts.get(d, self._clock.play) for d in debts if d.player != me}
-        if state.head != self._state.head:
+        if state.head != self._head:
             for key in self._grudges - set(state.seating.present):
                 if self.hears(key):
                     self._strike(key)
-            self._grudges, self._state = set(), state
+            self._grudges, self.forgiven, self._head = set(), set(), state.head
 
     def bear_grudges(self) -> None:
         """Remember who is overdue as a change begins: after it they can no longer pay."""
         self._grudges |= self._overdue(MARGIN)
 
     def forgive(self) -> None:
+        self.forgiven |= self._grudges
         self._grudges.clear()
         self._debts.clear()
 
@@ -117,7 +120,7 @@ class Watch:
     def stance(self, key: Key) -> Stance:
         """What a player last said that it wants."""
         pulse = self._gossip.pulse_of(key)
-        return pulse.wish if pulse and isinstance(pulse.wish, Stance) else Stance()
+        return pulse.wish if pulse and isinstance(pulse.wish, Stance) else _NO_WISHES
 
     def stances(self) -> dict[Key, Stance]:
         """Those of the members who are heard."""

@@ -1,0 +1,165 @@
+"""Cheating peers. Each runs the honest node, and changes what that sends."""
+
+from dataclasses import replace
+
+from p2pludo.protocol import dice
+from p2pludo.protocol.claims import Endorsement, Pass, Play, Proof, Proposal, Pulse, Share, Stance
+from p2pludo.protocol.messages import Said, Steps
+from p2pludo.protocol.statement import Statement
+
+
+def reworded(peer, statement, claim=None, **where):
+    """A statement like this one, signed by `peer`."""
+    place = {"game": statement.game, "epoch": statement.epoch, "head": statement.head, **where}
+    return Statement.sign(peer.identity, *place.values(), claim or statement.claim)
+
+
+def corrupt(peer, kinds, rewrite):
+    """From now on `rewrite(to, statement)` gives what is sent for its own statements of a kind."""
+    peer.honest = False
+
+    def tamper(to, message):
+        if isinstance(message, Steps):  # its log would give the honest statement away
+            return []
+        if not isinstance(message, Said) or message.statement.author != peer.key or not peer.table:
+            return [message]
+        if isinstance(message.statement.claim, kinds):
+            return [Said(statement) for statement in rewrite(to, message.statement)]
+        return [] if isinstance(message.statement.claim, Proof) else [message]
+
+    peer.tamper = tamper
+
+
+def false_reveal(world, peer):
+    corrupt(peer, Share, lambda to, s: [reworded(peer, s, replace(s.claim, value=bytes(32)))])
+
+
+def withheld_reveal(world, peer):
+    corrupt(peer, Share, lambda to, share: [])
+
+
+def copied_commitment(world, peer):
+    """It commits to what another has committed to, and reveals whatever that one reveals."""
+    model = next(other for other in world if other is not peer)
+
+    def copy(to, share):
+        state = peer.table.ledger.at(share.head)
+        theirs = state and state.commitments.get(model.key)
+        return [
+            reworded(peer, share, replace(share.claim, commitment=theirs.digest))
+            if theirs
+            else share
+        ]
+
+    corrupt(peer, Share, copy)
+
+
+def two_moves(world, peer):
+    """Every other peer hears that it passed."""
+    corrupt(
+        peer, Play, lambda to, move: [reworded(peer, move, Pass()) if _is_odd(peer, to) else move]
+    )
+
+
+def two_commitments(world, peer):
+    def vary(to, share):
+        other = replace(share.claim, commitment=dice.commit(peer.key, bytes(32)))
+        return [reworded(peer, share, other) if _is_odd(peer, to) else share]
+
+    corrupt(peer, Share, vary)
+
+
+def replayed_statements(world, peer):
+    """With each message it sends an earlier one again."""
+    peer.honest, sent = False, []
+
+    def tamper(to, message):
+        if isinstance(message, Said | Steps):
+            sent.append(message)
+        return [message, world.rng.choice(sent)] if sent else [message]
+
+    peer.tamper = tamper
+
+
+def forged_passes(world, peer):
+    """It passes in the name of whoever is to move."""
+    peer.honest = False
+
+    def tamper(to, message):
+        state = peer.table and peer.state
+        if not state or not state.is_choice or state.actor == peer.key:
+            return [message]
+        victim = world.by_key[state.actor]
+        real = Statement.sign(victim.identity, state.id, state.epoch, state.head, Pass())
+        return [message, Said(replace(real, signature=peer.identity.sign("statement", real.body)))]
+
+    peer.tamper = tamper
+
+
+def misplayed_bot(world, peer):
+    def misplay(to, move):
+        state = peer.table.ledger.at(move.head)
+        others = [Play(m.source + 1) for m in state.game.moves] if state and state.seat.bot else []
+        return [reworded(peer, move, next((c for c in others if c != move.claim), None))]
+
+    corrupt(peer, Play, misplay)
+
+
+def lies_about_silence(world, peer):
+    """It calls everyone silent, asks for changes, and proposes a table without one of them."""
+
+    def lie(to, statement):
+        claim = statement.claim
+        others = tuple(key for key in peer.state.charter.keys if key != peer.key)
+        if isinstance(claim, Pulse) and isinstance(claim.wish, Stance):
+            wish = replace(claim.wish, silent=others, request=statement.epoch + 1, takeover=True)
+            return [reworded(peer, statement, replace(claim, wish=wish))]
+        if isinstance(claim, Proposal):
+            kept = tuple(h for h in claim.handovers if h.author != others[0])
+            return _endorsed(peer, reworded(peer, statement, replace(claim, handovers=kept)))
+        return [] if _is_own_proposal(peer, statement) else [statement]
+
+    corrupt(peer, Pulse | Proposal | Endorsement, lie)
+
+
+def drops_steps(world, peer):
+    """It proposes on a head that lacks the last steps."""
+
+    def drop(to, statement):
+        if isinstance(statement.claim, Proposal):
+            earlier = peer.table.ledger.entries[max(peer.state.settled - 1, 0)].state
+            return _endorsed(peer, reworded(peer, statement, head=earlier.head))
+        return [] if _is_own_proposal(peer, statement) else [statement]
+
+    corrupt(peer, Proposal | Endorsement, drop)
+
+
+ALL = (
+    false_reveal,
+    withheld_reveal,
+    copied_commitment,
+    two_moves,
+    two_commitments,
+    replayed_statements,
+    forged_passes,
+    misplayed_bot,
+    lies_about_silence,
+    drops_steps,
+)
+
+
+def _is_odd(peer, to):
+    return [other for other in peer.world if other is not peer].index(to) % 2
+
+
+def _endorsed(peer, proposal):
+    return [proposal, reworded(peer, proposal, Endorsement(proposal.digest))]
+
+
+def _is_own_proposal(peer, endorsement):
+    proposal = peer.table.gossip.pool.get(Proposal, peer.key)
+    return (
+        bool(proposal)
+        and isinstance(endorsement.claim, Endorsement)
+        and proposal.epoch == endorsement.epoch
+    )

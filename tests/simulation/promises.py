@@ -1,0 +1,162 @@
+"""An onlooker who sees every wire and every disk, and holds the honest peers to the promises."""
+
+from p2pludo.protocol.claims import (
+    Endorsement,
+    Handover,
+    Leave,
+    Pass,
+    Play,
+    Proof,
+    Proposal,
+    Seal,
+    Share,
+)
+from p2pludo.protocol.codec import decode, encode
+from p2pludo.protocol.ledger import Ledger
+from p2pludo.protocol.messages import Said, Steps
+
+BINDING = (Share, Play, Pass, Seal, Handover, Endorsement, Leave)
+
+
+class Broken(AssertionError):
+    pass
+
+
+class Promises:
+    def __init__(self, world):
+        self.world = world
+        self.said = {}  # by honest authors: digest -> statement
+        self.slots = {}  # what each honest author signed where it may sign only one thing
+        self.uses = {}  # an honest value -> the roll that it was revealed for
+        self.fixed = {}  # a roll -> its commitments when the first honest value came out
+        self.shares = {}  # a head -> who has revealed at it
+        self.history = {}  # (game, length) -> a head that may never be dropped
+        self.checked = {}  # a peer -> the last state that was looked at
+
+    def hold(self, promise, condition, what):
+        if not condition:
+            raise Broken(f"{self.world.report()}\n{promise} is broken: {what}")
+
+    def before_send(self, peer, message):
+        if not isinstance(message, Said) or not peer.table:
+            return
+        statement = message.statement
+        claim, ledger = statement.claim, peer.table.ledger
+        if isinstance(claim, Proof):
+            self.hold(
+                "P4",
+                not self.world.by_key[claim.culprit].honest or not peer.honest,
+                f"{peer} names an honest peer",
+            )
+        if statement.author != peer.key or not isinstance(claim, BINDING):
+            return
+        if isinstance(claim, Share):
+            self.shares.setdefault(statement.head, set()).add(peer.key)
+        if not peer.honest or statement.digest in self.said:
+            return
+        self.said[statement.digest] = statement
+
+        saved = any(record == message for record in reversed(peer.synced))
+        self.hold("P7", saved, f"{peer} sent {statement} before it was on its disk")
+        if isinstance(claim, Share | Play | Pass | Endorsement):
+            where = (
+                None
+                if isinstance(claim, Endorsement)
+                else (statement.head, isinstance(claim, Share))
+            )
+            first = self.slots.setdefault(
+                (statement.game, peer.key, statement.epoch, where), statement
+            )
+            self.hold("P4", first == statement, f"{peer} signed two things for one slot")
+        if isinstance(claim, Share) and (state := ledger.at(statement.head)):
+            self._check_reveal(peer, ledger, state, claim)
+
+    def after_step(self, peer):
+        if not peer.honest or not peer.table:
+            return
+        ledger, before = peer.table.ledger, self.checked.get(peer)
+        if before is ledger.state:
+            return
+        self.checked[peer] = ledger.state
+        start = before.settled if before and ledger.at(before.head) else 0
+        for previous, entry in zip(
+            ledger.entries[start:], ledger.entries[start + 1 :], strict=False
+        ):
+            self._check_step(peer, ledger, previous.state, entry)
+        if not ledger.state.unwitnessed:
+            self._keep(
+                peer,
+                ledger,
+                ledger.state.length if ledger.finished else ledger.state.settled,
+                start,
+            )
+
+    def at_end(self, peers):
+        """P8: each log is enough to come to the same end, from its bytes alone."""
+        for ledger in {peer.state.head: peer.table.ledger for peer in peers}.values():
+            fresh = Ledger(ledger.charter)
+            for part in ledger.parts(0):
+                fresh.restore(decode(Steps, encode(part)))
+            self.hold("P8", fresh.finished and fresh.state == ledger.state, "a log does not replay")
+
+    def _check_reveal(self, peer, ledger, state, share):
+        self.hold("P2", state.roll, f"{peer} revealed while a decision was open")
+        roll = _roll(ledger, state)
+        self.hold(
+            "P1", self.uses.setdefault(share.value, roll) == roll, f"{peer}'s value serves twice"
+        )
+        self.fixed.setdefault(roll, set(state.roll.commitments.values()))
+        if peer.key == state.actor:
+            honest = {key for key in state.owing if self.world.by_key[key].honest}
+            self.hold("P1", honest <= self.shares[state.head], f"{peer} rolled, but not last")
+        if (
+            self.shares[state.head] >= set(state.seating.present)
+            and not state.unwitnessed
+            and self._all_honest()
+        ):
+            self._keep(peer, ledger, state.length, state.settled)
+
+    def _check_step(self, peer, ledger, before, entry):
+        for statement in entry.step:
+            author = self.world.by_key[statement.author]
+            if author.honest and not isinstance(statement.claim, Proposal):
+                own = (
+                    author is peer
+                    or statement.digest in self.said
+                    or Said(statement) in author.synced + author.unsynced
+                )
+                self.hold("P5", own, f"{peer} took {statement}, which {author} never made")
+        for cheat in entry.state.cheats:
+            self.hold(
+                "P4", not self.world.by_key[cheat].honest, f"{peer}'s log names an honest peer"
+            )
+        if isinstance(entry.step[0].claim, Share) and (
+            fixed := self.fixed.get(_roll(ledger, before))
+        ):
+            self.hold(
+                "P1",
+                fixed >= set(before.roll.commitments.values()),
+                "a commitment entered an open roll",
+            )
+
+    def _keep(self, peer, ledger, length, start):
+        state = ledger.state
+        for entry in ledger.entries[start : length + 1]:
+            if not entry.state.game.over or entry.state.head == state.deciding_head:
+                kept = self.history.setdefault((state.id, entry.state.length), entry.state.head)
+                self.hold("P3", kept == entry.state.head, f"{peer} plays on in another history")
+
+    def _all_honest(self):
+        return all(peer.honest for peer in self.world.peers)
+
+
+def _roll(ledger, state):
+    """Tells one roll from any other: its number, and the head at which it was opened."""
+    length = state.length
+    while (
+        length
+        and (before := ledger.entries[length - 1].state).roll
+        and before.number == state.number
+    ):
+        length -= 1
+    return state.number, ledger.entries[length].state.head

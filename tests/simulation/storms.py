@@ -1,0 +1,243 @@
+"""One seed makes a table, and a storm of faults for it. When that is over, the game must finish."""
+
+import random
+
+from p2pludo.protocol import commands, events
+from p2pludo.protocol.charter import Settings
+from p2pludo.protocol.claims import Handover, Leave
+from p2pludo.rules import Rules
+from tests.simulation import cheats
+from tests.simulation.shortcuts import shortcuts
+from tests.simulation.world import World, says
+
+STORM = 40  # seconds
+CALM = 1500  # in which the game must finish
+
+
+def weather(seed):
+    """Raises an AssertionError, with the seed and a transcript, if a promise does not hold."""
+    with shortcuts():
+        storm = Storm(seed)
+        try:
+            storm.rage()
+            storm.subside()
+        except AssertionError:
+            raise
+        except Exception as error:
+            raise AssertionError(f"{storm.world.report()}\nthe code raised {error!r}") from error
+    return storm.world
+
+
+class Storm:
+    def __init__(self, seed):
+        self.rng = rng = random.Random(f"storm {seed}")
+        players = rng.choice([2, 3, 3, 3, 4, 4, 5, 5, 6])
+        bots = ["normal"] * (players < 6 and rng.random() < 0.3)
+        rules = Rules(
+            play_on=rng.random() < 0.3,
+            capture=rng.choice(["optional", "must", "penalty"]),
+            dice=rng.choice(["uniform", "balanced"]),
+            two_colours=players + len(bots) == 2 and rng.random() < 0.3,
+        )
+        settings = Settings(rules, timer=rng.choice([0, 15]), auto_move=rng.random() < 0.7)
+        self.world = World(players, seed, settings, bots, pace=rng.choice([0.3, 1.0, 2.0])).begin()
+        self.forced = False  # whether someone may go on unwitnessed
+        self.lost_journal = self.kicking = False
+        self.raging = True
+        self.cheat = None
+        if players > 2 and rng.random() < 0.3:
+            self.cheat = rng.choice(self.world.peers)
+            trick = rng.choice(cheats.ALL)
+            self.world.note(f"{self.cheat} will cheat: {trick.__name__}")
+            self.world.after(rng.uniform(0, 10), lambda: trick(self.world, self.cheat))
+            self.cheat.honest = False
+
+    def rage(self):
+        world, rng = self.world, self.rng
+        slowest = rng.choice([0.05, 0.3, 1.5])
+        world.delay = lambda: rng.uniform(0.001, slowest)
+        world.repeats = rng.choice([0, 0.1])
+        for peer in world:
+            peer.drift = rng.uniform(1, 1.04)
+            peer.thinks = lambda: rng.choice([0.1, 0.5, 0.5, 2, 2, 16])
+        faults = [
+            *[self.partition, self.crash, self.crash_in_a_change] * 3,
+            *[self.one_way, self.lose_link, self.freeze, self.quit, self.heal] * 2,
+            *[self.blackout, self.lose_journal, self.lose_messages],
+            *[self.resign, self.kick, self.pause, self.take_over],
+        ]
+        for _ in range(rng.randint(1, 9)):
+            world.after(
+                rng.uniform(0, STORM),
+                lambda: self.raging and rng.choice(faults)(rng.choice(world.peers)),
+            )
+        world.run(STORM + rng.uniform(0, 15), until=lambda: all(peer.finished for peer in world))
+
+    def subside(self):
+        """The faults stop. Perhaps one peer never returns: a majority needs nobody else."""
+        world, rng = self.world, self.rng
+        self.raging = False
+        world.heal()
+        world.delay, world.repeats = lambda: 0.02, 0
+        gone = rng.choice(world.peers) if self._can_spare_one() and rng.random() < 0.3 else None
+        for peer in world:
+            peer.fuse, peer.thinks = None, lambda: 0.1
+            peer.start()
+            if peer.table and peer.table.pauses.own:
+                peer.do(commands.Continue())
+        if gone:
+            gone.crash()
+        staying = [peer for peer in world if peer.honest and peer is not gone]
+
+        def ended():
+            return all(peer.finished or self._is_left_behind(peer) for peer in staying)
+
+        for _ in range(CALM // 20):
+            if world.run(20, until=ended):
+                break
+            for peer in staying:
+                self._help_along(peer, gone)
+        world.until(ended, within=0)
+        finished = [peer for peer in staying if peer.finished]
+        if witnessed := [peer for peer in finished if not peer.state.unwitnessed]:
+            world.finish(*witnessed)
+        world.promises.at_end(finished)
+        assert self.forced or witnessed == finished, world.report()
+
+    def _can_spare_one(self):
+        peers = self.world.peers
+        shrinks = self.forced or any(
+            self._has_left(peer) or peer.saw(events.KickWanted) for peer in peers
+        )
+        kicked = any(peer.saw(events.Removed) for peer in peers)
+        return len(peers) > (4 if self.cheat else 2) and not (shrinks or kicked or self.kicking)
+
+    def _has_left(self, peer):
+        return any(says(record, Leave) for record in peer.synced)
+
+    def _is_left_behind(self, peer):
+        """Someone who is no longer at the table only looks on, and may see no end."""
+        table = peer.table
+        return table and not table.pen.is_member and (self.forced or self.cheat or self._all_left())
+
+    def _all_left(self):
+        return not any(peer.table and peer.table.pen.is_member for peer in self.world)
+
+    def _help_along(self, peer, gone):
+        """What people do at a table that waits: remove whoever is away, or force their way."""
+        if not peer.table or peer.finished:
+            return
+        view = peer.table.view()
+        if view.choice:
+            peer.do(commands.Pick(1))
+        if view.paused:
+            peer.do(commands.Continue())
+        for other in (gone, self.cheat):
+            if (
+                other
+                and other.key in view.state.seating.members
+                and (not other.node or view.waiting or peer.saw(events.Away, player=other.name))
+            ):
+                peer.do(commands.Kick(other.name))
+        if view.waiting and (self.forced or self._has_shrunk()):
+            self.forced = True
+            peer.do(commands.Takeover())
+            peer.do(commands.Answer(yes=True))
+
+    def _has_shrunk(self):
+        """Whether exits may have left the honest without a majority."""
+        left = sum(
+            self._has_left(peer) or bool(peer.table and not peer.table.pen.is_member)
+            for peer in self.world
+            if peer.honest
+        )
+        return left and 2 * (len(self.world.peers) - left - bool(self.cheat)) <= len(
+            self.world.peers
+        )
+
+    # The faults. Each hits one peer first.
+
+    def partition(self, peer):
+        side = [other for other in self.world if other is peer or self.rng.random() < 0.3]
+        self.world.partition(side, [other for other in self.world if other not in side])
+
+    def one_way(self, peer):
+        pairs = [
+            (peer, other)[:: self.rng.choice([1, -1])] for other in self.world if other is not peer
+        ]
+        self.world.note(f"nothing passes {pairs}")
+        self.world.blocked.update(pairs)
+
+    def lose_link(self, peer):
+        other = self.rng.choice([other for other in self.world if other is not peer])
+        self.world.disconnect(peer, other, noticed=self.rng.random() < 0.5)
+
+    def lose_messages(self, peer):
+        rng = self.rng
+        self.world.note("messages get lost")
+        self.world.loses = lambda sender, receiver, message: rng.random() < 0.3
+
+    def heal(self, peer):
+        self.world.heal()
+
+    def freeze(self, peer):
+        peer.frozen_until = self.world.now + self.rng.uniform(1, 20)
+        self.world.note(f"{peer} freezes until {peer.frozen_until:.1f}")
+
+    def crash(self, peer):
+        peer.fuse = self.rng.randint(0, 30)
+        self.world.after(self.rng.uniform(2, 25), peer.start)
+
+    def crash_in_a_change(self, peer):
+        """Cut one peer off, and crash another soon after it hands over."""
+        self.world.isolate(peer)
+        victim, rng, world = self.rng.choice(self.world.peers), self.rng, self.world
+        honest_send = victim.tamper
+
+        def send(to, message):
+            if self.raging and victim.fuse is None and says(message, Handover):
+                victim.tamper, victim.fuse = honest_send, rng.randint(0, 25)
+                world.after(rng.uniform(1, 20), victim.start)
+            return honest_send(to, message)
+
+        victim.tamper = send
+
+    def blackout(self, peer):
+        for other in self.world:
+            other.crash()
+            self.world.after(self.rng.uniform(1, 20), other.start)
+
+    def lose_journal(self, peer):
+        """At most one does, and keeps its log. What it alone had signed may be lost with it."""
+        if not self.lost_journal and not self.cheat:
+            self.lost_journal = True
+            peer.crash()
+            peer.lose_journal()
+            self.world.after(self.rng.uniform(1, 15), peer.start)
+
+    def quit(self, peer):
+        peer.do(commands.Quit())
+        peer.crash(cleanly=True)
+        self.world.after(self.rng.uniform(1, 25), peer.start)
+
+    def resign(self, peer):
+        peer.do(commands.Resign())
+        if self.rng.random() < 0.5:
+            self.quit(peer)
+
+    def kick(self, peer):
+        self.kicking = True
+        kick = commands.Kick(peer.name, to_bot=self.rng.random() < 0.5)
+        for other in self.world:
+            if other is not peer and self.rng.random() < 0.7:
+                other.do(kick)
+
+    def pause(self, peer):
+        peer.do(commands.Pause())
+        self.world.after(self.rng.uniform(1, 20), lambda: peer.do(commands.Continue()))
+
+    def take_over(self, peer):
+        self.forced = True
+        self.world.isolate(peer)
+        self.world.after(11, lambda: peer.do(commands.Takeover()))
+        self.world.after(12, lambda: peer.do(commands.Answer(yes=True)))
