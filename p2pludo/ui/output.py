@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from p2pludo.ui.text import harmless
+from p2pludo.ui.text import printable
 
 
 def write(lines: Iterable[str]) -> None:
-    print("".join(harmless(line) + "\n" for line in lines), end="", flush=True)
+    print("".join(printable(line) + "\n" for line in lines), end="", flush=True)

@@ -38,9 +38,9 @@ class Plain(Console):
                     *(self._board() if event.game.moves else []),
                     *reports.question(event, countdown),
                 ]
-            case Over():
+            case Over() if ledger := self.peer.node.ledger:
                 more = [_("Type rematch or quit.")] if self.takes_input else []
-                return [*self._board(), *reports.result(event, self.peer.log), *more]
+                return [*self._board(), *reports.result(ledger, self.peer.log), *more]
         return list(filter(None, [wording.sentence(event)]))
 
     def _board(self) -> list[str]:

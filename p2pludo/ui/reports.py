@@ -3,35 +3,50 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from p2pludo.protocol.charter import Seat
+from p2pludo.protocol.charter import Seat, Settings
 from p2pludo.protocol.crypto import Key
-from p2pludo.protocol.events import Choice, LobbyView, Over
+from p2pludo.protocol.events import Choice, LobbyView
+from p2pludo.protocol.ledger import Ledger
 from p2pludo.protocol.state import State
 from p2pludo.protocol.views import Route, TableView, View
 from p2pludo.rules.board import MIN_SEATS
+from p2pludo.store import acquaintances
 from p2pludo.ui import board, rulebook, wording
 from p2pludo.ui.language import _
+from p2pludo.ui.marks import letter
+from p2pludo.ui.tally import Tally, tallies
 
 
 def lobby(view: LobbyView) -> list[str]:
     return [
         _("At the table:"),
         *("  " + seat_line(view, seat) for seat in view.seats),
-        _("Rules: {title}", title=rulebook.title(view.settings.rules)),
-        *("  " + line for line in rulebook.differences(view.settings.rules)),
-        "  " + " ".join(rulebook.table_settings(view.settings)),
-        *(
-            [
-                _(
-                    "All links pass through {name}: if they drop out, the table stops.",
-                    name=view.name(view.hub),
-                )
-            ]
-            if view.hub
-            else []
-        ),
+        *terms(view.settings),
+        *warnings(view),
         next_in_lobby(view),
     ]
+
+
+def terms(settings: Settings) -> list[str]:
+    """What a player agrees to by saying ready."""
+    return [
+        _("Rules: {title}", title=rulebook.title(settings.rules)),
+        *("  " + line for line in rulebook.differences(settings.rules)),
+        "  " + " ".join(rulebook.table_settings(settings)),
+    ]
+
+
+def warnings(view: LobbyView) -> list[str]:
+    found = [
+        _("{name} has a new key: a new machine, or someone else. Ask before you play.", name=name)
+        for name in acquaintances.changed_keys(seat for seat in view.seats if seat.key != view.me)
+    ]
+    if view.hub:
+        hub = view.name(view.hub)
+        found.append(
+            _("All links pass through {name}: if they drop out, the table stops.", name=hub)
+        )
+    return found
 
 
 def next_in_lobby(view: LobbyView) -> str:
@@ -44,24 +59,31 @@ def next_in_lobby(view: LobbyView) -> str:
     return _("Type ready to play by these rules.")
 
 
+def colours_of(view: View, seat: Seat) -> tuple[int, ...]:
+    return (seat.colour, seat.colour + 2) if view.settings.rules.two_colours else (seat.colour,)
+
+
 def seat_line(view: View, seat: Seat) -> str:
-    colours = [seat.colour, seat.colour + 2] if view.settings.rules.two_colours else [seat.colour]
-    painted = "+".join(f"({board.letter(c)}) {wording.colour_name(c)}" for c in colours)
-    notes = ", ".join(seat_notes(view, seat))
+    painted = "+".join(f"({letter(c)}) {wording.colour_name(c)}" for c in colours_of(view, seat))
+    notes = ", ".join([*seat_notes(view, seat), *([_("to move")] * is_to_move(view, seat))])
     return f"{painted:<11} {seat.name}" + (f" [{notes}]" if notes else "")
 
 
 def seat_notes(view: View, seat: Seat) -> list[str]:
+    """The most telling first."""
     notes = {
+        **(_standing(view.state, seat) if isinstance(view, TableView) else {}),
         _("you"): seat.key is not None and seat.key == view.me,
         _("host"): seat.key == view.host,
         _("{level} bot", level=seat.bot): seat.bot is not None,
     }
     if isinstance(view, LobbyView):
         notes[_("ready") if view.is_ready(seat) else _("not ready")] = seat.key is not None
-    else:
-        notes.update(_standing(view.state, seat))
     return [note for note, applies in notes.items() if applies]
+
+
+def is_to_move(view: View, seat: Seat) -> bool:
+    return isinstance(view, TableView) and view.state.actor is not None and seat == view.state.seat
 
 
 def position(view: TableView) -> list[str]:
@@ -96,13 +118,23 @@ def who(view: View, routes: Mapping[Key, Route]) -> list[str]:
     ]
 
 
-def result(over: Over, log: Path | None) -> list[str]:
+def result(ledger: Ledger, log: Path | None) -> list[str]:
     return [
         _("The game is over."),
-        *(f"  {place}. {name}" for place, name in enumerate(over.ranking, 1)),
-        *([_("The result is unwitnessed.")] if over.unwitnessed else []),
+        *("  " + _tally_line(tally) for tally in tallies(ledger)),
+        *([_("The result is unwitnessed.")] if ledger.state.unwitnessed else []),
         *([_("The log is in {path}", path=log)] if log else []),
     ]
+
+
+def _tally_line(tally: Tally) -> str:
+    return (f"{tally.place}. " if tally.place else "-  ") + _(
+        "{name}: captured {captures}, lost {losses}; dice from 1 to 6: {dice}",
+        name=tally.seat.name,
+        captures=tally.captures,
+        losses=tally.losses,
+        dice=" ".join(map(str, tally.dice)),
+    )
 
 
 def _standing(state: State, seat: Seat) -> dict[str, bool]:
@@ -113,7 +145,6 @@ def _standing(state: State, seat: Seat) -> dict[str, bool]:
         _("place {n}", n=place): place > 0,
         _("out"): seat.colour in game.retired,
         _("away"): racing and not state.seating.can_play(seat),
-        _("to move"): state.actor is not None and seat == state.seat,
     }
 
 

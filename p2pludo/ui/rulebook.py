@@ -30,6 +30,10 @@ def table_settings(settings: Settings) -> list[str]:
     ]
 
 
+def aim() -> str:
+    return _("Race your four pieces once round the track, clockwise, and into your goal.")
+
+
 def teach(settings: Settings) -> list[str]:
     rules = settings.rules
     changed = rules.differences(PRESETS[rules.nearest_preset()])
@@ -38,7 +42,7 @@ def teach(settings: Settings) -> list[str]:
     return [
         _("Rules: {title}", title=title(rules)),
         "",
-        _("Race your four pieces once round the track, clockwise, and into your goal."),
+        aim(),
         _("The highest roll begins. A roll moves one piece by the whole number."),
         _("Only a six brings a piece from your yard to your start. A six rolls again."),
         _("Land on another's piece to send it back to its yard; never on your own."),

@@ -1,4 +1,4 @@
-"""Text from other players stays text."""
+"""Text from other players stays text, and all text keeps to what the terminal can show."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -6,13 +6,41 @@ from collections.abc import Iterable
 from p2pludo.ui.language import _
 
 _UNSAFE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}  # controls, direction overrides, line breaks
+_JOINERS = "\u200c\u200d"  # part of Persian and Indic spelling, and of many emoji
+
+# What the screens draw with, one character for one, and then the letters that German spells out.
+_IN_ASCII = {
+    **str.maketrans("○◉●•·─━│┃╱╲╭╮╰╯►◄▲▼»«×█░…", "o@O*.-=||/\\++++><^v><x#.~"),  # noqa: RUF001
+    **str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"}),
+}
+
+_ascii_only = False
 
 
 def harmless(line: str) -> str:
-    """One line in which nothing can steer a terminal. All that is printed goes through here."""
-    if line.isascii() and line.isprintable():
+    """One line in which nothing can steer a terminal."""
+    if line.isprintable():
         return line
-    return "".join("?" if unicodedata.category(c) in _UNSAFE else c for c in line)
+    return "".join(
+        "?" if unicodedata.category(c) in _UNSAFE and c not in _JOINERS else c for c in line
+    )
+
+
+def printable(line: str) -> str:
+    """A line as this terminal may get it. All that is printed goes through here."""
+    return in_ascii(harmless(line)) if _ascii_only else harmless(line)
+
+
+def keep_to_ascii(wanted: bool) -> None:
+    global _ascii_only
+    _ascii_only = wanted
+
+
+def in_ascii(line: str) -> str:
+    """Accents are dropped. What has no likeness in ASCII becomes a question mark."""
+    parts = unicodedata.normalize("NFKD", line.translate(_IN_ASCII))
+    letters = "".join(c for c in parts if unicodedata.category(c) not in ("Mn", "Cf"))
+    return letters.encode("ascii", "replace").decode()
 
 
 def listed(names: Iterable[str]) -> str:

@@ -1,0 +1,84 @@
+"""A grid of cells on which the points of a board's layout have their place."""
+
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from p2pludo.ui.layout import RADIUS, Point
+from p2pludo.ui.spans import PLAIN, Line, Span, steady, width
+
+
+class Scale(NamedTuple):
+    x: int  # cells per half step
+    y: int  # lines per row
+
+    @property
+    def width(self) -> int:
+        return 4 * RADIUS * self.x + 5
+
+    @property
+    def height(self) -> int:
+        return 2 * RADIUS * self.y + 1
+
+
+USUAL = Scale(2, 2)
+
+
+class Canvas:
+    """What is drawn later covers what was drawn before."""
+
+    def __init__(self, scale: Scale) -> None:
+        self.scale = scale
+        self._rows: list[list[Span]] = [[(PLAIN, " ")] * scale.width for _ in range(scale.height)]
+
+    def cell(self, point: tuple[float, float]) -> Point:
+        scale = self.scale
+        x, y = point
+        return round(x * scale.x) + scale.width // 2, round(y * scale.y) + scale.height // 2
+
+    def write(self, cell: Point, style: str, text: str) -> None:
+        """A text with its middle on a cell."""
+        text = steady(text)
+        row, x = self._rows[cell[1]], cell[0] - width(text) // 2
+        for character in text:
+            cells = width(character)
+            if cells:
+                row[x : x + cells] = [(style, character), (style, "")][:cells]
+            else:
+                row[x - 1] = style, row[x - 1][1] + character
+            x += cells
+
+    def label(self, cell: Point, style: str, text: str) -> None:
+        """Where fields are too close for all of a text, its middle character stands for it."""
+        self.write(cell, style, text if self.scale.x > 1 else text[len(text) // 2])
+
+    def link(self, one: Point, other: Point, style: str, heavy: bool = False) -> None:
+        dx, dy = other[0] - one[0], other[1] - one[1]
+        level, upright = "━┃" if heavy else "─│"
+        stroke = level if not dy else upright if not dx else "╲" if dx * dy > 0 else "╱"  # noqa: RUF001
+        for cell in self._between(one, other):
+            self.write(cell, style, stroke)
+
+    def point_along(self, one: Point, other: Point, style: str) -> None:
+        """An arrow halfway, if there is a cell for it."""
+        if cells := self._between(one, other):
+            self.write(cells[len(cells) // 2], style, arrow(one, other))
+
+    def lines(self) -> list[Line]:
+        return [
+            [
+                (style, "".join(text for _style, text in cells))
+                for style, cells in groupby(row, itemgetter(0))
+            ]
+            for row in self._rows
+        ]
+
+    def _between(self, one: Point, other: Point) -> list[Point]:
+        (x1, y1), (x2, y2) = self.cell(one), self.cell(other)
+        steps = abs(y2 - y1) or abs(x2 - x1)
+        return [(x1 + (x2 - x1) * n // steps, y1 + (y2 - y1) * n // steps) for n in range(1, steps)]
+
+
+def arrow(one: Point, other: Point) -> str:
+    dx, dy = other[0] - one[0], other[1] - one[1]
+    return "▼" if dy > 0 else "▲" if dy < 0 else "►" if dx > 0 else "◄"

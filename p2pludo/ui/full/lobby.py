@@ -1,0 +1,60 @@
+"""The lobby's page: who is seated, how friends can join, and what will be played."""
+
+from p2pludo.protocol.charter import Seat
+from p2pludo.protocol.events import LobbyView
+from p2pludo.ui import marks, reports, spans, wording
+from p2pludo.ui.full.feed import talk
+from p2pludo.ui.full.scene import Scene
+from p2pludo.ui.language import _
+from p2pludo.ui.spans import BOLD, FAINT, PLAIN, Line, padded, paragraph
+
+_COMMAND = "p2pludo "
+
+
+def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
+    free: Line = [(FAINT, "  ( ) " + _("free seat"))]
+    seats = [
+        [(BOLD, _("At the table:"))],
+        *(_seat(view, seat, width) for seat in view.seats),
+        *[free] * (view.size - len(view.seats)),
+        *(line for text in scene.warnings for line in paragraph("! " + text, width, BOLD)),
+    ]
+    terms = [line for text in reports.terms(view.settings) for line in paragraph(text, width)]
+    chat = talk(scene, width, height)
+    # A machine can have many addresses. The later ones give way to the rules and the chat.
+    spare = height - len(seats) - len(terms) - min(len(chat), 3) - 3
+    invitation: list[Line] = []
+    for text in scene.invitation:
+        invitation += _invitation(text, width)
+        if _COMMAND in text and len(invitation) + 2 > spare:
+            break
+    lines = [line for part in (invitation, seats, terms) if part for line in (*part, [])]
+    shown = max(height - len(lines), min(len(chat), 2))
+    return lines[: height - shown] + (chat[-shown:] if shown else [])
+
+
+def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
+    colours = reports.colours_of(view, seat)
+    painted = "+".join(map(wording.colour_name, colours))
+    longest = max(spans.width(spans.steady(seat.name)) for seat in view.seats)
+    return [
+        (PLAIN, "  "),
+        *map(marks.piece, colours),
+        (PLAIN, " " + padded(painted, 7 * len(colours)) + " "),
+        (BOLD, padded(seat.name, min(longest, width // 4)) + "  "),
+        (PLAIN, ", ".join(reports.seat_notes(view, seat))),
+    ]
+
+
+def _invitation(text: str, width: int) -> list[Line]:
+    """A command that is too long for a line is continued as a shell would have it."""
+    if not text.lstrip().startswith(_COMMAND):
+        return paragraph(text, width)
+    if spans.width(text) <= width:
+        return [[(BOLD, text)]]
+    lines, rest = [], text.strip()
+    for part in spans.wrapped(rest, width - 2):
+        rest = rest[len(part) :]
+        lines.append(part + (" \\" if rest.startswith(" ") else "\\" if rest else ""))
+        rest = rest.lstrip(" ")
+    return [[(BOLD, line)] for line in lines]
