@@ -1,26 +1,21 @@
 """`play`, `host`, `join`, `watch` and `resume`: each prepares a `Sitting`, and runs it."""
 
 import os
-import sys
 from argparse import Namespace
 from contextlib import ExitStack
-
-import trio
 
 from p2pludo.bots import read_level
 from p2pludo.cli import names, resuming, sitting
 from p2pludo.cli.options import Usage, as_usage, rules_of
 from p2pludo.cli.sitting import Sitting
-from p2pludo.net import codes, link, sockets
-from p2pludo.net.address import Address
+from p2pludo.net import codes
+from p2pludo.net.address import Address, read_invitation
 from p2pludo.protocol import plans
 from p2pludo.protocol.charter import MAX_TIMER, Settings, read_timer
 from p2pludo.protocol.claims import Plan
-from p2pludo.rules import Board, Problem
+from p2pludo.rules import Board
 from p2pludo.store import keys
 from p2pludo.store.bookmarks import Whereabouts
-from p2pludo.ui import stdin
-from p2pludo.ui.language import _
 
 USUAL_TABLE = 4
 
@@ -29,6 +24,12 @@ def run(args: Namespace) -> int:
     with as_usage():
         args.autoplay = args.autoplay and read_level(args.autoplay)
     sitting.check_log(args)
+    if args.command == "join" and args.address is None:
+        from p2pludo.cli import seeking
+
+        if (nearby := seeking.table_nearby(args)) is None:
+            return 0
+        args.address = str(nearby)
     prepare = {
         "play": _play,
         "host": _host,
@@ -84,26 +85,16 @@ def _plan(args: Namespace, key: bytes, people: tuple[str, ...], timer: int, size
         return plans.first_plan(key, people, settings, size, [level] * (args.bots or 0))
 
 
-def _given_code(args: Namespace) -> str | None:
+def _given_code(args: Namespace, pasted: str | None = None) -> str | None:
     if args.code == "":
         raise Usage("A code cannot be empty. For a table without one, use: host --open")
-    return args.code or os.environ.get("P2PLUDO_CODE") or None
+    return args.code or pasted or os.environ.get("P2PLUDO_CODE") or None
 
 
 def _table_at(args: Namespace) -> tuple[Address, str | None]:
     """The address and the code. A guest who has no code is asked, if the table has one."""
+    from p2pludo.cli import seeking
+
     with as_usage():
-        address = Address.parse(args.address)
-    code = _given_code(args)
-    if code is None and trio.run(_has_code, address):
-        if not args.autoplay:
-            print(_("The table's code: "), end="", file=sys.stderr, flush=True)
-            code = stdin.read_line()
-        if not code:
-            raise Problem("That table has a code. Ask the host, and give it with --code.")
-    return address, code
-
-
-async def _has_code(address: Address) -> bool:
-    async with sockets.calling(address) as stream, stream:
-        return await link.asks_for_code(stream)
+        address, pasted = read_invitation(args.address)
+    return address, _given_code(args, pasted) or seeking.code_at(address, args)

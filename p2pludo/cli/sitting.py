@@ -3,18 +3,14 @@
 import os
 import sys
 from argparse import Namespace
-from dataclasses import replace
+from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from p2pludo.cli import screens
-from p2pludo.net import sockets
-from p2pludo.net.address import DEFAULT_PORT, Address
-from p2pludo.net.directory import Directory
-from p2pludo.net.invitation import Listening, reachable_at
-from p2pludo.net.mesh import Mesh
-from p2pludo.net.peer import Network, Peer
+from p2pludo.net.address import Address
+from p2pludo.net.peer import Peer
 from p2pludo.protocol.charter import SignedCharter
 from p2pludo.protocol.claims import Plan
 from p2pludo.protocol.context import Preferences
@@ -64,15 +60,20 @@ async def _sit(args: Namespace, sitting: Sitting, screen: screens.Screen) -> Non
     preferences = Preferences(
         sitting.names, sitting.numbered, pace, args.autoplay, args.manual_roll
     )
-    network = _network(args, sitting, sitting.whereabouts) if sitting.whereabouts else None
+    network = None
+    if sitting.whereabouts:
+        from p2pludo.cli import listening  # a game at one keyboard is spared its libraries
+
+        typed = sitting.start.at if isinstance(sitting.start, Resumption) else ()
+        network = listening.network(args, sitting.identity, sitting.whereabouts, typed)
     peer = Peer(sitting.identity, preferences, network, Path(args.log) if args.log else None)
     console = screen(peer)
     try:
-        async with peer.running():
-            if network:
-                bound = network.mesh.address
-                invitations = reachable_at(bound) if isinstance(sitting.start, Plan) else ()
-                console.show(Listening(bound, network.mesh.code, invitations))
+        async with AsyncExitStack() as held:
+            news = await listening.publish(args, network, held) if network else []
+            await held.enter_async_context(peer.running())
+            for event in news:
+                console.show(event)
             match sitting.start:
                 case Plan() as plan:
                     peer.host(plan)
@@ -84,12 +85,3 @@ async def _sit(args: Namespace, sitting: Sitting, screen: screens.Screen) -> Non
     finally:
         if peer.saved and peer.saved.bookmark.resumable and args.ui != "json":
             print(_("The game is saved. To continue it: p2pludo resume"), file=sys.stderr)
-
-
-def _network(args: Namespace, sitting: Sitting, whereabouts: Whereabouts) -> Network:
-    bind = args.bind or whereabouts.bind
-    listeners = sockets.listen(bind, args.port, whereabouts.port or DEFAULT_PORT)
-    mesh = Mesh(sitting.identity, whereabouts.code, listeners)
-    typed = sitting.start.at if isinstance(sitting.start, Resumption) else ()
-    directory = Directory(sitting.identity.key, whereabouts.addresses, typed)
-    return Network(mesh, directory, replace(whereabouts, bind=bind, port=mesh.address.port))

@@ -3,26 +3,29 @@
 import secrets
 import unicodedata
 
+# 256 words, so a code has 32 bits. Any two differ in at least three letters and in their first
+# four, and none begins another, so they stay apart without their separators.
 WORDS = """
-acorn album almond anchor angel apple apron arrow atlas autumn badge bagel baker balloon bamboo
-banana banjo barrel basket beach beaver bench bicycle biscuit blanket bottle branch bridge broom
-bubble bucket butter button cabin cactus camel camera candle canoe canyon captain carpet carrot
-castle cherry chimney circle circus cloud clover coconut coffee comet compass copper cotton cowboy
-crayon cricket crown crystal cupcake curtain daisy dancer denim dentist diamond dinner doctor
-dolphin donkey dragon drum eagle elbow engine falcon farmer feather fiddle finger flag flute
-forest fossil fountain fox frog galaxy garden garlic giant ginger giraffe glove gold gorilla grape
-guitar hammer hamster harvest helmet hippo honey hotel igloo insect island jacket jaguar jelly
-jigsaw jungle kayak kettle kitchen kitten kiwi koala ladder lagoon lantern laptop lemon leopard
-letter library lion lizard lobster magnet mango maple marble market meadow melon mirror monkey
-moon motor muffin museum mustard napkin needle nest noodle number ocean octopus olive onion orange
-orbit ostrich otter oven owl oyster paddle palace panda paper parrot pasta peanut pebble pelican
-pencil penguin pepper piano picnic pigeon pillow pilot pirate pizza planet pocket pony popcorn
-potato pretzel pudding pumpkin puppy puzzle pyramid rabbit radio rainbow raven ribbon river robot
-rocket saddle salad salmon sandal scarf school shadow shovel silver sister snail sofa spider
-spinach sponge spoon squirrel stamp statue sugar summer sunset swan table taxi teapot temple
-tennis thunder ticket tiger toast tomato tower tractor trumpet tulip tunnel turtle umbrella uncle
-unicorn valley vanilla velvet village violin volcano waffle wagon walnut walrus water window
-winter wizard wolf yogurt zebra zipper
+acorn album almond anchor animal apple apricot apron atlas autumn avocado balloon bamboo banana
+bandit banjo basket beaver bicycle biscuit blossom bottle bridge broom buffalo butter cabbage cabin
+cactus camel candle canyon captain caravan carpet cartoon cherry chimney cinema circus cloud
+coconut coffee compass concert costume cotton country cricket crystal cushion daisy dentist diamond
+doctor dolphin domino donkey dragon eagle eclipse elbow emerald empire engine evening factory
+falcon family farmer feather finger flute forest fortune fossil freedom frog galaxy garden garlic
+gazelle giant giraffe glove goblin gorilla gravity guitar hamster harmony harvest helmet hippo
+history holiday horizon hotel iceberg igloo insect island jaguar jelly jigsaw journey jungle kayak
+ketchup kingdom kitchen koala ladder lagoon lantern laptop legend lemon leopard library liquid
+lizard lobster luggage machine magnet mammoth marble meadow mermaid message mirror morning muffin
+museum music mustard mystery napkin nature network noodle nutmeg ocean octopus office onion opera
+orange orbit ostrich oxygen package palace panda papaya paprika parrot peacock peanut pelican
+penalty pencil penguin pepper perfume phantom picnic pigeon pillow pirate pizza plastic poem
+popcorn potato pottery present pretzel protein pudding pumpkin puzzle pyramid rabbit radio rainbow
+raven recipe rescue ribbon robot royal ruby safari salad sardine sausage scarf school science
+scooter secret shelter signal silver siren sofa soldier spider spinach spirit sponge spring stadium
+statue student subway sugar sultan summer sunset taxi temple tennis textile thunder tornado tourist
+tractor traffic trolley trophy trumpet tulip tunnel turtle tuxedo unicorn vanilla video village
+vinegar violin vitamin volcano voyage waffle walnut welcome whisper window witness wolf zebra
+zigzag
 """.split()  # noqa: SIM905
 
 
@@ -33,5 +36,18 @@ def make_code() -> str:
 def password(code: str | None) -> bytes:
     """What the handshake takes of a code: not its letter case, and not its separators."""
     folded = unicodedata.normalize("NFKC", code or "").casefold()
-    bare = "".join(character for character in folded if character not in " \t-_.,")
-    return (bare or folded).encode(errors="replace")
+    return ("".join(_parts(folded)) or folded).encode(errors="replace")
+
+
+def for_any_shell(code: str) -> str | None:
+    """The same code in a form that no shell alters, if it has one."""
+    parts = _parts(code)
+    return "-".join(parts) if "".join(parts).isalnum() else None
+
+
+def _parts(code: str) -> list[str]:
+    return "".join(" " if _is_separator(character) else character for character in code).split()
+
+
+def _is_separator(character: str) -> bool:
+    return character in "_.,/+" or unicodedata.category(character) == "Pd"

@@ -1,73 +1,121 @@
-"""A link in service: a bounded queue on the way out, and a deadline on the way in."""
+"""A link in service: a bounded queue on the way out; a deadline and an allowance on the way in."""
 
-from collections.abc import Callable
 from contextlib import suppress
+from typing import Protocol
 
 import trio
 
+from p2pludo.net.limits import GUEST, PLAYER, Allowance, Ration
 from p2pludo.net.link import BROKEN, Link
 from p2pludo.protocol.codec import decode
+from p2pludo.protocol.crypto import Key
+from p2pludo.protocol.errors import Malformed
 from p2pludo.protocol.messages import Message
 
 DEAD_AFTER = 8.0
 """A live peer sends its status every two seconds."""
 
-MAX_QUEUED = 2 << 20
 _GOODBYE = 1.0
 
 
+class Owner(Protocol):
+    """Whom the links serve."""
+
+    def link_up(self, key: Key) -> None: ...
+    def link_down(self, key: Key) -> None: ...
+    def receive(self, key: Key, message: Message) -> None: ...
+
+    def is_guest(self, key: Key) -> bool:
+        """Whether that peer is known to have no seat."""
+
+    def steps(self) -> int:
+        """The length of the log."""
+
+
 class Connection:
-    def __init__(self, link: Link, dialled: bool) -> None:
+    def __init__(self, link: Link, dialled: bool, owner: Owner, ration: Ration) -> None:
         self.link = link
         self.dialled = dialled  # by this peer
-        self.opened = trio.current_time()
-        self.local_host: str = link.stream.socket.getsockname()[0]
+        self.opened = self.heard = trio.current_time()
+        self.has_flooded = False
+        self._owner = owner
+        self._ration = ration
+        self._allowance = Allowance(link.key, owner.steps)
+        self._terms = PLAYER
         self._queue: list[bytes] = []
-        self._queued = 0  # in bytes, with those that are being sent
-        self._work = trio.Event()
+        self._unread = 0  # in bytes: the queue, and what is being sent
+        self._writer = trio.lowlevel.ParkingLot()  # where it waits while the queue is empty
         self._closing = False
         self._scope = trio.CancelScope()
 
     def send(self, message: bytes) -> None:
+        if self._unread > self._terms.most_unread:
+            self._cut()
+            return
+        if not self._queue:
+            self._writer.unpark()
         self._queue.append(message)
-        self._queued += len(message)
-        self._work.set()
-        if self._queued > MAX_QUEUED:  # it does not read
-            self._scope.cancel()
+        self._unread += len(message)
 
     def close(self) -> None:
         """Send what is queued, and give the other end a moment to read it."""
         self._closing = True
-        self._work.set()
+        self._writer.unpark()
         self._scope.deadline = min(self._scope.deadline, trio.current_time() + _GOODBYE)
 
-    async def run(self, deliver: Callable[[Message], None]) -> None:
+    async def run(self) -> None:
         """Serve the link until it ends, whatever the cause."""
         with self._scope:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._write)
-                await self._read(deliver)
-                nursery.cancel_scope.cancel()
+                nursery.start_soon(self._read)
+                while trio.current_time() < self.heard + DEAD_AFTER:
+                    await trio.sleep_until(self.heard + DEAD_AFTER)
+                self._cut()
 
-    async def _read(self, deliver: Callable[[Message], None]) -> None:
+    def _cut(self) -> None:
+        self._closing = True
+        self._scope.cancel()
+
+    async def _read(self) -> None:
         while True:
-            if not self._closing:
-                self._scope.deadline = trio.current_time() + DEAD_AFTER
+            self._terms = GUEST if self._owner.is_guest(self.link.key) else PLAYER
             try:
-                message = decode(Message, await self.link.receive())
+                messages = await self.link.receive(self._terms.longest)
             except BROKEN:
+                self._cut()
                 return
-            if not self._closing:
-                deliver(message)
+            for message in messages:
+                self.heard = trio.current_time()
+                if self._terms is GUEST:
+                    async with self._ration.turn():
+                        self._deliver(message)
+                else:
+                    self._deliver(message)
+
+    def _deliver(self, data: bytes) -> None:
+        if self._closing:
+            return
+        try:
+            message = decode(Message, data)
+        except Malformed:
+            self._cut()
+            return
+        if self._allowance.covers(message, len(data)):
+            self._owner.receive(self.link.key, message)
+        else:
+            self.has_flooded = True
+            self._cut()
 
     async def _write(self) -> None:
         with suppress(*BROKEN):
             while self._queue or not self._closing:
                 if not self._queue:
-                    self._work = trio.Event()
-                    await self._work.wait()
+                    await self._writer.park()
                     continue
-                batch, self._queue = self._queue, []
+                batch, size, self._queue = self._queue, self._unread, []
                 await self.link.send(batch)
-                self._queued -= sum(map(len, batch))
+                self._unread -= size
+                if self._terms.rest:
+                    await trio.sleep(self._terms.rest)
             await self.link.stream.send_eof()

@@ -1,27 +1,41 @@
-"""What a host tells its guests: the addresses at which they can reach it, and the code."""
+"""What a peer tells its guests: the addresses at which they can reach it, and the code."""
 
-import ipaddress
+from enum import Enum
+from typing import NamedTuple
 
-import ifaddr
-
-from p2pludo.net.address import Address
+from p2pludo.net.address import Address, number_of
 from p2pludo.protocol.codec import frozen
 from p2pludo.protocol.events import Event
+
+
+class Reach(Enum):
+    """From where an address can be dialled."""
+
+    NETWORK = "network"
+    VPN = "vpn"
+    INTERNET = "internet"
+    MACHINE = "machine"
+    NAMED = "named"  # from wherever its name leads here, which only its owner knows
+
+
+class Invitation(NamedTuple):
+    address: Address
+    reach: Reach
+
+    @staticmethod
+    def at(address: Address) -> "Invitation":
+        """As far as the address alone tells."""
+        number = number_of(address.host)
+        if number is None:
+            return Invitation(address, Reach.NAMED)
+        if number.is_loopback:
+            return Invitation(address, Reach.MACHINE)
+        is_public = number.is_global and not getattr(number, "is_site_local", False)
+        return Invitation(address, Reach.INTERNET if is_public else Reach.NETWORK)
 
 
 @frozen
 class Listening(Event):
     address: Address  # as bound
     code: str | None
-    invitations: tuple[Address, ...] = ()  # for a host
-
-
-def reachable_at(bound: Address) -> tuple[Address, ...]:
-    """The addresses of this machine's interfaces, read without sending anything."""
-    if bound.host not in ("0.0.0.0", "::"):
-        return (bound,)
-    hosts = [
-        ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
-    ]
-    hosts.sort(key=lambda host: ipaddress.ip_address(host).is_loopback)
-    return tuple(Address(host, bound.port) for host in hosts)
+    invitations: tuple[Invitation, ...] = ()  # the likeliest first

@@ -3,15 +3,12 @@
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import trio
 
 from p2pludo.net.address import Address
-from p2pludo.net.directory import Directory
-from p2pludo.net.mesh import Mesh
 from p2pludo.protocol.charter import SignedCharter
 from p2pludo.protocol.claims import Plan
 from p2pludo.protocol.clock import TICK
@@ -24,19 +21,16 @@ from p2pludo.protocol.events import Event, Over
 from p2pludo.protocol.messages import Message, Steps
 from p2pludo.protocol.node import Node
 from p2pludo.rules import Problem
-from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.store.savedgame import SavedGame
+
+if TYPE_CHECKING:  # a game at one keyboard does without all that it imports
+    from p2pludo.net.network import Network
 
 LINGER = 5.0
 """How long a peer that has the end of a game stays for neighbours that lack it."""
 
 _SEATING = 20.0  # long enough for a lobby to pass to a new host
-
-
-class Network(NamedTuple):
-    mesh: Mesh
-    directory: Directory
-    whereabouts: Whereabouts
+_PRECISION = 0.001
 
 
 class Peer:
@@ -46,7 +40,7 @@ class Peer:
         self,
         identity: Identity,
         preferences: Preferences,
-        network: Network | None = None,
+        network: "Network | None" = None,
         log: Path | None = None,
     ) -> None:
         self.node = Node(identity, preferences, trio.current_time(), secrets.token_bytes)
@@ -86,7 +80,7 @@ class Peer:
     async def join(self, address: Address) -> None:
         """Return once this peer has its seat, or its view of the table."""
         assert self.network
-        self.network.directory.reached(address, await self.network.mesh.dial(address))
+        await self.network.dial(address)
         with trio.move_on_after(_SEATING):
             while self.node.view() is None:
                 await trio.sleep(0.01)
@@ -104,7 +98,8 @@ class Peer:
         self._settle()
 
     def link_up(self, key: Key) -> None:
-        self._advertise()
+        if self.network:
+            self.node.context.addresses = self.network.own_addresses()
         self.node.link_up(trio.current_time(), key)
         self._settle()
 
@@ -115,6 +110,14 @@ class Peer:
         self.node.receive(trio.current_time(), key, message)
         self._settle()
 
+    def is_guest(self, key: Key) -> bool:
+        if ledger := self.node.ledger:
+            return key not in ledger.state.charter.keys and key not in self.node.players
+        return bool(players := self.node.players) and key not in players
+
+    def steps(self) -> int:
+        return ledger.state.length if (ledger := self.node.ledger) else 0
+
     def _settle(self) -> None:
         while not self._gone and (effects := self.node.take_effects()):
             try:
@@ -124,20 +127,23 @@ class Peer:
             except Problem:
                 self._gone = True  # what it could not save must never be sent
                 raise
-        self._alarm.deadline = trio.current_time() + self.node.patience
+        due = trio.current_time() + self.node.patience
+        if due < self._alarm.deadline - _PRECISION:  # between two ticks it can only come sooner
+            self._alarm.deadline = due
 
     def _write(self, effects: list[Effect]) -> None:
-        records = [effect.record for effect in effects if isinstance(effect, Save)]
         saved, ledger = self.saved, self.node.ledger
         if saved is None or ledger is None:
             return
+        kinds = set(map(type, effects))
+        records = [e.record for e in effects if isinstance(e, Save)] if Save in kinds else []
         if records:
             saved.journal.append(records)
-        if Sync() in effects:
+        if Sync in kinds:
             saved.journal.sync()
-        if any(isinstance(effect, Over) for effect in effects):
+        if Over in kinds:
             saved.finish(ledger)
-        elif not saved.log.is_begun or any(isinstance(record, Steps) for record in records):
+        elif not saved.log.is_begun or Steps in map(type, records):
             saved.log.mirror(ledger)
 
     def _carry_out(self, effect: Effect) -> None:
@@ -162,17 +168,10 @@ class Peer:
         self.node.merge(self.saved.logged())
 
     def _remember(self) -> None:
-        whereabouts = None
         if self.network:
-            _, directory, whereabouts = self.network
-            directory.learn(self.node.addresses())
-            whereabouts = replace(whereabouts, addresses=directory.saved())
+            self.network.learn(self.node.addresses())
         if self.saved and not self.saved.is_finished:
-            self.saved.remember(whereabouts)
-
-    def _advertise(self) -> None:
-        if self.network and (addresses := self.network.mesh.own_addresses()):
-            self.node.context.addresses = addresses
+            self.saved.remember(self.network.whereabouts() if self.network else None)
 
     async def _keep_time(self) -> None:
         while True:
@@ -182,15 +181,12 @@ class Peer:
             self.node.tick(trio.current_time())
             self._settle()
 
-    async def _keep_links(self, network: Network) -> None:
-        mesh, directory, _ = network
-        while True:
-            self._remember()
-            # A spectator needs one link, and more would only be a load on the players.
-            if not (self.node.context.preferences.watching and mesh.connections):
-                wanted = directory.wanted(self.node.players, mesh.connections, trio.current_time())
-                mesh.redial(wanted, directory.reached)
-            await trio.sleep(TICK)
+    async def _keep_links(self, network: "Network") -> None:
+        async with trio.open_nursery() as calls:
+            while not self._gone:
+                self._remember()
+                network.redial(calls, self.node.players, self.node.context.preferences.watching)
+                await trio.sleep(TICK)
 
     async def _leave(self) -> None:
         if self._gone or self.node.room is None:

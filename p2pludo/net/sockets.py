@@ -1,22 +1,24 @@
 """Listening and connecting, with each failure put in words."""
 
 import errno
+import os
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import trio
 
-from p2pludo.net.address import DEFAULT_PORT, Address
+from p2pludo.net.address import DEFAULT_PORT, Address, is_relative, number_of
 from p2pludo.net.link import BROKEN
 from p2pludo.rules import Problem
 
-DIAL_SECONDS = 8.0
+CONNECT_SECONDS = 8.0
+HANDSHAKE_SECONDS = 10.0
 
 
 def listen(bind: str | None, port: int | None, usual: int = DEFAULT_PORT) -> list[socket.socket]:
     """Listen at `port`, or else at the `usual` one, which gives way to a free one if it is busy."""
-    host = (bind or "0.0.0.0").strip("[]")
+    host = (bind or "0.0.0.0").strip("[] ")
     try:
         first = _listen(host, usual if port is None else port)
     except OSError as error:
@@ -39,22 +41,25 @@ def listen(bind: str | None, port: int | None, usual: int = DEFAULT_PORT) -> lis
 
 
 @asynccontextmanager
-async def calling(address: Address) -> AsyncIterator[trio.SocketStream]:
+async def calling(address: Address, is_typed: bool = True) -> AsyncIterator[trio.SocketStream]:
     """A connection for a handshake, which must end in time. It stays open if that succeeds."""
-    stream = None
+    stream: trio.SocketStream | None = None
     try:
-        with trio.fail_after(DIAL_SECONDS):
-            stream = await _connect(address)
+        with trio.fail_after(CONNECT_SECONDS):
+            stream = await _connect(address, is_typed)
+        with trio.fail_after(HANDSHAKE_SECONDS):
             yield stream
-            stream = None
+        stream = None
     except trio.TooSlowError:
         raise Problem(
-            "{address} does not answer. Check the address, and any firewall on the way.",
+            "{address} does not answer in time. Check the address, and any firewall on the way.",
             address=address,
         ) from None
     except BROKEN:
         raise Problem(
-            "{address} hung up. Is it the port that the host printed?", address=address
+            "{address} hung up, so some other program may be there. "
+            "Check the port that the host printed.",
+            address=address,
         ) from None
     finally:
         if stream:
@@ -63,12 +68,17 @@ async def calling(address: Address) -> AsyncIterator[trio.SocketStream]:
 
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    return socket.create_server((host, port), family=family)
-
-
-async def _connect(address: Address) -> trio.SocketStream:
     try:
-        return await trio.open_tcp_stream(*address)
+        where = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
+    except UnicodeError:
+        raise OSError(errno.EINVAL, os.strerror(errno.EINVAL)) from None
+    return socket.create_server(where, family=family, backlog=socket.SOMAXCONN)
+
+
+async def _connect(address: Address, is_typed: bool) -> trio.SocketStream:
+    try:
+        host = address.host if is_typed or number_of(address.host) else await _look_up(address)
+        return await trio.open_tcp_stream(host, address.port)
     except (socket.gaierror, UnicodeError):
         raise Problem(
             "The name {host} is unknown. Check its spelling, or use the host's number.",
@@ -86,3 +96,12 @@ async def _connect(address: Address) -> trio.SocketStream:
             address=address,
             cause=getattr(causes[0], "strerror", None) or causes[0],
         ) from None
+
+
+async def _look_up(address: Address) -> str:
+    """A number for a name that another player gave. It must not point back at this machine."""
+    found = await trio.socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
+    for *_, where in found:
+        if not is_relative(host := str(where[0])):
+            return host
+    raise socket.gaierror

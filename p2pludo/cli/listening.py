@@ -1,0 +1,55 @@
+"""Opens a peer to the network as its flags ask: a port, the router, an announcement."""
+
+from argparse import Namespace
+from collections.abc import Iterable
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+from p2pludo.cli.options import as_usage
+from p2pludo.net import interfaces, sockets
+from p2pludo.net.address import DEFAULT_PORT, Address
+from p2pludo.net.directory import Directory
+from p2pludo.net.invitation import Invitation, Listening
+from p2pludo.net.mesh import Mesh
+from p2pludo.net.network import Network
+from p2pludo.protocol.crypto import Identity
+from p2pludo.protocol.events import Event, Failed
+from p2pludo.rules import Problem
+from p2pludo.store.bookmarks import Whereabouts
+
+
+def network(
+    args: Namespace, identity: Identity, whereabouts: Whereabouts, typed: Iterable[Address]
+) -> Network:
+    bind = args.bind or whereabouts.bind
+    listeners = sockets.listen(bind, args.port, whereabouts.port or DEFAULT_PORT)
+    mesh = Mesh(identity, whereabouts.code, listeners)
+    port = mesh.bound[0].port
+    directory = Directory(identity.key, whereabouts.addresses, typed)
+    opened = Network(mesh, directory, replace(whereabouts, bind=bind, port=port))
+    with as_usage():
+        opened.forwarded += [Address.parse(text, port) for text in args.advertise]
+    return opened
+
+
+async def publish(args: Namespace, opened: Network, held: AsyncExitStack) -> list[Event]:
+    """Make the peer known, and say where. Play goes on without a service that fails."""
+    bound, code = opened.mesh.bound, opened.mesh.code
+    failures = []
+    if args.upnp:
+        from p2pludo.net import upnp
+
+        try:
+            opened.forwarded.append(await held.enter_async_context(upnp.borrowed_port(bound[0])))
+        except Problem as problem:
+            failures.append(Failed(problem))
+    if args.command == "host" and args.announce:
+        from p2pludo.net import mdns
+
+        try:
+            await held.enter_async_context(mdns.announcing(bound, is_open=code is None))
+        except Problem as problem:
+            failures.append(Failed(problem))
+    own = interfaces.invitations(bound) if args.command == "host" else []
+    invitations = dict.fromkeys([*map(Invitation.at, opened.forwarded), *own])
+    return [Listening(bound[0], code, tuple(invitations)), *failures]

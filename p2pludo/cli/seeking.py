@@ -1,0 +1,59 @@
+"""Which table `join` and `watch` mean, and its code. What the flags leave out is asked for."""
+
+import sys
+from argparse import Namespace
+
+import trio
+
+from p2pludo.net import handshake, sockets
+from p2pludo.net.address import Address
+from p2pludo.rules import Problem
+from p2pludo.ui import jsonlines, output, stdin
+from p2pludo.ui.language import _, explain
+
+
+def table_nearby(args: Namespace) -> Address | None:
+    """List the tables that are announced on this network. None if the person picks none."""
+    from p2pludo.net import mdns
+    from p2pludo.ui import nearby
+
+    tables = mdns.search(args.bind)
+    if not tables:
+        raise Problem(
+            "No table is announced on this network. "
+            "Ask the host to use --announce, or for the line that p2pludo printed."
+        )
+    if args.ui == "json":
+        jsonlines.write(nearby.record(tables))
+    else:
+        output.write(nearby.lines(tables))
+    if args.autoplay:
+        raise Problem("With --autoplay nobody can pick a table. Give its address.")
+    while (answer := _ask(_("The table's number: "))) is not None and answer != "quit":
+        try:
+            return nearby.pick(tables, answer).address
+        except Problem as problem:
+            print(explain(problem), file=sys.stderr)
+    return None
+
+
+def code_at(address: Address, args: Namespace) -> str | None:
+    """Ask for the code, if the table has one."""
+    if not trio.run(_has_code, address):
+        return None
+    if args.autoplay or not (code := _ask(_("The table's code: "))):
+        raise Problem("That table has a code. Ask the host, and give it with --code.")
+    return code
+
+
+def _ask(question: str) -> str | None:
+    print(question, end="", file=sys.stderr, flush=True)
+    answer = stdin.read_line()
+    if answer is None:
+        print(file=sys.stderr)
+    return answer
+
+
+async def _has_code(address: Address) -> bool:
+    async with sockets.calling(address) as stream, stream:
+        return await handshake.asks_for_code(stream)

@@ -1,0 +1,151 @@
+"""How a connection becomes a link.
+
+A greeting in the clear, SPAKE2 on the table's code, Noise NNpsk0 under the key that this gives,
+and then each side's signature on the handshake.
+"""
+
+import trio
+from cryptography.exceptions import InvalidTag
+from noise.connection import NoiseConnection
+from noise.exceptions import NoiseValueError
+from spake2 import SPAKE2_A, SPAKE2_B
+
+from p2pludo.net.codes import password
+from p2pludo.net.gate import Visit
+from p2pludo.net.link import Frames, Link, decrypt
+from p2pludo.protocol import crypto
+from p2pludo.protocol.codec import decode, encode, frozen
+from p2pludo.protocol.crypto import Identity, Key, Signature
+from p2pludo.protocol.errors import Malformed
+from p2pludo.rules import Problem
+
+MAGIC = b"p2pludo"
+NOISE = b"Noise_NNpsk0_25519_ChaChaPoly_SHA256"
+
+_GREETING = len(MAGIC) + 2
+_HANDSHAKE_FRAME = 256
+_REPLY_SECONDS = 5.0  # a listener returns a greeting at once, however busy its gate is
+
+
+class HandshakeFailed(Problem):
+    """The other end cannot be played with. The text speaks to whoever dialled."""
+
+
+class WrongCode(HandshakeFailed):
+    pass
+
+
+@frozen
+class _Hello:
+    key: Key
+    signature: Signature
+
+
+async def asks_for_code(stream: trio.SocketStream) -> bool:
+    """Greet a listener, only to learn whether its table has a code."""
+    return _read_greeting(await _greet(Frames(stream), _greeting(code=None)))
+
+
+async def dial(stream: trio.SocketStream, identity: Identity, code: str | None) -> Link:
+    frames, greeting = Frames(stream), _greeting(code)
+    reply = await _greet(frames, greeting)
+    if not _read_greeting(reply) and code:
+        raise HandshakeFailed(
+            "That table has no code. If it is the right one, join without a code."
+        )
+    spake = SPAKE2_A(password(code), idA=b"dialler", idB=b"listener")
+    await frames.send(spake.start())
+    noise = _noise(spake, await frames.receive(_HANDSHAKE_FRAME), greeting + reply)
+    await frames.send(noise.write_message())
+    _read_noise(noise, await frames.receive(_HANDSHAKE_FRAME))
+    return await _introduce(frames, noise, identity, b"dialler", b"listener")
+
+
+async def accept(
+    stream: trio.SocketStream, identity: Identity, code: str | None, visit: Visit
+) -> Link:
+    frames, reply = Frames(stream), _greeting(code)
+    greeting = await frames.exactly(_GREETING)
+    if greeting.startswith(MAGIC):
+        await stream.send_all(reply)
+    _read_greeting(greeting)
+    visit.has_greeted = True
+    theirs = await frames.receive(_HANDSHAKE_FRAME)
+    await visit.wait_for_turn()
+    spake = SPAKE2_B(password(code), idA=b"dialler", idB=b"listener")
+    await frames.send(spake.start())
+    noise = _noise(spake, theirs, greeting + reply)
+    try:
+        _read_noise(noise, await frames.receive(_HANDSHAKE_FRAME))
+    except WrongCode:
+        visit.gave_wrong_code()
+        await frames.send(b"")
+        raise
+    await frames.send(noise.write_message())
+    return await _introduce(frames, noise, identity, b"listener", b"dialler")
+
+
+async def _greet(frames: Frames, greeting: bytes) -> bytes:
+    await frames.stream.send_all(greeting)
+    with trio.move_on_after(_REPLY_SECONDS):
+        return await frames.exactly(_GREETING)
+    raise HandshakeFailed(
+        "Some other program answers there, or one that is stuck. "
+        "Check the port that the host printed."
+    )
+
+
+def _greeting(code: str | None) -> bytes:
+    return MAGIC + bytes([crypto.VERSION, code is not None])
+
+
+def _read_greeting(greeting: bytes) -> bool:
+    """Whether its sender has a code."""
+    if not greeting.startswith(MAGIC):
+        raise HandshakeFailed(
+            "Some other program answers there. Check the port that the host printed."
+        )
+    if greeting[-2] != crypto.VERSION:
+        raise HandshakeFailed(
+            "That table speaks protocol {theirs}, and this p2pludo {ours}. Upgrade the older one.",
+            theirs=greeting[-2],
+            ours=crypto.VERSION,
+        )
+    return bool(greeting[-1])
+
+
+def _noise(spake: SPAKE2_A | SPAKE2_B, theirs: bytes, prologue: bytes) -> NoiseConnection:
+    try:
+        key = spake.finish(theirs)
+    except Exception:  # noqa: BLE001  (for a bad point, spake2 raises classes with no common base)
+        raise Malformed("the key exchange is not SPAKE2") from None
+    noise = NoiseConnection.from_name(NOISE)
+    if isinstance(spake, SPAKE2_A):
+        noise.set_as_initiator()
+    else:
+        noise.set_as_responder()
+    noise.set_psks(key)
+    noise.set_prologue(prologue)
+    noise.start_handshake()
+    return noise
+
+
+def _read_noise(noise: NoiseConnection, message: bytes) -> None:
+    try:
+        noise.read_message(message)
+    except (InvalidTag, NoiseValueError, ValueError):
+        raise WrongCode("The code is wrong. Ask the host for the exact one.") from None
+
+
+async def _introduce(
+    frames: Frames, noise: NoiseConnection, identity: Identity, role: bytes, their_role: bytes
+) -> Link:
+    handshake = bytes(noise.get_handshake_hash())
+    hello = _Hello(identity.key, identity.sign("link", handshake + role))
+    await frames.send(noise.encrypt(encode(hello)))
+    hello = decode(_Hello, decrypt(noise, await frames.receive(_HANDSHAKE_FRAME)))
+    if not crypto.verify(hello.key, hello.signature, "link", handshake + their_role):
+        raise Malformed("the handshake's signature is false")
+    if hello.key == identity.key:
+        raise HandshakeFailed("That peer has your own key. Choose another name with --name.")
+    return Link(frames, noise, hello.key)

@@ -1,0 +1,76 @@
+"""What a peer that has the code may cost this one."""
+
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+import trio
+
+from p2pludo.protocol.codec import MAX_BYTES
+from p2pludo.protocol.crypto import Key
+from p2pludo.protocol.messages import Message, Said
+
+
+class Terms(NamedTuple):
+    longest: int  # message that it may send, in bytes
+    most_unread: int  # bytes that may wait for it when one more message is due
+    rest: float  # between two writes to it, so that one write carries many messages
+
+
+PLAYER = Terms(longest=MAX_BYTES, most_unread=2 << 20, rest=0.0)
+GUEST = Terms(longest=128 << 10, most_unread=256 << 10, rest=0.05)
+"""For a peer without a seat."""
+
+BURST = 5000
+PER_SECOND = 100
+PER_STEP = 16
+
+GUESTS_SHARE = 0.2
+"""Of this peer's time, for the messages of all its guests together."""
+
+_SHORTEST_WAIT = 0.02
+
+
+class Allowance:
+    """How much one link may bring. It grows with time and with the log, so no game is too fast."""
+
+    def __init__(self, key: Key, steps: Callable[[], int]) -> None:
+        self._key = key
+        self._steps = steps
+        self._left: float = BURST
+        self._refilled = trio.current_time(), steps()
+
+    def covers(self, message: Message, size: int) -> bool:
+        """Charge for a message. False means a flood."""
+        if not isinstance(message, Said):  # it may call for an answer
+            self._left -= 5 + size / 1024
+        elif message.statement.author == self._key:
+            self._left -= 1 + size / 1024
+        else:  # whoever forwards a flood must outlast its author
+            self._left -= (1 + size / 1024) / 8
+        if self._left < 0:
+            self._refill()
+        return self._left >= 0
+
+    def _refill(self) -> None:
+        then, steps_then = self._refilled
+        now, steps = self._refilled = trio.current_time(), self._steps()
+        self._left += min(BURST, (now - then) * PER_SECOND + max(0, steps - steps_then) * PER_STEP)
+
+
+class Ration:
+    """The guests take turns, and leave this peer alone for long enough after each."""
+
+    def __init__(self) -> None:
+        self._line = trio.Lock()
+        self._free_at = 0.0
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        async with self._line:
+            if self._free_at > trio.current_time() + _SHORTEST_WAIT:
+                await trio.sleep_until(self._free_at)
+            start, used = max(self._free_at, trio.current_time()), time.thread_time()
+            yield
+            self._free_at = start + (time.thread_time() - used) / GUESTS_SHARE
