@@ -129,35 +129,43 @@ class Lobby:
     def _follow(self) -> None:
         """Take the host's latest plan. If the host has vanished, the first guest is the next."""
         me, plan = self._context.me, self.plan
-        rosters = {
-            roster.author: roster.claim
+        rosters = [
+            roster.claim
             for roster in self.gossip.pool.all(Roster)
-            if roster.claim.plan.host == roster.author != me and self._is_here(roster.author)
-        }
-        hosts = [key for key in rosters if self._would_follow(key, rosters[key].plan)]
-        if hosts:
-            roster = max((rosters[key] for key in hosts), key=lambda roster: roster.plan.term)
+            if roster.claim.plan.host == roster.author != me
+            and self._would_follow(roster.claim.plan)
+        ]
+        if rosters:
+            roster = max(rosters, key=lambda roster: roster.plan.term)
             self.plan, self._hosting = roster.plan, None
             for rejection in roster.rejections:
                 if rejection.ticket == self._ticket:
                     self._context.emit(Stop(REJECTIONS[rejection.reason]))
-        elif (
-            plan
-            and not self._is_here(plan.host)
-            and next(filter(self._is_here, self.players), None) == me
-        ):
-            plan = replace(plan, host=me, term=plan.term + 1, revision=plan.revision + 1)
-            self.plan, self._hosting = plan, Hosting(self._context, self.gossip, plan)
+        elif plan and not self._is_hosting(plan.host):
+            heirs = [key for key in self.players if key != plan.host and self._is_here(key)]
+            if heirs[:1] == [me]:
+                plan = replace(plan, host=me, term=plan.term + 1, revision=plan.revision + 1)
+                self.plan, self._hosting = plan, Hosting(self._context, self.gossip, plan)
 
-    def _would_follow(self, host: Key, offered: Plan) -> bool:
-        plan = self.plan
+    def _would_follow(self, offered: Plan) -> bool:
+        plan, host = self.plan, offered.host
+        if not self._is_hosting(host):
+            return False
         if plan is None or host == plan.host:
             return True
         if offered.term <= plan.term:
             return False
         if self._hosting:  # it was cut off, and its guests went on without it
             return len(self.players) == 1 and host in self._hosting.dropped
-        return not self.is_seated or (host in self.players and not self._is_here(plan.host))
+        return not self.is_seated or (host in self.players and not self._is_hosting(plan.host))
+
+    def _is_hosting(self, key: Key) -> bool:
+        """Whether it is here, and has not come back as another's guest."""
+        if key == self._context.me:
+            return self._hosting is not None
+        pulse = self.gossip.pulse_of(key)
+        is_guest = pulse and isinstance(pulse.wish, Application) and pulse.wish.host != key
+        return self._is_here(key) and not is_guest
 
     def _is_here(self, key: Key) -> bool:
         return key == self._context.me or self.gossip.silence(key) <= VANISHED

@@ -189,7 +189,7 @@ class Table:
         if not state.actor and not state.game.over:  # all who are still racing are away
             missing |= {key for key in self.players if state.racing_seats(key)} - set(able)
         self._notify(Paused, holders)
-        self._notify(Stalled, () if missing else self.watch.late())
+        self._notify(Stalled, () if missing else set(self.watch.late()) - self.agenda.consenting())
         self._notify(Waiting, missing)
         self._notify_kicks()
 

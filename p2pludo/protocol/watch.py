@@ -46,8 +46,8 @@ class Watch:
 
     def review(self, debts: Iterable[Debt]) -> None:
         """Note what is owed now. A wait begins only when the debtor has all that it needs."""
-        state, me = self._ledger.state, self._context.me
-        self._debts = {d: self._debts.get(d, self._clock.play) for d in debts if d.player != me}
+        state = self._ledger.state
+        self._debts = {debt: self._debts.get(debt, self._clock.play) for debt in debts}
         if state.head != self._head:
             for key in self._grudges - set(state.seating.present):
                 if self.hears(key):
@@ -99,10 +99,9 @@ class Watch:
 
     def late(self) -> tuple[Key, ...]:
         """Whom the table is waiting for, other than to think."""
-        waits = ((debt, self._clock.play - since) for debt, since in self._debts.items())
         return self._ledger.state.seating.among(
             debt.player
-            for debt, waited in waits
+            for debt, waited in self._waits()
             if (debt.patience == PATIENCE and waited > _LATE)
             or self._gossip.silence(debt.player) > BEAT + _LATE
         )
@@ -131,8 +130,12 @@ class Watch:
         return pulse.epoch if pulse else None
 
     def _overdue(self, margin: float = 0.0) -> set[Key]:
-        now = self._clock.play
-        return {d.player for d, since in self._debts.items() if now - since >= d.patience - margin}
+        return {debt.player for debt, waited in self._waits() if waited >= debt.patience - margin}
+
+    def _waits(self) -> list[tuple[Debt, float]]:
+        """What the others owe, each with how long."""
+        now, me = self._clock.play, self._context.me
+        return [(debt, now - since) for debt, since in self._debts.items() if debt.player != me]
 
     def _strike(self, key: Key) -> None:
         """Whoever stalls again and again, though connected, is taken back later each time."""

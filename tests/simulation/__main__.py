@@ -3,15 +3,7 @@
 import multiprocessing
 import sys
 
-from tests.simulation.storms import weather
-
-
-def failure(seed):
-    try:
-        weather(seed)
-    except AssertionError as error:
-        return f"seed {seed}: {str(error).splitlines()[-1]}"
-    return None
+from tests.simulation.storms import failure, weather
 
 
 def main(count, first=0):

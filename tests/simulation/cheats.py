@@ -39,19 +39,19 @@ def withheld_reveal(world, peer):
 
 
 def copied_commitment(world, peer):
-    """It commits to what another has committed to, and reveals whatever that one reveals."""
+    """It commits to what another player has committed to."""
     model = next(other for other in world if other is not peer)
+    corrupt(peer, Share, lambda to, share: [share])
+    if not peer.table:
+        return
+    sign = peer.table.pen.sign
 
-    def copy(to, share):
-        state = peer.table.ledger.at(share.head)
-        theirs = state and state.commitments.get(model.key)
-        return [
-            reworded(peer, share, replace(share.claim, commitment=theirs.digest))
-            if theirs
-            else share
-        ]
+    def copy(claim, *where):
+        if isinstance(claim, Share) and (theirs := peer.state.commitments.get(model.key)):
+            claim = replace(claim, commitment=theirs.digest)
+        sign(claim, *where)
 
-    corrupt(peer, Share, copy)
+    peer.table.pen.sign = copy
 
 
 def two_moves(world, peer):

@@ -7,7 +7,6 @@ from p2pludo.protocol.claims import (
     Pass,
     Play,
     Proof,
-    Proposal,
     Seal,
     Share,
 )
@@ -25,7 +24,8 @@ class Broken(AssertionError):
 class Promises:
     def __init__(self, world):
         self.world = world
-        self.said = {}  # by honest authors: digest -> statement
+        self.made = set()  # the digests of what the nodes really signed
+        self.sent = set()  # and of those that an honest author has sent
         self.slots = {}  # what each honest author signed where it may sign only one thing
         self.uses = {}  # an honest value -> the roll that it was revealed for
         self.fixed = {}  # a roll -> its commitments when the first honest value came out
@@ -36,6 +36,10 @@ class Promises:
     def hold(self, promise, condition, what):
         if not condition:
             raise Broken(f"{self.world.report()}\n{promise} is broken: {what}")
+
+    def on_save(self, record):
+        if isinstance(record, Said):
+            self.made.add(record.statement.digest)
 
     def before_send(self, peer, message):
         if not isinstance(message, Said) or not peer.table:
@@ -52,9 +56,9 @@ class Promises:
             return
         if isinstance(claim, Share):
             self.shares.setdefault(statement.head, set()).add(peer.key)
-        if not peer.honest or statement.digest in self.said:
+        if not peer.honest or statement.digest in self.sent:
             return
-        self.said[statement.digest] = statement
+        self.sent.add(statement.digest)
 
         saved = any(record == message for record in reversed(peer.synced))
         self.hold("P7", saved, f"{peer} sent {statement} before it was on its disk")
@@ -119,13 +123,8 @@ class Promises:
     def _check_step(self, peer, ledger, before, entry):
         for statement in entry.step:
             author = self.world.by_key[statement.author]
-            if author.honest and not isinstance(statement.claim, Proposal):
-                own = (
-                    author is peer
-                    or statement.digest in self.said
-                    or Said(statement) in author.synced + author.unsynced
-                )
-                self.hold("P5", own, f"{peer} took {statement}, which {author} never made")
+            made = statement.digest in self.made or not author.honest
+            self.hold("P5", made, f"{peer} took {statement}, which {author} never made")
         for cheat in entry.state.cheats:
             self.hold(
                 "P4", not self.world.by_key[cheat].honest, f"{peer}'s log names an honest peer"

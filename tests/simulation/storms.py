@@ -28,6 +28,15 @@ def weather(seed):
     return storm.world
 
 
+def failure(seed):
+    """What went wrong with this seed, in one line; None if nothing did."""
+    try:
+        weather(seed)
+    except AssertionError as error:
+        return f"seed {seed}: {str(error).splitlines()[-1]}"
+    return None
+
+
 class Storm:
     def __init__(self, seed):
         self.rng = rng = random.Random(f"storm {seed}")

@@ -148,6 +148,7 @@ class Peer:
                 self.node.begin(charter, self.synced)
             case effects.Save(record):
                 self.unsynced.append(record)
+                world.promises.on_save(record)
             case effects.Sync():
                 self.synced += self.unsynced
                 self.unsynced = []
@@ -184,7 +185,7 @@ class Wire:
 
 
 class World:
-    def __init__(self, players, seed=0, settings=None, bots=(), pace=1.0, **preferences):
+    def __init__(self, players, seed=0, settings=None, bots=(), pace=1.0, size=0, **preferences):
         self.seed, self.rng, self.pace = seed, random.Random(seed), pace
         self.now = 0.0
         self.delay = lambda: 0.02
@@ -199,7 +200,7 @@ class World:
         for name in "ABCDEF"[:players]:
             self.add(name, **preferences)
         host = self.peers[0]
-        plan = plans.first_plan(host.key, [host.name], settings or Settings(Rules()), 0, bots)
+        plan = plans.first_plan(host.key, [host.name], settings or Settings(Rules()), size, bots)
         host.call(lambda node, now: node.open_lobby(plan))
         self._keep_links()
 

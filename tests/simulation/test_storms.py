@@ -1,0 +1,27 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.simulation.storms import weather
+
+FOUND = {
+    28: "a player without a journal could not take the unwitnessed way out",
+    91: "a stalling cheat kept the notice of a missing majority from showing",
+}
+
+
+@pytest.mark.parametrize("seed", sorted({*range(200), *FOUND}))
+def test_the_promises_hold(seed):
+    weather(seed)
+
+
+def test_a_seed_replays_exactly():
+    def transcript(hash_seed):
+        command = [sys.executable, "-m", "tests.simulation", "1", "3"]
+        environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
+        return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
+
+    first = transcript("1")
+    assert b"Proposal" in first and first == transcript("2")
