@@ -1,40 +1,45 @@
 """Runs a command, importing only what it needs, and reports what goes wrong in one line."""
 
-import io
 import os
 import sys
 from argparse import Namespace
 from importlib import import_module
 
-from p2pludo.cli import arguments
+from p2pludo.cli import arguments, defaults, terminal
 from p2pludo.cli.options import Usage
 from p2pludo.rules import Problem
 from p2pludo.store.disk import BadPath
+from p2pludo.store.settings import BadSettings
 from p2pludo.ui.language import explain
-from p2pludo.ui.text import harmless
+from p2pludo.ui.text import printable
 
 GAMES = ("play", "host", "join", "watch", "resume")
 
 
 def run(args: Namespace) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    if args.command is None:
-        arguments.build().print_help()
-        return 2
     try:
-        return _run_alone(args)
+        defaults.apply(args)
+        return _run_alone(args) if args.command else _offer_menu()
     except Problem as problem:
         complain(problem)
-        return 2 if isinstance(problem, Usage | BadPath) else 1
+        return 2 if isinstance(problem, Usage | BadPath | BadSettings) else 1
     except BrokenPipeError:  # the reader has seen enough; spare it Python's own complaint at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
 
 
 def complain(problem: Problem) -> None:
-    print(f"p2pludo: {harmless(explain(problem))}", file=sys.stderr)
+    print(f"p2pludo: {printable(explain(problem))}", file=sys.stderr)
+
+
+def _offer_menu() -> int:
+    if not terminal.is_there():
+        arguments.build().print_help()
+        return 2
+    from p2pludo.cli import menu
+
+    chosen = menu.ask()
+    return run(arguments.build().parse_args(chosen)) if chosen else 0
 
 
 def _run_alone(args: Namespace) -> int:

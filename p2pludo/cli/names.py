@@ -10,6 +10,7 @@ from p2pludo.net.codes import password
 from p2pludo.protocol.charter import MAX_NAME
 from p2pludo.protocol.plans import numbered
 from p2pludo.rules import Problem
+from p2pludo.store import settings
 from p2pludo.store.locks import try_lock
 from p2pludo.ui.text import harmless
 
@@ -18,14 +19,7 @@ def typed(args: Namespace) -> tuple[str, ...]:
     """The names given by `--players` or `--name`, if any."""
     players = getattr(args, "players", None)
     texts = players.split(",") if players is not None else [] if args.name is None else [args.name]
-    names = tuple(unicodedata.normalize("NFC", text.strip()) for text in texts)
-    for name in names:
-        if not 0 < len(name) <= MAX_NAME or harmless(name) != name:
-            raise Usage(
-                "A name has 1 to {most} visible characters, unlike {name!r}.",
-                most=MAX_NAME,
-                name=name,
-            )
+    names = tuple(map(checked, texts))
     if len({name.casefold() for name in names}) < len(names):
         raise Usage("Each player needs a different name.")
     if len(names) > 6:
@@ -33,7 +27,20 @@ def typed(args: Namespace) -> tuple[str, ...]:
     return names
 
 
+def checked(text: str) -> str:
+    name = unicodedata.normalize("NFC", text.strip())
+    visible = any(unicodedata.category(character)[0] not in "CMZ" for character in name)
+    if not visible or len(name) > MAX_NAME or harmless(name) != name:
+        raise Usage(
+            "A name has 1 to {most} visible characters, unlike {name!r}.", most=MAX_NAME, name=name
+        )
+    return name
+
+
 def default() -> str:
+    """The saved name, else the login name."""
+    if saved := settings.load().name:
+        return checked(saved)
     try:
         return harmless(getpass.getuser())[:MAX_NAME] or "player"
     except (OSError, KeyError, ImportError):  # there is no login name

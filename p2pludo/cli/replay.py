@@ -1,16 +1,58 @@
-"""`p2pludo replay`."""
+"""`p2pludo replay`: a log that has been verified, on any of the three screens."""
 
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
-from p2pludo.protocol.views import TableView
+from p2pludo.cli import screens
+from p2pludo.cli.options import as_usage
+from p2pludo.protocol.events import Event, Over, Started
 from p2pludo.store import logfile
-from p2pludo.ui import output, reports, wording
+from p2pludo.store.finding import find_log
+from p2pludo.ui import jsonlines, output, reports, rulebook, spoken, wording
+from p2pludo.ui.language import _
+from p2pludo.ui.playback import Playback
 
 
 def run(args: Namespace) -> int:
-    ledger = logfile.read(Path(args.file)).valid()
-    events = (event for entry in ledger.entries for event in entry.events)
-    output.write(filter(None, map(wording.sentence, events)))
-    output.write(reports.position(TableView(ledger.state)))
+    log = find_log(args.file)
+    playback = Playback(logfile.read(log).valid())
+    with as_usage():
+        playback.go_to(args.step or 0)
+    if screens.is_full(args):
+        _show(playback, log, screens.pace_of(args), playing=args.step is None)
+    elif args.ui == "json":
+        for event in _events(playback):
+            jsonlines.write(jsonlines.record_of(event, log))
+    else:
+        output.write(_text(playback, args.screen_reader))
     return 0
+
+
+def _show(playback: Playback, log: Path, pace: float, playing: bool) -> None:
+    from p2pludo.ui.full.replay import Replay
+
+    screens.run_in_terminal(lambda: Replay(playback, log, pace, playing).run())
+
+
+def _events(playback: Playback) -> Iterator[Event]:
+    """From the playback's step on."""
+    ledger, state = playback.ledger, playback.ledger.state
+    yield Started(state.id, state.charter)
+    for entry in ledger.entries[playback.step :]:
+        yield from entry.events
+    if ledger.finished and state.deciding_head:
+        yield Over(state.ranking, state.deciding_head, state.unwitnessed)
+
+
+def _text(playback: Playback, in_words: bool) -> Iterator[str]:
+    """The position at the playback's step, each step from there with its number, and the end."""
+    ledger, position = playback.ledger, spoken.position if in_words else reports.position
+    yield _("Rules: {title}", title=rulebook.title(playback.view.settings.rules))
+    yield from ("", *position(playback.view), "")
+    for entry in ledger.entries[playback.step :]:
+        for sentence in filter(None, map(wording.sentence, entry.events)):
+            yield f"{entry.state.length:>5}  {sentence}"
+    playback.go_to(playback.last)
+    yield from ("", *position(playback.view), "")
+    yield from reports.result(ledger, None) if ledger.finished else [_("The game is unfinished.")]

@@ -1,6 +1,5 @@
 """Picks the screen that the flags and the terminal call for, and the event loop that it needs."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Awaitable, Callable
@@ -8,12 +7,16 @@ from functools import partial
 
 import trio
 
+from p2pludo.cli import terminal
 from p2pludo.net.peer import Peer
 from p2pludo.ui.console import Console
 from p2pludo.ui.jsonlines import JsonLines
-from p2pludo.ui.plain import Plain
+from p2pludo.ui.language import _
+from p2pludo.ui.plain import Plain, Spoken
+from p2pludo.ui.text import printable
 
 Screen = Callable[[Peer], Console]
+Main = Callable[[Screen], Awaitable[None]]
 
 PACE = 1.2
 
@@ -22,17 +25,41 @@ def pace_of(args: Namespace) -> float:
     return PACE if args.pace is None else float(args.pace)
 
 
-def run(args: Namespace, main: Callable[[Screen], Awaitable[None]]) -> None:
-    if args.ui != "json" and _is_terminal():
-        from p2pludo.ui import bridge
+def is_full(args: Namespace) -> bool:
+    wanted = args.ui == "full" or (args.ui is None and not args.screen_reader)
+    if args.ui == "full" and not terminal.is_capable():
+        note = _("The full screen needs a capable terminal, so this goes line by line.")
+        print(f"p2pludo: {printable(note)}", file=sys.stderr)
+    return wanted and terminal.is_capable()
+
+
+def run(args: Namespace, main: Main) -> None:
+    if is_full(args):
+        from p2pludo.ui.full.game import Full
+
+        run_in_terminal(partial(_attend, main, partial(Full, bell=args.bell)))
+    elif args.ui != "json" and terminal.is_capable() and not (args.screen_reader or args.autoplay):
         from p2pludo.ui.repl import Repl
 
-        bridge.run(partial(main, Repl))
+        run_in_terminal(partial(_attend, main, partial(Repl, bell=args.bell)))
     else:
-        screen = JsonLines if args.ui == "json" else Plain
+        screen = JsonLines if args.ui == "json" else Spoken if args.screen_reader else Plain
         trio.run(main, screen, restrict_keyboard_interrupt_to_checkpoints=True)
 
 
-def _is_terminal() -> bool:
-    streams = (sys.stdin, sys.stdout)
-    return all(s and s.isatty() for s in streams) and os.environ.get("TERM") != "dumb"
+def run_in_terminal(main: Callable[[], Awaitable[None]]) -> None:
+    from p2pludo.ui import bridge
+
+    with terminal.interrupted_by_signals():
+        bridge.run(main)
+
+
+async def _attend(main: Main, screen: Screen) -> None:
+    async def leave_on_ctrl_d() -> None:
+        if await terminal.ends_before_prompt():
+            nursery.cancel_scope.cancel()
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(leave_on_ctrl_d)
+        await main(screen)
+        nursery.cancel_scope.cancel()

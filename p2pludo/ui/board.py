@@ -12,21 +12,25 @@ from p2pludo.ui.marks import Marks, labels
 from p2pludo.ui.spans import BOLD, FAINT, PLAIN, Line, Span, ink, padded
 from p2pludo.ui.text import in_ascii
 
-_BOX = ("╭───────────╮", *["│           │"] * 3, "╰───────────╯")
+_TRACK, _LANE = "─│╲╱", "━┃╲╱"  # noqa: RUF001
+_IN_LANE = "class:lane"
 
 
 def draw(game: Game, numbered: bool = False) -> list[str]:
     """The board in ASCII. If `numbered`, the pieces that can move show their move's number."""
-    lines = paint(game, Marks(numbered), USUAL, {})
-    return [in_ascii("".join(text for _style, text in line)).rstrip() for line in lines]
+    lines = (  # without their colour, the lines of the goals would pass for track
+        "".join(" " * len(text) if _IN_LANE in style else text for style, text in line)
+        for line in paint(game, Marks(numbered), USUAL, {})
+    )
+    return [in_ascii(line).rstrip() for line in lines]
 
 
 def paint(game: Game, marks: Marks, scale: Scale, names: Mapping[int, str]) -> list[Line]:
     """`names` go on the yards of their colours, where there is room."""
     canvas, board, places = Canvas(scale), game.board, layout(game.board)
-    _track(canvas, board)
-    for colour in range(board.colours):
-        _start_and_goal(canvas, board, colour)
+    _lines(canvas, board)
+    _fields(canvas, board)
+    _arrows(canvas, board)
     yards: dict[int, list[Span]] = {colour: [] for colour in game.colours}
     for colour, progress, span in labels(game, marks):
         if progress == YARD:
@@ -35,48 +39,53 @@ def paint(game: Game, marks: Marks, scale: Scale, names: Mapping[int, str]) -> l
             canvas.label(canvas.cell(places.point(board, colour, progress)), *span)
     for colour, waiting in yards.items():
         middle = canvas.cell(places.yards[colour])
-        if scale.y >= (2 if board.colours == 4 else 4):
+        if board.colours == 4 and scale.y > 1:
             _boxed_yard(canvas, middle, colour, waiting, names.get(colour))
         else:
             _small_yard(canvas, middle, colour, waiting)
     return canvas.lines()
 
 
-def _track(canvas: Canvas, board: Board) -> None:
-    track = layout(board).track
-    for number, (one, other) in enumerate(pairwise((*track, track[0]))):
-        canvas.link(one, other, FAINT)
-        if number % board.spacing == board.spacing // 2 + 1:
-            canvas.point_along(one, other, FAINT)
-    for point in track:
-        canvas.write(canvas.cell(point), PLAIN, _field(canvas, "○"))
+def _lines(canvas: Canvas, board: Board) -> None:
+    places = layout(board)
+    for one, other in pairwise((*places.track, places.track[0])):
+        canvas.link(one, other, FAINT, _TRACK)
+    for colour, goal in enumerate(places.goals):
+        for one, other in pairwise((places.point(board, colour, board.lap - 1), *goal)):
+            canvas.link(one, other, f"{ink(colour)} {_IN_LANE}", _LANE)
 
 
-def _start_and_goal(canvas: Canvas, board: Board, colour: int) -> None:
-    places, style = layout(board), f"{ink(colour)} {BOLD}"
-    start, second, last = (places.point(board, colour, n) for n in (0, 1, board.lap - 1))
-    canvas.point_along(start, second, style)
-    sign = "◉" if canvas.scale.y > 1 else arrow(start, second)
-    canvas.write(canvas.cell(start), style, _field(canvas, sign))
-    goal = places.goals[colour]
-    for one, other in pairwise((last, *goal)):
-        canvas.link(one, other, ink(colour), heavy=True)
-    canvas.write(canvas.cell(last), PLAIN, _field(canvas, "○"))
-    for point, name in zip(goal, GOAL, strict=True):
-        canvas.write(canvas.cell(point), style, _field(canvas, name))
+def _fields(canvas: Canvas, board: Board) -> None:
+    places, scale = layout(board), canvas.scale
+
+    def field(point: Point, style: str, sign: str) -> None:
+        if scale.framed:
+            canvas.frame(canvas.cell(point), style or FAINT, (3, 1))
+        canvas.label(canvas.cell(point), f"{style} {BOLD}" if style else PLAIN, sign)
+
+    for point in places.track:
+        field(point, PLAIN, " " if scale.framed else "○")
+    for colour, goal in enumerate(places.goals):
+        start, second = (places.point(board, colour, progress) for progress in (0, 1))
+        field(start, ink(colour), "◉" if scale.y > 1 else arrow(start, second))
+        for point, name in zip(goal, GOAL, strict=True):
+            field(point, ink(colour), name)
 
 
-def _field(canvas: Canvas, sign: str) -> str:
-    """On a large board a field keeps the lines at a distance."""
-    return f" {sign} " if canvas.scale.x > 2 else sign
+def _arrows(canvas: Canvas, board: Board) -> None:
+    """One in its colour after each start, and one on the way out to the next arm's tip."""
+    places, outwards = layout(board), board.spacing // 2 + 1
+    for colour in range(board.colours):
+        for progress, style in (0, f"{ink(colour)} {BOLD}"), (outwards, FAINT):
+            one, other = (places.point(board, colour, n) for n in (progress, progress + 1))
+            canvas.point_along(one, other, style)
 
 
 def _boxed_yard(
     canvas: Canvas, middle: Point, colour: int, waiting: list[Span], name: str | None
 ) -> None:
-    x, y = middle[0], max(2, min(middle[1], canvas.scale.height - 3))
-    for row, text in enumerate(_BOX, y - 2):
-        canvas.write((x, row), ink(colour), text)
+    x, y = middle
+    canvas.frame(middle, ink(colour), (11, 3))
     if name:
         canvas.write((x, y - 2), BOLD, f" {padded(name, 9).rstrip()} ")
     slots = [(x + dx, y + dy) for dy in (-1, 1) for dx in (-3, 3)]
@@ -88,7 +97,7 @@ def _small_yard(canvas: Canvas, middle: Point, colour: int, waiting: list[Span])
     """Two lines. A piece is its letter, and one that can move keeps its whole label's style."""
     x, y = middle
     top = max(0, min(y - (y > canvas.scale.height // 2), canvas.scale.height - 2))
-    if canvas.scale.x > 1:
+    if canvas.scale.y > 1:
         canvas.write((x, top), ink(colour), "╭     ╮")
         canvas.write((x, top + 1), ink(colour), "╰     ╯")
     slots = [(x + dx, top + dy) for dy in (0, 1) for dx in (-1, 1)]

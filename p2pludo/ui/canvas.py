@@ -11,14 +11,15 @@ from p2pludo.ui.spans import PLAIN, Line, Span, steady, width
 class Scale(NamedTuple):
     x: int  # cells per half step
     y: int  # lines per row
+    framed: bool = False  # each field has a box around it
 
     @property
     def width(self) -> int:
-        return 4 * RADIUS * self.x + 5
+        return 4 * RADIUS * self.x + 5 + 2 * self.framed
 
     @property
     def height(self) -> int:
-        return 2 * RADIUS * self.y + 1
+        return 2 * RADIUS * self.y + 1 + 2 * self.framed
 
 
 USUAL = Scale(2, 2)
@@ -52,10 +53,21 @@ class Canvas:
         """Where fields are too close for all of a text, its middle character stands for it."""
         self.write(cell, style, text if self.scale.x > 1 else text[len(text) // 2])
 
-    def link(self, one: Point, other: Point, style: str, heavy: bool = False) -> None:
+    def frame(self, cell: Point, style: str, inside: Point) -> None:
+        """A box around a blank of so many cells and lines, both odd."""
+        (x, y), (across, down) = cell, inside
+        rows = [
+            "╭" + "─" * across + "╮",
+            *["│" + " " * across + "│"] * down,
+            "╰" + "─" * across + "╯",
+        ]
+        for row, text in enumerate(rows, y - len(rows) // 2):
+            self.write((x, row), style, text)
+
+    def link(self, one: Point, other: Point, style: str, strokes: str) -> None:
+        """`strokes` are for a level line, an upright one, a falling one and a rising one."""
         dx, dy = other[0] - one[0], other[1] - one[1]
-        level, upright = "━┃" if heavy else "─│"
-        stroke = level if not dy else upright if not dx else "╲" if dx * dy > 0 else "╱"  # noqa: RUF001
+        stroke = strokes[0 if not dy else 1 if not dx else 2 if dx * dy > 0 else 3]
         for cell in self._between(one, other):
             self.write(cell, style, stroke)
 

@@ -15,7 +15,7 @@ from p2pludo.ui import hints, parser, reports, rulebook, wording
 from p2pludo.ui.language import _
 from p2pludo.ui.parser import Query
 
-HISTORY = 20
+HISTORY = 20  # events
 
 
 class Console(ABC):
@@ -36,6 +36,13 @@ class Console(ABC):
     async def read(self) -> None:
         """Pass each typed line to `submit`, and return at the end of input."""
 
+    async def attend(self) -> None:
+        """The screen's own task. The game is left when it returns."""
+        await (self.read() if self.takes_input else trio.sleep_forever())
+
+    def position(self, view: TableView) -> list[str]:
+        return reports.position(view)
+
     @property
     def takes_input(self) -> bool:
         return not self.peer.node.context.preferences.autoplay
@@ -43,13 +50,12 @@ class Console(ABC):
     async def run(self) -> None:
         """Until the person quits or, if a bot plays for them, until the game is over."""
 
-        async def read() -> None:
-            await self.read()
+        async def attend() -> None:
+            await self.attend()
             self._done.set()
 
         async with trio.open_nursery() as nursery:
-            if self.takes_input:
-                nursery.start_soon(read)
+            nursery.start_soon(attend)
             await self._done.wait()
             nursery.cancel_scope.cancel()
 
@@ -88,7 +94,7 @@ class Console(ABC):
                 return reports.lobby(view)
             case Query.BOARD if isinstance(view, TableView):
                 asked = reports.question(view.choice, view.countdown) if view.choice else []
-                return reports.position(view) + asked
+                return self.position(view) + asked
             case Query.HINT:
                 return hints.lines(view)
             case Query.WHO:
@@ -97,12 +103,12 @@ class Console(ABC):
                 return self._history()
             case Query.RULES:
                 return rulebook.teach(view.settings)
-        return [f"{form:<20}{meaning}" for form, meaning in parser.usage().values()]
+        return [f"{form:<22}{meaning}" for form, meaning in parser.usage().values()]
 
     def _history(self) -> list[str]:
         ledger = self.peer.node.ledger
         events = (
-            (event for entry in ledger.entries[-2 * HISTORY :] for event in entry.events)
+            (event for entry in ledger.entries[-HISTORY:] for event in entry.events)
             if ledger
             else ()
         )

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from p2pludo.protocol import commands
+from p2pludo.protocol.claims import MAX_CHAT
 from p2pludo.protocol.commands import Command
 from p2pludo.rules import COLOURS, Problem
 from p2pludo.rules.problem import nearest
@@ -34,7 +35,10 @@ _BARE: dict[str, Command | Query] = {
     **{query.value: query for query in Query},
 }
 WORDS = (*_BARE, "move", "say", "kick", "resign", "colour", "set", "bot")
-_ALIASES = {"color": "colour", "exit": "quit", "?": "help", "y": "yes", "n": "no"}
+_ALIASES = {
+    **{"color": "colour", "exit": "quit", "?": "help", "y": "yes", "n": "no"},
+    **{"ja": "yes", "j": "yes", "nein": "no", "hilfe": "help", "bereit": "ready"},
+}
 
 
 def parse(line: str) -> Command | Query:
@@ -71,7 +75,7 @@ def usage() -> dict[str, tuple[str, str]]:
         "colour": (_("colour NAME"), _("pick a free colour in the lobby")),
         "set": (
             _("set OPTION VALUE"),
-            _("host: change a rule, preset, timer, auto_move, hints, seats"),
+            _("host: a rule, preset, timer, auto_move, hints or seats"),
         ),
         "bot": (_("bot [LEVEL]"), _("host: add a bot (easy, normal, hard)")),
         "move": (_("1, 2... or move N"), _("make that move")),
@@ -80,7 +84,8 @@ def usage() -> dict[str, tuple[str, str]]:
         "who": ("who", _("show the players and their links")),
         "history": ("history", _("show the last events")),
         "rules": ("rules", _("explain this table's rules")),
-        "say": (_("say TEXT"), _("chat")),
+        "help": ("help", _("list the commands")),
+        "say": (_("say TEXT"), _("chat, in up to {most} characters", most=MAX_CHAT)),
         "pause": ("pause", _("stop the timers, and wait for everyone")),
         "continue": ("continue", _("end a pause")),
         "kick": (_("kick NAME [--bot]"), _("remove a player, or hand their seat to a bot")),

@@ -3,7 +3,7 @@
 from p2pludo.net.invitation import Listening
 from p2pludo.protocol.events import Choice, Event, LobbyView, Over, Started
 from p2pludo.protocol.views import TableView
-from p2pludo.ui import invite, output, reports, rulebook, stdin, wording
+from p2pludo.ui import invite, output, reports, rulebook, spoken, stdin, wording
 from p2pludo.ui.console import Console
 from p2pludo.ui.language import _
 from p2pludo.ui.parser import Query
@@ -45,4 +45,11 @@ class Plain(Console):
 
     def _board(self) -> list[str]:
         table = self.peer.node.table
-        return ["", *reports.position(table.view()), ""] if table else []
+        return ["", *self.position(table.view()), ""] if table else []
+
+
+class Spoken(Plain):
+    """For a screen reader: no drawing, and no prompt that redraws itself."""
+
+    def position(self, view: TableView) -> list[str]:
+        return spoken.position(view)

@@ -9,8 +9,8 @@ _UNSAFE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}  # controls, direction overrides,
 _JOINERS = "\u200c\u200d"  # part of Persian and Indic spelling, and of many emoji
 
 # What the screens draw with, one character for one, and then the letters that German spells out.
-_IN_ASCII = {
-    **str.maketrans("○◉●•·─━│┃╱╲╭╮╰╯►◄▲▼»«×█░…", "o@O*.-=||/\\++++><^v><x#.~"),  # noqa: RUF001
+_IN_ASCII: dict[int, int | str] = {
+    **str.maketrans("○◉●•·─━│┃╱╲╭╮╰╯►◄▲▼»«×…", "o@O*.-=||/\\++++><^v><x~"),  # noqa: RUF001
     **str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"}),
 }
 

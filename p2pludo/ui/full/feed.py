@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from p2pludo.protocol.events import Event, Moved, Rolled
 from p2pludo.protocol.views import TableView
 from p2pludo.ui import marks, rulebook, wording
-from p2pludo.ui.full.scene import Scene
+from p2pludo.ui.full.scene import RECENT, Scene
 from p2pludo.ui.spans import BOLD, FAINT, PLAIN, Line, paragraph, solid
 
 
@@ -50,7 +50,8 @@ def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
             routine = isinstance(event, Rolled) or (isinstance(event, Moved) and not event.captured)
             yield paragraph(text, width, PLAIN if routine else BOLD, [sign, (PLAIN, " ")])
         later = event
-    yield paragraph(rulebook.aim(), width)
+    if view.state.length < RECENT:
+        yield paragraph(rulebook.aim(), width)
 
 
 def _goes_without_saying(event: Event, later: Event | None) -> bool:

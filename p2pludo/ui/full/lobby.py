@@ -1,5 +1,7 @@
 """The lobby's page: who is seated, how friends can join, and what will be played."""
 
+from collections.abc import Sequence
+
 from p2pludo.protocol.charter import Seat
 from p2pludo.protocol.events import LobbyView
 from p2pludo.ui import marks, reports, spans, wording
@@ -7,8 +9,6 @@ from p2pludo.ui.full.feed import talk
 from p2pludo.ui.full.scene import Scene
 from p2pludo.ui.language import _
 from p2pludo.ui.spans import BOLD, FAINT, PLAIN, Line, padded, paragraph
-
-_COMMAND = "p2pludo "
 
 
 def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
@@ -21,13 +21,8 @@ def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
     ]
     terms = [line for text in reports.terms(view.settings) for line in paragraph(text, width)]
     chat = talk(scene, width, height)
-    # A machine can have many addresses. The later ones give way to the rules and the chat.
     spare = height - len(seats) - len(terms) - min(len(chat), 3) - 3
-    invitation: list[Line] = []
-    for text in scene.invitation:
-        invitation += _invitation(text, width)
-        if _COMMAND in text and len(invitation) + 2 > spare:
-            break
+    invitation = _invitation(scene.invitation, width, spare)
     lines = [line for part in (invitation, seats, terms) if part for line in (*part, [])]
     shown = max(height - len(lines), min(len(chat), 2))
     return lines[: height - shown] + (chat[-shown:] if shown else [])
@@ -46,10 +41,27 @@ def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
     ]
 
 
-def _invitation(text: str, width: int) -> list[Line]:
-    """A command that is too long for a line is continued as a shell would have it."""
-    if not text.lstrip().startswith(_COMMAND):
-        return paragraph(text, width)
+def _invitation(texts: Sequence[str], width: int, height: int) -> list[Line]:
+    """A machine can have many addresses. The later ones give way, but not what follows them."""
+    ends = [n for n, text in enumerate(texts, 1) if _is_command(text)]
+    lines: list[Line] = []
+    for end in reversed(ends):
+        lines = [
+            line
+            for text in (*texts[:end], *texts[ends[-1] :])
+            for line in (_command(text, width) if _is_command(text) else paragraph(text, width))
+        ]
+        if len(lines) <= height:
+            break
+    return lines
+
+
+def _is_command(text: str) -> bool:
+    return text.lstrip().startswith("p2pludo ")
+
+
+def _command(text: str, width: int) -> list[Line]:
+    """One that is too long for a line is continued as a Unix shell would have it."""
     if spans.width(text) <= width:
         return [[(BOLD, text)]]
     lines, rest = [], text.strip()

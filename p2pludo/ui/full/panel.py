@@ -28,6 +28,8 @@ _HURRY = 10  # seconds
 def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
     if view.finished and scene.ledger and scene.hop is None:
         lines = ending(view, scene.ledger, width)
+        if "rematch" in scene.offers:
+            lines += paragraph(_("Type rematch or quit."), width)
         chat = talk(scene, width, max(height - len(lines), 2))
         return lines[: height - len(chat)] + chat
     players, moves = _players(view, width), _moves(scene, view, width)
@@ -108,4 +110,4 @@ def _moves(scene: Scene, view: TableView, width: int) -> list[Line]:
 
 def _bar(share: float, width: int, style: str) -> Line:
     filled = round(share * width)
-    return [(style, "█" * filled), (FAINT, "░" * (width - filled))]
+    return [(style, "━" * filled), (FAINT, "─" * (width - filled))]

@@ -4,6 +4,7 @@ from itertools import zip_longest
 
 from p2pludo.protocol.events import LobbyView
 from p2pludo.protocol.views import TableView
+from p2pludo.rules import Board
 from p2pludo.ui import board
 from p2pludo.ui.canvas import USUAL, Scale
 from p2pludo.ui.full.lobby import lobby
@@ -16,9 +17,13 @@ from p2pludo.ui.spans import BOLD, FAINT, PLAIN, Line, fitted, paragraph, wrappe
 COLUMNS, ROWS = 80, 24  # the window that everything fits
 BELOW = 2  # the lines of the prompt and the toolbar
 
-_PANEL, _WIDEST_PANEL = COLUMNS - USUAL.width, 66
-# Each size of the board, the largest first, with the least room that it leaves beside it.
-_SCALES = {Scale(4, 4): _PANEL, Scale(3, 3): _PANEL, USUAL: 26, Scale(2, 1): 26, Scale(1, 1): 24}
+_WIDEST_PANEL = 66
+_LARGE = {  # by the board's colours; the star's track is hard to follow between close frames
+    4: (Scale(4, 4, framed=True), Scale(3, 3, framed=True), Scale(3, 3)),
+    6: (Scale(4, 4, framed=True), Scale(3, 3)),
+}
+_SMALL = (USUAL, Scale(2, 1), Scale(1, 1))
+_BESIDE_LARGE, _BESIDE_SMALL = 33, 25  # the least columns for the panel
 
 
 def picture(scene: Scene, columns: int, rows: int) -> list[Line]:
@@ -30,23 +35,26 @@ def picture(scene: Scene, columns: int, rows: int) -> list[Line]:
     return [*body, *[[]] * (room - len(body)), *notice]
 
 
-def scale_for(columns: int, rows: int) -> Scale | None:
+def scale_for(board: Board, columns: int, rows: int) -> Scale | None:
     """The largest board that such a window can hold."""
-    for scale, beside in _SCALES.items():
+    for scale in (*_LARGE[board.colours], *_SMALL):
+        beside = _BESIDE_SMALL if scale in _SMALL else _BESIDE_LARGE
         if scale.width + beside <= columns and scale.height + 1 + BELOW <= rows:
             return scale
     return None
 
 
 def _body(scene: Scene, columns: int, rows: int, height: int) -> list[Line]:
-    view, sheet, scale = scene.view, scene.sheet, scale_for(columns, rows)
-    if not scale or not isinstance(view, TableView) or (sheet and not sheet.beside_board):
-        return _text(scene, columns, height, columns < COLUMNS or rows < ROWS)
+    view, cramped = scene.view, columns < COLUMNS or rows < ROWS
+    if not isinstance(view, TableView) or (scene.sheet and not scene.sheet.beside_board):
+        return _text(scene, columns, height, cramped)
     game = view.state.game
+    if not (scale := scale_for(game.board, columns, rows)):
+        return _text(scene, columns, height, cramped)
     names = {colour: view.state.seat_of(colour).name for colour in game.colours}
     left = board.paint(game, scene.marks, scale, names)
     room = min(columns - scale.width, _WIDEST_PANEL)
-    right = _text(scene, room, height, columns < COLUMNS or rows < ROWS)
+    right = _text(scene, room, height, cramped)
     blank = [(PLAIN, " " * scale.width)]
     return [[*(one or blank), *(other or [])] for one, other in zip_longest(left, right)]
 

@@ -11,7 +11,7 @@ from p2pludo.protocol.views import TableView, View
 from p2pludo.rules import Move
 from p2pludo.ui.marks import Marks
 
-_RECENT = 60  # steps
+RECENT = 60  # steps
 
 
 class Sheet(NamedTuple):
@@ -41,7 +41,7 @@ class Scene:
         """What the log says led here, the latest first."""
         if self.ledger and isinstance(self.view, TableView):
             end = self.view.state.length + 1
-            for entry in reversed(self.ledger.entries[max(end - _RECENT, 0) : end]):
+            for entry in reversed(self.ledger.entries[max(end - RECENT, 0) : end]):
                 yield from reversed(entry.events)
 
     @property

@@ -38,7 +38,8 @@ def _wanted(scene: Scene) -> Span:
     if notice := _notice(view):
         return LOUD, wording.sentence(notice) or ""
     if view.choice:
-        return solid(view.choice.game.turn), reports.question(view.choice, None)[0]
+        hidden_countdown = view.countdown if scene.sheet else None
+        return solid(view.choice.game.turn), reports.question(view.choice, hidden_countdown)[0]
     if view.stalled:
         return BOLD, wording.sentence(events.Stalled(view.stalled)) or ""
     if view.state.roll_off:

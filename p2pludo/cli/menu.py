@@ -1,0 +1,85 @@
+"""`p2pludo` alone: a few numbered choices, each of which stands for a command line."""
+
+import shlex
+from collections.abc import Callable
+from typing import NamedTuple
+
+from p2pludo.cli import names
+from p2pludo.rules import Problem
+from p2pludo.store import bookmarks, settings
+from p2pludo.ui import output, rulebook, stdin
+from p2pludo.ui.language import _, explain
+from p2pludo.ui.text import printable
+
+
+class _Item(NamedTuple):
+    word: str  # does as well as its number
+    label: str
+    choose: Callable[[], list[str] | None]  # the command line, or None to come back to the menu
+
+
+def ask() -> list[str] | None:
+    """The command line that the person chose, or None if they left."""
+    output.write(["", "  p2pludo: Mensch ärgere Dich nicht", "  " + rulebook.aim()])
+    try:
+        while True:
+            items = _items()
+            output.write(["", *(f"  {n}  {item.label}" for n, item in enumerate(items, 1)), ""])
+            try:
+                if chosen := _pick(items).choose():
+                    return chosen
+            except Problem as problem:
+                output.write([explain(problem)])
+    except EOFError:
+        output.write([""])
+        return None
+
+
+def _items() -> list[_Item]:
+    items = [
+        _Item("play", _("Play against three bots"), lambda: ["play"]),
+        _Item("host", _("Host a table for friends"), lambda: ["host"]),
+        _Item("join", _("Join a friend's table"), _join),
+    ]
+    if any(game.resumable for game in bookmarks.saved_games()):
+        items.append(_Item("resume", _("Resume your unfinished game"), lambda: ["resume"]))
+    return [
+        *items,
+        _Item("name", _("Change your name ({name})", name=names.default()), _rename),
+        _Item("quit", _("Quit"), _quit),
+    ]
+
+
+def _pick(items: list[_Item]) -> _Item:
+    typed = _answer(_("Type a number, or Enter to play:")).lower() or "1"
+    for number, item in enumerate(items, 1):
+        if typed in (str(number), item.word, item.word[0]):
+            return item
+    raise Problem("There is no choice {typed!r}. Choose 1 to {most}.", typed=typed, most=len(items))
+
+
+def _join() -> list[str]:
+    line = _answer(_("Paste the host's join line or address (Enter looks nearby):"))
+    try:
+        words = shlex.split(line)
+    except ValueError:
+        raise Problem("A quotation mark in that line is not closed.") from None
+    return words[words.index("join") :] if "join" in words else ["join", *words]
+
+
+def _rename() -> None:
+    if name := _answer(_("Your name:")):
+        settings.save_name(names.checked(name))
+        output.write([_("Saved in {path}", path=settings.path())])
+
+
+def _quit() -> None:
+    raise EOFError
+
+
+def _answer(question: str) -> str:
+    print(printable(question), end=" ", flush=True)
+    line = stdin.read_line()
+    if line is None:
+        raise EOFError
+    return line.strip()

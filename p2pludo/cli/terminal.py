@@ -1,0 +1,49 @@
+"""Whether there is a terminal, and the ways of leaving that no prompt sees."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+def is_there() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def is_capable() -> bool:
+    return is_there() and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
+
+
+@contextmanager
+def interrupted_by_signals() -> Iterator[None]:
+    """SIGTERM and SIGHUP act as Ctrl-C does: the table is told, and the terminal restored."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = [
+        signal.signal(n, lambda n, frame: signal.raise_signal(signal.SIGINT)) for n in numbers
+    ]
+    try:
+        yield
+    finally:
+        for number, handler in zip(numbers, before, strict=True):
+            signal.signal(number, handler)
+
+
+async def ends_before_prompt() -> bool:
+    """Whether the first key is a Ctrl-D that comes while no prompt reads yet, as when connecting.
+
+    It takes no input away: a terminal that has something to read, but no bytes, is at its end.
+    """
+    if sys.platform == "win32":
+        return False
+    import fcntl
+    import termios
+
+    import trio
+
+    await trio.lowlevel.wait_readable(sys.stdin)
+    try:
+        by_lines = termios.tcgetattr(sys.stdin)[3] & termios.ICANON
+        return bool(by_lines) and not any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
+    except (termios.error, OSError):  # it has hung up
+        return False

@@ -1,0 +1,153 @@
+"""A person's own defaults, in one TOML file that they edit by hand."""
+
+import codecs
+import json
+import os
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from p2pludo.protocol.charter import MAX_NAME
+from p2pludo.rules import Problem, Rules
+from p2pludo.rules.options import OPTIONS, read_option, read_value
+from p2pludo.store import disk
+
+LANGUAGES = ("en", "de")
+LONGEST_PACE = 3600
+
+_SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader")
+_KEYS = ("name", "language", "pace", *_SWITCHES, "rules")
+_BARE_WORD = re.compile(r"^([\w\- \t]+=[ \t]*)([^\W\d]\w*)(?=[ \t]*(#|$))", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Saved:
+    name: str | None = None
+    language: str | None = None
+    pace: float | None = None
+    ascii: bool = False
+    bell: bool = True
+    manual_roll: bool = False
+    screen_reader: bool = False
+    rules: Rules = field(default_factory=Rules)
+
+
+class BadSettings(Problem):
+    """The file has a mistake."""
+
+
+def path() -> Path:
+    if os.environ.get("P2PLUDO_HOME"):
+        return disk.data_folder() / "settings.toml"
+    from platformdirs import user_config_path
+
+    return user_config_path("p2pludo", appauthor=False) / "settings.toml"
+
+
+def load() -> Saved:
+    text = _text()
+    saved = Saved()
+    for key, value in _parse(text).items() if text else ():
+        saved = replace(saved, **_setting(text, key, value))
+    return saved
+
+
+def save_name(name: str) -> None:
+    """The rest of the file stays as it was written."""
+    line = f"name = {json.dumps(name, ensure_ascii=False)}"
+    lines = _text().splitlines()
+    number = _line_of("\n".join(lines), "name")
+    lines[max(number - 1, 0) : number] = [line]
+    with disk.writing(path()):
+        path().parent.mkdir(parents=True, exist_ok=True)
+    disk.replace_file(path(), "\n".join([*lines, ""]).encode())
+
+
+def _text() -> str:
+    """With any byte-order mark and line ends that an editor may have given it."""
+    try:
+        data = path().read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise disk.unreadable(path(), error) from None
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise _mistake(
+            line, Problem("This is not UTF-8. Save the file in that encoding.")
+        ) from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    """A single word needs no quotes, so that `True`, `on` and `DE` are read as they are meant."""
+    import tomllib
+
+    try:
+        return tomllib.loads(_BARE_WORD.sub(r'\1"\2"', text))
+    except tomllib.TOMLDecodeError as error:
+        cause, _at, place = str(error).partition(" (at ")
+        found = re.match(r"line (\d+)", place)
+        line = int(found[1]) if found else len(text.splitlines())
+        raise _mistake(line, Problem("This is not TOML: {cause}.", cause=cause)) from None
+
+
+def _setting(text: str, key: str, value: Any) -> dict[str, Any]:
+    if key.lower() == "rules" and isinstance(value, dict):
+        return {"rules": _house_rules(text, value)}
+    try:
+        name = read_option(key, _KEYS)
+        return {name: _value(name, value)}
+    except Problem as problem:
+        raise _mistake(_line_of(text, key), problem) from None
+
+
+def _value(name: str, value: Any) -> object:
+    match name:
+        case "name" if isinstance(value, str) and 0 < len(value.strip()) <= MAX_NAME:
+            return value.strip()
+        case "name":
+            raise Problem(
+                "A name has 1 to {most} visible characters, unlike {name!r}.",
+                most=MAX_NAME,
+                name=value,
+            )
+        case "language" if str(value).lower() in LANGUAGES:
+            return value.lower()
+        case "language":
+            raise Problem("The language is en or de, not {value!r}.", value=value)
+        case "pace" if type(value) in (int, float) and 0 <= value <= LONGEST_PACE:
+            return float(value)
+        case "pace":
+            raise Problem(
+                "The pace is 0 to {most} seconds, not {value!r}.", most=LONGEST_PACE, value=value
+            )
+        case "rules":
+            return Rules.preset(str(value))
+    return read_value(name, value)
+
+
+def _house_rules(text: str, table: dict[str, Any]) -> Rules:
+    """The preset comes first, wherever it is written."""
+    rules = Rules()
+    for key in sorted(table, key=lambda key: key.lower() != "preset"):
+        try:
+            option, value = read_option(key, (*OPTIONS, "preset")), str(table[key])
+            rules = Rules.preset(value) if option == "preset" else rules.changed(**{option: value})
+        except Problem as problem:
+            raise _mistake(_line_of(text, key), problem) from None
+    return rules
+
+
+def _line_of(text: str, key: str) -> int:
+    """Where a key is set, counted from 1; 0 if nowhere."""
+    setting = re.compile(rf"""(^|[{{,.\[])\s*["']?{re.escape(key)}["']?\s*[=.\]]""", re.IGNORECASE)
+    lines = (line.partition("#")[0] for line in text.splitlines())
+    return next((number for number, line in enumerate(lines, 1) if setting.search(line)), 0)
+
+
+def _mistake(line: int, cause: Problem) -> BadSettings:
+    return BadSettings("{path}, line {line}: {cause}", path=path(), line=line, cause=cause)

@@ -1,0 +1,98 @@
+"""The real program in a pseudo-terminal, and the screen that a person would see."""
+
+import os
+import re
+import sys
+import termios
+import time
+
+import pexpect
+import pyte
+
+DEADLINE = 60  # seconds; only a failure comes near it
+ENTER, TAB, ESCAPE, CTRL_C, CTRL_D = "\r", "\t", "\x1b", "\x03", "\x04"
+UP, DOWN, RIGHT, LEFT, END, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[F", "\x1b[6~"
+
+_SWITCH_SCREENS = re.compile(rb"\x1b\[\?1049[hl]")
+
+
+class Terminal:
+    def __init__(self, *arguments, size=(80, 24), **environment):
+        columns, rows = size
+        self.raw = b""
+        self.screen = pyte.Screen(columns, rows)
+        self.screen.write_process_input = self.type  # answers "where is the cursor?"
+        self._stream = pyte.ByteStream(self.screen)
+        self.child = pexpect.spawn(
+            sys.executable,
+            ["-m", "p2pludo", *map(str, arguments)],
+            env={**os.environ, "TERM": "xterm-256color", **environment},
+            dimensions=(rows, columns),
+        )
+        self.child.delaybeforesend = None
+        self.child.ptyproc.delayafterclose = 0
+
+    @property
+    def lines(self):
+        rows, columns = self.screen.buffer, range(self.screen.columns)
+        return ["".join(rows[y][x].data for x in columns) for y in range(self.screen.lines)]
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.lines)
+
+    @property
+    def prompt(self):
+        return self.lines[self.screen.cursor.y].rstrip()
+
+    @property
+    def is_restored(self):
+        modes = termios.tcgetattr(self.child.child_fd)[3]
+        return (
+            bool(modes & termios.ECHO and modes & termios.ICANON)
+            and self.raw.count(b"\x1b[?1049h") == self.raw.count(b"\x1b[?1049l")
+            and not self.screen.cursor.hidden
+        )
+
+    def type(self, keys):
+        self.child.send(keys)
+
+    def enter(self, line):
+        self.type(line + ENTER)
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+        self.child.setwinsize(rows, columns)
+
+    def see(self, pattern):
+        """Wait until the screen matches, and return the match."""
+        return self.until(lambda: re.search(pattern, self.text, re.MULTILINE))
+
+    def until(self, condition):
+        """It is tried only between redraws, during which the cursor is hidden."""
+        deadline = time.monotonic() + DEADLINE
+        while self.screen.cursor.hidden or not (found := condition()):
+            assert time.monotonic() < deadline and self._read(), f"not on the screen:\n{self.text}"
+        return found
+
+    def wait(self):
+        """The exit status, once the program has ended."""
+        deadline = time.monotonic() + DEADLINE
+        while self._read():
+            assert time.monotonic() < deadline, f"it does not end:\n{self.text}"
+        assert b"Traceback" not in self.raw, self.raw[-3000:].decode(errors="replace")
+        return self.child.wait()
+
+    def close(self):
+        self.child.close(force=True)
+
+    def _read(self):
+        try:
+            data = self.child.read_nonblocking(1 << 16, timeout=0.2)
+        except pexpect.TIMEOUT:
+            return True
+        except pexpect.EOF:
+            return False
+        self.raw += data
+        self._stream.feed(_SWITCH_SCREENS.sub(b"\x1b[2J\x1b[H", data))  # pyte has only one
+        return True
