@@ -14,15 +14,17 @@ from p2pludo.protocol.ledger import Ledger
 from p2pludo.rules import Problem
 from p2pludo.store import bookmarks, journal, keys, logfile, savedgame
 from p2pludo.store.bookmarks import Bookmark, Whereabouts
+from p2pludo.store.finding import find_log
 
 
 def prepare(args: Namespace, held: ExitStack) -> Sitting:
     with as_usage():
         typed = tuple(map(Address.parse, args.at))
-    given = _given_log(Path(args.file)) if args.file else None
+    path = find_log(args.file) if args.file else None
+    given = _given_log(path) if path else None
     candidates = (
-        _seats_in(given, Path(args.file))
-        if given
+        _seats_in(given, path)
+        if given and path
         else [b for b in bookmarks.saved_games() if b.resumable]
     )
     if args.name:

@@ -1,53 +1,111 @@
-"""`p2pludo verify`."""
+"""`p2pludo verify`: check logs, and say what that proved."""
 
 import json
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
+from p2pludo.cli.dispatch import complain
+from p2pludo.protocol import audit
+from p2pludo.protocol.crypto import Hash
 from p2pludo.protocol.events import Rolled
+from p2pludo.protocol.ledger import Ledger
+from p2pludo.rules import Problem
 from p2pludo.store import logfile
+from p2pludo.store.disk import BadPath
+from p2pludo.store.finding import find_log
 from p2pludo.store.logfile import Reading
 from p2pludo.ui import output
-from p2pludo.ui.language import _, explain
+from p2pludo.ui.language import _
+from p2pludo.ui.logs import verdict
 
 
 def run(args: Namespace) -> int:
-    readings = [logfile.read(Path(file)) for file in args.files]
-    for file, reading in zip(args.files, readings, strict=True):
-        found = summary(reading)
-        if args.json:
-            print(json.dumps(found))
-        elif reading.fault:
-            output.write([f"{file}: {explain(reading.fault)}"])
-        else:
-            output.write(
-                [
-                    _(
-                        "{file}: valid, with {rolls} rolls and {signatures} signatures.",
-                        file=file,
-                        **found,
-                    )
-                ]
+    status = 0
+    earlier: dict[Hash, list[tuple[str, Ledger]]] = {}  # the valid logs of each game
+    for file in args.files:
+        try:
+            reading = logfile.read(find_log(file), lean=len(args.files) == 1 and not args.roll)
+        except BadPath as problem:
+            reading = Reading(None, problem)
+        if reading.fault:
+            unreadable = isinstance(reading.fault, BadPath)
+            status = max(status, 2 if unreadable else 1)
+            complain(
+                reading.fault
+                if unreadable
+                else Problem("{file}: {cause}", file=file, cause=reading.fault)
             )
-    return int(any(reading.fault for reading in readings))
+            if args.json:
+                print(json.dumps({"file": file, **summary(reading)}), flush=True)
+            continue
+        ledger = reading.valid()
+        others = earlier.setdefault(ledger.state.id, [])
+        (_print_json if args.json else _print_words)(file, ledger, others, args.roll)
+        others.append((file, ledger))
+    return status
 
 
 def summary(reading: Reading) -> dict[str, Any]:
-    ledger = reading.ledger
+    """For an invalid log, the counts are those of the steps before the fault."""
+    ledger, fault = reading
     state = ledger.state if ledger else None
-    entries = ledger.entries if ledger else []
-    signed = [part for entry in entries for statement in entry.step for part in statement.unfold()]
     return {
-        "valid": not reading.fault,
+        "valid": fault is None,
         "finished": bool(ledger and ledger.finished),
         "game": state and state.id.hex(),
         "head": state and (state.deciding_head or state.head).hex(),
-        "rolls": sum(isinstance(event, Rolled) for entry in entries for event in entry.events),
-        "signatures": len(signed)
-        + (len(ledger.seals) + len(ledger.charter.signatures) if ledger else 0),
+        "rolls": sum(1 for _roll in audit.happenings(ledger, Rolled)) if ledger else 0,
+        "signatures": audit.signatures(ledger) if ledger else 0,
         "ranking": state.ranking if state else [],
         "unwitnessed": bool(state and state.unwitnessed),
         "cheats": state.names(state.cheats) if state else [],
-        "error": reading.fault and str(reading.fault),
+        "error": fault and str(fault),
     }
+
+
+def _print_words(
+    file: str, ledger: Ledger, others: list[tuple[str, Ledger]], roll: int | None
+) -> None:
+    found = audit.derivation(ledger, roll) if roll else None
+    title = (
+        _("{file}: valid and finished.", file=file)
+        if ledger.finished
+        else _("{file}: valid, but unfinished.", file=file)
+    )
+    output.write([title])
+    if found:
+        output.write(verdict.how_rolled(found))
+    elif all(other.state.head != ledger.state.head for _file, other in others):
+        output.write(verdict.proved(ledger))
+    for name, other in others:
+        states = other.state, ledger.state
+        output.write(verdict.agreement((name, file), states, audit.compare(other, ledger)))
+
+
+def _print_json(
+    file: str, ledger: Ledger, others: list[tuple[str, Ledger]], roll: int | None
+) -> None:
+    state = ledger.state
+    record = {"file": file, **summary(Reading(ledger)), "notes": verdict.notes(ledger)}
+    record["compared"] = [
+        {
+            "file": name,
+            "common_steps": found.common,
+            "forked": found.forked,
+            "signed_both": state.names(found.on_both_sides),
+            "cheats": state.names(found.cheats),
+        }
+        for name, other in others
+        for found in [audit.compare(other, ledger)]
+    ]
+    if roll:
+        step, rolled, _before, values, bag = audit.derivation(ledger, roll)
+        record["roll"] = {
+            "number": roll,
+            "step": step,
+            "player": rolled.player,
+            "die": rolled.die,
+            "faces": bag.faces,
+            "values": {state.name(key): value.hex() for key, value in values.items()},
+        }
+    print(json.dumps(record), flush=True)

@@ -27,11 +27,20 @@ def commit(author: Key, value: Hash) -> Hash:
     return crypto.digest("commitment", author, value)
 
 
-def draw(game: Hash, roll: int, values: Iterable[Hash], faces: int) -> int:
+def mix(game: Hash, roll: int, values: Iterable[Hash]) -> Hash:
+    """All that decides a die. Nothing goes in that a player could still choose."""
+    return crypto.digest("die", game, crypto.number(roll), *values)
+
+
+def limit(faces: int) -> int:
+    """A byte from here up would favour the first faces."""
+    return 256 - 256 % faces
+
+
+def draw(block: Hash, faces: int) -> int:
     """An index below `faces`, each equally likely."""
-    block = crypto.digest("die", game, crypto.number(roll), *values)
     while True:
         for byte in block:
-            if byte < 256 - 256 % faces:
+            if byte < limit(faces):
                 return byte % faces
         block = crypto.digest("die", block)

@@ -20,25 +20,29 @@ class Entry(NamedTuple):
     step: Step
     state: State  # after the step
     events: tuple[Event, ...]
+    signatures: int = 0  # that were checked for it
 
 
 def next_head(step: Step) -> Hash:
     return crypto.digest("step", step[0].head, *(statement.digest for statement in step))
 
 
-def check_signed(state: State, statement: Statement[Any]) -> None:
-    """Raise `Illegal` unless a player of this game signed it, and likewise all that it quotes."""
-    for part in statement.unfold():
+def check_signed(state: State, statement: Statement[Any]) -> int:
+    """Check that players of this game signed it and all that it quotes. Counts the signatures."""
+    parts = list(statement.unfold())
+    for part in parts:
         if part.game != state.id or part.author not in state.charter.keys:
             raise Illegal("a statement belongs to another game")
         if not part.authentic:
             raise Illegal("{name}'s signature is false", name=state.name(part.author))
+    return len(parts)
 
 
 def judge(history: History, state: State, step: Step) -> Entry:
     """What a step makes of a state. Raises `Illegal` if it may not follow it."""
+    signatures = 0
     for statement in step:
-        check_signed(state, statement)
+        signatures += check_signed(state, statement)
         if statement.head != state.head:
             raise Illegal("a statement does not follow the step before it")
     events: list[Event] = []
@@ -49,7 +53,7 @@ def judge(history: History, state: State, step: Step) -> Entry:
     head = next_head(step)
     deciding = state.deciding_head or (head if after.game.over else None)
     after = after._replace(head=head, length=state.length + 1, deciding_head=deciding)
-    return Entry(step, after, tuple(events))
+    return Entry(step, after, tuple(events), signatures)
 
 
 def are_enough(state: State, seals: Sequence[Statement[Seal]]) -> bool:
@@ -79,11 +83,12 @@ class Ledger:
         length = self._lengths.get(head)
         return None if length is None else self.entries[length].state
 
-    def append(self, step: Step) -> None:
+    def append(self, step: Step, keep: bool = True) -> None:
+        """Judge a step. Without `keep`, only what it led to stays in memory."""
         if self.finished:
             raise Illegal("a step follows the end of the game")
         entry = judge(self.at, self.state, step)
-        self.entries.append(entry)
+        self.entries.append(entry if keep else entry._replace(step=()))
         self._lengths[entry.state.head] = entry.state.length
 
     def close(self, seals: Seals) -> None:

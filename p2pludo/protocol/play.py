@@ -105,10 +105,8 @@ def _roll(state: State, shares: Sequence[Statement[Any]], events: list[Event]) -
     if last.claim.seen != tuple(share.digest for share in others):
         raise Illegal("the roller's share does not name all the others")
     game, seat, number = state.game, state.seat, state.number
-    bag = Bag() if state.roll_off else state.bags[game.turn]
-    die, bag = bag.draw(
-        dice.draw(state.id, number, revealed(state, shares).values(), len(bag.faces))
-    )
+    block = dice.mix(state.id, number, revealed(state, shares).values())
+    die, bag = state.bag.draw(dice.draw(block, len(state.bag.faces)))
     events.append(Rolled(number, seat.name, die, None if state.roll_off else game))
 
     fresh = {s.author: Commitment(s.claim.commitment, state.epoch, number) for s in shares}

@@ -8,7 +8,7 @@ from p2pludo.protocol.crypto import Hash, Key
 from p2pludo.protocol.dice import Commitment, OpenRoll
 from p2pludo.protocol.messages import Tip
 from p2pludo.protocol.seating import Seating
-from p2pludo.rules import Bag, Game
+from p2pludo.rules import Bag, Game, Move
 
 
 class State(NamedTuple):
@@ -35,12 +35,22 @@ class State(NamedTuple):
         return Tip(self.epoch, self.length, self.head, self.settled)
 
     @property
+    def moment(self) -> tuple[int, tuple[Move, ...]]:
+        """What is due, a roll or the move after it. A change that alters nothing leaves it."""
+        return self.number, self.game.moves
+
+    @property
     def seat(self) -> Seat:
         """Whose turn it is."""
         for side, die in self.roll_off.items():
             if not die:
                 return self.seating.seat(side)
         return self.seat_of(self.game.turn)
+
+    @property
+    def bag(self) -> Bag:
+        """What the open roll draws from. The roll-off is always uniform."""
+        return Bag() if self.roll_off else self.bags[self.game.turn]
 
     @property
     def actor(self) -> Key | None:

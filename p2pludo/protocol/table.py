@@ -172,7 +172,8 @@ class Table:
         state, context = self.ledger.state, self._context
         context.clock.paused = bool(holders := self.pauses.holders())
         self.agenda.review()
-        self.watch.review(self.council.debts() if self.pen.is_changing else self._debts())
+        changing = self.pen.is_changing
+        self.watch.review(self.council.debts() if changing else self._debts(), changing)
         able = tuple(key for key in self.council.able() if key not in self.watch.forgiven)
         stuck = not self.council.is_quorum(able)
         self.wishes.review(able if stuck and context.me in able else ())

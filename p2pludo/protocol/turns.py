@@ -24,7 +24,7 @@ class Turns:
         self._ledger = ledger
         self._intake = intake
         self._pen = pen
-        self._moment: tuple[int, tuple[Move, ...]] | None = None  # a roll, or the move after it
+        self._moment: tuple[int, tuple[Move, ...]] | None = None
         self._began = 0.0  # that moment, on the clock's `now`
         self._timer_began = 0.0  # and on its `play`
         self._answer: int | None = None  # the number of the move, or 0 to roll
@@ -61,8 +61,9 @@ class Turns:
     def follow(self) -> None:
         """Keep up with the log, and ask the person here if it is their choice."""
         state = self._ledger.state
-        if self._moment != (moment := (state.number, state.game.moves)):
-            self._moment, self._began, self._timer_began = moment, self._clock.now, self._clock.play
+        if self._moment != state.moment:
+            self._moment = state.moment
+            self._began, self._timer_began = self._clock.now, self._clock.play
             self.choice = self._answer = None
         if not self._is_asked(state):
             self.choice = None

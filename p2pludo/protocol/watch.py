@@ -40,11 +40,11 @@ class Watch:
         self._gossip = gossip
         self._debts: dict[Debt, float] = {}  # since when each is owed
         self._grudges: set[Key] = set()
-        self._head = ledger.state.head
+        self._head, self._moment = ledger.state.head, ledger.state.moment
         self._strikes: Counter[Key] = Counter()
         self._barred_until: dict[Key, float] = {}
 
-    def review(self, debts: Iterable[Debt]) -> None:
+    def review(self, debts: Iterable[Debt], changing: bool) -> None:
         """Note what is owed now. A wait begins only when the debtor has all that it needs."""
         state = self._ledger.state
         self._debts = {debt: self._debts.get(debt, self._clock.play) for debt in debts}
@@ -52,7 +52,11 @@ class Watch:
             for key in self._grudges - set(state.seating.present):
                 if self.hears(key):
                     self._strike(key)
-            self._grudges, self.forgiven, self._head = set(), set(), state.head
+            self._grudges, self._head = set(), state.head
+        if not changing:  # a change that alters nothing is no payment
+            owing = {debt.player for debt in self._debts}
+            self.forgiven &= owing if state.moment == self._moment else set()
+            self._moment = state.moment
 
     def bear_grudges(self) -> None:
         """Remember who is overdue as a change begins: after it they can no longer pay."""

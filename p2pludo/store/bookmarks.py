@@ -28,6 +28,10 @@ class Bookmark:
     log: str
     started: float  # in seconds since 1970
     resumable: bool = True
+    players: list[str] = field(default_factory=list)
+    seat: str | None = None  # the name that this key had at the table
+    ranking: list[str] = field(default_factory=list)  # once the game is finished
+    unwitnessed: bool = False
     whereabouts: Whereabouts | None = None  # None for a game at one keyboard
 
     @property

@@ -19,6 +19,7 @@ MAGIC = b"\x89p2pludo\r\n\x1a\n"  # as in PNG, a transfer in text mode cannot le
 VERSION = 1
 SUFFIX = ".ludo"
 STANDARD_INPUT = Path("-")
+EXPORT_TITLE = "p2pludo export"
 MAX_RECORD = 1 << 16
 MAX_BYTES = 1 << 26
 
@@ -50,11 +51,19 @@ class Reading(NamedTuple):
         return self.ledger
 
 
-def read(path: Path) -> Reading:
-    """Read and check a log. One that is cut short is valid as far as it goes."""
+def read(path: Path, lean: bool = False) -> Reading:
+    """Read and check a log. One that is cut short is valid as far as it goes.
+
+    A `lean` ledger has the states and events, but not the statements.
+    """
+    if path.is_dir():
+        raise disk.BadPath("{path} is a folder. Name a log in it; they end in .ludo.", path=path)
     try:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
-            return _judge(file)
+            fault = _check_header(file.read(len(_HEADER)))
+            if not fault and path.is_file() and path.stat().st_size > MAX_BYTES:
+                fault = Problem("The log is longer than the limit of 64 MiB.")
+            return Reading(None, fault) if fault else _judge(file, lean)
     except OSError as error:
         raise disk.unreadable(path, error) from None
 
@@ -118,16 +127,14 @@ def _frame(record: SignedCharter | _Step | _End) -> bytes:
     return len(data).to_bytes(4) + data
 
 
-def _judge(file: BinaryIO) -> Reading:
-    if fault := _check_header(file.read(len(_HEADER))):
-        return Reading(None, fault)
+def _judge(file: BinaryIO, lean: bool) -> Reading:
     ledger = None
     try:
         for data in _records(file):
             if ledger is None:
                 ledger = Ledger(decode(SignedCharter, data))
             elif isinstance(record := decode(_Step | _End, data), _Step):
-                ledger.append(record.statements)
+                ledger.append(record.statements, keep=not lean)
             else:
                 ledger.close(record.seals)
                 if file.read(1):
@@ -170,4 +177,20 @@ def _check_header(header: bytes) -> Problem | None:
             "The log is of format {version}, from a newer p2pludo. Upgrade to open it.",
             version=header[-1],
         )
+    if any(_looks_like(header, start) for start in (EXPORT_TITLE, '{"export"', '{"version"')):
+        return Problem(
+            "The file is an export, which has no signatures. Use the log that it came from."
+        )
+    if not header.startswith(MAGIC) and b"p2p" in header.replace(b"\0", b"")[1:]:
+        return Problem(
+            "The log was damaged by being copied as text. Copy it again, as a binary file."
+        )
+    if header.startswith((b"PK\3\4", b"\x1f\x8b")):
+        return Problem("The file is packed. Unpack it first.")
     return Problem("The file is not a p2pludo log. See your logs with: p2pludo games")
+
+
+def _looks_like(header: bytes, text: str) -> bool:
+    """Whether a file begins with this text, also as PowerShell saves it, in UTF-16."""
+    bare = header.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    return len(bare) > 4 and text.encode().startswith(bare[: len(text)])

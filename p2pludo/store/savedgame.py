@@ -29,12 +29,10 @@ class SavedGame:
                 raise Problem("Another p2pludo on this machine is playing that seat.")
             path = bookmarks.path_of(game, key.hex())
             earlier = bookmarks.load(path) if path.exists() else None
-            self.bookmark = earlier or Bookmark(game, key.hex(), name, "", time.time(), bool(name))
+            self.bookmark = earlier or _first_bookmark(charter, key, name)
             self.bookmark.log = str(_free_log(log or _usual_log(self.bookmark), charter))
             self.journal = held.enter_context(closing(Journal(self.bookmark.journal, charter)))
             self.log = held.enter_context(closing(logfile.LogWriter(Path(self.bookmark.log))))
-            if not earlier:
-                acquaintances.note(seat for seat in charter.open().seats if seat.key != key)
             self.is_finished = False
             self._saved: Bookmark | None = None
             self._held = held.pop_all()
@@ -59,6 +57,8 @@ class SavedGame:
         """Put the whole log on the disk. The journal has then done its work."""
         self.log.mirror(ledger)
         self.log.sync()
+        self.bookmark.ranking = list(ledger.state.ranking)
+        self.bookmark.unwitnessed = ledger.state.unwitnessed
         self.retire()
         self.journal.close()
         with disk.writing(self.bookmark.journal):
@@ -75,6 +75,21 @@ def reserve(held: ExitStack, bookmark: Bookmark) -> bool:
     seat = bookmark.game, bookmark.key
     with ExitStack() as briefly:
         return locks.try_lock(held, "resume", *seat) and locks.try_lock(briefly, "seat", *seat)
+
+
+def _first_bookmark(signed: SignedCharter, key: Key, name: str | None) -> Bookmark:
+    charter = signed.open()
+    acquaintances.note(seat for seat in charter.seats if seat.key != key)
+    return Bookmark(
+        game=signed.game.hex(),
+        key=key.hex(),
+        name=name,
+        log="",
+        started=time.time(),
+        resumable=key in charter.keys,
+        players=[seat.name for seat in charter.seats],
+        seat=next(iter(charter.names(key)), None),
+    )
 
 
 def _usual_log(bookmark: Bookmark) -> Path:

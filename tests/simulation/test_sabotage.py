@@ -44,7 +44,7 @@ def an_unchecked_signature(patch):
         (send_before_sync, 0, "P7 is broken: .* before it was on its disk"),
         (no_majority, 1, "P3 is broken: .* another history"),
         (the_roller_not_last, 0, "P1 is broken: .* rolled, but not last"),
-        (a_revealed_value_reused, 2, "P1 is broken: .* value serves twice"),
+        (a_revealed_value_reused, 1, "P1 is broken: .* value serves twice"),
         (an_unchecked_signature, 36, "P5 is broken: .* never made"),
     ],
 )

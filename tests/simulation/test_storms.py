@@ -9,6 +9,7 @@ from tests.simulation.storms import weather
 FOUND = {
     28: "a player without a journal could not take the unwitnessed way out",
     91: "a stalling cheat kept the notice of a missing majority from showing",
+    291: "and so it did by taking part in changes that altered nothing",
 }
 
 

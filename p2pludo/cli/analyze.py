@@ -1,0 +1,67 @@
+"""`p2pludo analyze`: was it luck?"""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+from p2pludo.bots.analysis import Analysis, Moment, analyze
+from p2pludo.bots.judge import CERTAIN
+from p2pludo.protocol import audit
+from p2pludo.protocol.state import State
+from p2pludo.store import logfile
+from p2pludo.store.finding import find_log
+from p2pludo.ui import output
+from p2pludo.ui.language import _
+from p2pludo.ui.logs import luck
+from p2pludo.ui.text import printable
+
+
+def run(args: Namespace) -> int:
+    ledger = logfile.read(find_log(args.file), lean=True).valid()
+    state = ledger.state
+    analysis = analyze(audit.course(ledger), state.game)
+    if args.json:
+        print(
+            json.dumps(
+                {"game": state.id.hex(), "finished": ledger.finished, **_record(analysis, state)}
+            )
+        )
+    else:
+        output.write([] if ledger.finished else [_("The game is unfinished. So far:")])
+        output.write(luck.report(analysis, state, ascii_only=printable("█") != "█"))
+    return 0
+
+
+def _record(analysis: Analysis, state: State) -> dict[str, Any]:
+    """Chances, luck and costs are fractions of a win."""
+
+    def moment(found: Moment) -> dict[str, Any]:
+        return {
+            "step": found.roll.step,
+            "player": state.seating.seat(found.roll.side).name,
+            "die": found.roll.die,
+            "move": found.roll.move,
+            "better": found.better,
+            "cost": found.cost / CERTAIN,
+            "affected": state.seating.seat(found.affected).name,
+            "before": found.before / CERTAIN,
+            "after": found.after / CERTAIN,
+        }
+
+    return {
+        "steps": analysis.steps,
+        "players": [
+            {
+                "name": state.seating.seat(account.side).name,
+                "luck": account.luck / CERTAIN,
+                "luck_from_others": account.luck_from_others / CERTAIN,
+                "cost": account.cost / CERTAIN,
+                "choices": account.choices,
+                "dice": account.dice._asdict(),
+                "chances": [chance / CERTAIN for chance in account.chances],
+            }
+            for account in analysis.accounts
+        ],
+        "turning_points": list(map(moment, analysis.turning_points)),
+        "worst_moves": list(map(moment, analysis.worst_moves)),
+    }
