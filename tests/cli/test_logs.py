@@ -1,0 +1,161 @@
+"""`verify`, `analyze`, `export` and `games`."""
+
+import io
+import json
+import sys
+
+import pytest
+
+from p2pludo.cli.main import main
+from p2pludo.protocol import audit
+from p2pludo.protocol.claims import Pass
+from p2pludo.protocol.crypto import fingerprint
+from p2pludo.protocol.events import Rolled
+from p2pludo.rules import Rules
+from tests.tables import Signers, change, write_log
+
+
+@pytest.fixture(scope="module")
+def game():
+    return Signers(2, Rules(play_on=False)).play()
+
+
+@pytest.fixture
+def log(game, tmp_path):
+    return write_log(tmp_path / "game.ludo", game.ledger)
+
+
+@pytest.fixture
+def cli(capsys):
+    def call(*arguments):
+        return main([*map(str, arguments)]), *capsys.readouterr()
+
+    return call
+
+
+def test_verify_says_what_it_proved(cli, game, log):
+    state, ledger = game.state, game.ledger
+    rolls = [rolled for _, rolled in audit.happenings(ledger, Rolled)]
+    signatures = 2 + sum(len(entry.step) for entry in ledger.entries) + 2
+    status, out, _ = cli("verify", log)
+    assert status == 0 and f"Bob (key {fingerprint(state.charter.keys[1])})" in out
+    assert f"All {len(rolls)} rolls, every move and all {signatures} signatures hold." in out
+    assert (
+        json.loads(cli("verify", "--json", log)[1]).items()
+        >= {
+            "valid": True,
+            "finished": True,
+            "game": state.id.hex(),
+            "head": state.head.hex(),
+            "rolls": len(rolls),
+            "signatures": signatures,
+            "ranking": list(state.ranking),
+            "unwitnessed": False,
+            "cheats": [],
+            "error": None,
+        }.items()
+    )
+
+    out = cli("verify", log, "--roll", 7)[1]
+    assert f"that is the {rolls[6].die}." in out
+    assert all(value.hex() in out for value in audit.derivation(ledger, 7).values.values())
+    assert "ends before roll 9999" in cli("verify", log, "--roll", 9999)[2]
+
+
+def test_verify_lists_what_deserves_a_look(cli, tmp_path):
+    signers = Signers(3).play(until=lambda state: state.game.moves and state.seat.name == "Ann")
+    signers.ledger.append((signers.sign(signers.state.actor, Pass()),))
+    number = signers.state.number
+    signers.ledger.append(change(signers, [0, 1]))
+    signers.ledger.append(signers.next_step())
+    status, out, _ = cli("verify", write_log(tmp_path / "log", signers.ledger))
+    assert status == 0 and "valid, but unfinished" in out
+    for note in (
+        "Cy is away",
+        "Time-outs of Ann: 1",
+        "without the share of Cy",
+        f"no share in these rolls: {number}.",
+    ):
+        assert note in out
+
+
+def test_every_log_gets_its_verdict_and_the_worst_decides_the_status(cli, log, tmp_path):
+    (tmp_path / "bad").write_bytes(log.read_bytes()[:5000] + b"?" + log.read_bytes()[5001:])
+    status, out, errors = cli("verify", "--json", tmp_path / "bad", log)
+    bad, good = map(json.loads, out.splitlines())
+    assert (status, bad["valid"], bad["finished"], good["valid"]) == (1, False, False, True)
+    assert bad["error"].startswith("Step ") and errors.count("\n") == 1
+    assert cli("verify", tmp_path / "missing", log)[0] == 2
+
+
+def test_verify_reads_standard_input(cli, log, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(log.read_bytes())))
+    assert json.loads(cli("verify", "--json", "-")[1])["finished"]
+
+
+def test_logs_of_one_game_agree_or_one_is_a_prefix_or_they_fork(cli, game, log, tmp_path):
+    short = Signers(2, Rules(play_on=False)).play(
+        until=lambda state: state.length > 9 and state.game.moves
+    )
+    length, mover = short.state.length, short.state.seat.name
+    prefix = write_log(tmp_path / "prefix", short.ledger)
+    short.ledger.append((short.sign(short.state.actor, Pass()),))
+    rival = write_log(tmp_path / "rival", short.ledger)
+    assert " agree." in cli("verify", log, log)[1]
+    assert f"{prefix} is the first {length} steps of {log}." in cli("verify", log, prefix)[1]
+    out = cli("verify", log, rival)[1]
+    assert f"fork at step {length + 1}" in out and f"which is cheating: {mover}." in out
+
+
+@pytest.mark.parametrize("form", ["text", "json", "asciicast"])
+def test_an_export_is_not_taken_for_a_log(cli, tmp_path, form):
+    signers = Signers(2).play(until=lambda state: state.length == 12)
+    status, out, _ = cli("export", write_log(tmp_path / "log", signers.ledger), "--format", form)
+    (tmp_path / "export").write_text(out)
+    assert status == 0 and "an export" in cli("verify", tmp_path / "export")[2]
+    if form == "text":
+        assert "    1  Ann rolls a " in out
+    elif form == "json":
+        assert json.loads(out)["steps"][-1]["head"] == signers.state.head.hex()
+    else:
+        header, *frames = map(json.loads, out.splitlines())
+        assert header["version"] == 2 and len(frames) == 13 and "Bob" in frames[-1][2]
+
+
+def test_analyze_fits_one_screen_and_points_at_real_steps(cli, game, log):
+    status, out, _ = cli("analyze", log, "--ascii")
+    lines = out.splitlines()
+    assert status == 0 and out.isascii() and len(lines) < 24 and max(map(len, lines)) <= 80
+    found = json.loads(cli("analyze", log, "--json")[1])
+    assert [p["name"] for p in found["players"] if p["chances"][-1] == 1] == list(
+        game.state.ranking
+    )
+    assert found["worst_moves"]
+    for moment in found["worst_moves"]:
+        after_roll = game.ledger.entries[moment["step"]].state
+        assert (
+            after_roll.seat.name == moment["player"]
+            and tuple(moment["better"]) in after_roll.game.moves
+        )
+
+
+def test_analyze_takes_an_unfinished_log_but_no_invalid_one(cli, log):
+    data = log.read_bytes()
+    for length in (700, 30_000):
+        log.write_bytes(data[:length])
+        assert cli("analyze", log)[1].startswith("The game is unfinished.")
+    log.write_bytes(data[:5000] + b"?" + data[5001:])
+    assert cli("analyze", log)[:2] == (1, "")
+
+
+def test_games_lists_results_and_the_record(cli, monkeypatch):
+    assert "no games yet" in cli("games")[1]
+    play = ["play", "--name", "Ann", "--bots", 1, "--rules", "casual", "--pace", 0, "--ui", "json"]
+    over = json.loads(cli(*play, "--autoplay", "easy")[1].splitlines()[-1])
+    monkeypatch.setattr(sys, "stdin", None)
+    cli(*play)
+    unfinished, finished = map(json.loads, cli("games", "--json")[1].splitlines())
+    assert (unfinished["resumable"], finished["resumable"]) == (True, False)
+    assert (finished["ranking"], finished["log"]) == (over["ranking"], over["log"])
+    won = int(over["ranking"] == ["Ann"])
+    assert f"Ann against Botho: {won} ahead, {1 - won} behind" in cli("games")[1]

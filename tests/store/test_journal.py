@@ -1,0 +1,50 @@
+from contextlib import closing
+
+import pytest
+
+from p2pludo.protocol.messages import Floor, Said, Steps
+from p2pludo.rules import Problem
+from p2pludo.store.journal import MAGIC, Journal
+from tests.tables import Signers
+
+SIGNERS = Signers(2)
+STEP = SIGNERS.next_step()
+RECORDS = [Floor(0), Said(STEP[0]), Steps((STEP,))]
+
+
+def reopened(path, *more):
+    with closing(Journal(path, SIGNERS.charter)) as journal:
+        journal.append(list(more))
+        return journal.records
+
+
+@pytest.fixture
+def path(tmp_path):
+    assert reopened(tmp_path / "journal", *RECORDS) == []
+    return tmp_path / "journal"
+
+
+def test_a_torn_last_record_is_dropped_and_the_journal_goes_on(path):
+    whole = path.read_bytes()
+    assert reopened(path) == RECORDS
+    for missing in range(1, 500, 13):
+        path.write_bytes(whole[:-missing])
+        assert reopened(path, Floor(7)) == RECORDS[:2]
+        assert reopened(path) == [*RECORDS[:2], Floor(7)]
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda data: data[:-900] + b"?" + data[-899:], lambda data: data + bytes(64)]
+)
+def test_a_damaged_journal_vouches_for_nothing_and_is_kept(path, spoil):
+    damaged = spoil(path.read_bytes())
+    path.write_bytes(damaged)
+    assert Floor(0) not in reopened(path) and Floor(0) not in reopened(path)
+    assert path.with_suffix(".damaged").read_bytes() == damaged
+
+
+def test_a_newer_journal_is_left_alone(path):
+    path.write_bytes(MAGIC + b"\2 and more")
+    with pytest.raises(Problem, match="newer p2pludo"):
+        reopened(path)
+    assert path.read_bytes() == MAGIC + b"\2 and more"

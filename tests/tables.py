@@ -1,0 +1,113 @@
+"""Games to test with: a few keys that sign by hand, and logs of simulated tables."""
+
+from contextlib import closing
+from dataclasses import replace
+
+from p2pludo import bots
+from p2pludo.protocol import crypto, dice
+from p2pludo.protocol.changes import proposer
+from p2pludo.protocol.charter import Charter, Player, Seat, Settings, SignedCharter, game_id
+from p2pludo.protocol.claims import Endorsement, Exit, Handover, Leave, Play, Proposal, Seal, Share
+from p2pludo.protocol.codec import encode
+from p2pludo.protocol.crypto import Identity
+from p2pludo.protocol.ledger import Ledger
+from p2pludo.protocol.statement import Statement
+from p2pludo.rules import Rules
+from p2pludo.rules.board import usual_colours
+from p2pludo.store.logfile import LogWriter
+
+NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")
+
+
+def write_log(path, ledger):
+    with closing(LogWriter(path)) as writer:
+        writer.mirror(ledger)
+    return path
+
+
+class Signers:
+    """All the keys of one game in one hand, with no node between them and the ledger."""
+
+    def __init__(self, count=3, rules=None, seed=0, **changes):
+        identities = [Identity(bytes([n + 1]) * 32, bytes([n + 101]) * 32) for n in range(count)]
+        self.identities = {identity.key: identity for identity in identities}
+        self.nonce = bytes([seed]) * 32
+        charter = Charter(
+            crypto.VERSION,
+            bots.VERSION,
+            Settings(rules or Rules()),
+            identities[0].key,
+            tuple(map(Seat, NAMES, usual_colours(count), self.identities)),
+            tuple(Player(key, self.nonce, self.commitment(key, 0)) for key in self.identities),
+        )
+        body = encode(replace(charter, **changes))
+        self.charter = SignedCharter(
+            body, tuple(i.sign("charter", game_id(body)) for i in identities)
+        )
+        self.ledger = Ledger(self.charter)
+
+    @property
+    def state(self):
+        return self.ledger.state
+
+    def commitment(self, key, roll):
+        return dice.commit(key, self.identities[key].secret(self.nonce, 0, roll))
+
+    def sign(self, key, claim, **where):
+        state = self.state
+        place = {"game": state.id, "epoch": state.epoch, "head": state.head, **where}
+        return Statement.sign(self.identities[key], *place.values(), claim)
+
+    def next_step(self, choose=lambda game: game.moves[-1]):
+        state, step = self.state, []
+        if not state.roll:
+            return (self.sign(state.actor, Play(choose(state.game).source + 1)),)
+        for key in state.owing:
+            value = self.identities[key].secret(self.nonce, 0, state.roll.commitments[key].roll)
+            seen = tuple(share.digest for share in step) if key == state.actor else ()
+            step.append(self.sign(key, Share(value, self.commitment(key, state.number), seen)))
+        return tuple(step)
+
+    def seals(self):
+        return tuple(self.sign(key, Seal()) for key in self.state.seating.present)
+
+    def play(self, until=lambda state: False, **how):
+        """Until the condition holds, or else to the end and its signatures."""
+        while not until(self.state):
+            if self.state.game.over:
+                self.ledger.close(self.seals())
+                break
+            self.ledger.append(self.next_step(**how))
+        return self
+
+
+def change(signers, staying, unsigned=(), ahead=False, **details):
+    """The step for a change that keeps the players with these numbers present."""
+    state, keys = signers.state, list(signers.identities)
+    present = [keys[n] for n in staying]
+    epoch = next(e for e in range(state.epoch + 1, 99) if proposer(state, e) in present)
+    head = bytes(32) if ahead else state.head
+    handovers = tuple(
+        signers.sign(
+            key,
+            Handover(state.epoch, state.length + ahead, (), dice.commit(key, bytes(32))),
+            epoch=epoch,
+            head=head,
+        )
+        for key in present
+    )
+    claim = Proposal(handovers, **{"host": present[0], **details})
+    proposal = signers.sign(proposer(state, epoch), claim, epoch=epoch)
+    signing = [keys[n] for n in staying if n not in unsigned]
+    return (
+        proposal,
+        *(signers.sign(key, Endorsement(proposal.digest), epoch=epoch) for key in signing),
+    )
+
+
+def leaving(signers, *numbers, epoch=0):
+    keys = [list(signers.identities)[n] for n in numbers]
+    return {
+        "exits": tuple(Exit(key, to_bot=False) for key in keys),
+        "leaves": tuple(signers.sign(key, Leave(False, False), epoch=epoch) for key in keys),
+    }
