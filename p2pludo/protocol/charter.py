@@ -8,7 +8,7 @@ from p2pludo.protocol import crypto
 from p2pludo.protocol.codec import Size, decode, frozen
 from p2pludo.protocol.crypto import Hash, Key, Signature
 from p2pludo.protocol.errors import Illegal
-from p2pludo.rules import Game, Problem, Rules
+from p2pludo.rules import COLOURS, Game, Problem, Rules
 from p2pludo.rules.board import MAX_SEATS
 from p2pludo.rules.options import OPTIONS, read_option, read_value
 
@@ -128,10 +128,11 @@ def keys_of(seats: Seats) -> tuple[Key, ...]:
 
 
 def find_seat(seats: Seats, name: str) -> Seat:
-    """The seat with this name, in any letter case."""
-    for seat in seats:
-        if seat.name.casefold() == name.casefold():
-            return seat
+    """The seat with this name, in any letter case, or else with this colour."""
+    by_colour = {COLOURS[seat.colour]: seat for seat in seats}
+    by_name = {seat.name.casefold(): seat for seat in seats}
+    if seat := (by_colour | by_name).get(name.casefold()):
+        return seat
     names = ", ".join(seat.name for seat in seats)
     raise Problem("There is nobody called {name!r}. Choose from: {good}.", name=name, good=names)
 

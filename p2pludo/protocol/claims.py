@@ -6,6 +6,8 @@ from p2pludo.protocol.charter import Keys, Name, PerSeat, Player, Seats, Setting
 from p2pludo.protocol.codec import Size, frozen
 from p2pludo.protocol.crypto import Hash, Key, Signature
 from p2pludo.protocol.statement import Statement
+from p2pludo.rules import Problem
+from p2pludo.rules.board import MAX_SEATS
 
 MAX_CHAT = 200
 MAX_ADDRESSES = 4
@@ -155,6 +157,22 @@ class Plan:
     size: int  # the seats that must be taken; 0 for any number
     seats: Seats  # in the order of arrival
 
+    def __post_init__(self) -> None:
+        taken = len(self.seats)
+        needed = max(taken, self.size)
+        if self.size == 1 or needed > MAX_SEATS:
+            raise Problem("A table has 2 to 6 seats, not {count}.", count=needed)
+        if self.settings.rules.two_colours and needed > 2:
+            raise Problem("two_colours is for exactly 2 players, not {count}.", count=needed)
+        if taken > self.capacity:
+            raise Problem(
+                "The table has {size} seats, too few for {count}.", size=self.size, count=taken
+            )
+
+    @property
+    def capacity(self) -> int:
+        return self.size or (2 if self.settings.rules.two_colours else MAX_SEATS)
+
 
 @frozen
 class Rejection:
@@ -228,6 +246,7 @@ class Stance:
     pause: int = 0  # the serial of the pulse that began its pause
     overrulings: Annotated[tuple[Overruling, ...], PerSeat] = ()
     manual_roll: bool = False
+    stopped: bool = False  # it can sign nothing until a change, so no choice is worth waiting for
 
 
 @frozen

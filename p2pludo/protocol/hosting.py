@@ -77,7 +77,7 @@ class Hosting:
         names = [person.name for person in application.people]
         if application.bots != bots.VERSION:
             self._rejections.append(Rejection(ticket, "bots"))
-        elif len(plan.seats) + len(names) > plans.capacity(plan):
+        elif len(plan.seats) + len(names) > plan.capacity:
             self._rejections.append(Rejection(ticket, "full"))
         elif not application.numbered and any(plans.is_taken(plan, name) for name in names):
             self._rejections.append(Rejection(ticket, "name"))

@@ -21,7 +21,7 @@ BOT_NAMES = ("Botho", "Botilda", "Botfried", "Botina", "Botwin")
 def first_plan(
     host: Key, names: Iterable[str], settings: Settings, size: int = 0, bots: Iterable[str] = ()
 ) -> Plan:
-    plan = with_people(_checked(Plan(0, 0, host, settings, size, ())), host, names)
+    plan = with_people(Plan(0, 0, host, settings, size, ()), host, names)
     for level in bots:
         plan = with_bot(plan, level)
     return recoloured(plan, {})
@@ -37,10 +37,6 @@ def rematch(state: State) -> Plan:
 
 def digest(plan: Plan) -> Hash:
     return crypto.digest("plan", encode(plan))
-
-
-def capacity(plan: Plan) -> int:
-    return plan.size or (2 if plan.settings.rules.two_colours else MAX_SEATS)
 
 
 def is_complete(plan: Plan) -> bool:
@@ -82,12 +78,12 @@ def without(plan: Plan, key: Key) -> Plan:
 
 def with_setting(plan: Plan, option: str, value: str) -> Plan:
     if read_option(option, (*SETTINGS, "seats")) != "seats":
-        return _checked(replace(plan, settings=plan.settings.changed(option, value)))
+        return replace(plan, settings=plan.settings.changed(option, value))
     if value.lower() in ("off", "any"):
         return replace(plan, size=0)
     if value not in map(str, range(MIN_SEATS, MAX_SEATS + 1)):
         raise Problem("A table has 2 to 6 seats, not {count}.", count=value)
-    return _checked(replace(plan, size=int(value)))
+    return replace(plan, size=int(value))
 
 
 def recoloured(plan: Plan, picks: Mapping[str, int]) -> Plan:
@@ -107,19 +103,4 @@ def recoloured(plan: Plan, picks: Mapping[str, int]) -> Plan:
 
 def _with_seat(plan: Plan, seat: Seat) -> Plan:
     name = next(name for name in numbered(seat.name) if not is_taken(plan, name))
-    return _checked(replace(plan, seats=(*plan.seats, replace(seat, name=name))))
-
-
-def _checked(plan: Plan) -> Plan:
-    needed = max(len(plan.seats), plan.size)
-    if plan.size or needed > MAX_SEATS:
-        Board.seating(needed if needed > MAX_SEATS else plan.size)
-    if plan.settings.rules.two_colours and needed > 2:
-        raise Problem("two_colours is for exactly 2 players, not {count}.", count=needed)
-    if len(plan.seats) > capacity(plan):
-        raise Problem(
-            "The table has {size} seats, too few for {count}.",
-            size=plan.size,
-            count=len(plan.seats),
-        )
-    return plan
+    return replace(plan, seats=(*plan.seats, replace(seat, name=name)))

@@ -21,7 +21,7 @@ from p2pludo.protocol.pen import Pen
 from p2pludo.protocol.statement import Statement
 from p2pludo.protocol.turns import Turns
 from p2pludo.protocol.views import TableView
-from p2pludo.protocol.watch import GRACE, MARGIN, PATIENCE, Debt, Watch
+from p2pludo.protocol.watch import GRACE, MARGIN, Debt, Watch
 from p2pludo.protocol.wishes import Wishes
 from p2pludo.rules import Problem
 
@@ -207,10 +207,11 @@ class Table:
             return [Debt(key, state.head) for key in missing]
         if state.actor is None:
             return []
-        by_hand = state.roll and state.seat.key and self.watch.stance(state.actor).manual_roll
-        timer = state.charter.settings.timer
-        thinking = timer + GRACE if timer else float("inf")
-        return [Debt(state.actor, state.head, thinking if by_hand or state.is_choice else PATIENCE)]
+        stance, timer = self.watch.stance(state.actor), state.charter.settings.timer
+        by_hand = state.roll and state.seat.key and stance.manual_roll
+        if stance.stopped or not (by_hand or state.is_choice):
+            return [Debt(state.actor, state.head)]
+        return [Debt(state.actor, state.head, timer + GRACE if timer else float("inf"))]
 
     def _pulse(self) -> bool:
         """Say what this peer wants. True if that has changed."""
@@ -226,6 +227,7 @@ class Table:
                 pause=self.pauses.own,
                 overrulings=self.pauses.overrulings,
                 manual_roll=preferences.manual_roll and not preferences.autoplay,
+                stopped=not self.pen.may_play,
             )
             self.gossip.pulse(stance, self.players, state.epoch)
         return stance != before

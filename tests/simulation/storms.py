@@ -151,6 +151,8 @@ class Storm:
         if view.waiting and (self.forced or self._has_shrunk()):
             self.forced = True
             peer.do(commands.Takeover())
+            for name in view.waiting:
+                peer.do(commands.Kick(name))
             peer.do(commands.Answer(yes=True))
 
     def _has_shrunk(self):
