@@ -1,0 +1,188 @@
+"""A network in memory, for whole peers under trio's mock clock. Nothing here opens a socket."""
+
+import secrets
+from contextvars import ContextVar
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+import trio
+import trio.testing
+
+from p2pludo.net import handshake
+from p2pludo.net.address import Address
+from p2pludo.net.directory import Directory
+from p2pludo.net.gate import Gate
+from p2pludo.net.mesh import Mesh
+from p2pludo.net.network import Network
+from p2pludo.net.peer import Peer
+from p2pludo.protocol import plans
+from p2pludo.protocol.charter import Settings
+from p2pludo.protocol.context import Preferences
+from p2pludo.protocol.crypto import Identity
+from p2pludo.rules import Rules
+from p2pludo.store.bookmarks import Whereabouts
+
+CODE = "otter-piano"
+
+machine = ContextVar("machine")
+
+
+@dataclass
+class Machine:
+    host: str
+
+
+def identity():
+    return Identity(secrets.token_bytes(32), secrets.token_bytes(32))
+
+
+class End(trio.abc.HalfCloseableStream):
+    """One end of a connection. Once it is `severed`, the other end notices nothing at all."""
+
+    def __init__(self, stream, here, there):
+        self.socket = SimpleNamespace(getsockname=lambda: (here, 0), getpeername=lambda: (there, 0))
+        self.hosts = {here, there}
+        self.severed = False
+        self.sent = bytearray()
+        self._stream = stream
+
+    async def send_all(self, data):
+        self.sent += data
+        await self._unless_severed(self._stream.send_all, data)
+
+    async def send_eof(self):
+        await self._unless_severed(self._stream.send_eof)
+
+    async def aclose(self):
+        await self._unless_severed(self._stream.aclose)
+
+    async def receive_some(self, max_bytes=None):
+        return await self._stream.receive_some(max_bytes)
+
+    async def wait_send_all_might_not_block(self):
+        await self._stream.wait_send_all_might_not_block()
+
+    async def _unless_severed(self, act, *arguments):
+        await (trio.lowlevel.checkpoint() if self.severed else act(*arguments))
+
+
+def pair(here="192.0.2.1", there="192.0.2.2"):
+    near, far = trio.testing.memory_stream_pair()
+    return End(near, here, there), End(far, there, here)
+
+
+async def accept(stream, who=None, code=CODE):
+    with Gate().visit("192.0.2.1") as visit:
+        return await handshake.accept(stream, who or identity(), code, visit)
+
+
+async def linked():
+    """The dialler's and the listener's end of a link."""
+    near, far = pair()
+    accepted = []
+
+    async def listen():
+        accepted.append(await accept(far))
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(listen)
+        dialled = await handshake.dial(near, identity(), CODE)
+    return dialled, accepted[0]
+
+
+async def until(condition, seconds=60):
+    """The seconds are the mock clock's."""
+    with trio.fail_after(seconds):
+        while not condition():
+            await trio.sleep(0.05)
+
+
+class Wires:
+    """Stands in for `trio.open_tcp_stream`. A task's `machine` is where it calls from."""
+
+    def __init__(self, nursery):
+        self.nursery = nursery
+        self.meshes = {}
+        self.blocked = set()  # pairs of a caller and whom it cannot call
+        self.calls = []
+        self._ends = []
+
+    async def connect(self, host, port):
+        here = machine.get().host
+        self.calls.append((here, Address(host, port)))
+        if (here, host) in self.blocked or host not in self.meshes:
+            await trio.sleep_forever()
+        near, far = pair(here, host)
+        self._ends += near, far
+        self.meshes[host].answer(far)
+        return near
+
+    def unplug(self, host):
+        """Its connections still look open."""
+        self.meshes.pop(host)
+        self.blocked |= {(host, other) for other in self.meshes}
+        for end in self._ends:
+            end.severed |= host in end.hosts
+
+    def move(self, peer, host):
+        """To another network, without a word to anyone."""
+        self.unplug(peer.machine.host)
+        peer.machine.host, peer.network.mesh.bound = host, [Address(host)]
+        self.meshes[host] = peer.network.mesh
+
+    async def start(self, host, name=None, *, pace=1.0, autoplay=None):
+        """A running peer, which keeps its events in `events`. Without a name it watches."""
+        who = identity()
+        mesh = self.meshes[host] = _WiredMesh(who, host)
+        network = Network(mesh, Directory(who.key, {}), Whereabouts(CODE))
+        preferences = Preferences((name,) if name else (), pace=pace, autoplay=autoplay)
+        peer = Peer(who, preferences, network)
+        peer.events, peer.machine, peer.key = [], Machine(host), who.key
+        peer.show = peer.events.append
+
+        async def run(task_status):
+            machine.set(peer.machine)
+            async with peer.running():
+                task_status.started()
+                await trio.sleep_forever()
+
+        await self.nursery.start(run)
+        return peer
+
+    async def host(self, host, name, seats, **options):
+        peer = await self.start(host, name, **options)
+        settings = Settings(Rules.preset("official"), 60, True, True)
+        peer.host(plans.first_plan(peer.key, (name,), settings, seats, []))
+        return peer
+
+    async def join(self, host, name, through, **options):
+        peer = await self.start(host, name, **options)
+        machine.set(peer.machine)
+        await peer.join(Address(through.machine.host))
+        return peer
+
+    async def dial(self, peer, other):
+        machine.set(peer.machine)
+        await peer.network.dial(Address(other.machine.host))
+
+    async def intrude(self, host, through, who=None):
+        """A bare link, over which a test can send what it likes."""
+        machine.set(Machine(host))
+        stream = await self.connect(*Address(through.machine.host))
+        return await handshake.dial(stream, who or identity(), CODE)
+
+
+class _WiredMesh(Mesh):
+    def __init__(self, who, host):
+        super().__init__(who, CODE, [])
+        self.bound = [Address(host)]
+
+    def start(self, nursery, owner):
+        self._nursery, self._owner = nursery, owner
+
+    def answer(self, stream):
+        async def serve():
+            async with stream:
+                await self._accept(stream)
+
+        self._nursery.start_soon(serve)
