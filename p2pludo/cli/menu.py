@@ -1,10 +1,10 @@
 """`p2pludo` alone: a few numbered choices, each of which stands for a command line."""
 
-import shlex
 from collections.abc import Callable
 from typing import NamedTuple
 
 from p2pludo.cli import names
+from p2pludo.net.address import read_invitation
 from p2pludo.rules import Problem
 from p2pludo.store import bookmarks, settings
 from p2pludo.ui import output, rulebook, stdin
@@ -60,16 +60,14 @@ def _pick(items: list[_Item]) -> _Item:
 
 def _join() -> list[str]:
     line = _answer(_("Paste the host's join line or address (Enter looks nearby):"))
-    try:
-        words = shlex.split(line)
-    except ValueError:
-        raise Problem("A quotation mark in that line is not closed.") from None
-    return words[words.index("join") :] if "join" in words else ["join", *words]
+    if line:
+        read_invitation(line)  # a mistake in it leads back to the menu
+    return ["join", "--", line] if line else ["join"]
 
 
 def _rename() -> None:
     if name := _answer(_("Your name:")):
-        settings.save_name(names.checked(name))
+        settings.save_name(settings.read_name(name))
         output.write([_("Saved in {path}", path=settings.path())])
 
 

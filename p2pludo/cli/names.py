@@ -1,11 +1,10 @@
 """Who is at this keyboard."""
 
 import getpass
-import unicodedata
 from argparse import Namespace
 from contextlib import ExitStack
 
-from p2pludo.cli.options import Usage
+from p2pludo.cli.options import Usage, as_usage
 from p2pludo.net.codes import password
 from p2pludo.protocol.charter import MAX_NAME
 from p2pludo.protocol.plans import numbered
@@ -19,7 +18,8 @@ def typed(args: Namespace) -> tuple[str, ...]:
     """The names given by `--players` or `--name`, if any."""
     players = getattr(args, "players", None)
     texts = players.split(",") if players is not None else [] if args.name is None else [args.name]
-    names = tuple(map(checked, texts))
+    with as_usage():
+        names = tuple(map(settings.read_name, texts))
     if len({name.casefold() for name in names}) < len(names):
         raise Usage("Each player needs a different name.")
     if len(names) > 6:
@@ -27,20 +27,10 @@ def typed(args: Namespace) -> tuple[str, ...]:
     return names
 
 
-def checked(text: str) -> str:
-    name = unicodedata.normalize("NFC", text.strip())
-    visible = any(unicodedata.category(character)[0] not in "CMZ" for character in name)
-    if not visible or len(name) > MAX_NAME or harmless(name) != name:
-        raise Usage(
-            "A name has 1 to {most} visible characters, unlike {name!r}.", most=MAX_NAME, name=name
-        )
-    return name
-
-
 def default() -> str:
     """The saved name, else the login name."""
     if saved := settings.load().name:
-        return checked(saved)
+        return saved
     try:
         return harmless(getpass.getuser())[:MAX_NAME] or "player"
     except (OSError, KeyError, ImportError):  # there is no login name

@@ -4,6 +4,7 @@ import codecs
 import json
 import os
 import re
+import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ LONGEST_PACE = 3600
 
 _SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader")
 _KEYS = ("name", "language", "pace", *_SWITCHES, "rules")
+_SPACING = re.compile("[ \u00a0\u3000\u200c\u200d]")
 _BARE_WORD = re.compile(r"^([\w\- \t]+=[ \t]*)([^\W\d]\w*)(?=[ \t]*(#|$))", re.MULTILINE)
 
 
@@ -51,6 +53,17 @@ def load() -> Saved:
     for key, value in _parse(text).items() if text else ():
         saved = replace(saved, **_setting(text, key, value))
     return saved
+
+
+def read_name(typed: object) -> str:
+    """A name as it goes to a table. Of invisible characters it may have spaces and joiners."""
+    name = unicodedata.normalize("NFC", typed.strip()) if isinstance(typed, str) else ""
+    signs = _SPACING.sub("", name)
+    if not signs or not signs.isprintable() or len(name) > MAX_NAME:
+        raise Problem(
+            "A name has 1 to {most} visible characters, unlike {name!r}.", most=MAX_NAME, name=typed
+        )
+    return name
 
 
 def save_name(name: str) -> None:
@@ -107,14 +120,8 @@ def _setting(text: str, key: str, value: Any) -> dict[str, Any]:
 
 def _value(name: str, value: Any) -> object:
     match name:
-        case "name" if isinstance(value, str) and 0 < len(value.strip()) <= MAX_NAME:
-            return value.strip()
         case "name":
-            raise Problem(
-                "A name has 1 to {most} visible characters, unlike {name!r}.",
-                most=MAX_NAME,
-                name=value,
-            )
+            return read_name(value)
         case "language" if str(value).lower() in LANGUAGES:
             return value.lower()
         case "language":
@@ -138,15 +145,15 @@ def _house_rules(text: str, table: dict[str, Any]) -> Rules:
             option, value = read_option(key, (*OPTIONS, "preset")), str(table[key])
             rules = Rules.preset(value) if option == "preset" else rules.changed(**{option: value})
         except Problem as problem:
-            raise _mistake(_line_of(text, key), problem) from None
+            raise _mistake(_line_of(text, key, _line_of(text, "rules")), problem) from None
     return rules
 
 
-def _line_of(text: str, key: str) -> int:
-    """Where a key is set, counted from 1; 0 if nowhere."""
+def _line_of(text: str, key: str, first: int = 1) -> int:
+    """Where a key is set, in the `first` line or after it; 0 if nowhere."""
     setting = re.compile(rf"""(^|[{{,.\[])\s*["']?{re.escape(key)}["']?\s*[=.\]]""", re.IGNORECASE)
-    lines = (line.partition("#")[0] for line in text.splitlines())
-    return next((number for number, line in enumerate(lines, 1) if setting.search(line)), 0)
+    lines = enumerate((line.partition("#")[0] for line in text.splitlines()), 1)
+    return next((number for number, line in lines if number >= first and setting.search(line)), 0)
 
 
 def _mistake(line: int, cause: Problem) -> BadSettings:

@@ -1,6 +1,7 @@
 """Draws a position: the track, the goals and the yards, and on them the pieces and marks."""
 
 from collections.abc import Mapping
+from functools import cache
 from itertools import pairwise
 
 from p2pludo.rules import YARD, Board, Game
@@ -27,10 +28,8 @@ def draw(game: Game, numbered: bool = False) -> list[str]:
 
 def paint(game: Game, marks: Marks, scale: Scale, names: Mapping[int, str]) -> list[Line]:
     """`names` go on the yards of their colours, where there is room."""
-    canvas, board, places = Canvas(scale), game.board, layout(game.board)
-    _lines(canvas, board)
-    _fields(canvas, board)
-    _arrows(canvas, board)
+    board, places = game.board, layout(game.board)
+    canvas = _empty(board, scale).copy()
     yards: dict[int, list[Span]] = {colour: [] for colour in game.colours}
     for colour, progress, span in labels(game, marks):
         if progress == YARD:
@@ -44,6 +43,15 @@ def paint(game: Game, marks: Marks, scale: Scale, names: Mapping[int, str]) -> l
         else:
             _small_yard(canvas, middle, colour, waiting)
     return canvas.lines()
+
+
+@cache
+def _empty(board: Board, scale: Scale) -> Canvas:
+    canvas = Canvas(scale)
+    _lines(canvas, board)
+    _fields(canvas, board)
+    _arrows(canvas, board)
+    return canvas
 
 
 def _lines(canvas: Canvas, board: Board) -> None:
@@ -94,7 +102,7 @@ def _boxed_yard(
 
 
 def _small_yard(canvas: Canvas, middle: Point, colour: int, waiting: list[Span]) -> None:
-    """Two lines. A piece is its letter, and one that can move keeps its whole label's style."""
+    """Two lines. A piece is only its letter, unless it has a number."""
     x, y = middle
     top = max(0, min(y - (y > canvas.scale.height // 2), canvas.scale.height - 2))
     if canvas.scale.y > 1:
@@ -102,4 +110,7 @@ def _small_yard(canvas: Canvas, middle: Point, colour: int, waiting: list[Span])
         canvas.write((x, top + 1), ink(colour), "╰     ╯")
     slots = [(x + dx, top + dy) for dy in (0, 1) for dx in (-1, 1)]
     for slot, (style, text) in zip(slots, waiting + [(PLAIN, " · ")] * PIECES, strict=False):
-        canvas.write(slot, style if text[1].isdecimal() else f"{ink(colour)} {BOLD}", text[1])
+        if text[1].isdecimal():
+            canvas.label(slot, style, text)
+        else:
+            canvas.write(slot, f"{ink(colour)} {BOLD}", text[1])

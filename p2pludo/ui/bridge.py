@@ -25,7 +25,12 @@ def run(main: Callable[[], Awaitable[T]]) -> T:
             host_uses_signal_set_wakeup_fd=True,
             restrict_keyboard_interrupt_to_checkpoints=True,
         )
-        return await finished
+        outcome = await finished
+        leftovers = asyncio.all_tasks() - {asyncio.current_task()}  # such as a last redraw
+        for task in leftovers:
+            task.cancel()
+        await asyncio.gather(*leftovers, return_exceptions=True)
+        return outcome
 
     loop = asyncio.new_event_loop()  # not asyncio.run, which would take Ctrl-C away from trio
     try:

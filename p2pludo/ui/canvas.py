@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from p2pludo.ui.layout import RADIUS, Point
-from p2pludo.ui.spans import PLAIN, Line, Span, steady, width
+from p2pludo.ui.spans import PLAIN, Line, Span, cells, steady
 
 
 class Scale(NamedTuple):
@@ -32,6 +32,11 @@ class Canvas:
         self.scale = scale
         self._rows: list[list[Span]] = [[(PLAIN, " ")] * scale.width for _ in range(scale.height)]
 
+    def copy(self) -> "Canvas":
+        copy = Canvas(self.scale)
+        copy._rows = [row.copy() for row in self._rows]
+        return copy
+
     def cell(self, point: tuple[float, float]) -> Point:
         scale = self.scale
         x, y = point
@@ -39,15 +44,10 @@ class Canvas:
 
     def write(self, cell: Point, style: str, text: str) -> None:
         """A text with its middle on a cell."""
-        text = steady(text)
-        row, x = self._rows[cell[1]], cell[0] - width(text) // 2
-        for character in text:
-            cells = width(character)
-            if cells:
-                row[x : x + cells] = [(style, character), (style, "")][:cells]
-            else:
-                row[x - 1] = style, row[x - 1][1] + character
-            x += cells
+        x, y = cell
+        spans = [(style, part) for part in cells(text)]
+        left = x - len(spans) // 2
+        self._rows[y][left : left + len(spans)] = spans
 
     def label(self, cell: Point, style: str, text: str) -> None:
         """Where fields are too close for all of a text, its middle character stands for it."""
@@ -73,14 +73,14 @@ class Canvas:
 
     def point_along(self, one: Point, other: Point, style: str) -> None:
         """An arrow halfway, if there is a cell for it."""
-        if cells := self._between(one, other):
-            self.write(cells[len(cells) // 2], style, arrow(one, other))
+        if way := self._between(one, other):
+            self.write(way[len(way) // 2], style, arrow(one, other))
 
     def lines(self) -> list[Line]:
         return [
             [
-                (style, "".join(text for _style, text in cells))
-                for style, cells in groupby(row, itemgetter(0))
+                (style, steady("".join(map(itemgetter(1), run))))
+                for style, run in groupby(row, itemgetter(0))
             ]
             for row in self._rows
         ]

@@ -35,7 +35,20 @@ def steady(text: str) -> str:
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(_cells, text))
+    return len(text) if text.isascii() else sum(map(_width_of, text))
+
+
+def cells(text: str) -> list[str]:
+    """What goes into each cell: a character with its accents, or nothing after a wide one."""
+    found: list[str] = []
+    base = 0
+    for character in text:
+        if size := _width_of(character):
+            base = len(found)
+            found += [character, ""][:size]
+        elif found:
+            found[base] += character
+    return found
 
 
 def length(line: Line) -> int:
@@ -83,12 +96,12 @@ def _head(text: str, room: int) -> str:
     if text.isascii():
         return text[: max(room, 0)]
     for index, character in enumerate(text):
-        room -= _cells(character)
+        room -= _width_of(character)
         if room < 0:
             return text[:index]
     return text
 
 
 @lru_cache(maxsize=4096)
-def _cells(character: str) -> int:
+def _width_of(character: str) -> int:
     return max(wcwidth(character), 0)

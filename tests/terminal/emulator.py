@@ -22,6 +22,8 @@ class Terminal:
         self.raw = b""
         self.screen = pyte.Screen(columns, rows)
         self.screen.write_process_input = self.type  # answers "where is the cursor?"
+        self.bells = self._answered = 0
+        self.screen.bell = self._ring
         self._stream = pyte.ByteStream(self.screen)
         self.child = pexpect.spawn(
             sys.executable,
@@ -68,6 +70,15 @@ class Terminal:
         """Wait until the screen matches, and return the match."""
         return self.until(lambda: re.search(pattern, self.text, re.MULTILINE))
 
+    def next_choice(self):
+        """Wait for the bell of a choice that is not yet answered. False once the game is over."""
+        self.until(lambda: self.bells > self._answered or "The game is over" in self.text)
+        return self.bells > self._answered
+
+    def answer(self, keys="1"):
+        self._answered = self.bells
+        self.enter(keys)
+
     def until(self, condition):
         """It is tried only between redraws, during which the cursor is hidden."""
         deadline = time.monotonic() + DEADLINE
@@ -85,6 +96,9 @@ class Terminal:
 
     def close(self):
         self.child.close(force=True)
+
+    def _ring(self):
+        self.bells += 1
 
     def _read(self):
         try:

@@ -1,5 +1,6 @@
 """The terminal window: a scene's picture, the prompt and the toolbar, redrawn when they change."""
 
+import gc
 import math
 import sys
 from collections.abc import Callable
@@ -12,12 +13,11 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bin
 from prompt_toolkit.layout import (
     BufferControl,
     CompletionsMenu,
+    Dimension,
     Float,
     FloatContainer,
     HSplit,
     Layout,
-    UIContent,
-    UIControl,
     Window,
 )
 from prompt_toolkit.layout.processors import BeforeInput
@@ -28,7 +28,8 @@ from p2pludo.ui.full import palette
 from p2pludo.ui.full.picture import BELOW, picture
 from p2pludo.ui.full.scene import Scene
 from p2pludo.ui.full.status import toolbar
-from p2pludo.ui.spans import BOLD, Line
+from p2pludo.ui.full.surface import Surface
+from p2pludo.ui.spans import BOLD
 
 _FRAME = 1 / 40  # seconds
 
@@ -56,6 +57,7 @@ class Shell:
 
     async def run(self) -> None:
         """Until Ctrl-D. However it ends, the terminal is left as it was found."""
+        gc.freeze()  # or each full collection walks all that is imported, and a piece stutters
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._keep_fresh)
             nursery.start_soon(self._show)
@@ -93,21 +95,14 @@ class Shell:
         self._drawn = self._scene()
 
     def _layout(self, buffer: Buffer) -> Layout:
-        above = _Lines(lambda width, height: picture(self._drawn, width, height + BELOW))
+        above = Surface(
+            lambda width, height: picture(self._drawn, width, height + BELOW), Dimension()
+        )
         prompt = BufferControl(buffer, input_processors=[BeforeInput([(BOLD, "> ")])])
-        below = _Lines(lambda width, height: [toolbar(self._drawn, width)])
-        rows = HSplit([Window(above), Window(prompt, height=1), Window(below, height=1)])
+        below = Surface(lambda width, height: [toolbar(self._drawn, width)], Dimension.exact(1))
+        rows = HSplit([above, Window(prompt, height=1), below])
         menu = Float(CompletionsMenu(max_height=8), xcursor=True, bottom=BELOW)
         return Layout(FloatContainer(rows, [menu]), focused_element=prompt)
-
-
-class _Lines(UIControl):
-    def __init__(self, draw: Callable[[int, int], list[Line]]) -> None:
-        self._draw = draw
-
-    def create_content(self, width: int, height: int) -> UIContent:
-        lines = self._draw(width, height)
-        return UIContent(lambda row: list(lines[row]), len(lines), show_cursor=False)
 
 
 def _ways_out(buffer: Buffer) -> KeyBindings:
