@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from p2pludo.bots.danger import is_ambushed, is_hunting, is_threatened
+from p2pludo.bots.judge import tempered
 from p2pludo.bots.lookahead import ranked
 from p2pludo.rules import YARD, Game, Move
 
@@ -36,7 +37,7 @@ def advise(game: Game) -> tuple[Advice, ...]:
     """Each of the game's moves, the best first. That one is what `hard` plays."""
     side = game.side(game.turn)
     return tuple(
-        Advice(move, chances[side], _explain(game, move, best=rank == 0))
+        Advice(move, tempered(game, chances)[side], _explain(game, move, best=rank == 0))
         for rank, (move, chances) in enumerate(ranked(game).items())
     )
 

@@ -17,6 +17,7 @@ CERTAIN = 1_000_000
 """Chances are counted in millionths."""
 POWER = 4
 _ODDS_SCALE = 1 << 128
+_CLEAR_LEAD, _DOUBT = 650_000, 7  # of what a chance has above the one, one part in the other goes
 
 Chances = dict[int, int]
 """For each side that has pieces, its chance."""
@@ -24,7 +25,17 @@ Chances = dict[int, int]
 
 def chances(game: Game) -> Chances:
     """Each side's chance to win, in a position where a roll is due or the game is over."""
-    return Judge.of(game).chances(game, place=0)
+    return tempered(game, Judge.of(game).chances(game, place=0))
+
+
+def tempered(game: Game, found: Chances) -> Chances:
+    """Chances as people get them: a lead over several rivals is less safe than it weighs."""
+    leader = max(found, key=found.__getitem__)
+    rest = CERTAIN - found[leader]
+    if len(game.racing) < 3 or not 0 < rest < CERTAIN - _CLEAR_LEAD:
+        return found
+    doubt = (found[leader] - _CLEAR_LEAD) // _DOUBT
+    return {s: c - doubt if s == leader else c + doubt * c // rest for s, c in found.items()}
 
 
 class _Standing(NamedTuple):

@@ -17,14 +17,15 @@ from typing import NamedTuple
 
 from p2pludo.bots import LEVELS, choose, read_level
 from p2pludo.bots.course import Player, Roll, play_out
-from p2pludo.rules import Game, Problem, Rules
+from p2pludo.cli.options import as_usage, rules_of
+from p2pludo.rules import Game, Rules
 from p2pludo.rules.options import OPTIONS, spell
+from p2pludo.ui import output, rulebook
 from p2pludo.ui.language import _
 
 BASELINE = "random"
 BATCH = 10  # games that a process takes at a time
 BAR = 30  # characters
-INTERRUPTED = 130
 
 
 class Result(NamedTuple):
@@ -73,26 +74,24 @@ class Length(NamedTuple):
     long: int
 
 
-def run(args: argparse.Namespace, rules: Rules) -> int:
-    match = Match(rules, tuple(read_level(b, (*LEVELS, BASELINE)) for b in args.bots), args.seed)
-    match.opening()  # refuses a table that the rules do not allow
-    jobs = _cores() if args.jobs is None else args.jobs
-    for flag, count in (("--games", args.games), ("--jobs", jobs)):
-        if count < 1:
-            raise Problem("{flag} must be at least 1, not {count}.", flag=flag, count=count)
-    try:
-        with _playing(match, args.games, jobs) as playing:
-            results = _gather(playing, args.games)
-    except KeyboardInterrupt:
-        return INTERRUPTED
+def run(args: argparse.Namespace) -> int:
+    with as_usage():
+        levels = tuple(read_level(level, (*LEVELS, BASELINE)) for level in args.bots)
+        match = Match(rules_of(args), levels, args.seed)
+        match.opening()  # refuses a table that the rules do not allow
+    with _playing(match, args.games, args.jobs or _cores()) as playing:
+        results = _gather(playing, args.games)
 
     wins = Counter(result.winner for result in results)
     standings = [
         Standing(level, wins[bot], wins[bot] / args.games, interval(wins[bot], args.games))
         for bot, level in enumerate(match.bots)
     ]
-    report = _as_json if args.json else _as_text
-    print(report(match, standings, _length([result.rolls for result in results])))
+    length = _length([result.rolls for result in results])
+    if args.json:
+        print(_as_json(match, standings, length))
+    else:
+        output.write(_as_text(match, standings, length))
     return 0
 
 
@@ -165,14 +164,12 @@ def _as_json(match: Match, standings: list[Standing], length: Length) -> str:
     )
 
 
-def _as_text(match: Match, standings: list[Standing], length: Length) -> str:
-    preset = match.rules.nearest_preset()
-    changes = match.rules.differences(Rules.preset(preset))
+def _as_text(match: Match, standings: list[Standing], length: Length) -> list[str]:
     heading = _(
         "Games: {games}. Seed: {seed}. Rules: {rules}.",
         games=sum(standing.wins for standing in standings),
         seed=match.seed,
-        rules=", ".join([preset, *map("=".join, changes.items())]),
+        rules=rulebook.title(match.rules),
     )
     rows = [(_("Bot"), _("Wins"), _("Win rate"), _("95% interval"))]
     rows += [
@@ -186,4 +183,4 @@ def _as_text(match: Match, standings: list[Standing], length: Length) -> str:
         short=length.short,
         long=length.long,
     )
-    return "\n".join([heading, "", *table, "", footing])
+    return [heading, "", *table, "", footing]

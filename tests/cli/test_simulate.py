@@ -3,21 +3,22 @@ import os
 import signal
 import subprocess
 import sys
-from argparse import Namespace
 
 import pytest
 
-from p2pludo.cli.simulate import Match, interval, run
-from p2pludo.rules import Problem, Rules
+from p2pludo.cli.main import main
+from p2pludo.cli.simulate import Match, interval
+from p2pludo.rules import Rules
+from tests.processes import run
 
 CASUAL = Rules.preset("casual")
-USUAL = {"bots": ["Normal", "random"], "games": 20, "seed": 1, "jobs": 1, "json": True}
+USUAL = "simulate --bots Normal,random --games 20 --seed 1 --jobs 1 --rules casual"
 
 
 @pytest.fixture
 def simulate(capsys):
-    def simulate(rules=CASUAL, **changes):
-        assert run(Namespace(**USUAL | changes), rules) == 0
+    def simulate(flags="--json"):
+        assert main(f"{USUAL} {flags}".split()) == 0
         out, err = capsys.readouterr()
         assert err == ""
         return out
@@ -37,14 +38,14 @@ def test_json_is_one_line_with_rates_and_length(simulate):
 
 
 def test_text_names_the_rules_and_each_bot(simulate):
-    text = simulate(Rules(two_colours=True), games=2, json=False)
+    text = simulate("--rules official --rule two_colours=on --games 2")
     assert "Games: 2. Seed: 1. Rules: official, two_colours=on." in text
     assert "normal" in text and "random" in text and "rolls on average" in text
 
 
 def test_the_figures_depend_on_the_seed_and_not_on_the_jobs(simulate):
-    assert simulate(jobs=1) == simulate(jobs=2)
-    assert json.loads(simulate())["rolls"] != json.loads(simulate(seed=2))["rolls"]
+    assert simulate() == simulate("--json --jobs 2")
+    assert json.loads(simulate())["rolls"] != json.loads(simulate("--json --seed 2"))["rolls"]
 
 
 def test_each_bot_takes_each_seat():
@@ -59,28 +60,27 @@ def test_the_interval_is_wilsons():
 
 
 @pytest.mark.parametrize(
-    ("changes", "message"),
+    ("flags", "message"),
     [
-        ({"bots": ["hard", "genius"]}, "easy, normal, hard, random"),
-        ({"bots": ["hard"]}, "2 to 6 seats"),
-        ({"bots": ["easy"] * 7}, "2 to 6 seats"),
-        ({"bots": ["easy"] * 4, "rules": Rules(two_colours=True)}, "exactly 2 players"),
-        ({"games": 0}, "--games must be at least 1"),
-        ({"jobs": 0}, "--jobs must be at least 1"),
+        ("--bots hard,genius", "easy, normal, hard, random"),
+        ("--bots hard", "2 to 6 seats"),
+        ("--bots easy,easy,easy,easy,easy,easy,easy", "2 to 6 seats"),
+        ("--bots easy,easy,easy --rule two_colours=on", "exactly 2 players"),
+        ("--games 0", "--games: takes a number from 1"),
+        ("--jobs 0", "--jobs: takes a number from 1"),
     ],
 )
-def test_bad_input_is_explained(simulate, changes, message):
-    with pytest.raises(Problem, match=message):
-        simulate(**changes)
+def test_bad_input_is_explained(flags, message):
+    done = run("simulate", *flags.split())
+    assert done.returncode == 2 and message in done.stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_a_progress_bar_and_ctrl_c_ends_it_quietly():
-    args = Namespace(**USUAL | {"games": 100_000, "jobs": 2})
     script = (
-        "import argparse, signal, sys; from p2pludo import Rules; from p2pludo.cli import simulate;"
+        "import signal, sys; from p2pludo.cli.main import main;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        f"sys.exit(simulate.run(argparse.{args}, Rules()))"
+        f"sys.exit(main('{USUAL} --games 100000 --jobs 2'.split()))"
     )
     screen, terminal = os.openpty()
     with subprocess.Popen(
