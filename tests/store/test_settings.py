@@ -1,0 +1,79 @@
+import pytest
+
+from p2pludo.rules import Rules
+from p2pludo.store import settings
+from p2pludo.store.settings import BadSettings, Saved
+
+TEXT = """\
+name = "Zoë"  # not the login name
+language = "de"
+pace = 0.5
+bell = false
+
+[rules]
+three_tries = true
+preset = "casual"
+"""
+SAVED = Saved("Zoë", "de", 0.5, bell=False, rules=Rules.preset("casual", three_tries=True))
+
+
+@pytest.fixture
+def write(home):
+    home.mkdir()
+    return lambda data: settings.path().write_bytes(data.encode() if type(data) is str else data)
+
+
+def test_no_file_means_the_defaults():
+    assert settings.load() == Saved()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT,
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.replace("\n", "\r\n"),
+        TEXT.upper().replace("ZOË", "Zoë"),
+        TEXT.replace("three_tries = true", "Three-Tries = On").replace('"', ""),
+    ],
+    ids=["plain", "bom", "utf-16", "crlf", "upper", "unquoted"],
+)
+def test_read_alike(write, data):
+    write(data)
+    assert settings.load() == SAVED
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ('# mine\nname = "Ann', "line 2: This is not TOML"),
+        ("pace = 1\npace = 2\n\n", "line 2: This is not TOML"),
+        ("\n\nlangauge = de", "line 3: .*Did you mean language"),
+        ("# pace = 1\npace = -1", "line 2: The pace is 0 to 3600"),
+        ("pace = nan", "line 1: The pace is"),
+        ("language = fr", "line 1: The language is en or de"),
+        ("name = 7", "line 1: A name has 1 to 20"),
+        ('\nname = "a\\u001b"', "line 2: A name has 1 to 20"),
+        ("bell = loud", "line 1: bell cannot be 'loud'"),
+        ("\n[house]\nx = 1", "line 2: There is no option 'house'"),
+        ("[rules]\npreset = casual\ncapture = never", "line 3: capture cannot be 'never'"),
+        ("\nrules = {dice = 6}", "line 2: dice cannot be"),
+        ("pace = 1\n[rules]\npace = 2", "line 3: There is no option 'pace'"),
+        ("\nname = Zoë".encode("latin-1"), "line 2: This is not UTF-8"),
+    ],
+)
+def test_a_mistake_names_its_line(write, data, message):
+    write(data)
+    with pytest.raises(BadSettings, match=message):
+        settings.load()
+
+
+def test_saving_a_name_keeps_the_rest(write):
+    settings.save_name("Ann")
+    assert settings.load() == Saved(name="Ann")
+    write("# mine\n[rules]\ndice = balanced")
+    for name in "Ann", 'Zoë "Z" \\':
+        settings.save_name(name)
+        assert settings.load() == Saved(name, rules=Rules(dice="balanced"))
+    assert "# mine" in settings.path().read_text()

@@ -1,0 +1,171 @@
+"""One person at the full screen and at the plain prompt."""
+
+import re
+import signal
+from pathlib import Path
+
+import pytest
+
+from p2pludo.store import logfile
+from tests.terminal.emulator import CTRL_C, CTRL_D, ENTER, ESCAPE, LEFT, PAGE_DOWN, TAB, UP
+
+PLAY = ("play", "--name", "Ann", "--pace", "0")
+DUEL = (*PLAY, "--bots", "1", "--rules", "casual")
+
+
+@pytest.mark.parametrize(("ui", "keys"), [("full", TAB), ("plain", "1")])
+def test_a_whole_game_by_keys_and_a_rematch(terminal, tmp_path, ui, keys):
+    log = tmp_path / "game.ludo"
+    ann = terminal(*DUEL, "--ui", ui, "--log", log)
+    while ann.next_choice():
+        ann.answer(keys)
+    ledger = logfile.read(log).valid()
+    assert ledger.finished
+    ann.see(rf"1\. (\(.\) )?{ledger.state.ranking[0]}")
+    ann.see("captured")
+    ann.see("Type rematch or quit")
+
+    ann.enter("rematch")
+    ann.see("Ann, you rolled a")
+    ann.type(CTRL_D)
+    assert ann.wait() == 0
+
+
+def test_autoplay_ends_by_itself_and_leaves_the_result_in_sight(terminal):
+    ann = terminal(*DUEL, "--autoplay", "easy", size=(200, 24))
+    ann.see("A bot plays for you")
+    ann.enter("quit")
+    assert ann.wait() == 0
+    assert ann.is_restored
+    assert "The game is over." in ann.text
+    assert logfile.read(Path(re.search(r"The log is in (\S+)", ann.text)[1])).valid().finished
+
+
+def test_keys_answers_and_resizing(terminal):
+    ann = terminal(*PLAY, "--bots", "5")
+    ann.next_choice()
+    assert ann.screen.title == "Your turn, Ann! - p2pludo"
+    assert all(f"({letter}) " in ann.text for letter in "RBGYPC")
+    assert "Too small" not in ann.text
+
+    ann.type(TAB)
+    ann.see("»1« (field|start|yard|goal)")
+    ann.type(TAB)
+    ann.see("»2« ")
+    ann.type(LEFT)
+    assert ann.until(lambda: ann.prompt == "> 1")
+    ann.type(ESCAPE)
+    ann.until(lambda: "»" not in ann.text)
+
+    ann.enter("rulse")
+    ann.see("Did you mean rules")
+    ann.enter("rules")
+    ann.see("A six rolls again")
+    ann.enter("help")
+    ann.see("Page 1 of 2")
+    ann.type(PAGE_DOWN)
+    ann.see("the last move")
+    ann.enter("hint")
+    assert "a━━━b" in ann.see("Your chance at place 1").string
+
+    ann.type(ENTER)
+    ann.resize(110, 40)
+    ann.see("a━━━━━b")
+    ann.resize(40, 12)
+    ann.see("Too small: this needs 80x24")
+    ann.see(r"\[2\] ")
+    ann.enter("board")
+    ann.see("Ann, red: ")
+    ann.answer("2")
+    assert ann.next_choice()
+
+
+def test_completion_and_history(terminal):
+    ann = terminal("host", "--name", "Ann", "--bind", "127.0.0.1", "--port", "0")
+    ann.see("At the table")
+    ann.type("set three")
+    ann.see("three_tries")
+    ann.type(TAB)
+    ann.see("^> set three_tries$")
+    ann.enter(" on")
+    ann.see("Rules: official, three_tries=on")
+    ann.type(UP)
+    ann.see("^> set three_tries on$")
+
+
+def test_manual_roll(terminal):
+    ann = terminal(*DUEL, "--manual-roll")
+    ann.see("Ann, press Enter to roll")
+    assert "Ann rolls" not in ann.text
+    ann.type(ENTER)
+    ann.see("Ann rolls a . for who begins")
+
+
+@pytest.mark.parametrize(
+    ("ui", "leave", "status"),
+    [
+        ("full", CTRL_C, 130),
+        ("full", signal.SIGTERM, 130),
+        ("full", signal.SIGHUP, 130),
+        ("plain", CTRL_C, 130),
+    ],
+)
+def test_leaving_restores_the_terminal_and_says_how_to_resume(terminal, ui, leave, status):
+    ann = terminal(*DUEL, "--ui", ui)
+    ann.next_choice()
+    ann.type(leave) if isinstance(leave, str) else ann.child.kill(leave)
+    assert ann.wait() == status
+    assert ann.is_restored
+    assert "p2pludo resume" in ann.text
+
+
+def test_ascii(terminal):
+    ann = terminal("play", "--name", "Jürgen", "--pace", "0", "--lang", "de", TERM="linux")
+    ann.next_choice()
+    ann.type(TAB)
+    ann.see(">1< ")
+    assert "Juergen, du hast" in ann.text
+    assert ann.raw.isascii()
+
+
+@pytest.mark.parametrize(
+    ("environment", "forbidden"),
+    [({"NO_COLOR": "1"}, r"[349]\d|10\d"), ({"TERM": "xterm", "COLORTERM": ""}, "38|48")],
+)
+def test_fewer_colours(terminal, environment, forbidden):
+    ann = terminal(*PLAY, **environment)
+    ann.next_choice()
+    codes = {
+        code for sgr in re.findall(r"\x1b\[([\d;]*)m", ann.raw.decode()) for code in sgr.split(";")
+    }
+    assert "7" in codes  # pieces are still patches
+    assert not [code for code in codes if re.fullmatch(forbidden, code)]
+
+
+def test_a_dumb_terminal_gets_no_escape_sequence(terminal):
+    ann = terminal(*PLAY, TERM="dumb")
+    ann.see("Type the number of your move")
+    ann.enter("quit")
+    assert ann.wait() == 0
+    assert b"\x1b" not in ann.raw
+
+
+def test_the_menu_saves_a_name_plays_and_resumes(terminal):
+    first = terminal()
+    first.see("Play against three bots")
+    assert "Resume" not in first.text
+    for line, reply in (
+        ("9", "There is no choice '9'"),
+        ("name", "Your name:"),
+        ("Zoë", r"name \(Zoë\)"),
+        ("", r"\(R\) Zoë"),
+    ):
+        first.enter(line)
+        first.see(reply)
+    first.type(CTRL_D)
+    assert first.wait() == 0
+
+    second = terminal()
+    second.see("4  Resume")
+    second.enter("4")
+    second.see(r"\(R\) Zoë")
