@@ -29,13 +29,13 @@ def verify(log):
 class Process:
     """A running peer. `prefix` goes before the command, as for `ip netns exec NAME`."""
 
-    def __init__(self, *arguments, home=None, prefix=()):
+    def __init__(self, *arguments, home=None, prefix=(), program=PROGRAM):
         self.events = []
         self._seen = 0
         self._ended = False
         self._news = threading.Condition()
         self.popen = subprocess.Popen(
-            [*prefix, *PROGRAM, *map(str, arguments), "--ui", "json"],
+            [*prefix, *program, *map(str, arguments), "--ui", "json"],
             env={**os.environ, **({"P2PLUDO_HOME": str(home)} if home else {})},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

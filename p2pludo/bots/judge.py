@@ -35,7 +35,9 @@ def tempered(game: Game, found: Chances) -> Chances:
     if len(game.racing) < 3 or not 0 < rest < CERTAIN - _CLEAR_LEAD:
         return found
     doubt = (found[leader] - _CLEAR_LEAD) // _DOUBT
-    return {s: c - doubt if s == leader else c + doubt * c // rest for s, c in found.items()}
+    gains = {side: doubt * chance // rest for side, chance in found.items() if side != leader}
+    gains[leader] = -sum(gains.values())
+    return {side: chance + gains[side] for side, chance in found.items()}
 
 
 class _Standing(NamedTuple):
