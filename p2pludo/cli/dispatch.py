@@ -1,6 +1,5 @@
 """Runs a command, importing only what it needs, and reports what goes wrong in one line."""
 
-import os
 import sys
 from argparse import Namespace
 from importlib import import_module
@@ -10,6 +9,7 @@ from p2pludo.cli.options import Usage
 from p2pludo.rules import Problem
 from p2pludo.store.disk import BadPath
 from p2pludo.store.settings import BadSettings
+from p2pludo.ui import output
 from p2pludo.ui.language import explain
 from p2pludo.ui.text import printable
 
@@ -23,8 +23,8 @@ def run(args: Namespace) -> int:
     except Problem as problem:
         complain(problem)
         return 2 if isinstance(problem, Usage | BadPath | BadSettings) else 1
-    except BrokenPipeError:  # the reader has seen enough; spare it Python's own complaint at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # the reader has seen enough
+        output.give_up()
         return 0
 
 

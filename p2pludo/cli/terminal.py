@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from p2pludo.ui import output
+
 
 def is_there() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
@@ -24,6 +26,11 @@ def interrupted_by_signals() -> Iterator[None]:
     ]
     try:
         yield
+    except* OSError:
+        if is_there():
+            raise
+        output.give_up()  # the window was closed, and there is nothing left to restore
+        raise KeyboardInterrupt from None
     finally:
         for number, handler in zip(numbers, before, strict=True):
             signal.signal(number, handler)

@@ -109,8 +109,8 @@ def _small_yard(canvas: Canvas, middle: Point, colour: int, waiting: list[Span])
         canvas.write((x, top), ink(colour), "╭     ╮")
         canvas.write((x, top + 1), ink(colour), "╰     ╯")
     slots = [(x + dx, top + dy) for dy in (0, 1) for dx in (-1, 1)]
-    for slot, (style, text) in zip(slots, waiting + [(PLAIN, " · ")] * PIECES, strict=False):
+    for slot, (style, text) in zip(slots, waiting + [(ink(colour), " · ")] * PIECES, strict=False):
         if text[1].isdecimal():
             canvas.label(slot, style, text)
         else:
-            canvas.write(slot, f"{ink(colour)} {BOLD}", text[1])
+            canvas.write(slot, style, text[1])

@@ -129,7 +129,7 @@ def result(ledger: Ledger, log: Path | None) -> list[str]:
 
 def _tally_line(tally: Tally) -> str:
     return (f"{tally.place}. " if tally.place else "-  ") + _(
-        "{name}: captured {captures}, lost {losses}; dice from 1 to 6: {dice}",
+        "{name}: captured {captures}, lost {losses}; dice 1-6: {dice}",
         name=tally.seat.name,
         captures=tally.captures,
         losses=tally.losses,

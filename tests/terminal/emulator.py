@@ -102,7 +102,7 @@ class Terminal:
 
     def _read(self):
         try:
-            data = self.child.read_nonblocking(1 << 16, timeout=0.2)
+            data = self.child.read_nonblocking(1 << 16, timeout=0.05)
         except pexpect.TIMEOUT:
             return True
         except pexpect.EOF:

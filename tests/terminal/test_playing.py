@@ -33,7 +33,7 @@ def test_a_whole_game_by_keys_and_a_rematch(terminal, tmp_path, ui, keys):
 
 def test_autoplay_ends_by_itself_and_leaves_the_result_in_sight(terminal):
     ann = terminal(*DUEL, "--autoplay", "easy", size=(200, 24))
-    ann.see("A bot plays for you")
+    ann.until(lambda: b"A bot plays for you" in ann.raw)
     ann.enter("quit")
     assert ann.wait() == 0
     assert ann.is_restored
@@ -117,6 +117,13 @@ def test_leaving_restores_the_terminal_and_says_how_to_resume(terminal, ui, leav
     assert ann.wait() == status
     assert ann.is_restored
     assert "p2pludo resume" in ann.text
+
+
+def test_closing_the_window_is_an_interruption(terminal):
+    ann = terminal(*DUEL)
+    ann.next_choice()
+    ann.child.ptyproc.fileobj.close()
+    assert ann.child.wait() == 130
 
 
 def test_ascii(terminal):

@@ -46,16 +46,16 @@ class Full(Console):
             on_text_insert=lambda buffer: self._forget_error(),
         )
         self._stamp = Stamp(self._buffer, peer.node.view)
-        self.shell = Shell(self._scene, self._buffer, self._keys())
-        self._attention = Attention(self.shell.app.output, bell)
-        self.shell.app.after_render += lambda app: self._attention.follow(peer.node.view())
+        self._shell = Shell(self._scene, self._buffer, self._keys())
+        self._attention = Attention(self._shell.app.output, bell)
+        self._shell.app.after_render += lambda app: self._attention.follow(peer.node.view())
 
     def show(self, event: Event) -> None:
         self._talk.hear(event)
         match event:
             case Listening():
                 self._invitation = tuple(invite.lines(event))
-                if not self.shell.app.is_running:  # so that it is in the scrollback as well
+                if not self._shell.app.is_running:  # so that it is in the scrollback as well
                     output.write(self._invitation)
             case events.LobbyView():
                 self._warnings = tuple(reports.warnings(event))
@@ -72,7 +72,7 @@ class Full(Console):
                 self._sheet = None  # the hint is of a choice that is past
             case events.Waiting() | events.Paused():
                 self._error = None
-        self.shell.refresh()
+        self._shell.refresh()
 
     def answer(self, query: Query, lines: list[str]) -> None:
         if query == Query.HELP:
@@ -91,14 +91,14 @@ class Full(Console):
 
     async def read(self) -> None:
         try:
-            await self.shell.run()
+            await self._shell.run()
         finally:
             self._attention.release()
             if (ledger := self.peer.node.ledger) and ledger.finished:
                 output.write(reports.result(ledger, self.peer.log))
 
     def _board_fits(self) -> bool:
-        size, view = self.shell.app.output.get_size(), self.peer.node.view()
+        size, view = self._shell.app.output.get_size(), self.peer.node.view()
         if not isinstance(view, TableView):
             return True
         return scale_for(view.state.game.board, size.columns, size.rows) is not None
@@ -168,7 +168,7 @@ class Full(Console):
 
     def _accept(self, buffer: Buffer) -> bool:
         if self.takes_input and (buffer.text or not self._sheet):
-            self.shell.later(partial(self.submit, buffer.text, self._stamp.take()))
+            self._shell.later(partial(self.submit, buffer.text, self._stamp.take()))
         self._sheet = self._error = None
         return False  # the text is not kept
 
