@@ -45,6 +45,7 @@ class Connection:
         self._queue: list[bytes] = []
         self._unread = 0  # in bytes: the queue, and what is being sent
         self._writer = trio.lowlevel.ParkingLot()  # where it waits while the queue is empty
+        self._rest = trio.CancelScope()  # of the writer, after a write to a guest
         self._closing = False
         self._scope = trio.CancelScope()
 
@@ -90,6 +91,7 @@ class Connection:
                 if self._terms is GUEST:
                     async with self._ration.turn():
                         self._deliver(message)
+                    self._rest.cancel()  # it may be waiting for an answer
                 else:
                     self._deliver(message)
 
@@ -117,5 +119,6 @@ class Connection:
                 await self.link.send(batch)
                 self._unread -= size
                 if self._terms.rest:
-                    await trio.sleep(self._terms.rest)
+                    with trio.move_on_after(self._terms.rest) as self._rest:
+                        await trio.sleep_forever()
             await self.link.stream.send_eof()

@@ -19,7 +19,7 @@ class Terms(NamedTuple):
 
 
 PLAYER = Terms(longest=MAX_BYTES, most_unread=2 << 20, rest=0.0)
-GUEST = Terms(longest=128 << 10, most_unread=256 << 10, rest=0.05)
+GUEST = Terms(longest=128 << 10, most_unread=256 << 10, rest=0.2)
 """For a peer without a seat."""
 
 BURST = 5000

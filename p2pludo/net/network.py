@@ -78,9 +78,11 @@ class Network:
                 else:
                     nursery.cancel_scope.cancel()
 
+        own = self.own_addresses()  # behind two routers, two players may well have the same
         async with trio.open_nursery() as nursery:
             for address in addresses:
-                nursery.start_soon(attempt, address)
-                await trio.sleep(_STAGGER)
+                if str(address) not in own:
+                    nursery.start_soon(attempt, address)
+                    await trio.sleep(_STAGGER)
         await trio.sleep(REDIAL)
         self._calling.remove(whom)

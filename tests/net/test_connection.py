@@ -94,7 +94,9 @@ async def test_closing_sends_what_is_queued(nursery, autojump_clock):
         await served.far.receive()
 
 
-async def test_a_guest_gets_many_messages_in_one_write(nursery, autojump_clock):
+async def test_a_guest_gets_many_messages_in_one_write_but_an_answer_at_once(
+    nursery, autojump_clock
+):
     served = await Served().start(nursery, guest=True)
     served.connection.send(PING)
     assert await served.far.receive() == [PING]
@@ -102,6 +104,12 @@ async def test_a_guest_gets_many_messages_in_one_write(nursery, autojump_clock):
         served.connection.send(PING)
         await wait_all_tasks_blocked()
     assert await served.far.receive() == [PING] * 10
+    assert trio.current_time() == GUEST.rest
+
+    served.connection.send(PING)
+    await served.far.send([PING])
+    assert await served.far.receive() == [PING]
+    assert trio.current_time() == GUEST.rest
 
 
 async def test_a_flood_is_cut_off(nursery, autojump_clock):

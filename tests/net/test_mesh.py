@@ -7,6 +7,7 @@ import pytest
 import trio
 
 from p2pludo.net import limits
+from p2pludo.net.address import Address
 from p2pludo.net.link import BROKEN
 from p2pludo.net.mesh import SHUNNED_FOR
 from p2pludo.protocol.codec import MAX_BYTES, decode, encode
@@ -77,6 +78,17 @@ async def test_players_who_cannot_call_each_other_talk_through_a_third(wires, au
     await hears(ann, cy)
     await until(lambda: ann.node.view().hub == bob.key)
     assert cy.key not in links(ann)
+
+
+async def test_a_peer_does_not_dial_an_address_that_it_has_itself(wires, autojump_clock):
+    ann = await wires.host(ANN, "Ann", seats=3)
+    bob = await wires.join(BOB, "Bob", through=ann)
+    bob.network.forwarded.append(Address(CY))
+    wires.blocked = {(BOB, CY), (CY, BOB)}
+    await wires.join(CY, "Cy", through=ann)
+    await trio.sleep(10)
+    assert (CY, Address(BOB)) in wires.calls
+    assert (BOB, Address(CY)) not in wires.calls
 
 
 async def test_a_peer_is_back_within_ten_seconds_from_a_new_address(wires, autojump_clock):

@@ -1,0 +1,176 @@
+"""What strangers and spectators cost a host. For Linux: python -m benchmarks.strangers
+
+Three real peers play a game at full speed over loopback, once for each kind of company. The company
+runs in this process, at the lowest priority, as it would otherwise take the players' cores.
+"""
+
+import os
+import re
+import tempfile
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import trio
+
+from p2pludo.net.address import Address
+from p2pludo.net.link import BROKEN, Link
+from p2pludo.protocol.codec import decode, encode
+from p2pludo.protocol.crypto import NO_HASH
+from p2pludo.protocol.messages import Message, Status, Tip
+from p2pludo.protocol.node import MAX_GUESTS
+from p2pludo.rules import Problem
+from tests.net import strangers
+from tests.processes import DEADLINE, FAST, LOCAL, Process
+
+CODE = "apple-zebra"
+PLAYER = ("--code", CODE, *LOCAL, *FAST)
+
+Company = Callable[[trio.Nursery, Address], Awaitable[None]]
+"""Starts its tasks, and returns once they are at work."""
+
+_begun = threading.Event()
+
+
+async def nobody(nursery: trio.Nursery, address: Address) -> None:
+    await trio.lowlevel.checkpoint()
+
+
+async def all_strangers(nursery: trio.Nursery, address: Address) -> None:
+    async def again(visit: Callable[..., Awaitable[object]], *arguments: object) -> None:
+        for _ in range(10 * DEADLINE):
+            with suppress(Problem, *BROKEN):
+                await visit(address, *arguments)
+            await trio.sleep(0.1)
+
+    await nursery.start(strangers.loiter, address, 500)
+    for data in strangers.nonsense():
+        nursery.start_soon(again, strangers.babble, data)
+    for _ in range(10):
+        nursery.start_soon(again, strangers.guess)
+    nursery.start_soon(again, strangers.flood, CODE)
+    nursery.start_soon(again, strangers.flood, CODE, bytes(1 << 20))
+
+
+async def spectators(nursery: trio.Nursery, address: Address) -> None:
+    """They read all that the host sends, and check none of it."""
+
+    async def watch(link: Link) -> None:
+        with suppress(*BROKEN):
+            while True:
+                await link.send([encode(Status(NO_HASH, None, (), watching=True))])
+                with trio.move_on_after(2):
+                    while True:
+                        await link.receive()
+
+    await _fill_gallery(nursery, address, watch)
+
+
+async def greedy_spectators(nursery: trio.Nursery, address: Address) -> None:
+    """Once the game is on, they ask for its log over and over, and read no more."""
+
+    async def pester(link: Link) -> None:
+        with suppress(*BROKEN):
+            status = Status(NO_HASH, None, (), watching=True)
+            while status.tip is None:
+                await link.send([encode(status)])
+                with trio.move_on_after(2):
+                    while status.tip is None:
+                        for data in await link.receive():
+                            theirs = decode(Message, data)
+                            if isinstance(theirs, Status) and theirs.tip:
+                                status = Status(theirs.room, Tip(), (), watching=True)
+            for _ in range(DEADLINE):
+                await link.send([encode(status)] * 100)
+                await trio.sleep(1)
+
+    await _fill_gallery(nursery, address, pester)
+
+
+async def _fill_gallery(
+    nursery: trio.Nursery, address: Address, act: Callable[[Link], Awaitable[None]]
+) -> None:
+    """The last player is a guest until it has its seat, so the last spectator waits for that."""
+
+    async def come_last() -> None:
+        await trio.to_thread.run_sync(_begun.wait, abandon_on_cancel=True)
+        await act(await strangers.enter(address, CODE))
+
+    for _ in range(MAX_GUESTS - 1):
+        nursery.start_soon(act, await strangers.enter(address, CODE))
+    nursery.start_soon(come_last)
+
+
+def play(company: Company) -> tuple[float, float, float, int]:
+    """The host's peak memory in MB, the game's seconds, the host's CPU seconds, and the rolls."""
+    with ExitStack() as held:
+        home = held.enter_context(tempfile.TemporaryDirectory())
+
+        def start(*arguments: object) -> Process:
+            process = Process(*arguments, *PLAYER, home=home)
+            held.callback(process.kill)
+            return process
+
+        host = start("host", "--seats", 3, "--name", "Ann")
+        address = Address.parse(host.expect("listening")["address"])
+        start("join", address, "--name", "Bob")
+        host.expect("lobby", lambda lobby: len(lobby["players"]) == 2)
+
+        at_work, over = threading.Event(), threading.Event()
+        held.callback(over.set)
+        threading.Thread(target=trio.run, args=(_keep, company, address, at_work, over)).start()
+        at_work.wait(DEADLINE)
+
+        start("join", address, "--name", "Cy")
+        host.expect("started")
+        _begun.set()
+        held.callback(_begun.clear)
+        began, used, peak = time.perf_counter(), _cpu_seconds(host.popen.pid), 0.0
+        while not host.all("over") and time.perf_counter() < began + DEADLINE:
+            peak = max(peak, _peak_megabytes(host.popen.pid))
+            time.sleep(0.05)
+        seconds = time.perf_counter() - began
+        used = _cpu_seconds(host.popen.pid) - used
+        host.expect("over")
+        return peak, seconds, used, len(host.all("roll"))
+
+
+async def _keep(
+    company: Company, address: Address, at_work: threading.Event, over: threading.Event
+) -> None:
+    os.nice(19)  # on Linux, of this thread alone
+    async with trio.open_nursery() as nursery:
+        await company(nursery, address)
+        at_work.set()
+        await trio.to_thread.run_sync(over.wait)
+        nursery.cancel_scope.cancel()
+
+
+def _peak_megabytes(pid: int) -> float:
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) * 1024 / 1e6 if found else 0.0
+
+
+def _cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def main() -> None:
+    companies: dict[str, Company] = {
+        "alone": nobody,
+        "among strangers": all_strangers,
+        "with spectators": spectators,
+        "with greedy spectators": greedy_spectators,
+    }
+    for name, company in companies.items():
+        megabytes, seconds, used, rolls = play(company)
+        print(f"host's peak memory {name}: {megabytes:.0f} MB")
+        print(f"game {name}: {seconds:.1f} s, {1000 * seconds / rolls:.1f} ms a roll")
+        print(f"host's CPU {name}: {1000 * used / rolls:.1f} ms a roll", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""`host --announce`, and `join` with no address."""
+
+import sys
+
+import pytest
+
+LISTEN = """
+from zeroconf import ServiceBrowser, Zeroconf
+import queue
+service, names = "_p2pludo._tcp.local.", queue.Queue()
+with Zeroconf() as responder:
+    ServiceBrowser(responder, service, handlers=[lambda name, **_: names.put(name)])
+    print(responder.get_service_info(service, names.get(timeout=60), timeout=60_000))
+"""
+
+
+@pytest.mark.parametrize(
+    ("numbers", "address"), [("10.0.0.{}/24", "10.0.0.1:47406"), ("fd00::{}/64", "[fd00::1]:47406")]
+)
+def test_a_guest_finds_the_table_and_is_asked_for_its_code(lab, peer, numbers, address):
+    network = lab.network()
+    anns, bobs = (lab.machine(network, numbers.format(number)) for number in (1, 2))
+    ann = peer(anns, "host", "--announce", "--name", "Ann", "--code", "apple-zebra")
+    ann.expect("listening")
+    bob = peer(bobs, "join", "--name", "Bob")
+    assert bob.expect("tables")["tables"] == [{"address": address, "open": False}]
+    for line in ("7", "1", "apple zebra"):
+        bob.type(line)
+    bob.expect("lobby", host="Ann")
+    ann.type("quit")
+    assert ann.wait() == (0, "")
+
+
+def test_an_announcement_tells_no_secret_and_stays_on_the_bound_network(lab, peer):
+    office, cafe = lab.network(), lab.network()
+    anns = lab.machine(office, "10.0.0.1/24")
+    lab.plug(anns, "eth1", cafe, "10.9.0.1/24")
+    flags = ("--bind", "10.0.0.1", "--name", "Ann", "--code", "apple-zebra")
+    peer(anns, "host", "--announce", *flags).expect("listening")
+    outsider = peer(lab.machine(cafe, "10.9.0.2/24"), "join")
+
+    heard = lab.machine(office, "10.0.0.2/24").run(sys.executable, "-c", LISTEN)
+    assert "47406" in heard
+    assert "Ann" not in heard and "zebra" not in heard
+    status, complaint = outsider.wait()
+    assert status == 1 and "No table is announced" in complaint
