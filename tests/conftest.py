@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from p2pludo.ui import language, text
 from tests.processes import Process
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -16,6 +17,14 @@ def home(tmp_path, monkeypatch):
     for name in ("P2PLUDO_CODE", "LANGUAGE", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def english_in_unicode():
+    """Both belong to the whole process, so no test may leave them changed."""
+    yield
+    language.speak("en")
+    text.keep_to_ascii(False)
 
 
 @pytest.fixture

@@ -86,11 +86,11 @@ def check_proposal(history: History, state: State, proposal: Statement[Proposal]
         raise Illegal("the change keeps a player who left or cheated")
 
     everyone_else_exits = len(present) + len(exits) == len(seating.members)
-    if not (everyone_else_exits if change.unwitnessed else has_quorum(state, change)):
+    if not (everyone_else_exits if change.unwitnessed else _has_quorum(state, change)):
         raise Illegal("the change has no majority")
 
 
-def has_quorum(state: State, change: Proposal) -> bool:
+def _has_quorum(state: State, change: Proposal) -> bool:
     agreed = consenting(state, change.leaves, change.proofs)
     all_agreed = all(exit.player in agreed for exit in change.exits)
     return state.seating.is_quorum(change.present, agreed if all_agreed else ())

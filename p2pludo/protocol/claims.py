@@ -226,11 +226,9 @@ class Application:
 
 
 @frozen
-class Overruling:
-    """A vote to continue, against one pause."""
-
+class PauseId:
     player: Key
-    pause: int
+    number: int
 
 
 @frozen
@@ -243,8 +241,9 @@ class Stance:
     kicks: Exits = ()
     takeover: bool = False
     alone_with: Keys = ()  # with whom its person agreed to go on unwitnessed
-    pause: int = 0  # the serial of the pulse that began its pause
-    overrulings: Annotated[tuple[Overruling, ...], PerSeat] = ()
+    pause: int = 0  # the number of its own pause, new each time
+    honours: PauseId | None = None  # a pause that it sees standing
+    overrulings: Annotated[tuple[PauseId, ...], PerSeat] = ()  # its votes to continue
     manual_roll: bool = False
     stopped: bool = False  # it can sign nothing until a change, so no choice is worth waiting for
 

@@ -9,7 +9,7 @@ from p2pludo.protocol import changes, dice
 from p2pludo.protocol.agenda import Agenda
 from p2pludo.protocol.claims import Endorsement, Exit, Handover, Proposal
 from p2pludo.protocol.context import Context
-from p2pludo.protocol.crypto import Key
+from p2pludo.protocol.crypto import Hash, Key
 from p2pludo.protocol.errors import Illegal
 from p2pludo.protocol.gossip import BEAT, Gossip
 from p2pludo.protocol.intake import Intake
@@ -42,6 +42,7 @@ class Council:
         self._watch = watch
         self._agenda = agenda
         self._signed_at = context.clock.play  # when it last handed over or endorsed
+        self._failed: dict[Key, Hash] = {}  # proposers whose epoch ran out, and at which head
         self._listening_since: float | None = None
 
     def act(self) -> bool:
@@ -53,7 +54,9 @@ class Council:
             return False
         if self._wants_new_epoch():
             self.request = max(self.request, self._next_epoch())
-        return self._hand_over() or (self._is_bound() and (self._propose() or self._endorse()))
+        if self._hand_over():
+            return True
+        return self._is_bound() and (self._propose() or self._endorse(self._proposal()))
 
     def debts(self) -> list[Debt]:
         """What the others owe to the change that this peer has handed over for."""
@@ -73,7 +76,12 @@ class Council:
         gone = {*self._intake.cheats(), *(leave.author for leave in self._agenda.leaves())}
         return tuple(key for key in self._watch.reachable() if key not in gone)
 
-    def is_quorum(self, keys: Iterable[Key]) -> bool:
+    def is_stuck(self, able: tuple[Key, ...]) -> bool:
+        """Whether this peer can do nothing but wait, with only these players."""
+        unsure = self._pen.floor is None and self._pen.is_member
+        return not self._is_quorum(able) or (unsure and not self._has_heard_enough(able))
+
+    def _is_quorum(self, keys: Iterable[Key]) -> bool:
         return self._ledger.state.seating.is_quorum(keys, self._agenda.consenting())
 
     @property
@@ -90,17 +98,23 @@ class Council:
         epochs = [h.epoch for h in self._pool.all(Handover) if h.author in members]
         return min(max(epochs, default=0), self._spent + _LONGEST_LEAP)
 
+    def _has_heard_enough(self, heard: Iterable[Key]) -> bool:
+        """Whether every majority that this peer may have been part of has someone in `heard`."""
+        seating = self._ledger.state.seating
+        unheard = set(seating.members) - set(heard) - self._agenda.consenting() - {self._me}
+        return not unheard or not seating.is_majority({*unheard, self._me})
+
     def _find_floor(self) -> None:
-        """Without its journal, a peer listens to a majority, and then skips all that they began."""
+        """Without its journal, a peer listens to the others, and skips all that they began."""
         state = self._ledger.state
-        heard = [k for k in self.able() if k == self._me or self._watch.epoch_of(k) == state.epoch]
+        heard = [key for key in self._watch.stances() if self._watch.epoch_of(key) == state.epoch]
         if self._lone_group():  # with nobody to ask, it leaps past all that it may have signed
             self._pen.set_floor(self._spent + _LONGEST_LEAP)
-        elif not self.is_quorum(heard):
+        elif not self._has_heard_enough(heard):
             self._listening_since = None
         elif self._listening_since is None:
             self._listening_since = self._clock.now
-        elif self._clock.now - self._listening_since > BEAT + 1:
+        elif self._clock.now - self._listening_since > PATIENCE:  # so no pulse was an old one
             self._pen.set_floor(max(self._spent, self._latest_handover()) + 1)
 
     def _wants_new_epoch(self) -> bool:
@@ -108,7 +122,10 @@ class Council:
             return not self._pen.may_play or self._agenda.is_pressing() or bool(self._lone_group())
         epoch = self._pen.promised
         patience = PATIENCE if self._pen.endorsed == epoch else PATIENCE + MARGIN + 1
-        return self._clock.play - self._signed_at >= patience or not self._can_propose(epoch)
+        if self._clock.play - self._signed_at < patience:
+            return not self._can_propose(epoch)
+        self._failed[changes.proposer(self._ledger.state, epoch)] = self._ledger.state.head
+        return True
 
     def _can_propose(self, epoch: int) -> bool:
         key = changes.proposer(self._ledger.state, epoch)
@@ -116,8 +133,10 @@ class Council:
 
     def _next_epoch(self) -> int:
         first = max(self._spent + 1, self._latest_handover())
-        turns = range(first, first + len(self._ledger.state.charter.players))
-        return next(filter(self._can_propose, turns), first)
+        state = self._ledger.state
+        turns = list(filter(self._can_propose, range(first, first + len(state.charter.players))))
+        untried = [e for e in turns if self._failed.get(changes.proposer(state, e)) != state.head]
+        return next(iter(untried or turns), first)
 
     def _lone_group(self) -> tuple[Key, ...]:
         """The group that goes on unwitnessed, once each of its people has confirmed that."""
@@ -135,9 +154,9 @@ class Council:
         group = self._lone_group()
         for epoch in sorted({e for e in asked.values() if e > self._spent}, reverse=True):
             askers = {key for key, wanted in asked.items() if wanted >= epoch}
-            if self.is_quorum(askers) or (group and askers >= set(group)):
+            if self._is_quorum(askers) or (group and askers >= set(group)):
                 watch.bear_grudges()
-                if not group and not self.is_quorum(self.able()):
+                if not group and not self._is_quorum(self.able()):
                     watch.forgive()  # there is no going on without them, so give them a new try
                 commitment = dice.commit(self._me, self._pen.secret(epoch, roll=0))
                 claim = Handover(state.epoch, state.length, self._intake.shares(), commitment)
@@ -167,7 +186,7 @@ class Council:
 
     def _propose(self) -> bool:
         state, agenda, epoch = self._ledger.state, self._agenda, self._pen.promised
-        if changes.proposer(state, epoch) != self._me or self._proposal():
+        if changes.proposer(state, epoch) != self._me or self._pen.endorsed >= epoch:
             return False
         handed, exits, group = self._handovers(), agenda.exits(), self._lone_group()
         if group:
@@ -186,9 +205,10 @@ class Council:
             resignations=agenda.resignations(),
             unwitnessed=bool(group),
         )
-        if not group and not changes.has_quorum(state, change):
+        proposal = self._pen.draft(change, epoch)
+        if not self._endorse(proposal):
             return False
-        self._pen.sign(change, epoch)
+        self._pen.publish(proposal)
         return True
 
     def _next_present(self, handed: Iterable[Key], exits: Iterable[Key]) -> tuple[Key, ...]:
@@ -199,7 +219,7 @@ class Council:
         if self._clock.play - self._signed_at >= BEAT:
             returning &= set(handed)
         present = seating.among({*seating.present, *returning, self._me} - out)
-        return present if self.is_quorum(present) else seating.among({*present, *handed} - out)
+        return present if self._is_quorum(present) else seating.among({*present, *handed} - out)
 
     def _exits_of_all_but(self, group: tuple[Key, ...]) -> dict[Key, Exit]:
         to_bot = {k.player for key in group for k in self._watch.stance(key).kicks if k.to_bot}
@@ -210,8 +230,7 @@ class Council:
         claimants = [key for key in group if self._watch.stance(key).takeover]
         return next(iter(claimants), self._agenda.host(group, exiting=True))
 
-    def _endorse(self) -> bool:
-        proposal = self._proposal()
+    def _endorse(self, proposal: Statement[Proposal] | None) -> bool:
         if not proposal or self._pen.endorsed >= proposal.epoch or not self._is_fit(proposal):
             return False
         self._pen.sign(Endorsement(proposal.digest), proposal.epoch, proposal.head)
@@ -220,12 +239,7 @@ class Council:
 
     def _is_fit(self, proposal: Statement[Proposal]) -> bool:
         change, base = proposal.claim, self._ledger.at(proposal.head)
-        endorsers = self._endorsers(proposal)
-        if (
-            base is None
-            or self._me not in change.present
-            or proposal.author not in (self._me, *endorsers)
-        ):
+        if base is None or self._me not in change.present:
             return False
         try:
             changes.check_proposal(self._ledger.branch(base.length).at, base, proposal)
@@ -237,4 +251,5 @@ class Council:
         if change.unwitnessed:
             return change.present == self._lone_group()
         # Who will not sign counts as silent, so a peer gives way to the view of a majority.
+        endorsers = self._endorsers(proposal)
         return base.seating.is_majority(endorsers) or self._agenda.approves(base, change)

@@ -24,14 +24,14 @@ BEAT = 2.0
 
 
 class Gossip:
-    def __init__(self, context: Context, room: Hash) -> None:
+    def __init__(self, context: Context, room: Hash, run: int = 0) -> None:
         self.room = room
         self.pool = Pool()
         self.gone = False
         self._context = context
         self._opened = context.clock.now
         self._heard: dict[Key, float] = {}
-        self._serial = 0
+        self._serial = run << 32  # so that nothing said in an earlier run can be replayed
 
     def sign(self, claim: C, epoch: int = 0, head: Hash = NO_HASH) -> Statement[C]:
         return Statement.sign(self._context.identity, self.room, epoch, head, claim)

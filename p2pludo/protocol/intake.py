@@ -55,7 +55,7 @@ class Intake:
             return False
         check_signed(state, statement)
         self._examine(statement)
-        if spent or not (self._pool.is_news(statement) or self._is_endorsed(statement)):
+        if spent or not self._is_news(statement):
             return False
         if is_act and statement.head != state.head:
             self._make_room(statement)
@@ -124,6 +124,15 @@ class Intake:
             p.culprit: p for p in held if p.culprit in members and proofs.holds(self._ledger.at, p)
         }
 
+    def report(self, proof: Proof) -> None:
+        """Tell everyone of a proof, unless this player has done so."""
+        me, state = self._context.me, self._ledger.state
+        reported = self._pool.get(Proof, me, (proof.culprit, proof.is_conflict))
+        if me in state.charter.keys and not (
+            reported and proofs.holds(self._ledger.at, reported.claim)
+        ):
+            self._pen.sign(proof)
+
     def tell(self, event: Event) -> None:
         """Pass on an event. A cheat is named as soon as it is proved, and not again by the log."""
         if isinstance(event, Cheated | SplitOff):
@@ -161,11 +170,11 @@ class Intake:
         held = self._pool.get(Endorsement, key)
         return held if held and held.claim.proposal == proposal.digest else None
 
-    def _is_endorsed(self, statement: Statement[Any]) -> bool:
-        """A proposer's decoy must not keep the proposal that it really signed out of the pool."""
-        return isinstance(statement.claim, Proposal) and bool(
-            self.endorsement(statement.author, statement)
-        )
+    def _is_news(self, statement: Statement[Any]) -> bool:
+        """A proposal counts only behind its author's endorsement, so that a decoy has no slot."""
+        if isinstance(statement.claim, Proposal):
+            return self.endorsement(statement.author, statement) is not None
+        return self._pool.is_news(statement)
 
     def _is_spent(self, act: Statement[Any]) -> bool:
         state = self._ledger.state
@@ -182,7 +191,7 @@ class Intake:
     def _examine(self, statement: Statement[Any]) -> None:
         self._find_conflict(statement)
         if proofs.is_illegal(self._ledger.at, statement):
-            self._report(Proof((statement,)))
+            self.report(Proof((statement,)))
 
     def _find_conflict(self, statement: Statement[Any]) -> None:
         if not isinstance(statement.claim, Act | Endorsement):
@@ -193,15 +202,7 @@ class Intake:
         held += self._ledger.rivals(statement)
         for other in held:
             if other and proofs.conflict(other, statement):
-                self._report(Proof((other, statement)))
-
-    def _report(self, proof: Proof) -> None:
-        me, state = self._context.me, self._ledger.state
-        reported = self._pool.get(Proof, me, (proof.culprit, proof.is_conflict))
-        if me in state.charter.keys and not (
-            reported and proofs.holds(self._ledger.at, reported.claim)
-        ):
-            self._pen.sign(proof)
+                self.report(Proof((other, statement)))
 
 
 def _unwitnessed(entries: Sequence[Entry]) -> list[Statement[Any]]:

@@ -81,5 +81,12 @@ class Floor:
     epoch: int
 
 
+@frozen
+class Run:
+    """The program has opened the journal once more."""
+
+    kind: ClassVar = "run"
+
+
 Message = Status | Ping | Said | Steps | SignedCharter | Refusal
-Record = Said | Steps | Floor
+Record = Said | Steps | Floor | Run

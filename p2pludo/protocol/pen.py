@@ -9,6 +9,7 @@ from p2pludo.protocol.effects import Save, Sync
 from p2pludo.protocol.gossip import Gossip
 from p2pludo.protocol.ledger import Ledger
 from p2pludo.protocol.messages import Floor, Said
+from p2pludo.protocol.statement import Statement
 
 C = TypeVar("C")
 
@@ -62,8 +63,13 @@ class Pen:
 
     def sign(self, claim: Claim, epoch: int | None = None, head: Hash | None = None) -> None:
         """Make a statement, by default at the end of the log."""
+        self.publish(self.draft(claim, epoch, head))
+
+    def draft(self, claim: C, epoch: int | None = None, head: Hash | None = None) -> Statement[C]:
         state = self._ledger.state
-        statement = self._gossip.sign(claim, epoch or state.epoch, head or state.head)
+        return self._gossip.sign(claim, epoch or state.epoch, head or state.head)
+
+    def publish(self, statement: Statement[Claim]) -> None:
         self._context.emit(Save(Said(statement)), Sync())
         self._gossip.spread(statement)
 

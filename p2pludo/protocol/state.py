@@ -8,7 +8,9 @@ from p2pludo.protocol.crypto import Hash, Key
 from p2pludo.protocol.dice import Commitment, OpenRoll
 from p2pludo.protocol.messages import Tip
 from p2pludo.protocol.seating import Seating
-from p2pludo.rules import Bag, Game, Move
+from p2pludo.rules import Bag, Game
+
+Moment = tuple[int, Seat, Game]
 
 
 class State(NamedTuple):
@@ -35,9 +37,9 @@ class State(NamedTuple):
         return Tip(self.epoch, self.length, self.head, self.settled)
 
     @property
-    def moment(self) -> tuple[int, tuple[Move, ...]]:
+    def moment(self) -> Moment:
         """What is due, a roll or the move after it. A change that alters nothing leaves it."""
-        return self.number, self.game.moves
+        return self.number, self.seat, self.game
 
     @property
     def seat(self) -> Seat:

@@ -1,6 +1,7 @@
 """One peer's place at a running game. It sets its parts to work, in the right order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from p2pludo.protocol import commands
@@ -10,12 +11,12 @@ from p2pludo.protocol.claims import Act, Chat, Exit, Resignation, Stance
 from p2pludo.protocol.context import Context
 from p2pludo.protocol.council import Council
 from p2pludo.protocol.crypto import Key
-from p2pludo.protocol.effects import Sync
+from p2pludo.protocol.effects import Save, Sync
 from p2pludo.protocol.events import Cheated, KickWanted, Over, Paused, Spoke, Stalled, Waiting
 from p2pludo.protocol.gossip import Gossip
 from p2pludo.protocol.intake import Intake
 from p2pludo.protocol.ledger import Ledger, are_enough
-from p2pludo.protocol.messages import Floor, Record, Refusal, Said, Status, Steps
+from p2pludo.protocol.messages import MAX_STEPS, Floor, Record, Refusal, Run, Said, Status, Steps
 from p2pludo.protocol.pauses import Pauses
 from p2pludo.protocol.pen import Pen
 from p2pludo.protocol.statement import Statement
@@ -25,13 +26,14 @@ from p2pludo.protocol.watch import GRACE, MARGIN, Debt, Watch
 from p2pludo.protocol.wishes import Wishes
 from p2pludo.rules import Problem
 
+_MOST_PARTS = 8
 _ROUNDS = 16  # of work in one call, so that a table of bots leaves time for the screen
 
 
 class Table:
-    def __init__(self, context: Context, charter: SignedCharter, records: Iterable[Record]) -> None:
+    def __init__(self, context: Context, charter: SignedCharter, records: Sequence[Record]) -> None:
         self.ledger = ledger = Ledger(charter)
-        self.gossip = gossip = Gossip(context, charter.game)
+        self.gossip = gossip = Gossip(context, charter.game, run=records.count(Run()))
         self.pen = pen = Pen(context, ledger, gossip)
         self.intake = intake = Intake(context, ledger, gossip, pen)
         self.turns = Turns(context, ledger, intake, pen)
@@ -47,6 +49,7 @@ class Table:
         for record in records:
             self._restore(record)
         intake.tidy()
+        context.emit(Save(Run()), Sync())
 
     @property
     def players(self) -> tuple[Key, ...]:
@@ -84,7 +87,10 @@ class Table:
         if theirs and (ledger.finished or theirs.rank < ledger.state.tip.rank):
             common = ledger.at(theirs.head)
             start = common.length if common else min(theirs.settled, ledger.state.length)
-            self._context.send(next(ledger.parts(start)), to=[link])
+            # The two logs part somewhere between there and its end, so send on past that.
+            needed = 1 + max(0, theirs.length + MAX_STEPS // 2 - start) // MAX_STEPS
+            for part in islice(ledger.parts(start), min(needed, _MOST_PARTS)):
+                self._context.send(part, to=[link])
         if not ledger.finished:
             self.gossip.answer(link, status)
 
@@ -170,12 +176,12 @@ class Table:
 
     def _review(self) -> None:
         state, context = self.ledger.state, self._context
-        context.clock.paused = bool(holders := self.pauses.holders())
+        holders = self.pauses.review()
         self.agenda.review()
         changing = self.pen.is_changing
         self.watch.review(self.council.debts() if changing else self._debts(), changing)
         able = tuple(key for key in self.council.able() if key not in self.watch.forgiven)
-        stuck = not self.council.is_quorum(able)
+        stuck = self.council.is_stuck(able)
         self.wishes.review(able if stuck and context.me in able else ())
         for kick in self.agenda.kicks():
             if kick.player == context.me:
@@ -184,6 +190,7 @@ class Table:
             self.turns_away(link)
 
         for key, proof in self.intake.cheats().items():
+            self.intake.report(proof)  # whoever sent it may have sent the others a dud
             for name in state.names([key]):
                 self.intake.tell(Cheated(name, proof.is_conflict))
         missing = set(self.players) - set(able) - self.agenda.consenting() if stuck else set()
@@ -225,6 +232,7 @@ class Table:
                 takeover=self.wishes.takeover,
                 alone_with=self.wishes.alone_with,
                 pause=self.pauses.own,
+                honours=self.pauses.honours,
                 overrulings=self.pauses.overrulings,
                 manual_roll=preferences.manual_roll and not preferences.autoplay,
                 stopped=not self.pen.may_play,

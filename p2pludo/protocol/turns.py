@@ -2,6 +2,7 @@
 
 from p2pludo import bots
 from p2pludo.protocol import dice
+from p2pludo.protocol.charter import Seat
 from p2pludo.protocol.claims import Pass, Play, Seal, Share
 from p2pludo.protocol.commands import Pick
 from p2pludo.protocol.context import Context
@@ -9,8 +10,8 @@ from p2pludo.protocol.events import Choice
 from p2pludo.protocol.intake import Intake
 from p2pludo.protocol.ledger import Ledger
 from p2pludo.protocol.pen import Pen
-from p2pludo.protocol.state import State
-from p2pludo.rules import Move, Problem
+from p2pludo.protocol.state import Moment, State
+from p2pludo.rules import Problem
 
 LONGEST_HOLD = 4.0
 """However slow a peer's pace, others wait no longer for it than this, well short of silence."""
@@ -24,11 +25,13 @@ class Turns:
         self._ledger = ledger
         self._intake = intake
         self._pen = pen
-        self._moment: tuple[int, tuple[Move, ...]] | None = None
+        self._moment: Moment | None = None
         self._began = 0.0  # that moment, on the clock's `now`
         self._timer_began = 0.0  # and on its `play`
         self._answer: int | None = None  # the number of the move, or 0 to roll
-        self._rolled_late = 0  # the roll that the timer made for its person
+        self._rolled_late: tuple[int, Seat] | None = (
+            None  # the roll that the timer made for its person
+        )
 
     @property
     def countdown(self) -> float | None:
@@ -100,7 +103,7 @@ class Turns:
             and state.seat.key == self._context.me
             and not preferences.autoplay
             and self._answer is None
-            and self._rolled_late != state.number
+            and self._rolled_late != (state.number, state.seat)
             and not self._has_acted()
         )
 
@@ -108,7 +111,7 @@ class Turns:
         me, others = self._context.me, self._intake.shares()
         rolling = me == state.actor
         if self._has_run_out():
-            self.choice, self._rolled_late = None, state.number
+            self.choice, self._rolled_late = None, (state.number, state.seat)
         if self.choice or (rolling and len(others) < len(state.owing) - 1):
             return None
         if self._answer is None and (
@@ -127,7 +130,7 @@ class Turns:
         game = state.game
         if self._answer:
             move = game.moves[self._answer - 1]
-        elif self._rolled_late == state.number or self._has_run_out():
+        elif self._rolled_late == (state.number, state.seat) or self._has_run_out():
             return Pass()
         elif self.choice or not self._has_held(state):
             return None

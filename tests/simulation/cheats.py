@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from p2pludo.protocol import dice
+from p2pludo.protocol import changes, dice
 from p2pludo.protocol.claims import Endorsement, Pass, Play, Proof, Proposal, Pulse, Share, Stance
 from p2pludo.protocol.messages import Said, Steps
 from p2pludo.protocol.statement import Statement
@@ -153,13 +153,9 @@ def _is_odd(peer, to):
 
 
 def _endorsed(peer, proposal):
-    return [proposal, reworded(peer, proposal, Endorsement(proposal.digest))]
+    return [reworded(peer, proposal, Endorsement(proposal.digest)), proposal]
 
 
 def _is_own_proposal(peer, endorsement):
-    proposal = peer.table.gossip.pool.get(Proposal, peer.key)
-    return (
-        bool(proposal)
-        and isinstance(endorsement.claim, Endorsement)
-        and proposal.epoch == endorsement.epoch
-    )
+    is_proposer = changes.proposer(peer.state, endorsement.epoch) == peer.key
+    return is_proposer and isinstance(endorsement.claim, Endorsement)

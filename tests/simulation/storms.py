@@ -119,7 +119,9 @@ class Storm:
             self._has_left(peer) or peer.saw(events.KickWanted) for peer in peers
         )
         kicked = any(peer.saw(events.Removed) for peer in peers)
-        return len(peers) > (4 if self.cheat else 2) and not (shrinks or kicked or self.kicking)
+        return len(peers) > (4 if self.cheat else 2) and not (
+            shrinks or kicked or self.kicking or self.lost_journal
+        )
 
     def _has_left(self, peer):
         return any(says(record, Leave) for record in peer.synced)
@@ -219,11 +221,11 @@ class Storm:
             self.world.after(self.rng.uniform(1, 20), other.start)
 
     def lose_journal(self, peer):
-        """At most one does, and keeps its log. What it alone had signed may be lost with it."""
+        """At most one does, and only where nobody cheats: the others must stand in for it."""
         if not self.lost_journal and not self.cheat:
             self.lost_journal = True
             peer.crash()
-            peer.lose_journal()
+            peer.lose_journal(and_log=self.world.rng.random() < 0.5)
             self.world.after(self.rng.uniform(1, 15), peer.start)
 
     def quit(self, peer):

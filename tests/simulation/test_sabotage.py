@@ -42,7 +42,7 @@ def an_unchecked_signature(patch):
     ("sabotage", "seed", "caught_as"),
     [
         (send_before_sync, 0, "P7 is broken: .* before it was on its disk"),
-        (no_majority, 1, "P3 is broken: .* another history"),
+        (no_majority, 2, "P3 is broken: .* another history"),
         (the_roller_not_last, 0, "P1 is broken: .* rolled, but not last"),
         (a_revealed_value_reused, 1, "P1 is broken: .* value serves twice"),
         (an_unchecked_signature, 36, "P5 is broken: .* never made"),

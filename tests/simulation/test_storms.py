@@ -27,4 +27,4 @@ def test_a_seed_replays_exactly():
         return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
 
     first = transcript("1")
-    assert b"Proposal" in first and first == transcript("2")
+    assert first.count(b" sends ") > 50 and first == transcript("2")

@@ -94,10 +94,9 @@ class Peer:
             for other in self.world.peers:
                 self.world.disconnect(self, other, noticed=cleanly or self.world.rng.random() < 0.5)
 
-    def lose_journal(self):
-        """Only its log is left."""
-        self.world.note(f"{self} loses its journal")
-        self.synced = [record for record in self.synced if isinstance(record, Steps)]
+    def lose_journal(self, and_log=False):
+        self.world.note(f"{self} loses its journal" + " and its log" * and_log)
+        self.synced = [r for r in self.synced if isinstance(r, Steps) and not and_log]
         self.unsynced = []
 
     def do(self, command):
