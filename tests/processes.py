@@ -31,6 +31,7 @@ class Process:
 
     def __init__(self, *arguments, home=None, prefix=(), program=PROGRAM):
         self.events = []
+        self.react = lambda event: None  # is called with each, on the reading thread
         self._seen = 0
         self._ended = False
         self._news = threading.Condition()
@@ -91,6 +92,7 @@ class Process:
             with self._news:
                 if line.endswith("\n"):  # else it was killed in the middle of one
                     self.events.append(json.loads(line))
+                    self.react(self.events[-1])
                 self._news.notify_all()
         with self._news:
             self._ended = True

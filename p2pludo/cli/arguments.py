@@ -94,6 +94,10 @@ def _network(parser: Parser) -> None:
     add("--code", help="the table's code; also P2PLUDO_CODE")
 
 
+def _log(parser: Parser) -> None:
+    parser.add_argument("file", metavar="LOG", help=_A_LOG)
+
+
 def _json(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="one JSON object per line")
 
@@ -114,34 +118,26 @@ def build() -> Parser:
             group(sub)
         return sub
 
-    command(
-        "play",
-        "play at one keyboard, by default with three bots",
-        "--bots 1 --rules casual",
-        _table,
-        _game,
-    )
+    _games(command)
+    _logs(command)
+    _others(command)
+    return parser
 
-    add = command(
-        "host", "open a table for friends", "--seats 4 --bots 1", _table, _network, _game
-    ).add_argument
-    add(
-        "--seats",
-        type=_between(2, 6),
-        metavar="N",
-        help="wait until so many are taken, bots included",
-    )
+
+def _games(command: Callable[..., Parser]) -> None:
+    does = "play at one keyboard, by default with three bots"
+    command("play", does, "--bots 1 --rules casual", _table, _game)
+
+    does = "open a table for friends"
+    add = command("host", does, "--seats 4 --bots 1", _table, _network, _game).add_argument
+    add("--seats", type=_between(2, 6), metavar="N", help="wait for so many, bots included")
     add("--open", action="store_true", help="ask for no code")
     add("--announce", action="store_true", help="let this network find the table, but not its code")
 
     example = "192.168.1.5:47406 --code otter-piano-maple-wolf"
     add = command("join", "take a seat at a table", example, _people, _network, _game).add_argument
-    add(
-        "address",
-        metavar="ADDRESS",
-        nargs="?",
-        help="as the host printed it; without one, lists the tables nearby",
-    )
+    add("address", metavar="ADDRESS", nargs="?", help="the host's; without one, list those nearby")
+
     add = command("watch", "look on at a table", example, _network, _game).add_argument
     add("address", metavar="ADDRESS", help="of any player")
 
@@ -149,24 +145,30 @@ def build() -> Parser:
     add("file", metavar="LOG", nargs="?", help="default: the latest unfinished game")
     add("--at", metavar="ADDRESS", action="append", default=[], help="a peer that has moved")
 
-    add = command("replay", "look through a game", "game.ludo", _screen).add_argument
-    add("file", metavar="LOG", help=_A_LOG)
+
+def _logs(command: Callable[..., Parser]) -> None:
+    command("games", "list your games, and your record against each opponent", "--json", _json)
+
+    add = command("replay", "look through a game", "last --step 120", _log, _screen).add_argument
     add("--step", type=_between(0, 10**9), metavar="N", help="begin at this step")
+
     add = command("verify", "check every signature, die and move", "game.ludo", _json).add_argument
     add("files", metavar="LOG", nargs="+", help=_A_LOG)
     add("--roll", type=_between(1, 10**9), metavar="N", help="show how this one die came about")
-    add = command("analyze", "split a game's luck from its skill", "last", _json).add_argument
-    add("file", metavar="LOG", help=_A_LOG)
-    add = command("export", "print a game in another format", "last --format json").add_argument
-    add("file", metavar="LOG", help=_A_LOG)
-    add("--format", choices=["text", "json", "asciicast"], default="text", type=str.lower)
-    command("games", "list your games, and your record against each opponent", "--json", _json)
 
-    command("rules", "explain the rules", "--rules casual --rule three_tries=on", _rules)
+    command("analyze", "split a game's luck from its skill", "last", _log, _json)
 
     add = command(
-        "simulate", "play bots against each other", "--bots hard,normal --games 2000", _rules, _json
+        "export", "print a game in another format", "last --format json", _log
     ).add_argument
+    add("--format", choices=["text", "json", "asciicast"], default="text", type=str.lower)
+
+
+def _others(command: Callable[..., Parser]) -> None:
+    command("rules", "explain the rules", "--rules casual --rule three_tries=on", _rules)
+
+    does, example = "play bots against each other", "--bots hard,normal --games 2000"
+    add = command("simulate", does, example, _rules, _json).add_argument
     add(
         "--bots",
         type=lambda text: text.split(","),
@@ -177,4 +179,9 @@ def build() -> Parser:
     add("--games", type=_between(1, 10**9), default=1000, metavar="N", help="default: 1000")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same games")
     add("--jobs", type=_between(1, 1024), metavar="N", help="processes; default: one per core")
-    return parser
+
+    does, example = (
+        "print a script with which a shell completes these commands",
+        "bash >> ~/.bashrc",
+    )
+    command("completion", does, example).add_argument("shell", choices=["bash", "zsh", "tcsh"])

@@ -9,8 +9,9 @@ from p2pludo.cli.options import as_usage
 from p2pludo.protocol.events import Event, Over, Started
 from p2pludo.store import logfile
 from p2pludo.store.finding import find_log
-from p2pludo.ui import jsonlines, output, reports, rulebook, spoken, wording
+from p2pludo.ui import jsonlines, output, reports, rulebook, spoken
 from p2pludo.ui.language import _
+from p2pludo.ui.logs.course import course
 from p2pludo.ui.playback import Playback
 
 
@@ -50,9 +51,7 @@ def _text(playback: Playback, in_words: bool) -> Iterator[str]:
     ledger, position = playback.ledger, spoken.position if in_words else reports.position
     yield _("Rules: {title}", title=rulebook.title(playback.view.settings.rules))
     yield from ("", *position(playback.view), "")
-    for entry in ledger.entries[playback.step :]:
-        for sentence in filter(None, map(wording.sentence, entry.events)):
-            yield f"{entry.state.length:>5}  {sentence}"
+    yield from course(ledger.entries[playback.step :])
     playback.go_to(playback.last)
     yield from ("", *position(playback.view), "")
     yield from reports.result(ledger, None) if ledger.finished else [_("The game is unfinished.")]

@@ -95,7 +95,7 @@ class Charter:
 
     @property
     def keys(self) -> tuple[Key, ...]:
-        return tuple(player.key for player in self.players)
+        return tuple([player.key for player in self.players])
 
     def names(self, key: Key) -> tuple[str, ...]:
         """The people who sat down at this key's keyboard."""

@@ -246,6 +246,7 @@ class Stance:
     overrulings: Annotated[tuple[PauseId, ...], PerSeat] = ()  # its votes to continue
     manual_roll: bool = False
     stopped: bool = False  # it can sign nothing until a change, so no choice is worth waiting for
+    listening: bool = False  # it has no journal, and cannot yet take part in a change either
 
 
 @frozen
@@ -256,6 +257,7 @@ class Pulse:
     serial: int
     addresses: Annotated[tuple[Annotated[str, Size(1, 270)], ...], Size(0, MAX_ADDRESSES)]
     links: Keys  # the players whom it hears directly
+    delays: Annotated[tuple[int, ...], PerSeat]  # of a round trip on each, in milliseconds
     gone: bool  # its person quit
     wish: Application | Stance
 

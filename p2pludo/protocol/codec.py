@@ -6,7 +6,9 @@ lets nothing else through.
 """
 
 import dataclasses
-from collections.abc import Callable
+import itertools
+import operator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import (
     Annotated,
@@ -29,6 +31,7 @@ Reader = Callable[[Any], Any]
 
 MAX_BYTES = 1 << 20
 MAX_ITEMS = 256
+MAX_ARRAYS = 4096
 MAX_INTEGER = (1 << 53) - 1
 
 
@@ -46,12 +49,16 @@ class Size(NamedTuple):
 
 
 def encode(value: object) -> bytes:
-    encoded: bytes = msgpack.packb(value, default=_as_array)
+    encoded: bytes = _packer.pack(value)
     return encoded
 
 
 def decode(schema: Any, data: bytes) -> Any:
     """The value of type `schema` that `data` encodes. Raises `Malformed` if there is none."""
+    return reader(schema)(unpack(data))
+
+
+def unpack(data: bytes) -> Any:
     try:
         raw = msgpack.unpackb(
             data,
@@ -61,13 +68,14 @@ def decode(schema: Any, data: bytes) -> Any:
             max_str_len=MAX_BYTES,
             max_map_len=0,
             max_ext_len=0,
+            list_hook=_array_counter() if len(data) > MAX_ARRAYS else None,
         )
-        canonical = msgpack.packb(raw) == data
+        canonical = _packer.pack(raw) == data
     except (ValueError, msgpack.UnpackException):
         raise Malformed("the bytes are not msgpack within the size limits") from None
     if not canonical:
         raise Malformed("the bytes are not in msgpack's shortest form")
-    return reader(schema)(raw)
+    return raw
 
 
 @cache
@@ -77,6 +85,8 @@ def reader(schema: Any) -> Reader:
     A class may bring its own: `wire_reader(*type_arguments)`, with `to_wire()` for the way back.
     """
     origin, arguments = get_origin(schema), get_args(schema)
+    if origin is Annotated and arguments[0] in (bytes, str):
+        return _string(*arguments)
     if origin is Annotated:
         return _sized(reader(arguments[0]), arguments[1])
     if origin is Literal:
@@ -104,10 +114,37 @@ def _as_array(record: Any) -> object:
     return [record.kind, *values] if hasattr(record, "kind") else values
 
 
+_packer = msgpack.Packer(default=_as_array)
+
+
+def _array_counter() -> Reader:
+    """An empty array is one byte on the wire and many in memory, so their number is limited."""
+    count = itertools.count(1)
+
+    def note(array: object) -> object:
+        if next(count) > MAX_ARRAYS:
+            raise ValueError
+        return array
+
+    return note
+
+
 def _scalar(expected: type, allowed: Callable[[Any], bool] | None = None) -> Reader:
     def read(raw: Any) -> Any:
         if type(raw) is not expected or (allowed and not allowed(raw)):
             raise Malformed("a field has the wrong type, or is out of range")
+        return raw
+
+    return read
+
+
+def _string(expected: type[bytes | str], size: Size) -> Reader:
+    """As `_sized` of `_scalar`, in one call: most fields are of this kind."""
+    least, most = size
+
+    def read(raw: Any) -> Any:
+        if type(raw) is not expected or not least <= len(raw) <= most:
+            raise Malformed("a field has the wrong type, or is too long or too short")
         return raw
 
     return read
@@ -125,17 +162,25 @@ def _sized(read_value: Reader, size: Size) -> Reader:
     return read
 
 
-def _record(cls: Any) -> Reader:
-    schemas: list[Any] = [field.type for field in dataclasses.fields(cls)]
+def fields_reader(*schemas: Any) -> Callable[[Any], Iterator[Any]]:
+    """A reader of an array that holds one value of each of these types."""
     readers = [reader(schema) for schema in schemas]
 
-    def read(raw: Any) -> Any:
+    def read(raw: Any) -> Iterator[Any]:
         if type(raw) is not tuple or len(raw) != len(readers):
             raise Malformed("a record has the wrong number of fields")
-        values = [read_field(item) for read_field, item in zip(readers, raw, strict=True)]
+        return map(operator.call, readers, raw)
+
+    return read
+
+
+def _record(cls: Any) -> Reader:
+    read_fields = fields_reader(*(field.type for field in dataclasses.fields(cls)))
+
+    def read(raw: Any) -> Any:
         try:
-            return cls(*values)
-        except Problem as problem:
+            return cls(*read_fields(raw))
+        except Problem as problem:  # a record may check more than its types
             raise Malformed(problem.template, **problem.values) from None
 
     return read

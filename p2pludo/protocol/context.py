@@ -29,7 +29,7 @@ class Preferences:
 class Neighbour:
     heard: float
     status: Status | None = None
-    delay: float | None = None  # of a round trip, in seconds
+    delay: float = 0.0  # of a round trip, in seconds
 
 
 @dataclass(slots=True)

@@ -77,9 +77,10 @@ class Council:
         return tuple(key for key in self._watch.reachable() if key not in gone)
 
     def is_stuck(self, able: tuple[Key, ...]) -> bool:
-        """Whether this peer can do nothing but wait, with only these players."""
-        unsure = self._pen.floor is None and self._pen.is_member
-        return not self._is_quorum(able) or (unsure and not self._has_heard_enough(able))
+        """Whether these players can only wait for others."""
+        listening = {key for key in able if self._watch.stance(key).listening}
+        ready = [k for k in able if k not in listening or self._are_enough_for(able, k)]
+        return not self._is_quorum(ready)
 
     def _is_quorum(self, keys: Iterable[Key]) -> bool:
         return self._ledger.state.seating.is_quorum(keys, self._agenda.consenting())
@@ -98,11 +99,11 @@ class Council:
         epochs = [h.epoch for h in self._pool.all(Handover) if h.author in members]
         return min(max(epochs, default=0), self._spent + _LONGEST_LEAP)
 
-    def _has_heard_enough(self, heard: Iterable[Key]) -> bool:
-        """Whether every majority that this peer may have been part of has someone in `heard`."""
+    def _are_enough_for(self, heard: Iterable[Key], listener: Key) -> bool:
+        """Whether every majority that the listener may have been part of has another in `heard`."""
         seating = self._ledger.state.seating
-        unheard = set(seating.members) - set(heard) - self._agenda.consenting() - {self._me}
-        return not unheard or not seating.is_majority({*unheard, self._me})
+        unheard = set(seating.members) - set(heard) - self._agenda.consenting() - {listener}
+        return not unheard or not seating.is_majority({*unheard, listener})
 
     def _find_floor(self) -> None:
         """Without its journal, a peer listens to the others, and skips all that they began."""
@@ -110,7 +111,7 @@ class Council:
         heard = [key for key in self._watch.stances() if self._watch.epoch_of(key) == state.epoch]
         if self._lone_group():  # with nobody to ask, it leaps past all that it may have signed
             self._pen.set_floor(self._spent + _LONGEST_LEAP)
-        elif not self._has_heard_enough(heard):
+        elif not self._are_enough_for(heard, self._me):
             self._listening_since = None
         elif self._listening_since is None:
             self._listening_since = self._clock.now

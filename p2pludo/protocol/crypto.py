@@ -2,7 +2,7 @@
 
 import hashlib
 import hmac
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated
 
 from cryptography.exceptions import InvalidSignature
@@ -24,7 +24,12 @@ _SMALL_ORDER = {0, 1, _PRIME - 1, _ORDER_8, _PRIME - _ORDER_8}  # the y of each 
 
 
 def labelled(label: str, *parts: bytes) -> bytes:
-    return b"".join([f"p2pludo/{VERSION}/{label}\0".encode(), *parts])
+    return _prefix(label) + b"".join(parts)
+
+
+@cache
+def _prefix(label: str) -> bytes:
+    return f"p2pludo/{VERSION}/{label}\0".encode()
 
 
 def digest(label: str, *parts: bytes) -> Hash:

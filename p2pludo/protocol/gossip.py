@@ -4,7 +4,8 @@ An author sends to all its neighbours. They forward to whoever does not hear tha
 What still goes missing is found when neighbours tell each other their status.
 """
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from p2pludo.protocol.claims import MAX_CHAT, Application, Chat, Pulse, Stance
@@ -15,6 +16,7 @@ from p2pludo.protocol.crypto import NO_HASH, Hash, Key
 from p2pludo.protocol.messages import TAG, Said, Status, Tip
 from p2pludo.protocol.pool import Pool
 from p2pludo.protocol.statement import Statement
+from p2pludo.protocol.views import Route
 from p2pludo.rules import Problem
 
 C = TypeVar("C")
@@ -45,7 +47,7 @@ class Gossip:
         author, claim = statement.author, statement.claim
         to_all = source is None
         if isinstance(claim, Pulse):
-            self._heard[author] = float("-inf") if claim.gone else self._context.clock.now
+            self._heard[author] = -math.inf if claim.gone else self._context.clock.now
             # Everyone must act on the same wishes, even if their author tells each another.
             to_all |= (last := self.pulse_of(author)) is None or last.wish != claim.wish
         if author == self._context.me:  # perhaps from an earlier run, whose count must go on
@@ -64,14 +66,31 @@ class Gossip:
         """Say that this peer is alive and what it wants, if that is due or has changed."""
         context = self._context
         links = tuple(filter(context.hears_directly, players))
-        content = context.addresses, links, self.gone, wish
         last = self.pool.get(Pulse, context.me)
-        if (
-            last is None
-            or (last.epoch, last.claim) != (epoch, Pulse(last.claim.serial, *content))
-            or (not self.gone and self.silence(context.me) >= BEAT - TICK / 2)
-        ):
-            self.spread(self.sign(Pulse(self.next_serial(), *content), epoch))
+        said = last and (
+            last.epoch,
+            last.claim.addresses,
+            last.claim.links,
+            last.claim.gone,
+            last.claim.wish,
+        )
+        is_due = not self.gone and self.silence(context.me) >= BEAT - TICK / 2
+        if is_due or said != (epoch, context.addresses, links, self.gone, wish):
+            delays = tuple(round(1000 * context.neighbours[key].delay) for key in links)
+            pulse = Pulse(self.next_serial(), context.addresses, links, delays, self.gone, wish)
+            self.spread(self.sign(pulse, epoch))
+
+    def routes(self, players: Sequence[Key]) -> dict[Key, Route]:
+        """A forwarded player's delay is that of the quickest path, by what the others report."""
+        me, neighbours = self._context.me, self._context.neighbours
+        direct = {key: neighbours[key].delay for key in players if key in neighbours}
+        quickest = dict(direct)
+        for via in (*players,) * len(players):
+            if via in quickest and (pulse := self.pulse_of(via)):
+                for key, delay in zip(pulse.links, pulse.delays, strict=False):
+                    quickest[key] = min(quickest[via] + delay / 1000, quickest.get(key, math.inf))
+        delays = quickest | direct
+        return {k: Route(k in direct, delays.get(k), self.silence(k)) for k in players if k != me}
 
     def chat(self, text: str) -> None:
         if not 0 < len(text) <= MAX_CHAT:

@@ -1,6 +1,6 @@
 """Takes in statements and steps from other peers, grows the log, and notices cheats."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, dropwhile
 from typing import Any
@@ -64,13 +64,15 @@ class Intake:
 
     def assemble(self) -> bool:
         """Append the next step, if the pool holds all of it."""
-        head = self._ledger.state.head
-        for step in self._candidates():
+        ledger, head = self._ledger, self._ledger.state.head
+        for change in self._changes():
             with suppress(Illegal):  # then its authors still owe a step that is legal
-                self.adopt(Steps((step,)))
-            if self._ledger.state.head != head:
-                return True
-        return False
+                self.adopt(Steps((change,)))
+        if ledger.state.head == head and (step := self._next_step()):
+            with suppress(Illegal):
+                ledger.append(step)
+                self._grown(Steps((step,)), ledger.entries[-1:])
+        return ledger.state.head != head
 
     def adopt(self, part: Steps) -> None:
         """Take over part of a log, if that log is to be preferred to this one."""
@@ -86,18 +88,11 @@ class Intake:
         for statement in chain.from_iterable(part.steps):
             self._find_conflict(statement)
         ahead = other.finished or other.state.tip.rank > ledger.state.tip.rank
-        if not (self._may_follow(gained, lost) and ahead and fork.length >= ledger.state.settled):
-            return
-
-        ledger.become(other)
-        self._context.emit(Save(part))
-        if lost:
-            self._context.emit(Rewound(len(lost)))
-        for event in chain.from_iterable(entry.events for entry in gained):
-            self.tell(event)
-        self.tidy()
-        for early in chain.from_iterable(map(self._pool.all, ACTS)):
-            self._examine(early)
+        if self._may_follow(gained, lost) and ahead and fork.length >= ledger.state.settled:
+            ledger.become(other)
+            if lost:
+                self._context.emit(Rewound(len(lost)))
+            self._grown(part, gained)
 
     def act(self, kind: type[Act], author: Key) -> Statement[Any] | None:
         """An author's share or decision at the end of the log."""
@@ -145,6 +140,15 @@ class Intake:
         for kind in ACTS:
             self._pool.discard(kind, self._is_spent)
 
+    def _grown(self, part: Steps, gained: Sequence[Entry]) -> None:
+        self._context.emit(Save(part))
+        for entry in gained:
+            for event in entry.events:
+                self.tell(event)
+        self.tidy()
+        for early in chain.from_iterable(map(self._pool.all, ACTS)):
+            self._examine(early)
+
     def _may_follow(self, gained: Sequence[Entry], lost: Sequence[Entry]) -> bool:
         """A branch with an unwitnessed change belongs to its signers alone, and never merges."""
         for proposal in _unwitnessed(gained):
@@ -153,18 +157,22 @@ class Intake:
                 return False
         return not _unwitnessed(lost)
 
-    def _candidates(self) -> list[Step]:
+    def _changes(self) -> Iterator[Step]:
+        for proposal in self._pool.all(Proposal):
+            if proposal.epoch > self._ledger.state.epoch:
+                signed = [self.endorsement(key, proposal) for key in proposal.claim.present]
+                if all(signed):
+                    yield (proposal, *filter(None, signed))
+
+    def _next_step(self) -> Step | None:
+        """A roll or a decision. The actor's statement comes last, so it is looked for first."""
         state = self._ledger.state
-        steps: list[list[Statement[Any] | None]] = [
-            [proposal, *(self.endorsement(key, proposal) for key in proposal.claim.present)]
-            for proposal in self._pool.all(Proposal)
-            if proposal.epoch > state.epoch
-        ]
-        if state.roll:
-            steps.append([self.act(Share, key) for key in state.owing])
-        elif state.actor:
-            steps.append([self.act(Play, state.actor) or self.act(Pass, state.actor)])
-        return [tuple(filter(None, step)) for step in steps if None not in step]
+        if (actor := state.actor) is None:
+            return None
+        if not state.roll:
+            decision = self.act(Play, actor) or self.act(Pass, actor)
+            return (decision,) if decision else None
+        return (*self.shares(), last) if (last := self.act(Share, actor)) else None
 
     def endorsement(self, key: Key, proposal: Statement[Any]) -> Statement[Endorsement] | None:
         held = self._pool.get(Endorsement, key)
@@ -197,8 +205,9 @@ class Intake:
         if not isinstance(statement.claim, Act | Endorsement):
             return
         where = statement.epoch, statement.head
-        decisions = (self._pool.get(kind, statement.author, where) for kind in (Play, Pass))
-        held: list[Statement[Any] | None] = [self._pool.holder(statement), *decisions]
+        held: list[Statement[Any] | None] = [self._pool.holder(statement)]
+        if isinstance(statement.claim, Play | Pass):
+            held = [self._pool.get(kind, statement.author, where) for kind in (Play, Pass)]
         held += self._ledger.rivals(statement)
         for other in held:
             if other and proofs.conflict(other, statement):

@@ -24,18 +24,17 @@ class Entry(NamedTuple):
 
 
 def next_head(step: Step) -> Hash:
-    return crypto.digest("step", step[0].head, *(statement.digest for statement in step))
+    return crypto.digest("step", step[0].head, *[statement.digest for statement in step])
 
 
 def check_signed(state: State, statement: Statement[Any]) -> int:
     """Check that players of this game signed it and all that it quotes. Counts the signatures."""
-    parts = list(statement.unfold())
-    for part in parts:
-        if part.game != state.id or part.author not in state.charter.keys:
-            raise Illegal("a statement belongs to another game")
-        if not part.authentic:
-            raise Illegal("{name}'s signature is false", name=state.name(part.author))
-    return len(parts)
+    if statement.game != state.id or statement.author not in state.charter.keys:
+        raise Illegal("a statement belongs to another game")
+    if not statement.authentic:
+        raise Illegal("{name}'s signature is false", name=state.name(statement.author))
+    quoted = getattr(statement.claim, "quoted", None)
+    return 1 + sum(check_signed(state, part) for part in quoted) if quoted else 1
 
 
 def judge(history: History, state: State, step: Step) -> Entry:

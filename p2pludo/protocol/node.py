@@ -34,8 +34,9 @@ REFUSALS = {
     "unwitnessed": Problem("That table went on without you, unwitnessed."),
     "crowded": Problem("That table has no room for another spectator."),
 }
-MAX_GUESTS = 50
-"""Links to peers that have no seat."""
+MAX_SPECTATORS = 50
+MAX_GUESTS = MAX_SPECTATORS + 10
+"""Links to peers that have no seat, with room for newcomers to the lobby."""
 
 
 class Node:
@@ -78,16 +79,7 @@ class Node:
         return self.table.view() if self.table else None
 
     def routes(self) -> dict[Key, Route]:
-        neighbours, room = self.context.neighbours, self.room
-        return {
-            key: Route(
-                key in neighbours,
-                neighbours[key].delay if key in neighbours else None,
-                room.gossip.silence(key),
-            )
-            for key in self.players
-            if room and key != self.context.me
-        }
+        return self.room.gossip.routes(self.players) if self.room else {}
 
     def addresses(self) -> dict[Key, tuple[str, ...]]:
         """Where the other players say that they listen."""
@@ -206,17 +198,28 @@ class Node:
 
     def _answer(self, link: Key, status: Status) -> None:
         room, table = self.room, self.table
-        if room is None and status.tip is None and status.room != NO_HASH:
+        if status.watching and self._spectators() > MAX_SPECTATORS:
+            self.context.refuse(link, Refusal("crowded"))
+        elif room is None and status.tip is None and status.room != NO_HASH:
             self._enter(Lobby(self.context, status.room))
         elif room and status.room == room.gossip.room:
             room.answer(link, status)
         elif table and status.room == table.gossip.room:
             table.answer(link, status)
-        elif isinstance(room, Table) and status.room != _rematch_id(room):
-            if status.watching or link in room.ledger.state.charter.keys:
-                self.context.send(room.ledger.charter, to=[link])
-            else:
+        elif table and self._has_come_for(table, status):
+            if status.watching or link in table.ledger.state.charter.keys:
+                self.context.send(table.ledger.charter, to=[link])
+            elif table is room:
                 self.context.refuse(link, Refusal("running"))
+
+    def _spectators(self) -> int:
+        return sum(bool(n.status and n.status.watching) for n in self.context.neighbours.values())
+
+    def _has_come_for(self, table: Table, status: Status) -> bool:
+        """Whether a neighbour in another room wants this game, which may be just over."""
+        if isinstance(self.room, Lobby):
+            return self.room.dormant and status.room == NO_HASH
+        return status.room != _rematch_id(table)
 
     def _consider(self, charter: SignedCharter) -> None:
         """Follow a charter that this peer has just signed, came back for, or came to watch."""

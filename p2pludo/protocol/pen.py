@@ -59,7 +59,7 @@ class Pen:
 
     def set_floor(self, epoch: int) -> None:
         self.floor = epoch
-        self._context.emit(Save(Floor(epoch)))
+        self._context.emit(Save(Floor(epoch)), Sync())
 
     def sign(self, claim: Claim, epoch: int | None = None, head: Hash | None = None) -> None:
         """Make a statement, by default at the end of the log."""

@@ -35,7 +35,8 @@ def first_state(game_id: Hash, charter: Charter) -> State:
 def check_act(state: State, act: Statement[Any]) -> None:
     """Raise `Illegal` unless the author may make this statement at this state's head."""
     match act.claim:
-        case Share(value, _, seen) if state.roll and act.author in state.contributors:
+        case Share(value, _, seen) if state.is_contributor(act.author):
+            assert state.roll
             if dice.commit(act.author, value) != state.roll.commitments[act.author].digest:
                 raise Illegal(
                     "{name}'s share does not open its commitment", name=state.name(act.author)
@@ -81,13 +82,12 @@ def proceed(state: State, events: list[Event]) -> State:
     if state.roll_off:
         state = _proceed_roll_off(state, events)
     game, seating = state.game, state.seating
-    if not any(
-        seating.can_play(state.seat_of(colour))
-        for colour in game.colours
-        if not game.over and not game.is_home(colour)
-    ):
+    if game.over:
         return state._replace(roll=None)
     while not seating.can_play(state.seat):
+        racing = (state.seat_of(colour) for colour in game.colours if not game.is_home(colour))
+        if not any(map(seating.can_play, racing)):
+            return state._replace(roll=None)
         events.append(Passed(state.seat.name, "away"))
         state = pass_turn(state, events)
     return state._replace(roll=None if state.game.moves else OpenRoll(state.commitments, {}))

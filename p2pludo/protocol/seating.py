@@ -17,7 +17,10 @@ class Seating(NamedTuple):
     counted: tuple[Key, ...]  # and those whose exit not everyone present has signed on from yet
 
     def seat(self, side: int) -> Seat:
-        return next(seat for seat in self.seats if seat.colour == side)
+        for seat in self.seats:
+            if seat.colour == side:
+                return seat
+        raise KeyError(side)
 
     def can_play(self, seat: Seat) -> bool:
         return seat.key is None or seat.key in self.present

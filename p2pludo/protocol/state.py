@@ -66,14 +66,13 @@ class State(NamedTuple):
     @property
     def contributors(self) -> tuple[Key, ...]:
         """Who owes a share of the open roll, the roller included."""
-        fixed = self.roll.commitments if self.roll else {}
-        return tuple(key for key in self.seating.present if key in fixed)
+        return tuple(filter(self.is_contributor, self.seating.present))
 
     @property
     def owing(self) -> tuple[Key, ...]:
         """The authors of the next step, in order."""
         actor = self.actor
-        return (*(key for key in self.contributors if key != actor), actor) if actor else ()
+        return (*[key for key in self.contributors if key != actor], actor) if actor else ()
 
     @property
     def is_choice(self) -> bool:
@@ -84,6 +83,11 @@ class State(NamedTuple):
     @property
     def ranking(self) -> tuple[str, ...]:
         return tuple(self.seating.seat(side).name for side in self.game.ranking)
+
+    def is_contributor(self, key: Key) -> bool:
+        return (
+            self.roll is not None and key in self.roll.commitments and key in self.seating.present
+        )
 
     def seat_of(self, colour: int) -> Seat:
         return self.seating.seat(self.game.side(colour))

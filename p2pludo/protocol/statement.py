@@ -1,21 +1,16 @@
 """The envelope of everything that a player says: a claim, where it was made, and a signature."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Generic, TypeVar
 
 from p2pludo.protocol import crypto
-from p2pludo.protocol.codec import Reader, Size, decode, encode, frozen, reader
+from p2pludo.protocol.codec import Reader, Size, encode, fields_reader, unpack
 from p2pludo.protocol.crypto import Hash, Identity, Key, Signature
 
 C = TypeVar("C", covariant=True)
 D = TypeVar("D")
 
-
-@frozen
-class _Signed:
-    body: Annotated[bytes, Size(1, 32768)]
-    signature: Signature
+MAX_BODY = 1 << 15
 
 
 @dataclass(slots=True, unsafe_hash=True, repr=False)
@@ -48,12 +43,6 @@ class Statement(Generic[C]):
             self._authentic = crypto.verify(self.author, self.signature, "statement", self.body)
         return self._authentic
 
-    def unfold(self) -> Iterator["Statement[Any]"]:
-        """This statement, and all that it quotes."""
-        yield self
-        for quoted in getattr(self.claim, "quoted", ()):
-            yield from quoted.unfold()
-
     def __repr__(self) -> str:
         return f"<{type(self.claim).__name__} by {self.author[:2].hex()} in epoch {self.epoch}>"
 
@@ -62,20 +51,12 @@ class Statement(Generic[C]):
 
     @staticmethod
     def wire_reader(claims: Any) -> Reader:
-        @frozen
-        class Body:
-            game: Hash
-            epoch: int
-            head: Hash
-            author: Key
-            claim: claims
-
-        read_signed = reader(_Signed)
+        read_signed = fields_reader(Annotated[bytes, Size(1, MAX_BODY)], Signature)
+        read_body = fields_reader(Hash, int, Hash, Key, claims)
 
         def read(raw: object) -> Statement[Any]:
-            signed = read_signed(raw)
-            body = decode(Body, signed.body)
-            where = body.game, body.epoch, body.head
-            return Statement(*where, body.author, body.claim, signed.body, signed.signature)
+            body, signature = read_signed(raw)
+            game, epoch, head, author, claim = read_body(unpack(body))
+            return Statement(game, epoch, head, author, claim, body, signature)
 
         return read

@@ -236,6 +236,7 @@ class Table:
                 overrulings=self.pauses.overrulings,
                 manual_roll=preferences.manual_roll and not preferences.autoplay,
                 stopped=not self.pen.may_play,
+                listening=self.pen.floor is None,
             )
             self.gossip.pulse(stance, self.players, state.epoch)
         return stance != before

@@ -82,8 +82,10 @@ class Turns:
             return False
         if state.game.over:
             claim = None if any(seal.author == me for seal in self._intake.seals()) else Seal()
-        elif me in state.owing and not self._has_acted():
-            claim = self._share(state) if state.roll else self._decision(state)
+        elif state.is_contributor(me) and not self._has_acted():
+            claim = self._share(state)
+        elif state.game.moves and state.actor == me and not self._has_acted():
+            claim = self._decision(state)
         if claim:
             self._pen.sign(claim)
         return claim is not None
@@ -93,7 +95,8 @@ class Turns:
         return left is not None and self._clock.reached(self._clock.now + left)
 
     def _has_acted(self) -> bool:
-        return any(self._intake.act(kind, self._context.me) for kind in (Share, Play, Pass))
+        act, me = self._intake.act, self._context.me
+        return bool(act(Share, me) or act(Play, me) or act(Pass, me))
 
     def _is_asked(self, state: State) -> bool:
         preferences = self._context.preferences

@@ -40,5 +40,5 @@ class Route:
     """How this peer hears of a player."""
 
     direct: bool
-    delay: float | None  # of a round trip on the direct link, in seconds
+    delay: float | None  # of a round trip in seconds; None if no path is known
     silence: float  # the seconds since their last sign of life, by any path

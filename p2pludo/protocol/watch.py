@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
-from p2pludo.protocol.claims import Pulse, Stance
+from p2pludo.protocol.claims import Leave, Pulse, Stance
 from p2pludo.protocol.context import Context
 from p2pludo.protocol.crypto import Key
 from p2pludo.protocol.gossip import BEAT, Gossip
@@ -126,8 +126,9 @@ class Watch:
         return pulse.wish if pulse and isinstance(pulse.wish, Stance) else _NO_WISHES
 
     def stances(self) -> dict[Key, Stance]:
-        """Those of the members who are heard."""
-        return {k: self.stance(k) for k in self._ledger.state.seating.members if self.hears(k)}
+        """Those of the members who are heard. Who has said that they leave has no more say."""
+        heard = filter(self.hears, self._ledger.state.seating.members)
+        return {key: self.stance(key) for key in heard if not self._gossip.pool.get(Leave, key)}
 
     def epoch_of(self, key: Key) -> int | None:
         pulse = self._gossip.pool.get(Pulse, key)

@@ -14,6 +14,9 @@ from p2pludo.rules import Problem, Rules
 from p2pludo.rules.options import OPTIONS, read_option, read_value
 from p2pludo.store import disk
 
+VERSION = 1
+"""What a file without a `version` has, too."""
+
 LANGUAGES = ("en", "de")
 LONGEST_PACE = 3600
 
@@ -50,7 +53,10 @@ def path() -> Path:
 def load() -> Saved:
     text = _text()
     saved = Saved()
-    for key, value in _parse(text).items() if text else ():
+    content = _parse(text) if text else {}
+    if content.pop("version", VERSION) != VERSION:
+        raise disk.newer_version(path())
+    for key, value in content.items():
         saved = replace(saved, **_setting(text, key, value))
     return saved
 

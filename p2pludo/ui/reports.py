@@ -149,8 +149,7 @@ def _standing(state: State, seat: Seat) -> dict[str, bool]:
 
 
 def _route(route: Route) -> str:
-    if route.silence > 5:
+    if route.silence > 5 or route.delay is None:
         return _("not heard")
-    if not route.direct:
-        return _("forwarded")
-    return _("direct, {n} ms", n=round((route.delay or 0) * 1000))
+    delay = round(route.delay * 1000)
+    return _("direct, {n} ms", n=delay) if route.direct else _("forwarded, {n} ms", n=delay)

@@ -176,7 +176,7 @@ def _of_this_peer(event: Event) -> str | None:
             return _("The table can go on.")
         case events.Waiting(players):
             return _(
-                "The table cannot go on without {names}. Wait, or type takeover.",
+                "The table cannot go on without {names}. Wait, or type takeover or kick NAME.",
                 names=listed(players),
             )
         case events.Paused(()):

@@ -39,6 +39,8 @@ def test_there_is_one_encoding_only(data):
 
 
 def test_sizes_are_limited():
+    with pytest.raises(Malformed, match="size limits"):
+        decode(Message, msgpack.packb([[[]] * 200] * 200))
     assert decode(Chat, encode(Chat(1, "ä" * 200))).text == "ä" * 200
     with pytest.raises(Malformed, match="too long"):
         decode(Chat, encode(Chat(1, "a" * 201)))

@@ -1,6 +1,6 @@
 import pytest
 
-from p2pludo.protocol import events
+from p2pludo.protocol import events, node
 from p2pludo.protocol.charter import Settings
 from p2pludo.protocol.commands import AddBot, Kick, PickColour, Quit, Ready, Say, Set
 from p2pludo.rules import Rules
@@ -126,6 +126,16 @@ def test_who_quits_is_dropped_at_once_and_who_vanishes_later():
     assert list(seats(a)) == ["A", "C"]
     assert not world.run(12, until=lambda: "C" not in seats(a))
     world.until(lambda: list(seats(a)) == ["A"], 4)
+
+
+def test_spectators_are_limited_and_leave_room_for_a_player(monkeypatch):
+    monkeypatch.setattr(node, "MAX_SPECTATORS", 2)
+    world = World(1)
+    gallery = [world.add(name, names=()) for name in "ST"]
+    world.run(3)
+    one_more, player = world.add("U", names=()), world.add("B")
+    world.until(lambda: one_more.stopped and player.node.view())
+    assert "no room" in str(one_more.stopped) and all(peer.node.view() for peer in gallery)
 
 
 def test_a_removed_guest_is_told():

@@ -10,6 +10,8 @@ FOUND = {
     28: "a player without a journal could not take the unwitnessed way out",
     91: "a stalling cheat kept the notice of a missing majority from showing",
     291: "and so it did by taking part in changes that altered nothing",
+    673: "nobody saw that the table waited, when a peer without a journal needed a third",
+    983: "the votes of two who had left kept the last player from ending the game",
     1186: "with the timer off, the table waited for a choice that its player could not sign",
     1299: "all who still race have gone on unwitnessed, and those who are home must kick them",
 }

@@ -240,8 +240,18 @@ def test_one_reachable_player_is_enough():
             world.disconnect(one, other)
     world.seated()
     assert spokes[0].node.view().hub == hub.key
+    for peer in world:
+        for neighbour in peer.node.context.neighbours.values():
+            neighbour.delay = 0.04
+    world.run(3)
+    routes = spokes[0].node.routes()
+    assert [(route.direct, route.delay) for route in routes.values()] == [
+        (True, 0.04),
+        (False, 0.08),
+        (False, 0.08),
+    ]
     world.begin().finish()
-    assert not changes(hub) and not spokes[0].node.routes()[spokes[1].key].direct
+    assert not changes(hub)
 
 
 def test_all_go_down_and_resume_in_any_order():
@@ -286,6 +296,13 @@ def test_a_spectator_catches_up_and_has_no_say(whole_game):
     world.finish()
     assert s.saw(events.Failed) and s.saw(events.Spoke, player="B", text="hello")
     assert s.saw(events.Rolled) == a.saw(events.Rolled)
+
+
+def test_a_spectator_who_comes_after_the_end_still_gets_the_game():
+    a, b = world = table(2)
+    world.finish()
+    late = world.add("S", names=())
+    world.until(lambda: late.saw(events.Over, head=a.state.deciding_head), 10)
 
 
 def test_a_rematch_keeps_the_table():

@@ -77,3 +77,11 @@ def test_saving_a_name_keeps_the_rest(write):
         settings.save_name(name)
         assert settings.load() == Saved(name, rules=Rules(dice="balanced"))
     assert "# mine" in settings.path().read_text()
+
+
+def test_a_file_of_another_version_is_refused(write):
+    write("version = 1\npace = 2")
+    assert settings.load().pace == 2
+    write("version = 2\npace = 2")
+    with pytest.raises(ValueError, match="newer p2pludo"):
+        settings.load()

@@ -1,0 +1,34 @@
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+from p2pludo import __version__
+from p2pludo.cli import arguments
+from tests.processes import run
+
+COMMANDS = (
+    "play host join watch resume games replay verify analyze export rules simulate completion"
+)
+
+
+@pytest.mark.parametrize("command", COMMANDS.split())
+def test_each_help_has_an_example_that_parses(command, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        arguments.build().parse_args([command, "--help"])
+    example = capsys.readouterr().out.partition("example: p2pludo ")[2].partition(">")[0]
+    assert arguments.build().parse_args(shlex.split(example)).command == command
+
+
+def test_version():
+    assert run("--version").stdout == f"p2pludo {__version__}\n"
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_bash_completes_a_command():
+    ask = 'COMP_WORDS=(p2pludo ver); COMP_CWORD=1; _shtab_p2pludo; echo "${COMPREPLY[@]}"'
+    script = run("completion", "bash").stdout + ask
+    assert (
+        subprocess.run(["bash"], input=script, capture_output=True, text=True).stdout == "verify\n"
+    )

@@ -1,0 +1,38 @@
+"""What a release stored opens whole in every later one. These files never change."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from p2pludo.protocol.charter import Seat
+from p2pludo.rules import Rules
+from p2pludo.store import acquaintances, settings
+from tests.processes import FAST, verify
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "facts"),
+    [
+        ("casual-pair", "6a5c584dbb70b79d", {"finished": True, "rolls": 142, "ranking": ["B"]}),
+        ("stormy-six", "f13d5517a94c475c", {"finished": False, "rolls": 138, "cheats": ["A", "E"]}),
+        ("unwitnessed", "73db1e01b43f226b", {"unwitnessed": True, "ranking": ["B", "A", "C"]}),
+    ],
+)
+def test_a_log(name, head, facts):
+    verdict = verify(SAMPLES / f"{name}.ludo")
+    assert verdict["valid"] and verdict["head"].startswith(head)
+    assert verdict.items() >= facts.items()
+
+
+def test_a_data_folder_with_an_unfinished_game(home, spawn):
+    shutil.copytree(SAMPLES / "folder-1", home)
+    assert settings.load().rules == Rules.preset("casual", three_tries=True)
+    assert acquaintances.changed_keys([Seat("Cy", 0, key=bytes(32))]) == ("Cy",)
+    game = spawn("resume")
+    assert game.expect("started")["game"].startswith("345955f2358c5655")
+    game.expect("choose", player="Ann", number=9, moves=[[2, 3]])
+    game.kill()
+    assert verify(spawn("resume", *FAST).expect("over")["log"])["finished"]
