@@ -20,7 +20,7 @@ from p2pludo.net.link import BROKEN, Link
 from p2pludo.protocol.codec import decode, encode
 from p2pludo.protocol.crypto import NO_HASH
 from p2pludo.protocol.messages import Message, Status, Tip
-from p2pludo.protocol.node import MAX_GUESTS
+from p2pludo.protocol.node import MAX_SPECTATORS
 from p2pludo.rules import Problem
 from tests.net import strangers
 from tests.processes import DEADLINE, FAST, LOCAL, Process
@@ -98,7 +98,7 @@ async def _fill_gallery(
         await trio.to_thread.run_sync(_begun.wait, abandon_on_cancel=True)
         await act(await strangers.enter(address, CODE))
 
-    for _ in range(MAX_GUESTS - 1):
+    for _ in range(MAX_SPECTATORS - 1):
         nursery.start_soon(act, await strangers.enter(address, CODE))
     nursery.start_soon(come_last)
 

@@ -1,0 +1,13 @@
+"""`make bench`, or python -m benchmarks [NAME...]: each figure beside its baseline. Linux only."""
+
+import os
+import sys
+import tempfile
+from importlib import import_module
+
+NAMES = ("engine", "startup", "logs", "latency", "load", "screen", "strangers")
+
+for name in sys.argv[1:] or NAMES:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["P2PLUDO_HOME"] = home
+        import_module(f"benchmarks.{name}").main()
