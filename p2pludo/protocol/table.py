@@ -1,22 +1,24 @@
 """One peer's place at a running game. It sets its parts to work, in the right order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
 from p2pludo.protocol import commands
 from p2pludo.protocol.agenda import Agenda
-from p2pludo.protocol.charter import Seat, SignedCharter, find_seat
-from p2pludo.protocol.claims import Act, Chat, Exit, Resignation, Stance
+from p2pludo.protocol.charter import SignedCharter
+from p2pludo.protocol.claims import Act, Chat, Stance
 from p2pludo.protocol.context import Context
 from p2pludo.protocol.council import Council
 from p2pludo.protocol.crypto import Key
+from p2pludo.protocol.departures import Departures
 from p2pludo.protocol.effects import Save, Sync
-from p2pludo.protocol.events import Cheated, KickWanted, Over, Paused, Spoke, Stalled, Waiting
+from p2pludo.protocol.events import Cheated, Over, Paused, Spoke, Stalled, Waiting
 from p2pludo.protocol.gossip import Gossip
 from p2pludo.protocol.intake import Intake
 from p2pludo.protocol.ledger import Ledger, are_enough
 from p2pludo.protocol.messages import MAX_STEPS, Floor, Record, Refusal, Run, Said, Status, Steps
+from p2pludo.protocol.notices import Notices
 from p2pludo.protocol.pauses import Pauses
 from p2pludo.protocol.pen import Pen
 from p2pludo.protocol.statement import Statement
@@ -43,8 +45,8 @@ class Table:
         self.agenda = Agenda(context, ledger, gossip, intake, watch)
         self.council = Council(context, ledger, gossip, intake, pen, watch, self.agenda)
         self._context = context
-        self._notices: dict[type, tuple[str, ...]] = {Stalled: (), Waiting: (), Paused: ()}
-        self._kicks_seen: set[tuple[Key, Key]] = set()
+        self._departures = Departures(context.me, ledger, pen, self.agenda, self.wishes)
+        self._notices = Notices(context, ledger, watch, self.agenda)
         self._sealed_at: float | None = None
         for record in records:
             self._restore(record)
@@ -62,9 +64,9 @@ class Table:
             self.turns.choice,
             self.turns.countdown,
             self.wishes.question,
-            self._notices[Stalled],
-            self._notices[Waiting],
-            self._notices[Paused],
+            self._notices.standing[Stalled],
+            self._notices.standing[Waiting],
+            self._notices.standing[Paused],
             self.ledger.finished,
         )
 
@@ -136,7 +138,8 @@ class Table:
         state = self.ledger.state
         match command:
             case commands.Quit():
-                self._quit()
+                self._departures.quit()
+                self.gossip.gone = True
             case _ if self._context.me not in state.charter.keys:
                 raise Problem("Spectators can only look on.")
             case commands.Say(text):
@@ -153,13 +156,13 @@ class Table:
             case commands.Continue():
                 self.pauses.go_on()
             case commands.Takeover():
-                self.wishes.take_over(stuck=bool(self._notices[Waiting]))
+                self.wishes.take_over(stuck=bool(self._notices.standing[Waiting]))
             case commands.Answer(yes):
                 self.wishes.answer(yes)
             case commands.Kick(name, to_bot):
-                self._kick(find_seat(state.seating.seats, name), to_bot)
+                self._departures.kick(name, to_bot)
             case commands.Resign(name):
-                self._resign(self._own_seat(name))
+                self._departures.resign(name)
             case _:
                 raise Problem("The game is under way: that is for the lobby.")
         self.update()
@@ -183,9 +186,7 @@ class Table:
         able = tuple(key for key in self.council.able() if key not in self.watch.forgiven)
         stuck = self.council.is_stuck(able)
         self.wishes.review(able if stuck and context.me in able else ())
-        for kick in self.agenda.kicks():
-            if kick.player == context.me:
-                self.pen.leave(kick.to_bot, kicked=True)
+        self._departures.accept_kick()
         for link in list(context.neighbours):
             self.turns_away(link)
 
@@ -193,13 +194,7 @@ class Table:
             self.intake.report(proof)  # whoever sent it may have sent the others a dud
             for name in state.names([key]):
                 self.intake.tell(Cheated(name, proof.is_conflict))
-        missing = set(self.players) - set(able) - self.agenda.consenting() if stuck else set()
-        if not state.actor and not state.game.over:  # all who are still racing are away
-            missing |= {key for key in self.players if state.racing_seats(key)} - set(able)
-        self._notify(Paused, holders)
-        self._notify(Stalled, () if missing else set(self.watch.late()) - self.agenda.consenting())
-        self._notify(Waiting, missing)
-        self._notify_kicks()
+        self._notices.review(holders, able, stuck)
 
     def _debts(self) -> list[Debt]:
         """Who owes what to the next step."""
@@ -241,25 +236,6 @@ class Table:
             self.gossip.pulse(stance, self.players, state.epoch)
         return stance != before
 
-    def _notify(self, kind: type[Stalled | Waiting | Paused], keys: Iterable[Key]) -> None:
-        names = self.ledger.state.names(keys)
-        if names != self._notices[kind]:
-            self._notices[kind] = names
-            self._context.emit(kind(names))
-
-    def _notify_kicks(self) -> None:
-        name = self.ledger.state.name
-        wanted = [
-            (voter, kick.player)
-            for voter, stance in self.watch.stances().items()
-            for kick in stance.kicks
-            if kick.player in self.players
-        ]
-        for voter, target in wanted:
-            if (voter, target) not in self._kicks_seen and target not in self.agenda.exits():
-                self._context.emit(KickWanted(name(voter), name(target)))
-        self._kicks_seen = set(wanted)
-
     def _close(self) -> bool:
         """End the game once all present have sealed it, or a majority has waited for the rest."""
         state, clock = self.ledger.state, self._context.clock
@@ -271,35 +247,3 @@ class Table:
         if len(seals) == len(state.seating.present) or clock.reached(self._sealed_at + MARGIN):
             self.intake.adopt(Steps((), seals))
         return self.ledger.finished
-
-    def _own_seat(self, name: str | None) -> Seat:
-        state = self.ledger.state
-        seats = state.racing_seats(self._context.me)
-        if not seats:
-            raise Problem("You are not in the race. Type quit to leave.")
-        if name is None and len(seats) > 1:
-            raise Problem("Say who resigns: {names}.", names=", ".join(s.name for s in seats))
-        return find_seat(seats, name) if name else seats[0]
-
-    def _resign(self, seat: Seat, to_bot: bool = False) -> None:
-        if all(r.claim.colour != seat.colour for r in self.agenda.resignations()):
-            self.pen.sign(Resignation(seat.colour, to_bot))
-
-    def _kick(self, seat: Seat, to_bot: bool) -> None:
-        if seat.key is None:
-            raise Problem("{name} is a bot, and never keeps the table waiting.", name=seat.name)
-        if seat.key not in self.players:
-            raise Problem("{name} has already left the table.", name=seat.name)
-        if seat.key == self._context.me:
-            self._resign(self._own_seat(seat.name), to_bot)
-        else:
-            self.wishes.kick(Exit(seat.key, to_bot))
-
-    def _quit(self) -> None:
-        """Whoever is still in the race is only away. Anyone else leaves, and is not waited for."""
-        state = self.ledger.state
-        resigned = {resignation.claim.colour for resignation in self.agenda.resignations()}
-        racing = {seat.colour for seat in state.racing_seats(self._context.me)}
-        if racing <= resigned and len(self.players) > 1 and not state.game.over:
-            self.pen.leave()
-        self.gossip.gone = True
