@@ -5,6 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from p2pludo.cli.dispatch import complain
+from p2pludo.cli.options import as_usage
 from p2pludo.protocol import audit
 from p2pludo.protocol.crypto import Hash
 from p2pludo.protocol.events import Rolled
@@ -40,7 +41,8 @@ def run(args: Namespace) -> int:
             continue
         ledger = reading.valid()
         others = earlier.setdefault(ledger.state.id, [])
-        (_print_json if args.json else _print_words)(file, ledger, others, args.roll)
+        with as_usage():  # a --roll that the log does not have
+            (_print_json if args.json else _print_words)(file, ledger, others, args.roll)
         others.append((file, ledger))
     return status
 

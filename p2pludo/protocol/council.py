@@ -46,14 +46,15 @@ class Council:
         self._listening_since: float | None = None
 
     def act(self) -> bool:
-        """Take the next step of a change, if there is one. True if it signed anything."""
+        """Take the next step of a change, if there is one. True if it did."""
         if not self._pen.is_member:
             return False
         if self._pen.floor is None:
             self._find_floor()
             return False
-        if self._wants_new_epoch():
-            self.request = max(self.request, self._next_epoch())
+        if self._wants_new_epoch() and (epoch := self._next_epoch()) > self.request:
+            self.request = epoch
+            return True
         if self._hand_over():
             return True
         return self._is_bound() and (self._propose() or self._endorse(self._proposal()))

@@ -94,6 +94,8 @@ class Lobby:
             case commands.Say(text):
                 self.gossip.chat(text)
                 self._show_chat(self._context.me, text)
+            case _ if self.dormant and not self.is_seated:
+                raise Problem("You have left the table, and can only look on.")
             case commands.Ready() | commands.Rematch():
                 self._said_ready, self.dormant = True, False
             case _ if self.dormant:

@@ -122,8 +122,8 @@ class Table:
             self.turns.follow()
             if review:
                 self._review()
-                busy |= self.council.act()
-                busy |= self._pulse()  # what it says counts here too, so look again
+                # The council goes by what this peer has said too, so that must be up to date.
+                busy |= self._pulse() or self.council.act()
             busy |= not self.intake.cheats() and self.turns.act()
             if not busy and not self._close():
                 return

@@ -86,4 +86,6 @@ class Wishes:
 
     def _host_is_here(self) -> Problem:
         state = self._ledger.state
+        if state.seating.host == self._context.me:
+            return Problem("You are the host already.")
         return Problem("{name} is the host, and still here.", name=state.name(state.seating.host))

@@ -1,5 +1,6 @@
 """A game's log as a file: a header, the charter, each step, and the final signatures."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -24,6 +25,7 @@ MAX_RECORD = 1 << 16
 MAX_BYTES = 1 << 26
 
 _HEADER = MAGIC + bytes([VERSION])
+_MANGLED = re.compile(rb"[\x80-\xff?]+p2p")  # whatever an encoding made of the first byte
 
 
 @frozen
@@ -181,7 +183,7 @@ def _check_header(header: bytes) -> Problem | None:
         return Problem(
             "The file is an export, which has no signatures. Use the log that it came from."
         )
-    if not header.startswith(MAGIC) and b"p2p" in header.replace(b"\0", b"")[1:]:
+    if not header.startswith(MAGIC) and _MANGLED.match(header.replace(b"\0", b"")):
         return Problem(
             "The log was damaged by being copied as text. Copy it again, as a binary file."
         )

@@ -62,7 +62,7 @@ class Console(ABC):
     def submit(self, line: str, roll: int | None = None) -> None:
         """Carry out a line. `roll` is the choice that was on the screen when its typing began."""
         view = self.peer.node.view()
-        if self._done.is_set() or view is None:
+        if self._done.is_set():
             return
         if not line.strip():
             if isinstance(view, TableView) and view.choice and not view.choice.game.moves:
@@ -71,6 +71,8 @@ class Console(ABC):
         try:
             order = parser.parse(line)
             if isinstance(order, Query):
+                if view is None:
+                    raise Problem("You are not at a table yet.")
                 self.answer(order, self._look_up(order, view))
                 return
         except Problem as problem:

@@ -65,6 +65,8 @@ def parse(line: str) -> Command | Query:
             return commands.PickColour(_colour(colour), name or None)
         case "set", _ if len(setting := rest.replace("=", " ").split()) == 2:
             return commands.Set(*setting)
+    if word not in WORDS and len(rest.split()) > 2:
+        raise Problem("There is no command {word!r}. To chat, begin with: say", word=word[:30])
     raise _advice(word)
 
 

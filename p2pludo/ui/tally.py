@@ -15,14 +15,15 @@ class Tally(NamedTuple):
     place: int | None
     captures: int
     losses: int
-    dice: tuple[int, ...]  # how often each face came up
+    dice: tuple[int, ...]  # how often each face came up, after the roll-off
 
 
 def tallies(ledger: Ledger) -> tuple[Tally, ...]:
     """The best place first, and those without one last."""
     events = [event for entry in ledger.entries for event in entry.events]
     captures = [event for event in events if isinstance(event, Moved) and event.captured]
-    dice = Counter((event.player, event.die) for event in events if isinstance(event, Rolled))
+    in_race = (event for event in events if isinstance(event, Rolled) and event.game)
+    dice = Counter((rolled.player, rolled.die) for rolled in in_race)
     places = {name: place for place, name in enumerate(ledger.state.ranking, 1)}
     seats = ledger.state.seating.seats
     return tuple(

@@ -7,6 +7,8 @@ from p2pludo.rules.notation import GOAL
 from p2pludo.ui.language import _, explain
 from p2pludo.ui.text import listed
 
+_FORCING = (Reason.MUST_CAPTURE, Reason.MUST_ENTER, Reason.CLEAR_START)
+
 
 def colour_name(colour: int) -> str:
     return (_("red"), _("blue"), _("green"), _("yellow"), _("purple"), _("cyan"))[colour]
@@ -50,7 +52,12 @@ def reasons(game: Game, die: int) -> list[str]:
     ]
     if lapsed and not telling:
         telling = list(held.values())[:1]
-    return [_reason(reason) for reason in dict.fromkeys(telling)]
+    return [
+        _reason(reason)
+        if lapsed or reason in _FORCING
+        else _("one piece is stuck: {why}", why=_reason(reason))
+        for reason in dict.fromkeys(telling)
+    ]
 
 
 def sentence(event: Event) -> str | None:
@@ -69,7 +76,7 @@ def _reason(reason: Reason) -> str:
     return {
         Reason.NEEDS_SIX: _("only a six brings a piece out"),
         Reason.TOO_HIGH: _("the roll is too high for the goal"),
-        Reason.OWN_PIECE: _("a piece may not land on one of its own side"),
+        Reason.OWN_PIECE: _("its own side is on that field"),
         Reason.NO_JUMPING: _("pieces in the goal may not be passed"),
         Reason.SAFE_START: _("a piece on a start field is safe"),
         Reason.MUST_CAPTURE: _("a capture is compulsory"),
@@ -182,7 +189,9 @@ def _of_this_peer(event: Event) -> str | None:
         case events.Paused(()):
             return _("The game continues.")
         case events.Paused(players):
-            return _("Paused by {names}. Type continue to go on.", names=listed(players))
+            return _(
+                "Paused by {names}, until they or a majority type continue.", names=listed(players)
+            )
         case events.KickWanted(player, target):
             return _(
                 "{name} votes to remove {target}, which takes a majority. To agree: kick {target}",
@@ -198,7 +207,10 @@ def _of_this_peer(event: Event) -> str | None:
         case events.Rewound(steps):
             return _("The table went on while you were cut off. Steps taken back: {n}.", n=steps)
         case events.SplitOff(player):
-            return _("{name} went on without you, unwitnessed.", name=player)
+            return _(
+                "{name} went on unwitnessed, in a game that will never join this one again.",
+                name=player,
+            )
         case events.RematchOffered(player):
             return _("{name} wants a rematch. Type rematch to play again.", name=player)
     return None

@@ -28,7 +28,6 @@ class Promises:
         self.sent = set()  # and of those that an honest author has sent
         self.slots = {}  # what each honest author signed where it may sign only one thing
         self.uses = {}  # an honest value -> the roll that it was revealed for
-        self.fixed = {}  # a roll -> its commitments when the first honest value came out
         self.shares = {}  # a head -> who has revealed at it
         self.history = {}  # (game, length) -> a head that may never be dropped
         self.checked = {}  # a peer -> the last state that was looked at
@@ -105,11 +104,10 @@ class Promises:
 
     def _check_reveal(self, peer, ledger, state, share):
         self.hold("P2", state.roll, f"{peer} revealed while a decision was open")
-        roll = _roll(ledger, state)
+        roll = state.number, _opening(ledger, state).head
         self.hold(
             "P1", self.uses.setdefault(share.value, roll) == roll, f"{peer}'s value serves twice"
         )
-        self.fixed.setdefault(roll, set(state.roll.commitments.values()))
         if peer.key == state.actor:
             honest = {key for key in state.owing if self.world.by_key[key].honest}
             self.hold("P1", honest <= self.shares[state.head], f"{peer} rolled, but not last")
@@ -129,14 +127,10 @@ class Promises:
             self.hold(
                 "P4", not self.world.by_key[cheat].honest, f"{peer}'s log names an honest peer"
             )
-        if isinstance(entry.step[0].claim, Share) and (
-            fixed := self.fixed.get(_roll(ledger, before))
-        ):
-            self.hold(
-                "P1",
-                fixed >= set(before.roll.commitments.values()),
-                "a commitment entered an open roll",
-            )
+        if isinstance(entry.step[0].claim, Share):
+            fixed = _opening(ledger, before).roll.commitments.items()
+            entered = before.roll.commitments.items() - fixed
+            self.hold("P1", not entered, "a commitment entered an open roll")
 
     def _keep(self, peer, ledger, length, start):
         state = ledger.state
@@ -149,8 +143,8 @@ class Promises:
         return all(peer.honest for peer in self.world.peers)
 
 
-def _roll(ledger, state):
-    """Tells one roll from any other: its number, and the head at which it was opened."""
+def _opening(ledger, state):
+    """The state in which the open roll was opened, before any change that it has outlived."""
     length = state.length
     while (
         length
@@ -158,4 +152,4 @@ def _roll(ledger, state):
         and before.number == state.number
     ):
         length -= 1
-    return state.number, ledger.entries[length].state.head
+    return ledger.entries[length].state

@@ -48,7 +48,7 @@ def test_two_statements_for_one_slot_are_a_proof(trick, players):
         assert peer.saw(events.Removed, player="B", reason="cheated")
 
 
-def test_a_withheld_reveal_is_silence_and_costs_more_each_time():
+def test_a_withheld_reveal_is_silence_and_costs_more_each_time(whole_game):
     a, b, m = world = table(3)
     cheats.withheld_reveal(world, m)
     world.until(lambda: len(a.saw(events.Away, player="C")) == 3, 120)

@@ -14,6 +14,7 @@ FOUND = {
     983: "the votes of two who had left kept the last player from ending the game",
     1186: "with the timer off, the table waited for a choice that its player could not sign",
     1299: "all who still race have gone on unwitnessed, and those who are home must kick them",
+    1420: "one unwitnessed change led to more, and the onlooker mixed up two branches",
 }
 
 

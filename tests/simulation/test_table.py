@@ -215,7 +215,7 @@ def test_without_a_majority_the_way_out_is_unwitnessed_and_needs_a_yes():
     b.do(Kick("A"))
     b.do(Answer(yes=True))
     assert b.saw(events.Confirm) == [events.Confirm(("A",))] * 2
-    assert b.saw(events.Over, ranking=("B", "A"), unwitnessed=True)
+    assert b.saw(events.Over, ranking=("B", "A"), unwitnessed=True) and len(changes(b)) == 1
 
 
 def test_each_person_of_a_minority_is_asked():
@@ -303,6 +303,15 @@ def test_a_spectator_who_comes_after_the_end_still_gets_the_game():
     world.finish()
     late = world.add("S", names=())
     world.until(lambda: late.saw(events.Over, head=a.state.deciding_head), 10)
+
+
+def test_who_was_removed_is_told_that_the_rematch_is_not_for_them():
+    a, b, c = world = table(3)
+    a.do(Kick("C"))
+    b.do(Kick("C"))
+    world.finish()
+    c.do(Rematch())
+    assert "left the table" in str(c.saw(events.Failed)[0].problem) and c.node.view().finished
 
 
 def test_a_rematch_keeps_the_table():

@@ -58,6 +58,7 @@ def test_cut_short_it_is_valid_as_far_as_it_goes(log, read):
     [
         (lambda log: b"", "empty"),
         (lambda log: b"Dear Bob, here is the log.", "not a p2pludo log"),
+        (lambda log: b"# p2pludo\n\nMensch", "not a p2pludo log"),
         (lambda log: log.replace(b"\r\n", b"\n"), "copied as text"),
         (lambda log: log.replace(b"\n", b"\r\n"), "copied as text"),
         (lambda log: log.decode(errors="replace").encode(), "copied as text"),

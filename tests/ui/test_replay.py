@@ -39,7 +39,7 @@ def test_the_tally_adds_up():
     rows = tallies(ledger)
     captures = count(ledger, Moved, lambda move: move.captured)
     assert sum(row.captures for row in rows) == sum(row.losses for row in rows) == captures > 0
-    assert sum(sum(row.dice) for row in rows) == count(ledger, Rolled)
+    assert sum(sum(row.dice) for row in rows) == count(ledger, Rolled, lambda roll: roll.game)
     assert [row.place for row in rows] == [1, None, None, None, None, None]
 
 

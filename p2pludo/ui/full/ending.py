@@ -12,7 +12,10 @@ _WIDEST = 44
 
 def ending(view: TableView, ledger: Ledger, width: int) -> list[Line]:
     rows, width = tallies(ledger), min(width, _WIDEST)
-    lines = paragraph(_("The game is over. {name} wins!", name=rows[0].seat.name), width, BOLD)
+    winner = rows[0].seat
+    taken_over = winner not in view.state.charter.seats
+    name = _("The bot in {name}'s seat", name=winner.name) if taken_over else winner.name
+    lines = paragraph(_("The game is over. {name} wins!", name=name), width, BOLD)
     if view.state.unwitnessed:
         lines += paragraph(_("The result is unwitnessed."), width, BOLD)
 

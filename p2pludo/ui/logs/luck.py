@@ -106,10 +106,11 @@ def _turning_point(moment: Moment, state: State) -> str:
 def _mistake(moment: Moment, state: State) -> str:
     roll = moment.roll
     assert moment.better
+    name = _name(state, roll.side)
     return _(
         "  step {step}: {name} lost {points:.1f} points; better was {better}",
         step=roll.step,
-        name=_name(state, roll.side),
+        name=_("{name} (timed out)", name=name) if roll.passed else name,
         points=100 * moment.cost / CERTAIN,
         better=wording.route(roll.game, moment.better),
     )
