@@ -20,29 +20,39 @@ from p2pludo.store.finding import find_log
 def prepare(args: Namespace, held: ExitStack) -> Sitting:
     with as_usage():
         typed = tuple(map(Address.parse, args.at))
-    path = find_log(args.file) if args.file else None
-    given = _given_log(path) if path else None
-    candidates = (
-        _seats_in(given, path)
-        if given and path
-        else [b for b in bookmarks.saved_games() if b.resumable]
-    )
-    if args.name:
-        candidates = [b for b in candidates if (b.name or "").casefold() == args.name.casefold()]
+    if args.file:
+        path = find_log(args.file)
+        given = _given_log(path)
+        candidates = _seats_in(given, path)
+    else:
+        given, candidates = None, [b for b in bookmarks.saved_games() if b.resumable]
+    bookmark = _reserved(held, [b for b in candidates if _goes_by(b, args.name)])
+
+    name, whereabouts = bookmark.name or "", bookmark.whereabouts
+    identity = keys.identity_of(name)
+    if identity.key.hex() != bookmark.key:
+        raise Problem(
+            "That game was played with another key for {name}. Put that one back.", name=name
+        )
+    if whereabouts:
+        whereabouts = replace(whereabouts, code=args.code or whereabouts.code)
+        names.hold(held, name, whereabouts.code)
+    charter = given.charter if given else _charter_of(bookmark)
+    return Sitting(identity, (name,), Resumption(charter, given, typed), whereabouts)
+
+
+def _goes_by(bookmark: Bookmark, name: str | None) -> bool:
+    known = {(own or "").casefold() for own in (bookmark.name, bookmark.seat)}
+    return name is None or name.casefold() in known
+
+
+def _reserved(held: ExitStack, candidates: list[Bookmark]) -> Bookmark:
+    """The first that is free. A lock decides between processes that resume at the same instant."""
     if not candidates:
         raise Problem("There is no unfinished game of yours to resume. See: p2pludo games")
-
     for bookmark in candidates:
-        name, whereabouts = bookmark.name or "", bookmark.whereabouts
-        if whereabouts and args.code:
-            whereabouts = replace(whereabouts, code=args.code)
-        # The lock decides between processes that resume at the same instant.
         if savedgame.reserve(held, bookmark):
-            if whereabouts:
-                names.hold(held, name, whereabouts.code)
-            charter = given.charter if given else _charter_of(bookmark)
-            resumption = Resumption(charter, given, typed)
-            return Sitting(keys.identity_of(name), (name,), resumption, whereabouts)
+            return bookmark
     raise Problem("Another p2pludo on this machine is playing that seat.")
 
 

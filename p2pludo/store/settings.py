@@ -93,7 +93,7 @@ def _text() -> str:
         raise disk.unreadable(path(), error) from None
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return data.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n")
+        return re.sub("\r\n?", "\n", data.decode("utf-16" if wide else "utf-8-sig"))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise _mistake(
@@ -132,7 +132,9 @@ def _value(name: str, value: Any) -> object:
             return value.lower()
         case "language":
             raise Problem("The language is en or de, not {value!r}.", value=value)
-        case "pace" if type(value) in (int, float) and 0 <= value <= LONGEST_PACE:
+        case "pace" if (
+            re.fullmatch(r"[0-9]*\.?[0-9]+", str(value)) and float(value) <= LONGEST_PACE
+        ):
             return float(value)
         case "pace":
             raise Problem(

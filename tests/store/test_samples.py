@@ -8,7 +8,7 @@ import pytest
 from p2pludo.protocol.charter import Seat
 from p2pludo.rules import Rules
 from p2pludo.store import acquaintances, settings
-from tests.processes import FAST, verify
+from tests.processes import FAST, run, verify
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -36,3 +36,9 @@ def test_a_data_folder_with_an_unfinished_game(home, spawn):
     game.expect("choose", player="Ann", number=9, moves=[[2, 3]])
     game.kill()
     assert verify(spawn("resume", *FAST).expect("over")["log"])["finished"]
+
+
+def test_resume_says_so_if_the_key_is_gone(home):
+    shutil.copytree(SAMPLES / "folder-1", home, ignore=shutil.ignore_patterns("keys"))
+    done = run("resume")
+    assert done.returncode == 1 and "another key for Ann" in done.stderr

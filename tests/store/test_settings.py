@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from p2pludo.rules import Rules
@@ -34,10 +36,12 @@ def test_no_file_means_the_defaults():
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
         TEXT.replace("\n", "\r\n"),
+        TEXT.replace("\n", "\r"),
+        re.sub(r"pace = ([\d.]+)", r'pace = "\1"', TEXT),
         TEXT.upper().replace("ZOË", "Zoë"),
         TEXT.replace("three_tries = true", "Three-Tries = On").replace('"', ""),
     ],
-    ids=["plain", "bom", "utf-16", "crlf", "upper", "unquoted"],
+    ids=["plain", "bom", "utf-16", "crlf", "cr", "quoted", "upper", "unquoted"],
 )
 def test_read_alike(write, data):
     write(data)
