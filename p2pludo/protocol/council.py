@@ -61,16 +61,17 @@ class Council:
 
     def debts(self) -> list[Debt]:
         """What the others owe to the change that this peer has handed over for."""
-        epoch = self._pen.promised
-        proposal = self._proposal()
-        if proposal and self._pen.endorsed == epoch:
-            missing = set(proposal.claim.present) - set(self._endorsers(proposal))
-            return [
-                Debt(key, (Endorsement, epoch)) for key in proposal.claim.present if key in missing
-            ]
-        handed = self._handovers()
+        epoch, proposal = self._pen.promised, self._proposal()
         present = self._ledger.state.seating.present
-        return [Debt(key, (Handover, epoch)) for key in present if key not in handed]
+        if proposal and self._pen.endorsed == epoch:
+            owed, paid, debtors = "endorsement", self._endorsers(proposal), proposal.claim.present
+        else:
+            owed, paid, debtors = "handover", list(self._handovers()), present
+        debts = [Debt(key, (owed, epoch)) for key in debtors if key not in paid]
+        if self.request > epoch:  # it has run out, and the next takes a majority's requests again
+            asked = self._asked()
+            debts += [Debt(key, ("request", epoch)) for key in present if asked[key] <= epoch]
+        return debts
 
     def able(self) -> tuple[Key, ...]:
         """Who could take part in a change now."""
@@ -146,14 +147,17 @@ class Council:
         agreed = all(self._watch.stance(key).alone_with == group for key in group)
         return group if agreed else ()
 
+    def _asked(self) -> dict[Key, int]:
+        """The latest epoch that each member wants. A handover is a request too."""
+        asked = {}
+        for key in self._ledger.state.seating.members:
+            handover = self._pool.get(Handover, key)
+            asked[key] = max(self._watch.stance(key).request, handover.epoch if handover else 0)
+        return asked | {self._me: self.request}
+
     def _hand_over(self) -> bool:
         state, watch = self._ledger.state, self._watch
-        asked = {key: watch.stance(key).request for key in state.seating.members}
-        for handover in self._pool.all(Handover):
-            asked[handover.author] = max(asked.get(handover.author, 0), handover.epoch)
-        asked[self._me] = self.request
-
-        group = self._lone_group()
+        asked, group = self._asked(), self._lone_group()
         for epoch in sorted({e for e in asked.values() if e > self._spent}, reverse=True):
             askers = {key for key, wanted in asked.items() if wanted >= epoch}
             if self._is_quorum(askers) or (group and askers >= set(group)):

@@ -22,6 +22,7 @@ MARGIN = 3.0
 
 _LATE = 2.0  # when a wait is worth a notice
 _LONGEST_BAR = 60.0
+_MEMORY = 3 * PATIENCE  # for a default, where no change comes about that would settle it
 _NO_WISHES = Stance()
 
 
@@ -40,6 +41,7 @@ class Watch:
         self._gossip = gossip
         self._debts: dict[Debt, float] = {}  # since when each is owed
         self._grudges: set[Key] = set()
+        self._overdue_at: dict[Key, float] = {}  # when each last was
         self._head, self._moment = ledger.state.head, ledger.state.moment
         self._strikes: Counter[Key] = Counter()
         self._barred_until: dict[Key, float] = {}
@@ -48,6 +50,10 @@ class Watch:
         """Note what is owed now. A wait begins only when the debtor has all that it needs."""
         state = self._ledger.state
         self._debts = {debt: self._debts.get(debt, self._clock.play) for debt in debts}
+        self._overdue_at.update(dict.fromkeys(self._overdue(MARGIN), self._clock.play))
+        recent = {key for key, at in self._overdue_at.items() if self._clock.play - at < _MEMORY}
+        self._grudges &= recent
+        self.forgiven &= recent
         if state.head != self._head:
             for key in self._grudges - set(state.seating.present):
                 if self.hears(key):

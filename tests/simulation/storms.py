@@ -152,6 +152,8 @@ class Storm:
                 peer.do(commands.Kick(other.name))
         if view.waiting and (self.forced or self._has_shrunk()):
             self.forced = True
+            if self.cheat:  # it would not say yes, and all who can be reached must
+                self.cheat.crash()
             peer.do(commands.Takeover())
             for name in view.waiting:
                 peer.do(commands.Kick(name))

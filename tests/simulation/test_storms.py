@@ -7,18 +7,19 @@ import pytest
 from tests.simulation.storms import weather
 
 FOUND = {
-    28: "a player without a journal could not take the unwitnessed way out",
-    91: "a stalling cheat kept the notice of a missing majority from showing",
-    291: "and so it did by taking part in changes that altered nothing",
-    673: "nobody saw that the table waited, when a peer without a journal needed a third",
-    983: "the votes of two who had left kept the last player from ending the game",
-    1186: "with the timer off, the table waited for a choice that its player could not sign",
-    1299: "all who still race have gone on unwitnessed, and those who are home must kick them",
-    1420: "one unwitnessed change led to more, and the onlooker mixed up two branches",
+    (28,): "a player without a journal can take the unwitnessed way out",
+    (91, 291): "a staller cannot hide that there is no majority by joining in empty changes",
+    (673,): "the table says that it waits, when a peer without a journal needs a third",
+    (760,): "an old grudge does not keep a minority from agreeing on who it is",
+    (983,): "those who have left have no vote",
+    (1186,): "nobody waits for an untimed choice that its player cannot sign",
+    (1299,): "those who are home can kick the racers who went on without them",
+    (1420,): "one unwitnessed change leads to no more",
+    (1603, 2508, 2687, 3392, 3417): "a player who is needed and will not request is silent",
 }
 
 
-@pytest.mark.parametrize("seed", sorted({*range(200), *FOUND}))
+@pytest.mark.parametrize("seed", sorted(set(range(200)).union(*FOUND)))
 def test_the_promises_hold(seed):
     weather(seed)
 
