@@ -6,8 +6,7 @@ from typing import NamedTuple
 from p2pludo.protocol.charter import Seat
 from p2pludo.protocol.events import Moved, Rolled
 from p2pludo.protocol.ledger import Ledger
-
-FACES = range(1, 7)
+from p2pludo.rules.bag import FACES
 
 
 class Tally(NamedTuple):

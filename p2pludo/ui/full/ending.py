@@ -2,10 +2,11 @@
 
 from p2pludo.protocol.ledger import Ledger
 from p2pludo.protocol.views import TableView
+from p2pludo.rules.bag import FACES
 from p2pludo.ui import marks
 from p2pludo.ui.language import _
 from p2pludo.ui.spans import BOLD, FAINT, PLAIN, Line, padded, paragraph
-from p2pludo.ui.tally import FACES, tallies
+from p2pludo.ui.tally import tallies
 
 _WIDEST = 44
 
