@@ -57,7 +57,12 @@ def _record(analysis: Analysis, state: State) -> dict[str, Any]:
                 "luck_from_others": account.luck_from_others / CERTAIN,
                 "cost": account.cost / CERTAIN,
                 "choices": account.choices,
-                "dice": account.dice._asdict(),
+                "dice": {
+                    "counts": account.dice.counts,
+                    "expected": account.dice.expected,
+                    "as_uneven": account.dice.as_uneven,
+                    "longest_wait": account.dice.longest_wait,
+                },
                 "chances": [chance / CERTAIN for chance in account.chances],
             }
             for account in analysis.accounts

@@ -2,7 +2,6 @@
 
 import json
 from argparse import Namespace
-from dataclasses import asdict
 
 from p2pludo.cli.verify import summary
 from p2pludo.protocol.ledger import Ledger
@@ -31,7 +30,7 @@ def _text(ledger: Ledger) -> None:
 
 
 def _json(ledger: Ledger) -> None:
-    from p2pludo.ui.jsonlines import record_of
+    from p2pludo.ui.json_records import record_of, seat_record, settings_record
 
     charter = ledger.state.charter
     steps = [
@@ -46,8 +45,8 @@ def _json(ledger: Ledger) -> None:
         "export": "p2pludo",
         "version": VERSION,
         **summary(Reading(ledger)),
-        "settings": asdict(charter.settings),
-        "seats": [{**asdict(seat), "key": seat.key and seat.key.hex()} for seat in charter.seats],
+        "settings": settings_record(charter.settings),
+        "seats": list(map(seat_record, charter.seats)),
         "steps": steps,
     }
     print(json.dumps(document))

@@ -10,6 +10,7 @@ from p2pludo.protocol.events import Event, Over, Started
 from p2pludo.store import logfile
 from p2pludo.store.finding import find_log
 from p2pludo.ui import jsonlines, output, reports, rulebook, spoken
+from p2pludo.ui.json_records import record_of
 from p2pludo.ui.language import _
 from p2pludo.ui.logs.course import course
 from p2pludo.ui.playback import Playback
@@ -24,7 +25,7 @@ def run(args: Namespace) -> int:
         _show(playback, log, screens.pace_of(args), playing=args.step is None)
     elif args.ui == "json":
         for event in _events(playback):
-            jsonlines.write(jsonlines.record_of(event, log))
+            jsonlines.write(record_of(event, log))
     else:
         output.write(_text(playback, args.screen_reader))
     return 0

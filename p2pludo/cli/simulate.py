@@ -158,8 +158,16 @@ def _as_json(match: Match, standings: list[Standing], length: Length) -> str:
             "games": sum(standing.wins for standing in standings),
             "seed": match.seed,
             "rules": {option: spell(getattr(match.rules, option)) for option in OPTIONS},
-            "bots": [standing._asdict() for standing in standings],
-            "rolls": length._asdict(),
+            "bots": [
+                {"level": level, "wins": wins, "rate": rate, "interval": span}
+                for level, wins, rate, span in standings
+            ],
+            "rolls": {
+                "mean": length.mean,
+                "short": length.short,
+                "median": length.median,
+                "long": length.long,
+            },
         }
     )
 

@@ -22,6 +22,8 @@ class Whereabouts:
 
 @dataclass
 class Bookmark:
+    """The names of these fields, and of those of `Whereabouts`, are the keys of the saved file."""
+
     game: str  # in hex, as is the key
     key: str
     name: str | None  # that the key belongs to; None for a spectator

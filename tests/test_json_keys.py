@@ -1,0 +1,198 @@
+"""Scripts and saved files depend on these keys. Keys may be added, but never changed or dropped."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from p2pludo.cli.main import main
+from p2pludo.net.address import Address
+from p2pludo.net.invitation import Listening
+from p2pludo.protocol import events
+from p2pludo.protocol.charter import Seat, Settings
+from p2pludo.rules import Game, Move, Problem, Rules
+from p2pludo.store.bookmarks import Bookmark, Whereabouts
+from p2pludo.ui.json_records import record_of
+from tests.tables import Signers
+
+LOG = Path(__file__).parent / "samples" / "casual-pair.ludo"
+OPENING = Game.new(Rules())
+ANN, BOTHO = Seat("Ann", 0, key=bytes(32)), Seat("Botho", 2, bot="easy")
+SETTINGS = {
+    "rules": {
+        "start_out": True,
+        "must_enter": True,
+        "clear_start": True,
+        "capture": "optional",
+        "capture_bonus": False,
+        "safe_starts": False,
+        "three_tries": False,
+        "goal_jump": True,
+        "play_on": True,
+        "two_colours": False,
+        "dice": "uniform",
+    },
+    "timer": 30,
+    "auto_move": False,
+    "hints": True,
+}
+
+EVENTS = [
+    (Listening(Address("::1", 5), "c"), "listening", {"address": "[::1]:5", "code": "c"}),
+    (
+        events.LobbyView(ANN.key, ANN.key, Settings(Rules(), 30, False), 0, (ANN, BOTHO), ()),
+        "lobby",
+        {
+            "host": "Ann",
+            "players": [
+                {"name": "Ann", "ready": False, "bot": False},
+                {"name": "Botho", "ready": True, "bot": True},
+            ],
+            "colours": {"Ann": 0, "Botho": 2},
+            "settings": SETTINGS,
+        },
+    ),
+    (
+        events.Started(b"\1", Signers(2).state.charter),
+        "started",
+        {"game": "01", "players": ["Ann", "Bob"], "log": "log"},
+    ),
+    (events.Rolled(7, "A", 3, None), "roll", {"number": 7, "player": "A", "die": 3}),
+    (events.Begins("A"), "begins", {"player": "A"}),
+    (
+        events.Choice(7, "A", OPENING.roll(3)),
+        "choose",
+        {"moves": [[0, 3]], "player": "A", "number": 7},
+    ),
+    (events.Choice(7, "A", OPENING), "roll-due", {"moves": [], "player": "A", "number": 7}),
+    (
+        events.Moved("A", Move(1, 2), "B", OPENING),
+        "move",
+        {"player": "A", "source": 1, "target": 2, "captured": "B"},
+    ),
+    (events.Passed("A", "away"), "pass", {"player": "A", "reason": "away"}),
+    (events.Penalised("A", 9, OPENING), "penalty", {"player": "A", "source": 9}),
+    (events.Home("A", 2), "home", {"player": "A", "place": 2}),
+    (events.Away("A"), "away", {"player": "A"}),
+    (events.Back("A"), "back", {"player": "A"}),
+    (events.Left("A"), "left", {"player": "A"}),
+    (events.NewHost("A"), "host", {"player": "A"}),
+    (
+        events.Removed("A", "kicked", True),
+        "removed",
+        {"player": "A", "reason": "kicked", "to_bot": True},
+    ),
+    (events.Cheated("A", True), "cheat", {"player": "A", "conflict": True}),
+    (events.Stalled(("A",)), "stalled", {"players": ["A"]}),
+    (events.Waiting(("A",)), "waiting", {"players": ["A"]}),
+    (events.Paused(("A",)), "paused", {"players": ["A"]}),
+    (events.KickWanted("A", "B"), "vote", {"player": "A", "target": "B"}),
+    (
+        events.RollDisturbed(7, "reduced", ("A",)),
+        "disturbed",
+        {"number": 7, "how": "reduced", "players": ["A"]},
+    ),
+    (events.Unwitnessed(("A",)), "unwitnessed", {"players": ["A"]}),
+    (events.SplitOff("A"), "split", {"player": "A"}),
+    (events.Rewound(4), "rewound", {"steps": 4}),
+    (events.Spoke("A", "hi"), "chat", {"player": "A", "text": "hi"}),
+    (events.RematchOffered("A"), "rematch", {"player": "A"}),
+    (
+        events.Confirm(("A",)),
+        "confirm",
+        {
+            "message": "There is no majority. Remove A and go on? The result will be marked "
+            "unwitnessed, and they can never return. Type yes or no."
+        },
+    ),
+    (events.Failed(Problem("No.")), "error", {"message": "No."}),
+    (
+        events.Over(("A",), b"\2", False),
+        "over",
+        {"ranking": ["A"], "head": "02", "log": "log", "unwitnessed": False},
+    ),
+]
+
+VERDICT = "valid finished game head rolls signatures ranking unwitnessed cheats error"
+KEY_ROLL = "{step,player,die,move,better,cost,affected,before,after}"
+RULES = "{" + ",".join(SETTINGS["rules"]) + "}"
+
+
+def paths(value, prefix=""):
+    """The path of each key in a JSON value, such as `players.dice.counts`."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield prefix + key
+            yield from paths(inner, f"{prefix}{key}.")
+    elif isinstance(value, list):
+        for item in value:
+            yield from paths(item, prefix)
+
+
+def expanded(text):
+    """`a b.{c,d}` stands for `a`, `b.c` and `b.d`."""
+    parts = (word.removesuffix("}").rpartition("{") for word in text.split())
+    return {stem + end for stem, _, ends in parts for end in ends.split(",")}
+
+
+@pytest.fixture
+def bookmark():
+    saved = Bookmark("ab", "cd", "Ann", "log", 0, whereabouts=Whereabouts())
+    saved.save()
+    return saved
+
+
+@pytest.mark.parametrize(("event", "name", "keys"), EVENTS, ids=[name for _, name, _ in EVENTS])
+def test_an_event(event, name, keys):
+    assert json.dumps(record_of(event, Path("log"))) == json.dumps({"event": name, **keys})
+
+
+def test_every_event_is_listed():
+    defined = {kind for kind in vars(events).values() if isinstance(kind, type)}
+    kinds = {kind for kind in defined if issubclass(kind, events.Event)} - {events.Event}
+    assert kinds <= {type(event) for event, _, _ in EVENTS}
+
+
+@pytest.mark.parametrize(
+    ("command", "keys"),
+    [
+        (
+            ["verify", LOG, LOG, "--json", "--roll", 3],
+            f"file {VERDICT} notes roll.{{number,step,player,die,faces,values}} "
+            "compared.{file,common_steps,forked,signed_both,cheats}",
+        ),
+        (
+            ["analyze", LOG, "--json"],
+            "game finished steps players.{name,luck,luck_from_others,cost,choices,chances} "
+            "players.dice.{counts,expected,as_uneven,longest_wait} "
+            f"turning_points.{KEY_ROLL} worst_moves.{KEY_ROLL}",
+        ),
+        (
+            ["export", LOG, "--format", "json"],
+            f"export version {VERDICT} settings.{{timer,auto_move,hints}} settings.rules.{RULES} "
+            "seats.{name,colour,key,bot} steps.{step,head} steps.events.event",
+        ),
+        (
+            ["games", "--json"],
+            "game date name players finished ranking unwitnessed resumable ahead_of behind log",
+        ),
+        (
+            ["simulate", "--json", "--games", 1, "--bots", "easy,easy"],
+            f"games seed rules.{RULES} bots.{{level,wins,rate,interval}} "
+            "rolls.{mean,short,median,long}",
+        ),
+    ],
+    ids=["verify", "analyze", "export", "games", "simulate"],
+)
+def test_a_command(command, keys, bookmark, capsys):
+    assert main(list(map(str, command))) == 0
+    printed = json.loads(capsys.readouterr().out.splitlines()[-1])
+    assert expanded(keys) - set(paths(printed)) == set()
+
+
+def test_a_saved_game(bookmark):
+    keys = (
+        "version game key name log started resumable players seat ranking unwitnessed "
+        "whereabouts whereabouts.{code,bind,port,addresses}"
+    )
+    assert set(paths(json.loads(bookmark.path.read_bytes()))) == expanded(keys)
