@@ -5,15 +5,27 @@ ifeq ($(OS),Windows_NT)
 PYTHON := python
 BIN := .venv/Scripts
 endif
+PYTEST := $(BIN)/python -m pytest -q -rs --numprocesses 4 --dist worksteal
+SEEDS ?= 10000
 
-.PHONY: play test lint bench
+.PHONY: play test test-slow soak lint bench
 
 play: .venv/for-play
 	@$(BIN)/python -m p2pludo play
 
 test: .venv/for-work
 	$(BIN)/python -m compileall -q p2pludo
-	$(BIN)/python -m pytest -q -rs --numprocesses 4 --dist worksteal
+	$(PYTEST) -m "not slow"
+
+# What needs an earlier release, or more time than an edit is worth.
+test-slow: .venv/for-work
+	$(BIN)/python -m compileall -q p2pludo
+	$(PYTEST) -m slow
+
+# Sweeps that take an hour or more.
+soak: .venv/for-work
+	$(BIN)/python -m tests.simulation $(SEEDS)
+	$(BIN)/python -m tests.guards
 
 lint: .venv/for-work
 	$(BIN)/ruff check .

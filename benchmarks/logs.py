@@ -9,9 +9,9 @@ from pathlib import Path
 
 from benchmarks.measuring import bare_costs, compare, seconds
 from p2pludo.cli.main import main as p2pludo
-from p2pludo.protocol import audit
-from p2pludo.protocol.claims import Pass
-from p2pludo.protocol.ledger import Ledger
+from p2pludo.protocol.log import audit
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.wire.claims import Pass
 from tests.tables import Signers, write_log
 
 PEAK = "import re; print(re.search(r'VmHWM:\\s+(\\d+)', open('/proc/self/status').read())[1])"

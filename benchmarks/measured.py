@@ -12,7 +12,7 @@ from pathlib import Path
 import trio
 
 from p2pludo.cli.main import main
-from p2pludo.ui import jsonlines
+from p2pludo.ui.screens import jsonlines
 
 write, connect = jsonlines.write, trio.open_tcp_stream
 

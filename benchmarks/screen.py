@@ -14,10 +14,10 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from p2pludo.ui import bridge
-from p2pludo.ui.full.scene import Scene
-from p2pludo.ui.full.shell import Shell
-from p2pludo.ui.playback import Playback
+from p2pludo.ui.screens import bridge
+from p2pludo.ui.screens.full.app import TerminalApp
+from p2pludo.ui.screens.full.scene import Scene
+from p2pludo.ui.screens.playback import Playback
 from tests.terminal.emulator import Terminal
 from tests.ui.games import played
 
@@ -41,7 +41,7 @@ def redraws(bots: int, columns: int, rows: int) -> list[float]:
         app.invalidate()
 
     async def show() -> None:
-        shell = Shell(lambda: Scene(playback.view, playback.ledger), Buffer(), KeyBindings())
+        shell = TerminalApp(lambda: Scene(playback.view, playback.ledger), Buffer(), KeyBindings())
         shell.app.before_render += begin
         shell.app.after_render += end
         await shell.run()

@@ -17,10 +17,10 @@ import trio
 
 from p2pludo.net.address import Address
 from p2pludo.net.link import BROKEN, Link
-from p2pludo.protocol.codec import decode, encode
-from p2pludo.protocol.crypto import NO_HASH
-from p2pludo.protocol.messages import Message, Status, Tip
 from p2pludo.protocol.node import MAX_SPECTATORS
+from p2pludo.protocol.wire.codec import decode, encode
+from p2pludo.protocol.wire.crypto import NO_HASH
+from p2pludo.protocol.wire.messages import Message, Status, Tip
 from p2pludo.rules import Problem
 from tests.net import strangers
 from tests.processes import DEADLINE, FAST, LOCAL, Process

@@ -1,7 +1,12 @@
 """Mensch ärgere Dich nicht (Ludo), peer to peer.
 
-The names below load on first use, so that the command line starts without them.
+The names below load on first use, so that the command line starts without them. They are the public
+face of the package, with the few others that `docs/scripting.md` lists. The rest is private.
 """
+
+import sys
+
+from p2pludo import _old_names_hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,6 +15,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Game", "Move", "Rules", "choose"]
 __version__ = "0.1.0"
+
+sys.meta_path.insert(0, _old_names_hook.Finder)
 
 
 def __getattr__(name: str) -> object:

@@ -1,4 +1,4 @@
-"""Fit the judge's weights by self-play, and write them to p2pludo/bots/weights.py.
+"""Fit the evaluator's weights by self-play, and write them to p2pludo/bots/weights.py.
 
 Each kind of table starts from nothing and goes through the same rounds: play games, then move the
 predicted chances towards what came later in those games (temporal differences). The first round is
@@ -18,11 +18,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from p2pludo.bots import weights as shipped
-from p2pludo.bots.course import Player, play_out
+from p2pludo.bots.course import Chooser, play_out
 from p2pludo.bots.danger import Hunters
+from p2pludo.bots.evaluation import POWER, Evaluator
 from p2pludo.bots.features import features
 from p2pludo.bots.habits import normal
-from p2pludo.bots.judge import POWER, Judge
 from p2pludo.rules import Board, Game, Move, Rules
 from p2pludo.rules.options import OPTIONS, PRESETS, values_of
 
@@ -37,7 +37,7 @@ MEAN_NEED = 100_000  # only the ratios of needs matter, so this sets the precisi
 
 
 def feature_names() -> list[str]:
-    """The name of every weight that the judge looks up."""
+    """The name of every weight that the evaluator looks up."""
     rules, board = Rules(), Board.seating(4)
     goals = product(*((-1, field) for field in range(board.lap, board.last + 1)))
     samples = [*goals, *((progress,) for progress in range(board.lap))]
@@ -72,33 +72,33 @@ def openings(table: str, count: int, rng: random.Random) -> Iterator[Game]:
         yield Game.new(rules, rng.choice(SEATS[table]))
 
 
-def greedy(weights: Floats) -> Player:
+def greedy(weights: Floats) -> Chooser:
     """A player who takes the move that these weights like best, without looking ahead."""
     whole = dict(zip(NAMES, map(round, weights.tolist()), strict=True))
-    judge_for = lru_cache(maxsize=8)(lambda rules, board: Judge(rules, board, whole))
+    evaluator_for = lru_cache(maxsize=8)(lambda rules, board: Evaluator(rules, board, whole))
 
     def choose(game: Game) -> Move:
-        judge, side = judge_for(game.rules, game.board), game.side(game.turn)
-        return max(game.moves, key=lambda move: judge.chances(game.play(move), 0)[side])
+        evaluator, side = evaluator_for(game.rules, game.board), game.side(game.turn)
+        return max(game.moves, key=lambda move: evaluator.chances(game.play(move), 0)[side])
 
     return choose
 
 
 @lru_cache(maxsize=8)
-def counter(rules: Rules, board: Board) -> Judge:
-    """A judge whose weights are 16 bits apart, so that a need spells out each feature's amount."""
-    return Judge(rules, board, {name: 1 << 16 * index for index, name in enumerate(NAMES)})
+def counter(rules: Rules, board: Board) -> Evaluator:
+    """Its weights are 16 bits apart, so that a need spells out each feature's amount."""
+    return Evaluator(rules, board, {name: 1 << 16 * index for index, name in enumerate(NAMES)})
 
 
-def self_play(table: str, count: int, player: Player, rng: random.Random) -> Sample:
+def self_play(table: str, count: int, player: Chooser, rng: random.Random) -> Sample:
     width = max(SEATS[table])
     packed, ends, kept = bytearray(), [], 0
     for opening in openings(table, count, rng):
-        sides, judge = opening.sides, counter(opening.rules, opening.board)
+        sides, evaluator = opening.sides, counter(opening.rules, opening.board)
         players = {side: rng.choice((player, normal)) for side in sides}
         course = list(play_out(opening, players, rng.randrange))
         for roll in course[rng.randrange(STRIDE) :: STRIDE]:
-            needs = judge.needs(roll.game)
+            needs = evaluator.needs(roll.game)
             row = b"".join(needs[side].to_bytes(2 * len(NAMES), "little") for side in sides)
             packed += row.ljust(2 * len(NAMES) * width, b"\0")
             kept += 1
@@ -150,7 +150,7 @@ def fit(table: str, seed: int) -> list[int]:
     rng = random.Random(f"fit {seed} {table}")
     # Exactly one feature counts a colour's pieces in the goal, so at first all needs are equal.
     weights = np.array([MEAN_NEED * name[0].isdigit() for name in NAMES], dtype=float)
-    player: Player = normal
+    player: Chooser = normal
     for count in ROUNDS[table]:
         print(f"{table}: {count} games", file=sys.stderr)
         sample = self_play(table, count, player, rng)

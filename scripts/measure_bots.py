@@ -12,8 +12,8 @@ from functools import partial
 
 from p2pludo.bots import LEVELS, choose
 from p2pludo.bots.analysis import analyze
-from p2pludo.bots.course import Roll
-from p2pludo.bots.judge import CERTAIN, chances
+from p2pludo.bots.course import PlayedRoll
+from p2pludo.bots.evaluation import CERTAIN, chances
 from p2pludo.cli.simulate import Match, interval
 from p2pludo.rules import Rules
 
@@ -56,7 +56,7 @@ def calibration(match: Match, games: int) -> None:
 
 def speed(match: Match, games: int) -> None:
     """Processor time for a choice between several moves, and for the analysis of a game."""
-    courses: list[list[Roll]] = [match.course(number) for number in range(games)]
+    courses: list[list[PlayedRoll]] = [match.course(number) for number in range(games)]
     rolled = (roll.game.roll(roll.die) for course in courses for roll in course)
     choices = [game for game in rolled if len(game.moves) > 1]
     for level in LEVELS:

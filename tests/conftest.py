@@ -1,7 +1,10 @@
+import os
+
 import pytest
 from hypothesis import settings
 
-from p2pludo.ui import language, text
+from p2pludo.ui.words import language, text
+from tests.net.wires import Wires
 from tests.processes import Process
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -25,6 +28,13 @@ def english_in_unicode():
     yield
     language.speak("en")
     text.keep_to_ascii(False)
+
+
+@pytest.fixture
+def wires(nursery, monkeypatch):
+    """Whole peers on a network in memory. A test that takes it must take `autojump_clock` too."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    return Wires(nursery)
 
 
 @pytest.fixture

@@ -4,14 +4,24 @@ from contextlib import closing
 from dataclasses import replace
 
 from p2pludo import bots
-from p2pludo.protocol import crypto, dice
-from p2pludo.protocol.changes import proposer
-from p2pludo.protocol.charter import Charter, Player, Seat, Settings, SignedCharter, game_id
-from p2pludo.protocol.claims import Endorsement, Exit, Handover, Leave, Play, Proposal, Seal, Share
-from p2pludo.protocol.codec import encode
-from p2pludo.protocol.crypto import Identity
-from p2pludo.protocol.ledger import Ledger
-from p2pludo.protocol.statement import Statement
+from p2pludo.protocol.log import dice
+from p2pludo.protocol.log.change_steps import proposer
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire.charter import Charter, Player, Seat, Settings, SignedCharter, game_id
+from p2pludo.protocol.wire.claims import (
+    Endorsement,
+    Exit,
+    Handover,
+    Leave,
+    Play,
+    Proposal,
+    Seal,
+    Share,
+)
+from p2pludo.protocol.wire.codec import encode
+from p2pludo.protocol.wire.crypto import Identity
+from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import Rules
 from p2pludo.rules.board import usual_colours
 from p2pludo.store.logfile import LogWriter

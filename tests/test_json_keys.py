@@ -9,10 +9,10 @@ from p2pludo.cli.main import main
 from p2pludo.net.address import Address
 from p2pludo.net.invitation import Listening
 from p2pludo.protocol import events
-from p2pludo.protocol.charter import Seat, Settings
+from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.rules import Game, Move, Problem, Rules
 from p2pludo.store.bookmarks import Bookmark, Whereabouts
-from p2pludo.ui.json_records import record_of
+from p2pludo.ui.words.json_records import record_of
 from tests.tables import Signers
 
 LOG = Path(__file__).parent / "samples" / "casual-pair.ludo"

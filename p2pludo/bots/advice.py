@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from p2pludo.bots.danger import is_ambushed, is_hunting, is_threatened
-from p2pludo.bots.judge import tempered
+from p2pludo.bots.evaluation import tempered
 from p2pludo.bots.lookahead import ranked
 from p2pludo.rules import YARD, Game, Move
 

@@ -9,23 +9,23 @@ from collections.abc import Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
-from p2pludo.bots.course import Roll
+from p2pludo.bots.course import PlayedRoll
+from p2pludo.bots.evaluation import CERTAIN, Chances, chances
 from p2pludo.bots.fairness import Dice, count_dice
-from p2pludo.bots.judge import CERTAIN, Chances, chances
 from p2pludo.bots.lookahead import foresee, ranked
 from p2pludo.rules import Game, Move
 from p2pludo.rules.bag import FACES
 
-MOMENTS = 5
+HIGHLIGHTS = 5
 """How many turning points, and how many worst moves, are named at most."""
 NEGLIGIBLE = CERTAIN // 1000
 """A move that costs less than this is not named as a mistake."""
 
 
-class Moment(NamedTuple):
+class Highlight(NamedTuple):
     """A roll that mattered."""
 
-    roll: Roll  # with its step, side, position, die and move
+    roll: PlayedRoll  # with its step, side, position, die and move
     better: Move | None  # None if there was nothing better to do
     cost: int  # to the side that rolled
     affected: int  # the side whose chance changed most
@@ -48,49 +48,51 @@ class Account(NamedTuple):
 class Analysis(NamedTuple):
     steps: tuple[int, ...]
     accounts: tuple[Account, ...]  # in the order of the sides
-    turning_points: tuple[Moment, ...]  # the greatest change first
-    worst_moves: tuple[Moment, ...]  # the most costly first
+    turning_points: tuple[Highlight, ...]  # the greatest change first
+    worst_moves: tuple[Highlight, ...]  # the most costly first
 
 
 class _Verdict(NamedTuple):
-    moment: Moment
+    highlight: Highlight
     luck: Chances
     chose: bool
 
 
-def analyze(course: Sequence[Roll], end: Game) -> Analysis:
+def analyze(course: Sequence[PlayedRoll], end: Game) -> Analysis:
     """Analyse the rolls that led to `end`, finished or not. Their positions need not chain."""
     history = [chances(game) for game in (*(roll.game for roll in course), end)]
-    verdicts = [_judge(roll) for roll in course if not roll.game.ranking]
-    moments = [verdict.moment for verdict in verdicts]
+    verdicts = [_assess(roll) for roll in course if not roll.game.ranking]
+    highlights = [verdict.highlight for verdict in verdicts]
     sides = sorted({*end.sides, *end.retired})
     return Analysis(
         steps=tuple(roll.step for roll in course),
         accounts=tuple(_account(side, course, history, verdicts) for side in sides),
-        turning_points=tuple(nlargest(MOMENTS, moments, key=lambda m: abs(m.after - m.before))),
+        turning_points=tuple(
+            nlargest(HIGHLIGHTS, highlights, key=lambda m: abs(m.after - m.before))
+        ),
         worst_moves=tuple(
-            nlargest(MOMENTS, (m for m in moments if m.better), key=lambda m: m.cost)
+            nlargest(HIGHLIGHTS, (m for m in highlights if m.better), key=lambda m: m.cost)
         ),
     )
 
 
 def _account(
-    side: int, course: Sequence[Roll], history: list[Chances], verdicts: list[_Verdict]
+    side: int, course: Sequence[PlayedRoll], history: list[Chances], verdicts: list[_Verdict]
 ) -> Account:
-    own = [verdict for verdict in verdicts if verdict.moment.roll.side == side]
+    own = [verdict for verdict in verdicts if verdict.highlight.roll.side == side]
     luck = sum(verdict.luck[side] for verdict in own)
     return Account(
         side=side,
         chances=tuple(found.get(side, 0) for found in history),
         luck=luck,
         luck_from_others=sum(verdict.luck.get(side, 0) for verdict in verdicts) - luck,
-        cost=sum(verdict.moment.cost for verdict in own),
+        cost=sum(verdict.highlight.cost for verdict in own),
         choices=sum(verdict.chose for verdict in own),
         dice=count_dice([roll for roll in course if roll.side == side]),
     )
 
 
-def _judge(roll: Roll) -> _Verdict:
+def _assess(roll: PlayedRoll) -> _Verdict:
     game, faces = roll.game, roll.faces or FACES
     best = {die: _best(game, die) for die in {*faces, roll.die}}
     best_move, worth = best[roll.die]
@@ -105,8 +107,8 @@ def _judge(roll: Roll) -> _Verdict:
     before, after = chances(game), chances(outcome)
     side = max(before, key=lambda s: abs(after[s] - before[s]))
     better = best_move if cost >= NEGLIGIBLE else None
-    moment = Moment(roll, better, cost, side, before[side], after[side])
-    return _Verdict(moment, luck, chose=acted and len(game.roll(roll.die).moves) > 1)
+    highlight = Highlight(roll, better, cost, side, before[side], after[side])
+    return _Verdict(highlight, luck, chose=acted and len(game.roll(roll.die).moves) > 1)
 
 
 def _best(game: Game, die: int) -> tuple[Move | None, Chances]:

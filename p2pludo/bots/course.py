@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from p2pludo.rules import Bag, Game, Move
 
-Player = Callable[[Game], Move]
+Chooser = Callable[[Game], Move]
 
 
-class Roll(NamedTuple):
+class PlayedRoll(NamedTuple):
     """One roll, and what was done with it.
 
     With neither `move` nor `passed`, the roll lapsed or still waits for its move.
@@ -34,8 +34,8 @@ class Roll(NamedTuple):
 
 
 def play_out(
-    game: Game, players: Mapping[int, Player], pick: Callable[[int], int]
-) -> Iterator[Roll]:
+    game: Game, players: Mapping[int, Chooser], pick: Callable[[int], int]
+) -> Iterator[PlayedRoll]:
     """Play to the end, with a player for each side. `pick(n)` gives a random number below n."""
     bags = dict.fromkeys(game.colours, Bag.full(game.rules))
     step = 0
@@ -48,5 +48,5 @@ def play_out(
         if moves := after.moves:
             move = players[game.side(game.turn)](after) if len(moves) > 1 else moves[0]
             after = after.play(move)
-        yield Roll(step, game, die, bag.faces if bag.balanced else None, move)
+        yield PlayedRoll(step, game, die, bag.faces if bag.balanced else None, move)
         game = after

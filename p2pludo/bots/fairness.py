@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import erfc, exp, pi, sqrt
 from typing import NamedTuple
 
-from p2pludo.bots.course import Roll
+from p2pludo.bots.course import PlayedRoll
 from p2pludo.rules.bag import FACES
 
 ENOUGH_ROLLS = 30
@@ -24,7 +24,7 @@ class Dice(NamedTuple):
     longest_wait: int  # the most rolls in a row that one colour went without a six
 
 
-def count_dice(rolls: Sequence[Roll]) -> Dice:
+def count_dice(rolls: Sequence[PlayedRoll]) -> Dice:
     counts = tuple(sum(roll.die == face for roll in rolls) for face in FACES)
     expected = len(rolls) / len(FACES)
     as_uneven = None
@@ -38,7 +38,7 @@ def _upper_tail(x: float) -> float:
     return min(1.0, erfc(sqrt(x / 2)) + sqrt(2 * x / pi) * exp(-x / 2) * (1 + x / 3))
 
 
-def _longest_wait(rolls: Sequence[Roll]) -> int:
+def _longest_wait(rolls: Sequence[PlayedRoll]) -> int:
     waits: dict[int, int] = {}
     longest = 0
     for roll in rolls:

@@ -1,4 +1,4 @@
-"""What a colour's own pieces say about its prospects, as named amounts for the judge to weigh."""
+"""What a colour's own pieces say about its prospects, as named amounts to be weighed."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The two levels that play by habit, without judging positions."""
+"""The two levels that play by habit, without evaluating positions."""
 
 from p2pludo.bots.danger import is_ambushed, is_threatened
 from p2pludo.rules import YARD, Game, Move

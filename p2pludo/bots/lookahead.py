@@ -1,6 +1,6 @@
-"""The `hard` level: judge each move by what the next roll, and the best reply to it, would do."""
+"""The `hard` level: rate each move by what the next roll, and the best reply to it, would do."""
 
-from p2pludo.bots.judge import Chances, Judge
+from p2pludo.bots.evaluation import Chances, Evaluator
 from p2pludo.rules import Game, Move
 from p2pludo.rules.bag import FACES
 
@@ -19,16 +19,16 @@ def ranked(game: Game) -> dict[Move, Chances]:
 
 def foresee(before: Game, after: Game) -> Chances:
     """The chances in `after` at the best place that was free `before`, looking one roll ahead."""
-    judge, place = Judge.of(before), len(before.ranking)
+    evaluator, place = Evaluator.of(before), len(before.ranking)
     if place < len(after.ranking):
-        return judge.chances(after, place)
+        return evaluator.chances(after, place)
     roller = after.side(after.turn)
     outcomes = []
     for die in FACES:
         rolled = after.roll(die)
-        replies = [judge.chances(rolled.play(move), place) for move in rolled.moves]
+        replies = [evaluator.chances(rolled.play(move), place) for move in rolled.moves]
         if replies:
             outcomes.append(max(replies, key=lambda chances: chances[roller]))
         else:
-            outcomes.append(judge.chances(rolled, place))
+            outcomes.append(evaluator.chances(rolled, place))
     return {side: sum(each[side] for each in outcomes) // len(FACES) for side in outcomes[0]}

@@ -4,16 +4,16 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from p2pludo.bots.analysis import Analysis, Moment, analyze
-from p2pludo.bots.judge import CERTAIN
-from p2pludo.protocol import audit
-from p2pludo.protocol.state import State
+from p2pludo.bots.analysis import Analysis, Highlight, analyze
+from p2pludo.bots.evaluation import CERTAIN
+from p2pludo.protocol.log import audit
+from p2pludo.protocol.log.state import State
 from p2pludo.store import logfile
 from p2pludo.store.finding import find_log
-from p2pludo.ui import output
-from p2pludo.ui.language import _
-from p2pludo.ui.logs import luck
-from p2pludo.ui.text import printable
+from p2pludo.ui.pages import luck
+from p2pludo.ui.screens import output
+from p2pludo.ui.words.language import _
+from p2pludo.ui.words.text import printable
 
 
 def run(args: Namespace) -> int:
@@ -35,7 +35,7 @@ def run(args: Namespace) -> int:
 def _record(analysis: Analysis, state: State) -> dict[str, Any]:
     """Chances, luck and costs are fractions of a win."""
 
-    def moment(found: Moment) -> dict[str, Any]:
+    def highlight(found: Highlight) -> dict[str, Any]:
         return {
             "step": found.roll.step,
             "player": state.seating.seat(found.roll.side).name,
@@ -67,6 +67,6 @@ def _record(analysis: Analysis, state: State) -> dict[str, Any]:
             }
             for account in analysis.accounts
         ],
-        "turning_points": list(map(moment, analysis.turning_points)),
-        "worst_moves": list(map(moment, analysis.worst_moves)),
+        "turning_points": list(map(highlight, analysis.turning_points)),
+        "worst_moves": list(map(highlight, analysis.worst_moves)),
     }

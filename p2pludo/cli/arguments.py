@@ -53,6 +53,7 @@ def _game(parser: Parser) -> None:
     add = parser.add_argument
     add("--name", help="your name; default: the saved name, else your login name")
     add("--log", metavar="FILE", help="where the signed log goes; default: the data folder")
+    add("--debug-log", metavar="FILE", help="record what links and table do, for a bug report")
     add("--autoplay", metavar="LEVEL", help="let a bot choose for you, and exit at the end")
     add("--manual-roll", action="store_true", help="press Enter to roll")
     _screen(parser)

@@ -8,7 +8,7 @@ from argparse import Namespace
 
 from p2pludo.rules.options import PRESETS
 from p2pludo.store import settings
-from p2pludo.ui import language, text
+from p2pludo.ui.words import language, text
 
 _WITH_HOUSE_RULES = ("play", "host", "rules")  # not `simulate`, whose seed alone decides its games
 

@@ -9,9 +9,9 @@ from p2pludo.cli.options import Usage
 from p2pludo.rules import Problem
 from p2pludo.store.disk import BadPath
 from p2pludo.store.settings import BadSettings
-from p2pludo.ui import output
-from p2pludo.ui.language import explain
-from p2pludo.ui.text import printable
+from p2pludo.ui.screens import output
+from p2pludo.ui.words.language import explain
+from p2pludo.ui.words.text import printable
 
 GAMES = ("play", "host", "join", "watch", "resume")
 

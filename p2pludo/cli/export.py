@@ -4,13 +4,13 @@ import json
 from argparse import Namespace
 
 from p2pludo.cli.verify import summary
-from p2pludo.protocol.ledger import Ledger
+from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.store import logfile
 from p2pludo.store.finding import find_log
 from p2pludo.store.logfile import EXPORT_TITLE, Reading
-from p2pludo.ui import output
-from p2pludo.ui.logs import verdict
-from p2pludo.ui.logs.course import course
+from p2pludo.ui.pages import verdict
+from p2pludo.ui.pages.step_list import course
+from p2pludo.ui.screens import output
 
 VERSION = 1
 """Of the JSON export."""
@@ -30,7 +30,7 @@ def _text(ledger: Ledger) -> None:
 
 
 def _json(ledger: Ledger) -> None:
-    from p2pludo.ui.json_records import record_of, seat_record, settings_record
+    from p2pludo.ui.words.json_records import record_of, seat_record, settings_record
 
     charter = ledger.state.charter
     steps = [
@@ -53,7 +53,7 @@ def _json(ledger: Ledger) -> None:
 
 
 def _asciicast(ledger: Ledger) -> None:
-    from p2pludo.ui.frames import frames
+    from p2pludo.ui.screens.frames import frames
 
     width, height = 80, 24
     print(json.dumps({"version": 2, "width": width, "height": height, "title": "p2pludo"}))

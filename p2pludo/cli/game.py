@@ -5,14 +5,14 @@ from argparse import Namespace
 from contextlib import ExitStack
 
 from p2pludo.bots import read_level
-from p2pludo.cli import names, resuming, sitting
+from p2pludo.cli import debugging, names, resuming, sitting
 from p2pludo.cli.options import Usage, as_usage, rules_of
 from p2pludo.cli.sitting import Sitting
 from p2pludo.net import codes
 from p2pludo.net.address import Address, read_invitation
-from p2pludo.protocol import plans
-from p2pludo.protocol.charter import MAX_TIMER, Settings, read_timer
-from p2pludo.protocol.claims import Plan
+from p2pludo.protocol.lobby import plans
+from p2pludo.protocol.wire.charter import MAX_TIMER, Settings, read_timer
+from p2pludo.protocol.wire.claims import Plan
 from p2pludo.rules import Board
 from p2pludo.store import keys
 from p2pludo.store.bookmarks import Whereabouts
@@ -21,6 +21,11 @@ USUAL_TABLE = 4
 
 
 def run(args: Namespace) -> int:
+    with debugging.logged(args):
+        return _run(args)
+
+
+def _run(args: Namespace) -> int:
     with as_usage():
         args.autoplay = args.autoplay and read_level(args.autoplay)
     sitting.check_log(args)

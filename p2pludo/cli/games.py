@@ -8,8 +8,8 @@ from typing import Any
 
 from p2pludo.store import bookmarks
 from p2pludo.store.bookmarks import Bookmark
-from p2pludo.ui import output
-from p2pludo.ui.language import _
+from p2pludo.ui.screens import output
+from p2pludo.ui.words.language import _
 
 
 def run(args: Namespace) -> int:

@@ -8,12 +8,12 @@ from dataclasses import replace
 from p2pludo.cli.options import as_usage
 from p2pludo.net import interfaces, sockets
 from p2pludo.net.address import DEFAULT_PORT, Address
-from p2pludo.net.directory import Directory
+from p2pludo.net.address_book import AddressBook
 from p2pludo.net.invitation import Invitation, Listening
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.network import Network
-from p2pludo.protocol.crypto import Identity
 from p2pludo.protocol.events import Event, Failed
+from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.rules import Problem
 from p2pludo.store.bookmarks import Whereabouts
 
@@ -23,10 +23,10 @@ def network(
 ) -> Network:
     bind = args.bind or whereabouts.bind
     listeners = sockets.listen(bind, args.port, whereabouts.port or DEFAULT_PORT)
-    mesh = Mesh(identity, whereabouts.code, listeners)
+    mesh = Mesh(identity, whereabouts.code, listeners, sockets.connect)
     port = mesh.bound[0].port
-    directory = Directory(identity.key, whereabouts.addresses, typed)
-    opened = Network(mesh, directory, replace(whereabouts, bind=bind, port=port))
+    address_book = AddressBook(identity.key, whereabouts.addresses, typed)
+    opened = Network(mesh, address_book, replace(whereabouts, bind=bind, port=port))
     with as_usage():
         opened.forwarded += [Address.parse(text, port) for text in args.advertise]
     return opened

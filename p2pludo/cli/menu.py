@@ -7,9 +7,11 @@ from p2pludo.cli import names
 from p2pludo.net.address import read_invitation
 from p2pludo.rules import Problem
 from p2pludo.store import bookmarks, settings
-from p2pludo.ui import output, rulebook, stdin
-from p2pludo.ui.language import _, explain
-from p2pludo.ui.text import printable
+from p2pludo.ui.input import stdin
+from p2pludo.ui.screens import output
+from p2pludo.ui.words import rulebook
+from p2pludo.ui.words.language import _, explain
+from p2pludo.ui.words.text import printable
 
 
 class _Item(NamedTuple):

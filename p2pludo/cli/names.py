@@ -6,12 +6,12 @@ from contextlib import ExitStack
 
 from p2pludo.cli.options import Usage, as_usage
 from p2pludo.net.codes import password
-from p2pludo.protocol.charter import MAX_NAME
-from p2pludo.protocol.plans import numbered
+from p2pludo.protocol.lobby.plans import numbered
+from p2pludo.protocol.wire.charter import MAX_NAME
 from p2pludo.rules import Problem
 from p2pludo.store import settings
 from p2pludo.store.locks import try_lock
-from p2pludo.ui.text import harmless
+from p2pludo.ui.words.text import harmless
 
 
 def typed(args: Namespace) -> tuple[str, ...]:

@@ -9,11 +9,13 @@ from p2pludo.cli.options import as_usage
 from p2pludo.protocol.events import Event, Over, Started
 from p2pludo.store import logfile
 from p2pludo.store.finding import find_log
-from p2pludo.ui import jsonlines, output, reports, rulebook, spoken
-from p2pludo.ui.json_records import record_of
-from p2pludo.ui.language import _
-from p2pludo.ui.logs.course import course
-from p2pludo.ui.playback import Playback
+from p2pludo.ui.pages import reports
+from p2pludo.ui.pages.step_list import course
+from p2pludo.ui.screens import jsonlines, output
+from p2pludo.ui.screens.playback import Playback
+from p2pludo.ui.words import rulebook, spoken
+from p2pludo.ui.words.json_records import record_of
+from p2pludo.ui.words.language import _
 
 
 def run(args: Namespace) -> int:
@@ -32,7 +34,7 @@ def run(args: Namespace) -> int:
 
 
 def _show(playback: Playback, log: Path, pace: float, playing: bool) -> None:
-    from p2pludo.ui.full.replay import Replay
+    from p2pludo.ui.screens.full.replay import Replay
 
     screens.run_in_terminal(lambda: Replay(playback, log, pace, playing).run())
 

@@ -9,8 +9,8 @@ from p2pludo.cli import names
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.sitting import Resumption, Sitting
 from p2pludo.net.address import Address
-from p2pludo.protocol.charter import SignedCharter
-from p2pludo.protocol.ledger import Ledger
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.rules import Problem
 from p2pludo.store import bookmarks, journal, keys, logfile, savedgame
 from p2pludo.store.bookmarks import Bookmark, Whereabouts

@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 from p2pludo.cli.options import rules_of
-from p2pludo.protocol.charter import Settings
-from p2pludo.ui import output, rulebook
+from p2pludo.protocol.wire.charter import Settings
+from p2pludo.ui.screens import output
+from p2pludo.ui.words import rulebook
 
 
 def run(args: Namespace) -> int:

@@ -8,15 +8,15 @@ from functools import partial
 import trio
 
 from p2pludo.cli import terminal
-from p2pludo.net.peer import Peer
-from p2pludo.ui.console import Console
-from p2pludo.ui.jsonlines import JsonLines
-from p2pludo.ui.language import _
-from p2pludo.ui.plain import Plain, Spoken
-from p2pludo.ui.text import printable
+from p2pludo.session.session import Session
+from p2pludo.ui.screens.jsonlines import JsonLines
+from p2pludo.ui.screens.plain import Plain, Spoken
+from p2pludo.ui.screens.screen import Screen
+from p2pludo.ui.words.language import _
+from p2pludo.ui.words.text import printable
 
-Screen = Callable[[Peer], Console]
-Main = Callable[[Screen], Awaitable[None]]
+ScreenFactory = Callable[[Session], Screen]
+Main = Callable[[ScreenFactory], Awaitable[None]]
 
 PACE = 1.2
 
@@ -35,11 +35,11 @@ def is_full(args: Namespace) -> bool:
 
 def run(args: Namespace, main: Main) -> None:
     if is_full(args):
-        from p2pludo.ui.full.game import Full
+        from p2pludo.ui.screens.full.game import FullScreen
 
-        run_in_terminal(partial(_attend, main, partial(Full, bell=args.bell)))
+        run_in_terminal(partial(_attend, main, partial(FullScreen, bell=args.bell)))
     elif args.ui != "json" and terminal.is_capable() and not (args.screen_reader or args.autoplay):
-        from p2pludo.ui.repl import Repl
+        from p2pludo.ui.screens.repl import Repl
 
         run_in_terminal(partial(_attend, main, partial(Repl, bell=args.bell)))
     else:
@@ -48,13 +48,13 @@ def run(args: Namespace, main: Main) -> None:
 
 
 def run_in_terminal(main: Callable[[], Awaitable[None]]) -> None:
-    from p2pludo.ui import bridge
+    from p2pludo.ui.screens import bridge
 
     with terminal.interrupted_by_signals():
         bridge.run(main)
 
 
-async def _attend(main: Main, screen: Screen) -> None:
+async def _attend(main: Main, screen: ScreenFactory) -> None:
     async def leave_on_ctrl_d() -> None:
         if await terminal.ends_before_prompt():
             nursery.cancel_scope.cancel()

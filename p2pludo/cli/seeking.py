@@ -5,17 +5,18 @@ from argparse import Namespace
 
 import trio
 
-from p2pludo.net import handshake, sockets
+from p2pludo.net import dialling, handshake
 from p2pludo.net.address import Address
 from p2pludo.rules import Problem
-from p2pludo.ui import jsonlines, output, stdin
-from p2pludo.ui.language import _, explain
+from p2pludo.ui.input import stdin
+from p2pludo.ui.screens import jsonlines, output
+from p2pludo.ui.words.language import _, explain
 
 
 def table_nearby(args: Namespace) -> Address | None:
     """List the tables that are announced on this network. None if the person picks none."""
     from p2pludo.net import mdns
-    from p2pludo.ui import nearby
+    from p2pludo.ui.words import nearby
 
     tables = mdns.search(args.bind)
     if not tables:
@@ -55,5 +56,5 @@ def _ask(question: str) -> str | None:
 
 
 async def _has_code(address: Address) -> bool:
-    async with sockets.calling(address) as stream, stream:
+    async with dialling.calling(address) as stream, stream:
         return await handshake.asks_for_code(stream)

@@ -16,12 +16,13 @@ from functools import partial
 from typing import NamedTuple
 
 from p2pludo.bots import LEVELS, choose, read_level
-from p2pludo.bots.course import Player, Roll, play_out
+from p2pludo.bots.course import Chooser, PlayedRoll, play_out
 from p2pludo.cli.options import as_usage, rules_of
 from p2pludo.rules import Game, Rules
 from p2pludo.rules.options import OPTIONS, spell
-from p2pludo.ui import output, rulebook
-from p2pludo.ui.language import _
+from p2pludo.ui.screens import output
+from p2pludo.ui.words import rulebook
+from p2pludo.ui.words.language import _
 
 BASELINE = "random"
 BATCH = 10  # games that a process takes at a time
@@ -40,7 +41,7 @@ class Match(NamedTuple):
     bots: tuple[str, ...]
     seed: int
 
-    def course(self, number: int) -> list[Roll]:
+    def course(self, number: int) -> list[PlayedRoll]:
         rng = random.Random(f"{self.seed} {number}")
         players = {side: _player(self.bots[bot], rng) for side, bot in self.seating(number).items()}
         return list(play_out(self.opening(), players, rng.randrange))
@@ -103,7 +104,7 @@ def interval(wins: int, games: int) -> tuple[float, float]:
     return max((middle - reach) / (games + z * z), 0), min((middle + reach) / (games + z * z), 1)
 
 
-def _player(level: str, rng: random.Random) -> Player:
+def _player(level: str, rng: random.Random) -> Chooser:
     return (lambda game: rng.choice(game.moves)) if level == BASELINE else partial(choose, level)
 
 

@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 from p2pludo.cli import screens
 from p2pludo.net.address import Address
-from p2pludo.net.peer import Peer
-from p2pludo.protocol.charter import SignedCharter
-from p2pludo.protocol.claims import Plan
-from p2pludo.protocol.context import Preferences
-from p2pludo.protocol.crypto import Identity
-from p2pludo.protocol.ledger import Ledger
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.room.context import Preferences
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.claims import Plan
+from p2pludo.protocol.wire.crypto import Identity
+from p2pludo.session.peer import Peer
 from p2pludo.store import logfile
 from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.store.disk import BadPath
-from p2pludo.ui.language import _
+from p2pludo.ui.words.language import _
 
 
 class Resumption(NamedTuple):
@@ -55,7 +55,7 @@ def run(args: Namespace, sitting: Sitting) -> None:
     screens.run(args, partial(_sit, args, sitting))
 
 
-async def _sit(args: Namespace, sitting: Sitting, screen: screens.Screen) -> None:
+async def _sit(args: Namespace, sitting: Sitting, make_screen: screens.ScreenFactory) -> None:
     pace = screens.pace_of(args)
     preferences = Preferences(
         sitting.names, sitting.numbered, pace, args.autoplay, args.manual_roll
@@ -67,13 +67,13 @@ async def _sit(args: Namespace, sitting: Sitting, screen: screens.Screen) -> Non
         typed = sitting.start.at if isinstance(sitting.start, Resumption) else ()
         network = listening.network(args, sitting.identity, sitting.whereabouts, typed)
     peer = Peer(sitting.identity, preferences, network, Path(args.log) if args.log else None)
-    console = screen(peer)
+    screen = make_screen(peer)
     try:
         async with AsyncExitStack() as held:
             news = await listening.publish(args, network, held) if network else []
             await held.enter_async_context(peer.running())
             for event in news:
-                console.show(event)
+                peer.show(event)
             match sitting.start:
                 case Plan() as plan:
                     peer.host(plan)
@@ -81,7 +81,7 @@ async def _sit(args: Namespace, sitting: Sitting, screen: screens.Screen) -> Non
                     await peer.join(address)
                 case Resumption(charter, log):
                     peer.resume(charter, log.parts(0) if log else ())
-            await console.run()
+            await screen.run()
     finally:
         if peer.saved and peer.saved.bookmark.resumable and args.ui != "json":
             print(_("The game is saved. To continue it: p2pludo resume"), file=sys.stderr)

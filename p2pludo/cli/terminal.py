@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from p2pludo.ui import output
+from p2pludo.ui.screens import output
 
 
 def is_there() -> bool:

@@ -6,18 +6,18 @@ from typing import Any
 
 from p2pludo.cli.dispatch import complain
 from p2pludo.cli.options import as_usage
-from p2pludo.protocol import audit
-from p2pludo.protocol.crypto import Hash
 from p2pludo.protocol.events import Rolled
-from p2pludo.protocol.ledger import Ledger
+from p2pludo.protocol.log import audit
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.rules import Problem
 from p2pludo.store import logfile
 from p2pludo.store.disk import BadPath
 from p2pludo.store.finding import find_log
 from p2pludo.store.logfile import Reading
-from p2pludo.ui import output
-from p2pludo.ui.language import _
-from p2pludo.ui.logs import verdict
+from p2pludo.ui.pages import verdict
+from p2pludo.ui.screens import output
+from p2pludo.ui.words.language import _
 
 
 def run(args: Namespace) -> int:

@@ -1,1 +1,1 @@
-"""Links, the mesh and the running peer: the only code that touches sockets."""
+"""Encrypted links and the mesh that they make: the only code that touches sockets."""

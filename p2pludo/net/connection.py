@@ -6,16 +6,16 @@ from typing import Protocol
 import trio
 
 from p2pludo.net.limits import GUEST, PLAYER, Allowance, Ration
-from p2pludo.net.link import BROKEN, Link
-from p2pludo.protocol.codec import decode
-from p2pludo.protocol.crypto import Key
-from p2pludo.protocol.errors import Malformed
-from p2pludo.protocol.messages import Message
+from p2pludo.net.link import BROKEN, Link, cause_of
+from p2pludo.protocol.wire.codec import decode
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.errors import Malformed
+from p2pludo.protocol.wire.messages import Message
 
 DEAD_AFTER = 8.0
-"""A live peer sends its status every two seconds."""
+"""A live peer sends its status every two seconds, so four in a row have failed to come."""
 
-_GOODBYE = 1.0
+_GOODBYE = 1.0  # for the last messages on a link, so that leaving never waits on a dead one
 
 
 class Owner(Protocol):
@@ -38,6 +38,7 @@ class Connection:
         self.dialled = dialled  # by this peer
         self.opened = self.heard = trio.current_time()
         self.has_flooded = False
+        self.ending: str | None = None  # why it ends, in words for the debug log
         self._owner = owner
         self._ration = ration
         self._allowance = Allowance(link.key, owner.steps)
@@ -46,12 +47,11 @@ class Connection:
         self._unread = 0  # in bytes: the queue, and what is being sent
         self._writer = trio.lowlevel.ParkingLot()  # where it waits while the queue is empty
         self._rest = trio.CancelScope()  # of the writer, after a write to a guest
-        self._closing = False
         self._scope = trio.CancelScope()
 
     def send(self, message: bytes) -> None:
         if self._unread > self._terms.most_unread:
-            self._cut()
+            self._cut("the other end does not read")
             return
         if not self._queue:
             self._writer.unpark()
@@ -60,7 +60,7 @@ class Connection:
 
     def close(self) -> None:
         """Send what is queued, and give the other end a moment to read it."""
-        self._closing = True
+        self.ending = self.ending or "this peer closed it"
         self._writer.unpark()
         self._scope.deadline = min(self._scope.deadline, trio.current_time() + _GOODBYE)
 
@@ -72,10 +72,10 @@ class Connection:
                 nursery.start_soon(self._read)
                 while trio.current_time() < self.heard + DEAD_AFTER:
                     await trio.sleep_until(self.heard + DEAD_AFTER)
-                self._cut()
+                self._cut("nothing came over it for too long")
 
-    def _cut(self) -> None:
-        self._closing = True
+    def _cut(self, reason: str) -> None:
+        self.ending = self.ending or reason
         self._scope.cancel()
 
     async def _read(self) -> None:
@@ -83,8 +83,8 @@ class Connection:
             self._terms = GUEST if self._owner.is_guest(self.link.key) else PLAYER
             try:
                 messages = await self.link.receive(self._terms.longest)
-            except BROKEN:
-                self._cut()
+            except BROKEN as error:
+                self._cut(cause_of(error))
                 return
             for message in messages:
                 self.heard = trio.current_time()
@@ -96,22 +96,22 @@ class Connection:
                     self._deliver(message)
 
     def _deliver(self, data: bytes) -> None:
-        if self._closing:
+        if self.ending:
             return
         try:
             message = decode(Message, data)
-        except Malformed:
-            self._cut()
+        except Malformed as error:
+            self._cut(cause_of(error))
             return
         if self._allowance.covers(message, len(data)):
             self._owner.receive(self.link.key, message)
         else:
             self.has_flooded = True
-            self._cut()
+            self._cut("the other end flooded it")
 
     async def _write(self) -> None:
         with suppress(*BROKEN):
-            while self._queue or not self._closing:
+            while self._queue or not self.ending:
                 if not self._queue:
                     await self._writer.park()
                     continue
@@ -121,4 +121,4 @@ class Connection:
                 if self._terms.rest:
                     with trio.move_on_after(self._terms.rest) as self._rest:
                         await trio.sleep_forever()
-            await self.link.stream.send_eof()
+            await self.link.finish_sending()

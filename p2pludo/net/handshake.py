@@ -1,4 +1,4 @@
-"""How a connection becomes a link.
+"""How a stream becomes a link.
 
 A greeting in the clear, SPAKE2 on the table's code, Noise NNpsk0 under the key that this gives,
 and then each side's signature on the handshake.
@@ -10,13 +10,13 @@ from noise.connection import NoiseConnection
 from noise.exceptions import NoiseValueError
 from spake2 import SPAKE2_A, SPAKE2_B
 
+from p2pludo.net.admission import Visit
 from p2pludo.net.codes import password
-from p2pludo.net.gate import Visit
 from p2pludo.net.link import Frames, Link, decrypt
-from p2pludo.protocol import crypto
-from p2pludo.protocol.codec import decode, encode, frozen
-from p2pludo.protocol.crypto import Identity, Key, Signature
-from p2pludo.protocol.errors import Malformed
+from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire.codec import decode, encode, frozen
+from p2pludo.protocol.wire.crypto import Identity, Key, Signature
+from p2pludo.protocol.wire.errors import Malformed
 from p2pludo.rules import Problem
 
 MAGIC = b"p2pludo"
@@ -24,7 +24,7 @@ NOISE = b"Noise_NNpsk0_25519_ChaChaPoly_SHA256"
 
 _GREETING = len(MAGIC) + 2
 _HANDSHAKE_FRAME = 256
-_REPLY_SECONDS = 5.0  # a listener returns a greeting at once, however busy its gate is
+_REPLY_SECONDS = 5.0  # a listener returns a greeting at once, however many callers wait
 
 
 class HandshakeFailed(Problem):
@@ -41,12 +41,13 @@ class _Hello:
     signature: Signature
 
 
-async def asks_for_code(stream: trio.SocketStream) -> bool:
+async def asks_for_code(stream: trio.abc.Stream) -> bool:
     """Greet a listener, only to learn whether its table has a code."""
     return _read_greeting(await _greet(Frames(stream), _greeting(code=None)))
 
 
-async def dial(stream: trio.SocketStream, identity: Identity, code: str | None) -> Link:
+async def dial(stream: trio.abc.Stream, identity: Identity, code: str | None) -> Link:
+    """The caller's side. Raises `HandshakeFailed`, or one of `BROKEN`, and sets no deadline."""
     frames, greeting = Frames(stream), _greeting(code)
     reply = await _greet(frames, greeting)
     if not _read_greeting(reply) and code:
@@ -62,8 +63,9 @@ async def dial(stream: trio.SocketStream, identity: Identity, code: str | None) 
 
 
 async def accept(
-    stream: trio.SocketStream, identity: Identity, code: str | None, visit: Visit
+    stream: trio.abc.Stream, identity: Identity, code: str | None, visit: Visit
 ) -> Link:
+    """The listener's side. It raises as `dial` does, and the `visit` has its deadline."""
     frames, reply = Frames(stream), _greeting(code)
     greeting = await frames.exactly(_GREETING)
     if greeting.startswith(MAGIC):
@@ -140,6 +142,7 @@ def _read_noise(noise: NoiseConnection, message: bytes) -> None:
 async def _introduce(
     frames: Frames, noise: NoiseConnection, identity: Identity, role: bytes, their_role: bytes
 ) -> Link:
+    """Each side proves its key by signing this very handshake, so no proof can be passed on."""
     handshake = bytes(noise.get_handshake_hash())
     hello = _Hello(identity.key, identity.sign("link", handshake + role))
     await frames.send(noise.encrypt(encode(hello)))

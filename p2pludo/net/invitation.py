@@ -4,8 +4,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from p2pludo.net.address import Address, number_of
-from p2pludo.protocol.codec import frozen
 from p2pludo.protocol.events import Event
+from p2pludo.protocol.wire.codec import frozen
 
 
 class Reach(Enum):

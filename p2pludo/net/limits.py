@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import trio
 
-from p2pludo.protocol.codec import MAX_BYTES
-from p2pludo.protocol.crypto import Key
-from p2pludo.protocol.messages import Message, Said
+from p2pludo.protocol.wire.codec import MAX_BYTES
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.messages import Message, Said
 
 
 class Terms(NamedTuple):
@@ -47,7 +47,7 @@ class Allowance:
             self._left -= 5 + size / 1024
         elif message.statement.author == self._key:
             self._left -= 1 + size / 1024
-        else:  # whoever forwards a flood must outlast its author
+        else:  # cheaper, so that a flood ends its author's link before that of who forwards it
             self._left -= (1 + size / 1024) / 8
         if self._left < 0:
             self._refill()
@@ -60,7 +60,7 @@ class Allowance:
 
 
 class Ration:
-    """The guests take turns, and leave this peer alone for long enough after each."""
+    """Handles the guests' messages one at a time, with rests that keep them to `GUESTS_SHARE`."""
 
     def __init__(self) -> None:
         self._line = trio.Lock()

@@ -1,4 +1,4 @@
-"""One encrypted connection between two peers: bytes make frames, and frames make messages."""
+"""An encrypted link over any stream: bytes make frames, and frames make messages."""
 
 from collections.abc import Iterable
 
@@ -6,9 +6,10 @@ import trio
 from noise.connection import NoiseConnection
 from noise.exceptions import NoiseInvalidMessage
 
-from p2pludo.protocol.codec import MAX_BYTES
-from p2pludo.protocol.crypto import Key
-from p2pludo.protocol.errors import Malformed
+from p2pludo.protocol.wire.codec import MAX_BYTES
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.errors import Malformed
+from p2pludo.rules import Problem
 
 MAX_FRAME = 65535
 
@@ -19,13 +20,31 @@ BROKEN = (trio.BrokenResourceError, trio.ClosedResourceError, OSError, EOFError,
 """What can end a link, through no fault of this peer."""
 
 
+def cause_of(error: Exception) -> str:
+    """Why a link or a handshake ended, for the debug log. It quotes nothing that was received."""
+    if isinstance(error, Problem):
+        return error.template
+    return "the other end closed it" if isinstance(error, EOFError) else "the connection broke"
+
+
+def hosts_of(stream: trio.abc.Stream) -> tuple[str, str]:
+    """The IP addresses of this peer and the other, if the stream is a `socket` between the two.
+
+    For any other stream they are unknown, and both are empty.
+    """
+    socket = getattr(stream, "socket", None)
+    if socket is None or not isinstance(here := socket.getsockname(), tuple):
+        return "", ""
+    return here[0], socket.getpeername()[0]
+
+
 class Frames:
     """A stream, cut into frames that each begin with their length in two bytes.
 
     It reads only when it holds no whole frame, so it never holds as much as two of the largest.
     """
 
-    def __init__(self, stream: trio.SocketStream) -> None:
+    def __init__(self, stream: trio.abc.Stream) -> None:
         self.stream = stream
         self._buffer = bytearray()
 
@@ -70,8 +89,7 @@ class Link:
     def __init__(self, frames: Frames, noise: NoiseConnection, key: Key) -> None:
         self.key = key
         self.stream = frames.stream
-        self.local_host: str = self.stream.socket.getsockname()[0]
-        self.remote_host: str = self.stream.socket.getpeername()[0]
+        self.local_host, self.remote_host = hosts_of(self.stream)
         self._frames = frames
         self._noise = noise
         self._begun = bytearray()  # of a message that takes several frames
@@ -84,6 +102,11 @@ class Link:
                 rest = rest[_CHUNK:]
             frames.append(encrypt(_LAST + rest))
         await self._frames.send(*frames)
+
+    async def finish_sending(self) -> None:
+        """Tell the other end that nothing follows, if the stream can do that and stay open."""
+        if isinstance(self.stream, trio.abc.HalfCloseableStream):
+            await self.stream.send_eof()
 
     async def receive(self, limit: int = MAX_BYTES) -> list[bytes]:
         """All the messages that have arrived, as soon as there is one."""

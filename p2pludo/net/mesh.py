@@ -1,19 +1,20 @@
 """This peer's links: accept them, dial them, and keep one for each key."""
 
+import logging
 import socket
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 import trio
 
-from p2pludo.net import handshake
+from p2pludo.net import handshake, sockets
 from p2pludo.net.address import Address
+from p2pludo.net.admission import Admission
 from p2pludo.net.connection import Connection, Owner
-from p2pludo.net.gate import Gate
+from p2pludo.net.dialling import Dialler, calling
 from p2pludo.net.limits import Ration
-from p2pludo.net.link import BROKEN, Link
-from p2pludo.net.sockets import calling
-from p2pludo.protocol.crypto import Identity, Key
+from p2pludo.net.link import BROKEN, Link, cause_of, hosts_of
+from p2pludo.protocol.wire.crypto import Identity, Key
+from p2pludo.rules import Problem
 
 QUIET_AFTER = 5.0
 """A link that brought nothing for this long may be dead, and is worth dialling again."""
@@ -23,17 +24,29 @@ SHUNNED_FOR = 5.0
 
 _CROSSING = 5.0  # two links this close in time were dialled from both ends at once
 
+_log = logging.getLogger(__name__)
+
 
 class Mesh:
+    """A transport makes outgoing streams as the `dialler`, and gives incoming ones to `accept`.
+
+    For TCP, which is the usual transport, the mesh accepts from the `listeners` by itself.
+    """
+
     def __init__(
-        self, identity: Identity, code: str | None, listeners: Sequence[socket.socket]
+        self,
+        identity: Identity,
+        code: str | None,
+        listeners: Sequence[socket.socket],
+        dialler: Dialler = sockets.connect,
     ) -> None:
         self.code = code
         self.bound = [Address(*listener.getsockname()[:2]) for listener in listeners]
         self.connections: dict[Key, Connection] = {}
         self._identity = identity
         self._listeners = listeners
-        self._gate = Gate()
+        self._dialler = dialler
+        self._admission = Admission()
         self._ration = Ration()
         self._shunned: set[Key] = set()
         self._open: set[Connection] = set()  # with those that are closing
@@ -42,7 +55,8 @@ class Mesh:
     def start(self, nursery: trio.Nursery, owner: Owner) -> None:
         self._nursery, self._owner = nursery, owner
         listeners = map(trio.SocketListener, map(trio.socket.from_stdlib_socket, self._listeners))
-        nursery.start_soon(trio.serve_listeners, self._accept, list(listeners))
+        if self._listeners:
+            nursery.start_soon(trio.serve_listeners, self.accept, list(listeners))
 
     def lively(self) -> set[Key]:
         """Whose links have brought something of late."""
@@ -51,10 +65,24 @@ class Mesh:
 
     async def dial(self, address: Address, is_typed: bool = True) -> Link:
         """Open a link, and put it in service. Raises a `Problem` that names the cause."""
-        async with calling(address, is_typed) as stream:
-            link = await handshake.dial(stream, self._identity, self.code)
+        _log.debug("Dialling %s.", address)
+        try:
+            async with calling(address, is_typed, self._dialler) as stream:
+                link = await handshake.dial(stream, self._identity, self.code)
+        except Problem as problem:
+            _log.info("Dialling %s failed: %s", address, problem)
+            raise
         self._nursery.start_soon(self._serve, link, True)
         return link
+
+    async def accept(self, stream: trio.abc.Stream) -> None:
+        """Admit a caller who knows the code, and serve its link. The stream is closed at the end.
+
+        Nothing that the caller does makes this raise.
+        """
+        async with stream:
+            if link := await self._admit(stream):
+                await self._serve(link, dialled=False)
 
     def send(self, keys: Iterable[Key], message: bytes) -> None:
         for key in keys:
@@ -73,21 +101,25 @@ class Mesh:
         while self._open:
             await trio.sleep(0.01)
 
-    async def _accept(self, stream: trio.SocketStream) -> None:
-        link = None
-        with (
-            suppress(*BROKEN, handshake.HandshakeFailed),
-            self._gate.visit(stream.socket.getpeername()[0]) as visit,
-        ):
-            link = await handshake.accept(stream, self._identity, self.code, visit)
-        if link:
-            await self._serve(link, dialled=False)
+    async def _admit(self, stream: trio.abc.Stream) -> Link | None:
+        host, cause = "", "it took too long, or too many were waiting"
+        try:
+            host = hosts_of(stream)[1]
+            with self._admission.visit(host) as visit:
+                return await handshake.accept(stream, self._identity, self.code, visit)
+        except (*BROKEN, handshake.HandshakeFailed) as error:
+            cause = cause_of(error)
+        _log.info("A caller from %s was not admitted: %s", host or "elsewhere", cause)
+        return None
 
     async def _serve(self, link: Link, dialled: bool) -> None:
         key, connection = link.key, Connection(link, dialled, self._owner, self._ration)
+        which = f"The link {'to' if dialled else 'from'} {link.remote_host or 'elsewhere'}"
         async with link.stream:
             if self._leaving or key in self._shunned or not self._replaces(connection):
+                _log.info("%s is not wanted.", which)
                 return
+            _log.info("%s is open.", which)
             self.drop(key)
             self.connections[key] = connection
             self._open.add(connection)
@@ -96,6 +128,7 @@ class Mesh:
                 await connection.run()
             finally:
                 self._open.remove(connection)
+            _log.info("%s has ended: %s.", which, connection.ending)
             if self.connections.get(key) is connection:
                 del self.connections[key]
                 self._owner.link_down(key)
@@ -105,7 +138,11 @@ class Mesh:
             self._shunned.discard(key)
 
     def _replaces(self, new: Connection) -> bool:
-        """A new link wins, as the old may be dead. Of two that crossed, the lower key's does."""
+        """Whether a new link takes the place of any old one to that key.
+
+        Usually it does, since the old one may be dead. But if both ends dialled at once, each would
+        keep a different link and close the other's. Then the one that the lower key dialled stays.
+        """
         old = self.connections.get(new.link.key)
         if old and old.dialled != new.dialled and new.opened - old.opened < _CROSSING:
             return new.dialled == (self._identity.key < new.link.key)

@@ -1,19 +1,14 @@
-"""Listening and connecting, with each failure put in words."""
+"""The TCP transport: listening and connecting, with each failure put in words."""
 
 import errno
 import os
 import socket
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 
 import trio
 
 from p2pludo.net.address import DEFAULT_PORT, Address, is_relative, number_of
-from p2pludo.net.link import BROKEN
 from p2pludo.rules import Problem
-
-CONNECT_SECONDS = 8.0
-HANDSHAKE_SECONDS = 10.0
 
 
 def listen(bind: str | None, port: int | None, usual: int = DEFAULT_PORT) -> list[socket.socket]:
@@ -40,42 +35,8 @@ def listen(bind: str | None, port: int | None, usual: int = DEFAULT_PORT) -> lis
     return sockets
 
 
-@asynccontextmanager
-async def calling(address: Address, is_typed: bool = True) -> AsyncIterator[trio.SocketStream]:
-    """A connection for a handshake, which must end in time. It stays open if that succeeds."""
-    stream: trio.SocketStream | None = None
-    try:
-        with trio.fail_after(CONNECT_SECONDS):
-            stream = await _connect(address, is_typed)
-        with trio.fail_after(HANDSHAKE_SECONDS):
-            yield stream
-        stream = None
-    except trio.TooSlowError:
-        raise Problem(
-            "{address} does not answer in time. Check the address, and any firewall on the way.",
-            address=address,
-        ) from None
-    except BROKEN:
-        raise Problem(
-            "{address} hung up, so some other program may be there. "
-            "Check the port that the host printed.",
-            address=address,
-        ) from None
-    finally:
-        if stream:
-            await trio.aclose_forcefully(stream)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        where = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
-    except UnicodeError:
-        raise OSError(errno.EINVAL, os.strerror(errno.EINVAL)) from None
-    return socket.create_server(where, family=family, backlog=socket.SOMAXCONN)
-
-
-async def _connect(address: Address, is_typed: bool) -> trio.SocketStream:
+async def connect(address: Address, is_typed: bool) -> trio.SocketStream:
+    """The `Dialler` for TCP."""
     try:
         host = address.host if is_typed or number_of(address.host) else await _look_up(address)
         return await trio.open_tcp_stream(host, address.port)
@@ -96,6 +57,15 @@ async def _connect(address: Address, is_typed: bool) -> trio.SocketStream:
             address=address,
             cause=getattr(causes[0], "strerror", None) or causes[0],
         ) from None
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        where = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
+    except UnicodeError:
+        raise OSError(errno.EINVAL, os.strerror(errno.EINVAL)) from None
+    return socket.create_server(where, family=family, backlog=socket.SOMAXCONN)
 
 
 async def _look_up(address: Address) -> str:

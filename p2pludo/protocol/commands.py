@@ -1,6 +1,6 @@
 """What a person can ask of their peer."""
 
-from p2pludo.protocol.codec import frozen
+from p2pludo.protocol.wire.codec import frozen
 
 
 class Command:

@@ -1,10 +1,10 @@
 """What a node asks of the world. Whoever drives it carries these out in order."""
 
-from p2pludo.protocol.charter import SignedCharter
-from p2pludo.protocol.codec import frozen
-from p2pludo.protocol.crypto import Key
 from p2pludo.protocol.events import Event
-from p2pludo.protocol.messages import Message, Record
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.codec import frozen
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.messages import Message, Record
 from p2pludo.rules import Problem
 
 

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from p2pludo.protocol.charter import Charter, Seat, Settings
-from p2pludo.protocol.codec import frozen
-from p2pludo.protocol.crypto import Hash, Key
+from p2pludo.protocol.wire.charter import Charter, Seat, Settings
+from p2pludo.protocol.wire.codec import frozen
+from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.rules import Game, Move, Problem
 
 
@@ -127,6 +127,7 @@ class LobbyView(Event):
     seats: tuple[Seat, ...]
     ready: tuple[Key, ...]
     hub: Key | None = None  # a player without whom the others could not reach each other
+    new_keys: tuple[str, ...] = ()  # names known with another key; the running peer adds them
 
     def name(self, key: Key) -> str:
         return next((seat.name for seat in self.seats if seat.key == key), "")

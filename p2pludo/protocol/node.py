@@ -5,28 +5,30 @@
     for effect in node.take_effects(): ...
     # and call node.tick(now) once node.patience seconds have passed
 
-A link is known by the key at its other end.
+A link is known by the key at its other end. The *driver* is whoever makes these calls and carries
+out the effects: the running peer, or the simulator. `trace` is given sentences for a debug log.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 
 from p2pludo import bots
-from p2pludo.protocol import crypto, plans
-from p2pludo.protocol.charter import SignedCharter
-from p2pludo.protocol.claims import Plan
-from p2pludo.protocol.clock import TICK, Clock
 from p2pludo.protocol.commands import Command, Ready
-from p2pludo.protocol.context import Context, Neighbour, Preferences
-from p2pludo.protocol.crypto import NO_HASH, Hash, Identity, Key
 from p2pludo.protocol.effects import Begin, Effect, Stop
-from p2pludo.protocol.errors import Illegal, Malformed
 from p2pludo.protocol.events import Failed, SplitOff, Started
-from p2pludo.protocol.gossip import BEAT
-from p2pludo.protocol.ledger import Ledger
-from p2pludo.protocol.lobby import Lobby
-from p2pludo.protocol.messages import Message, Ping, Record, Refusal, Said, Status, Steps
-from p2pludo.protocol.table import Table
+from p2pludo.protocol.lobby import plans
+from p2pludo.protocol.lobby.lobby import Lobby
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.room.clock import Clock
+from p2pludo.protocol.room.context import Context, Neighbour, Preferences, Trace, no_trace
+from p2pludo.protocol.table.table import Table
+from p2pludo.protocol.timeouts import PULSE_INTERVAL, TICK
 from p2pludo.protocol.views import Route, View
+from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.claims import Plan
+from p2pludo.protocol.wire.crypto import NO_HASH, Hash, Identity, Key
+from p2pludo.protocol.wire.errors import Illegal, Malformed
+from p2pludo.protocol.wire.messages import Message, Ping, Record, Refusal, Said, Status, Steps
 from p2pludo.rules import Problem
 
 REFUSALS = {
@@ -46,12 +48,13 @@ class Node:
         preferences: Preferences,
         now: float,
         entropy: Callable[[int], bytes],
+        trace: Trace = no_trace,
     ) -> None:
-        self.context = Context(identity, preferences, Clock(now), entropy)
+        self.context = Context(identity, preferences, Clock(now), entropy, trace=trace)
         self.room: Lobby | Table | None = None
         self.table: Table | None = None  # the latest, which still answers after its game is over
-        self._beat = 0.0  # when the next status is due
-        self._beginning = False
+        self._next_status = 0.0
+        self._beginning = False  # it has asked the driver for a journal, and waits for `begin`
 
     # What the driver and the screens ask.
 
@@ -111,8 +114,9 @@ class Node:
                 Stop(Problem("This game needs version {version} of the bots.", version=terms.bots))
             )
             return
-        if not records and isinstance(lobby, Lobby) and charter.game in lobby.founding.signed:
-            table.pen.set_floor(0)
+        # An empty journal is complete only if this run signed the charter. Otherwise it was lost.
+        if not records and isinstance(lobby, Lobby) and charter.game in lobby.signing.signed:
+            table.signer.set_floor(0)
         self.table, self._beginning = table, False
         context.emit(Started(charter.game, terms))
         context.send(charter, to=context.neighbours)
@@ -143,13 +147,14 @@ class Node:
         self.context.neighbours.pop(link, None)
 
     def receive(self, now: float, link: Key, message: Message) -> None:
-        """A message that no honest peer would send ends its link."""
+        """Take in a message. One that no honest peer would send ends its link."""
         self.context.clock.advance(now)
         if neighbour := self.context.neighbours.get(link):
             neighbour.heard = self.context.clock.now
             try:
                 self._receive(link, neighbour, message)
-            except (Illegal, Malformed):
+            except (Illegal, Malformed) as cause:
+                self.context.trace(f"Closing a link for a bad message: {cause.template}.")
                 self.context.drop(link)
             self._move_on()
 
@@ -167,8 +172,8 @@ class Node:
         clock = self.context.clock
         clock.advance(now)
         clock.alarm = clock.now + TICK
-        if clock.now >= self._beat:
-            self._beat = clock.now + BEAT - TICK / 2
+        if clock.now >= self._next_status:
+            self._next_status = clock.now + PULSE_INTERVAL - TICK / 2
             self._greet(self.context.neighbours)
         self._update()
 
@@ -181,7 +186,8 @@ class Node:
                 room.adopt(link, message)
             case Status():
                 before, neighbour.status = neighbour.status, message
-                if before and before.room != message.room:  # it may have what it ignored before
+                # It has changed rooms, and so may have ignored this peer's last status.
+                if before and before.room != message.room:
                     self._greet([link])
                 self._answer(link, message)
             case SignedCharter():
@@ -192,7 +198,7 @@ class Node:
                 neighbour.delay = max(0.0, self.context.clock.now - milliseconds / 1000)
             case Refusal("unwitnessed") if isinstance(room, Table):
                 if link in room.players:
-                    room.intake.tell(SplitOff(room.ledger.state.name(link)))
+                    room.builder.tell(SplitOff(room.ledger.state.name(link)))
             case Refusal(reason) if self._is_newcomer():
                 self.context.emit(Stop(REFUSALS[reason]))
 
@@ -227,7 +233,7 @@ class Node:
         if isinstance(room, Table) or (self.table and self.table.gossip.room == charter.game):
             return
         mine = self.context.me in charter.open().keys and self._is_newcomer()
-        signed = room is not None and charter.game in room.founding.signed
+        signed = room is not None and charter.game in room.signing.signed
         if mine or signed or self.context.preferences.watching:
             self._ask_to_begin(charter)
 

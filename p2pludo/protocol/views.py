@@ -1,10 +1,10 @@
-"""A snapshot of a node, with all that a screen needs to draw it."""
+"""What a node shows of itself: all that a screen needs to draw it."""
 
-from p2pludo.protocol.charter import Seat, Settings
-from p2pludo.protocol.codec import frozen
-from p2pludo.protocol.crypto import Key
 from p2pludo.protocol.events import Choice, Confirm, LobbyView
-from p2pludo.protocol.state import State
+from p2pludo.protocol.log.state import State
+from p2pludo.protocol.wire.charter import Seat, Settings
+from p2pludo.protocol.wire.codec import frozen
+from p2pludo.protocol.wire.crypto import Key
 
 
 @frozen

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from p2pludo.rules.board import BOARDS, PIECES, YARD, Board, usual_colours
-from p2pludo.rules.moves import Move, Pieces, Reason, judge, occupant
+from p2pludo.rules.moves import Move, Pieces, Reason, find_moves, occupant
 from p2pludo.rules.options import Rules
 from p2pludo.rules.problem import Problem
 
@@ -100,7 +100,7 @@ class Game(NamedTuple):
 
     def held_back(self, die: int) -> dict[int, Reason]:
         """For the progress of each piece that may not move by `die`, the reason."""
-        return judge(self.rules, self.pieces, self.turn, die)[1]
+        return find_moves(self.rules, self.pieces, self.turn, die)[1]
 
     def roll(self, die: int) -> "Game":
         """The position after a roll. If it has no `moves`, the roll lapsed and the next is due."""
@@ -111,7 +111,7 @@ class Game(NamedTuple):
             raise Problem("A move is due, not a roll.")
         if type(die) is not int or not 1 <= die <= 6:
             raise Problem("A die shows 1 to 6, not {die!r}.", die=die)
-        if moves := judge(rules, pieces, turn, die)[0]:
+        if moves := find_moves(rules, pieces, turn, die)[0]:
             return Game(rules, pieces, turn, die, moves, 0, ranking, retired)
         if die == 6 or 0 < attempt < TRIES:
             return Game(

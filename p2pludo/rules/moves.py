@@ -40,7 +40,7 @@ def occupant(pieces: Pieces, colour: int, progress: int) -> tuple[int, int] | No
     return None
 
 
-def judge(
+def find_moves(
     rules: Rules, pieces: Pieces, colour: int, die: int
 ) -> tuple[tuple[Move, ...], dict[int, Reason]]:
     """The legal moves in order, and for the progress of every other piece what holds it back."""

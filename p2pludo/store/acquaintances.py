@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from p2pludo.protocol.charter import Seat
+from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules import Problem
 from p2pludo.store.disk import data_folder, reading_json, write_json
 

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -28,8 +29,16 @@ def private_folder(name: str) -> Path:
     """A folder in the data folder that only its owner can enter."""
     folder = data_folder() / name
     with writing(folder):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_folder(folder, mode=0o700)
     return folder
+
+
+def make_folder(folder: Path, mode: int = 0o777) -> None:
+    """Make a folder and those around it, so that they survive a power cut as their files do."""
+    new = list(takewhile(lambda path: not path.is_dir(), (folder, *folder.parents)))
+    folder.mkdir(mode=mode, parents=True, exist_ok=True)
+    for path in new:
+        sync_folder(path.parent)
 
 
 @contextmanager

@@ -8,9 +8,9 @@ import struct
 from pathlib import Path
 from zlib import crc32
 
-from p2pludo.protocol.charter import SignedCharter
-from p2pludo.protocol.codec import decode, encode
-from p2pludo.protocol.messages import Floor, Record
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.codec import decode, encode
+from p2pludo.protocol.wire.messages import Floor, Record
 from p2pludo.store import disk
 
 MAGIC = b"p2pludo journal\n"

@@ -5,7 +5,7 @@ import secrets
 import unicodedata
 from pathlib import Path
 
-from p2pludo.protocol.crypto import Identity
+from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.store.disk import private_folder, reading_json, write_json, writing
 
 VERSION = 1

@@ -7,12 +7,12 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO, ClassVar, NamedTuple
 
-from p2pludo.protocol.charter import SignedCharter
-from p2pludo.protocol.claims import Seals, Step
-from p2pludo.protocol.codec import decode, encode, frozen
-from p2pludo.protocol.crypto import Hash
-from p2pludo.protocol.errors import Illegal, Malformed
-from p2pludo.protocol.ledger import Ledger
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.claims import Seals, Step
+from p2pludo.protocol.wire.codec import decode, encode, frozen
+from p2pludo.protocol.wire.crypto import Hash
+from p2pludo.protocol.wire.errors import Illegal, Malformed
 from p2pludo.rules import Problem
 from p2pludo.store import disk
 
@@ -65,7 +65,7 @@ def read(path: Path, lean: bool = False) -> Reading:
             fault = _check_header(file.read(len(_HEADER)))
             if not fault and path.is_file() and path.stat().st_size > MAX_BYTES:
                 fault = Problem("The log is longer than the limit of 64 MiB.")
-            return Reading(None, fault) if fault else _judge(file, lean)
+            return Reading(None, fault) if fault else _check_records(file, lean)
     except OSError as error:
         raise disk.unreadable(path, error) from None
 
@@ -129,7 +129,7 @@ def _frame(record: SignedCharter | _Step | _End) -> bytes:
     return len(data).to_bytes(4) + data
 
 
-def _judge(file: BinaryIO, lean: bool) -> Reading:
+def _check_records(file: BinaryIO, lean: bool) -> Reading:
     ledger = None
     try:
         for data in _records(file):

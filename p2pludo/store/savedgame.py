@@ -7,10 +7,10 @@ from copy import deepcopy
 from itertools import count
 from pathlib import Path
 
-from p2pludo.protocol.charter import SignedCharter
-from p2pludo.protocol.crypto import Key
-from p2pludo.protocol.ledger import Ledger
-from p2pludo.protocol.messages import Steps
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.messages import Steps
 from p2pludo.rules import Problem
 from p2pludo.store import acquaintances, bookmarks, disk, locks, logfile
 from p2pludo.store.bookmarks import Bookmark, Whereabouts

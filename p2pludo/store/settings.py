@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from p2pludo.protocol.charter import MAX_NAME
+from p2pludo.protocol.wire.charter import MAX_NAME
 from p2pludo.rules import Problem, Rules
 from p2pludo.rules.options import OPTIONS, read_option, read_value
 from p2pludo.store import disk
@@ -79,7 +79,7 @@ def save_name(name: str) -> None:
     number = _line_of("\n".join(lines), "name")
     lines[max(number - 1, 0) : number] = [line]
     with disk.writing(path()):
-        path().parent.mkdir(parents=True, exist_ok=True)
+        disk.make_folder(path().parent)
     disk.replace_file(path(), "\n".join([*lines, ""]).encode())
 
 

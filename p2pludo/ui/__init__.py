@@ -1,1 +1,10 @@
-"""The screens: events in, commands out."""
+"""What a person sees and types. It knows the running game only through a `Session`.
+
+Each subpackage uses only those that are listed after it:
+
+    screens   the full screen, the plain one and JSON: the only code that writes to the terminal
+    input     typed lines become commands
+    pages     answers of several lines, such as the lobby, the result or the verdict on a log
+    drawing   the board and styled text, as cells
+    words     sentences in the person's language
+"""

@@ -2,7 +2,7 @@ import pytest
 
 from p2pludo.bots import choose
 from p2pludo.bots.advice import Why, advise
-from p2pludo.bots.judge import CERTAIN
+from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.cli.simulate import Match
 from p2pludo.rules import Game, Rules, notation
 

@@ -1,8 +1,8 @@
 import pytest
 
-from p2pludo.bots.analysis import MOMENTS, analyze
-from p2pludo.bots.course import Roll
-from p2pludo.bots.judge import CERTAIN
+from p2pludo.bots.analysis import HIGHLIGHTS, analyze
+from p2pludo.bots.course import PlayedRoll
+from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.cli.simulate import Match
 from p2pludo.rules import Game, Move, Rules, notation
 
@@ -39,7 +39,7 @@ def test_only_the_careless_player_pays(analysis):
     assert careful.choices and careful.cost == 0 < careless.cost
     assert {moment.roll.side for moment in analysis.worst_moves} == {careless.side}
     costs = [moment.cost for moment in analysis.worst_moves]
-    assert len(costs) == MOMENTS and costs == sorted(costs, reverse=True)
+    assert len(costs) == HIGHLIGHTS and costs == sorted(costs, reverse=True)
 
 
 def test_luck_and_choices_explain_most_of_the_result(analysis):
@@ -56,13 +56,13 @@ def test_the_first_turning_point_is_the_greatest_change(analysis):
 
 def test_luck_is_measured_against_the_faces_in_the_bag():
     def luck(faces):
-        return analysed(Roll(1, LAST_PIECE, 2, faces, Move(38, 40))).accounts[0].luck
+        return analysed(PlayedRoll(1, LAST_PIECE, 2, faces, Move(38, 40))).accounts[0].luck
 
     assert luck(None) > luck((2, 2, 5)) > luck((2,)) == 0
 
 
 def test_luck_averages_to_nothing():
-    rolls = [Roll(1, HUNT, die) for die in range(1, 7)]
+    rolls = [PlayedRoll(1, HUNT, die) for die in range(1, 7)]
     lucks = [analysed(roll).accounts[0].luck for roll in rolls]
     assert max(lucks) == lucks[2] > 0
     assert abs(sum(lucks)) < 6
@@ -70,19 +70,19 @@ def test_luck_averages_to_nothing():
 
 @pytest.mark.parametrize("deed", [{"move": Move(25, 28)}, {"passed": True}])
 def test_a_missed_capture_is_named_with_its_step(deed):
-    (moment,) = analysed(Roll(17, HUNT, 3, **deed)).worst_moves
+    (moment,) = analysed(PlayedRoll(17, HUNT, 3, **deed)).worst_moves
     assert (moment.roll.step, moment.better) == (17, (4, 7))
     assert moment.cost > CERTAIN // 20
 
 
 def test_a_move_that_is_still_due_costs_nothing():
-    account = analysed(Roll(1, HUNT, 3)).accounts[0]
+    account = analysed(PlayedRoll(1, HUNT, 3)).accounts[0]
     assert (account.cost, account.choices) == (0, 0)
 
 
 def test_a_side_may_retire_between_rolls():
-    first = Roll(1, HUNT, 1, move=Move(4, 5))
-    second = Roll(5, first.outcome().retire(1), 2, move=Move(0, 2))
+    first = PlayedRoll(1, HUNT, 1, move=Move(4, 5))
+    second = PlayedRoll(5, first.outcome().retire(1), 2, move=Move(0, 2))
     red, blue, green = analyze([first, second], second.outcome().retire(0)).accounts
     assert blue.chances[0] > 0 and blue.chances[1:] == (0, 0)
     assert (red.chances[-1], green.chances[-1]) == (0, CERTAIN)
@@ -90,7 +90,7 @@ def test_a_side_may_retire_between_rolls():
 
 def test_rolls_after_the_win_count_only_as_dice():
     game = notation.read("official y,y,4,25/a,b,c,d/y,y,y,27/- red")
-    found = analysed(Roll(1, game, 3, move=Move(25, 28)))
+    found = analysed(PlayedRoll(1, game, 3, move=Move(25, 28)))
     red = found.accounts[0]
     assert (red.luck, red.cost, red.dice.counts) == (0, 0, (0, 0, 1, 0, 0, 0))
     assert found.turning_points == ()

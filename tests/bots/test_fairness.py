@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from p2pludo.bots.course import Roll
+from p2pludo.bots.course import PlayedRoll
 from p2pludo.bots.fairness import count_dice
 from p2pludo.rules import Game, Rules
 
@@ -10,7 +10,7 @@ UNIFORM = Game.new(Rules())
 
 
 def dice(faces, game=UNIFORM):
-    return count_dice([Roll(step, game, die) for step, die in enumerate(faces)])
+    return count_dice([PlayedRoll(step, game, die) for step, die in enumerate(faces)])
 
 
 def test_even_counts_are_no_surprise():

@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from p2pludo.cli.main import main
-from p2pludo.protocol import audit
-from p2pludo.protocol.claims import Pass
-from p2pludo.protocol.crypto import fingerprint
 from p2pludo.protocol.events import Rolled
+from p2pludo.protocol.log import audit
+from p2pludo.protocol.wire.claims import Pass
+from p2pludo.protocol.wire.crypto import fingerprint
 from p2pludo.rules import Rules
 from tests.tables import Signers, change, write_log
 

@@ -6,11 +6,11 @@ from contextlib import AsyncExitStack, suppress
 
 import trio
 
-from p2pludo.net import handshake, sockets
+from p2pludo.net import dialling, handshake
 from p2pludo.net.link import BROKEN
-from p2pludo.protocol.codec import MAX_BYTES, encode
-from p2pludo.protocol.crypto import VERSION
-from p2pludo.protocol.messages import Ping
+from p2pludo.protocol.wire.codec import MAX_BYTES, encode
+from p2pludo.protocol.wire.crypto import VERSION
+from p2pludo.protocol.wire.messages import Ping
 from tests.net.wires import identity
 
 GREETING = handshake.MAGIC + bytes([VERSION, 1])
@@ -60,7 +60,7 @@ async def loiter(address, count, task_status=trio.TASK_STATUS_IGNORED):
 
 
 async def enter(address, code):
-    async with sockets.calling(address) as stream:
+    async with dialling.calling(address) as stream:
         return await handshake.dial(stream, identity(), code)
 
 

@@ -9,11 +9,11 @@ from trio.testing import wait_all_tasks_blocked
 from p2pludo.net import limits
 from p2pludo.net.connection import DEAD_AFTER, Connection
 from p2pludo.net.limits import GUEST, PLAYER, Allowance, Ration
-from p2pludo.protocol.claims import Chat
-from p2pludo.protocol.codec import encode
-from p2pludo.protocol.crypto import NO_HASH
-from p2pludo.protocol.messages import Ping, Said
-from p2pludo.protocol.statement import Statement
+from p2pludo.protocol.wire.claims import Chat
+from p2pludo.protocol.wire.codec import encode
+from p2pludo.protocol.wire.crypto import NO_HASH
+from p2pludo.protocol.wire.messages import Ping, Said
+from p2pludo.protocol.wire.statement import Statement
 from tests.net.wires import identity, linked
 
 PING = encode(Ping(1, is_echo=False))

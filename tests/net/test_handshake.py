@@ -7,9 +7,9 @@ from trio.testing import MockClock
 from p2pludo.net import handshake
 from p2pludo.net.handshake import MAGIC, HandshakeFailed, WrongCode
 from p2pludo.net.link import BROKEN
-from p2pludo.protocol.codec import MAX_BYTES
-from p2pludo.protocol.crypto import VERSION
-from p2pludo.protocol.errors import Malformed
+from p2pludo.protocol.wire.codec import MAX_BYTES
+from p2pludo.protocol.wire.crypto import VERSION
+from p2pludo.protocol.wire.errors import Malformed
 from tests.net.wires import CODE, accept, identity, linked, pair
 
 GREETING = MAGIC + bytes([VERSION, 1])
@@ -130,6 +130,6 @@ def test_a_byte_changed_on_its_way_never_gives_its_receiver_a_link(from_dialler,
         sender.send_all = tamper
         with trio.move_on_after(60):  # a longer length leaves both sides waiting
             result = (await meet(*ends))[from_dialler]
-            assert result is None or isinstance(result, OURS)  # None: the gate gave up
+            assert result is None or isinstance(result, OURS)  # None: the listener gave up
 
     trio.run(main, clock=MockClock(autojump_threshold=0))

@@ -7,7 +7,7 @@ from p2pludo.net import interfaces
 from p2pludo.net.address import Address, read_invitation
 from p2pludo.net.codes import WORDS
 from p2pludo.net.invitation import Invitation, Listening, Reach
-from p2pludo.ui import invite
+from p2pludo.ui.words import invite
 from tests.net.needs import need_programs
 
 EVERYWHERE = [Address("0.0.0.0"), Address("::")]

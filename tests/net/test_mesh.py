@@ -10,11 +10,11 @@ from p2pludo.net import limits
 from p2pludo.net.address import Address
 from p2pludo.net.link import BROKEN
 from p2pludo.net.mesh import SHUNNED_FOR
-from p2pludo.protocol.codec import MAX_BYTES, decode, encode
 from p2pludo.protocol.commands import Say
 from p2pludo.protocol.events import Over, Rolled, Spoke
-from p2pludo.protocol.messages import Message, Ping, Refusal
 from p2pludo.protocol.node import MAX_GUESTS
+from p2pludo.protocol.wire.codec import MAX_BYTES, decode, encode
+from p2pludo.protocol.wire.messages import Message, Ping, Refusal
 from p2pludo.store import logfile
 from tests.net.wires import identity, until
 

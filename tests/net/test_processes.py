@@ -7,7 +7,7 @@ import pytest
 import trio
 
 from p2pludo.net.address import Address
-from p2pludo.protocol.codec import MAX_BYTES
+from p2pludo.protocol.wire.codec import MAX_BYTES
 from tests.net import strangers
 from tests.net.needs import need
 from tests.processes import DEADLINE, FAST, LOCAL, PROGRAM, run, verify

@@ -6,9 +6,9 @@ import socket
 import pytest
 import trio
 
-from p2pludo.net import handshake, sockets
+from p2pludo.net import dialling, handshake, sockets
 from p2pludo.net.address import Address
-from p2pludo.protocol.crypto import VERSION
+from p2pludo.protocol.wire.crypto import VERSION
 from p2pludo.rules import Problem
 from tests.net.wires import CODE, identity, pair
 
@@ -36,7 +36,7 @@ def busy():
 async def failure(address, is_typed=True):
     trio.socket.set_custom_hostname_resolver(Resolver())
     with pytest.raises(Problem) as raised:
-        async with sockets.calling(address, is_typed) as stream:
+        async with dialling.calling(address, is_typed) as stream:
             await handshake.dial(stream, identity(), CODE)
     return str(raised.value)
 

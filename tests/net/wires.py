@@ -10,16 +10,16 @@ import trio.testing
 
 from p2pludo.net import handshake
 from p2pludo.net.address import Address
-from p2pludo.net.directory import Directory
-from p2pludo.net.gate import Gate
+from p2pludo.net.address_book import AddressBook
+from p2pludo.net.admission import Admission
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.network import Network
-from p2pludo.net.peer import Peer
-from p2pludo.protocol import plans
-from p2pludo.protocol.charter import Settings
-from p2pludo.protocol.context import Preferences
-from p2pludo.protocol.crypto import Identity
+from p2pludo.protocol.lobby import plans
+from p2pludo.protocol.room.context import Preferences
+from p2pludo.protocol.wire.charter import Settings
+from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.rules import Rules
+from p2pludo.session.peer import Peer
 from p2pludo.store.bookmarks import Whereabouts
 
 CODE = "otter-piano"
@@ -72,7 +72,7 @@ def pair(here="192.0.2.1", there="192.0.2.2"):
 
 
 async def accept(stream, who=None, code=CODE):
-    with Gate().visit("192.0.2.1") as visit:
+    with Admission().visit("192.0.2.1") as visit:
         return await handshake.accept(stream, who or identity(), code, visit)
 
 
@@ -98,23 +98,24 @@ async def until(condition, seconds=60):
 
 
 class Wires:
-    """Stands in for `trio.open_tcp_stream`. A task's `machine` is where it calls from."""
+    """A transport. A task's `machine` is where it calls from."""
 
     def __init__(self, nursery):
         self.nursery = nursery
+        self.pair = pair  # makes the two streams of a call
         self.meshes = {}
         self.blocked = set()  # pairs of a caller and whom it cannot call
         self.calls = []
         self._ends = []
 
-    async def connect(self, host, port):
-        here = machine.get().host
-        self.calls.append((here, Address(host, port)))
+    async def connect(self, address, is_typed=True):
+        here, host = machine.get().host, address.host
+        self.calls.append((here, address))
         if (here, host) in self.blocked or host not in self.meshes:
             await trio.sleep_forever()
-        near, far = pair(here, host)
+        near, far = self.pair(here, host)
         self._ends += near, far
-        self.meshes[host].answer(far)
+        self.nursery.start_soon(self.meshes[host].accept, far)
         return near
 
     def unplug(self, host):
@@ -130,15 +131,16 @@ class Wires:
         peer.machine.host, peer.network.mesh.bound = host, [Address(host)]
         self.meshes[host] = peer.network.mesh
 
-    async def start(self, host, name=None, *, pace=1.0, autoplay=None):
+    async def start(self, host, name=None, *, pace=1.0, autoplay=None, who=None):
         """A running peer, which keeps its events in `events`. Without a name it watches."""
-        who = identity()
-        mesh = self.meshes[host] = _WiredMesh(who, host)
-        network = Network(mesh, Directory(who.key, {}), Whereabouts(CODE))
+        who = who or identity()
+        mesh = self.meshes[host] = Mesh(who, CODE, [], self.connect)
+        mesh.bound = [Address(host)]
+        network = Network(mesh, AddressBook(who.key, {}), Whereabouts(CODE))
         preferences = Preferences((name,) if name else (), pace=pace, autoplay=autoplay)
         peer = Peer(who, preferences, network)
         peer.events, peer.machine, peer.key = [], Machine(host), who.key
-        peer.show = peer.events.append
+        peer.subscribe(peer.events.append)
 
         async def run(task_status):
             machine.set(peer.machine)
@@ -168,21 +170,5 @@ class Wires:
     async def intrude(self, host, through, who=None):
         """A bare link, over which a test can send what it likes."""
         machine.set(Machine(host))
-        stream = await self.connect(*Address(through.machine.host))
+        stream = await self.connect(Address(through.machine.host))
         return await handshake.dial(stream, who or identity(), CODE)
-
-
-class _WiredMesh(Mesh):
-    def __init__(self, who, host):
-        super().__init__(who, CODE, [])
-        self.bound = [Address(host)]
-
-    def start(self, nursery, owner):
-        self._nursery, self._owner = nursery, owner
-
-    def answer(self, stream):
-        async def serve():
-            async with stream:
-                await self._accept(stream)
-
-        self._nursery.start_soon(serve)

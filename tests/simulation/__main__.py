@@ -1,22 +1,25 @@
 """Run many seeds: python -m tests.simulation COUNT [FIRST]. One seed prints its transcript."""
 
-import multiprocessing
 import sys
+from functools import partial
 
-from tests.simulation.storms import failure, weather
+from tests.simulation.census import KINDS
+from tests.simulation.storms import weather
+from tests.simulation.sweep import sweep
 
 
 def main(count, first=0):
     if count == 1:
-        print(weather(first).report())
+        print(weather(first).world.report())
         return 0
-    failed = 0
-    with multiprocessing.Pool() as pool:
-        for line in filter(None, pool.imap(failure, range(first, first + count), chunksize=10)):
-            failed += 1
-            print(line, flush=True)
-    print(f"{count - failed} seeds held, {failed} did not")
-    return int(failed > 0)
+    found = sweep(range(first, first + count), on_broken=partial(print, flush=True))
+    for kind in KINDS:
+        print(f"{found.counts[kind]:8}  {kind}")
+    print(f"{found.waived:8}  seeds that allowed an unwitnessed result")
+    print(f"{count - len(found.broken)} seeds held, {len(found.broken)} did not")
+    for complaint in found.complaints()[len(found.broken) :]:
+        print(complaint)
+    return int(bool(found.complaints()))
 
 
 if __name__ == "__main__":

@@ -2,10 +2,19 @@
 
 from dataclasses import replace
 
-from p2pludo.protocol import changes, dice
-from p2pludo.protocol.claims import Endorsement, Pass, Play, Proof, Proposal, Pulse, Share, Stance
-from p2pludo.protocol.messages import Said, Steps
-from p2pludo.protocol.statement import Statement
+from p2pludo.protocol.log import change_steps, dice
+from p2pludo.protocol.wire.claims import (
+    Endorsement,
+    Pass,
+    Play,
+    Proof,
+    Proposal,
+    Pulse,
+    Share,
+    Stance,
+)
+from p2pludo.protocol.wire.messages import Said, Steps
+from p2pludo.protocol.wire.statement import Statement
 
 
 def reworded(peer, statement, claim=None, **where):
@@ -44,14 +53,14 @@ def copied_commitment(world, peer):
     corrupt(peer, Share, lambda to, share: [share])
     if not peer.table:
         return
-    sign = peer.table.pen.sign
+    sign = peer.table.signer.sign
 
     def copy(claim, *where):
         if isinstance(claim, Share) and (theirs := peer.state.commitments.get(model.key)):
             claim = replace(claim, commitment=theirs.digest)
         sign(claim, *where)
 
-    peer.table.pen.sign = copy
+    peer.table.signer.sign = copy
 
 
 def two_moves(world, peer):
@@ -157,5 +166,5 @@ def _endorsed(peer, proposal):
 
 
 def _is_own_proposal(peer, endorsement):
-    is_proposer = changes.proposer(peer.state, endorsement.epoch) == peer.key
+    is_proposer = change_steps.proposer(peer.state, endorsement.epoch) == peer.key
     return is_proposer and isinstance(endorsement.claim, Endorsement)

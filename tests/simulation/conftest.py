@@ -11,5 +11,5 @@ def short_games():
 
 @pytest.fixture
 def whole_game(short_games):
-    with shortcuts(endgame=False):
+    with shortcuts(start=lambda opening: opening):
         yield

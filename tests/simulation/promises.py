@@ -1,20 +1,36 @@
 """An onlooker who sees every wire and every disk, and holds the honest peers to the promises."""
 
-from p2pludo.protocol.claims import (
+from enum import StrEnum
+
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.wire.claims import (
     Endorsement,
     Handover,
     Leave,
     Pass,
     Play,
     Proof,
+    Proposal,
     Seal,
     Share,
 )
-from p2pludo.protocol.codec import decode, encode
-from p2pludo.protocol.ledger import Ledger
-from p2pludo.protocol.messages import Said, Steps
+from p2pludo.protocol.wire.codec import decode, encode
+from p2pludo.protocol.wire.messages import Said, Steps
 
 BINDING = (Share, Play, Pass, Seal, Handover, Endorsement, Leave)
+
+
+class Promise(StrEnum):
+    """As `protocol.md` names them."""
+
+    FAIR_DICE = "Fair dice"
+    NO_LOOK_AHEAD = "No look-ahead"
+    ONE_HISTORY = "One history"
+    CHEATS_ARE_NAMED = "Cheats are named"
+    THE_HOST_IS_A_PLAYER = "The host is a player"
+    NO_PEER_IS_NEEDED = "No peer is needed"
+    NOTHING_IS_LOST = "Nothing is lost"
+    THE_LOG_IS_ENOUGH = "The log is enough"
 
 
 class Broken(AssertionError):
@@ -34,7 +50,7 @@ class Promises:
 
     def hold(self, promise, condition, what):
         if not condition:
-            raise Broken(f"{self.world.report()}\n{promise} is broken: {what}")
+            raise Broken(f'{self.world.report()}\nThe promise "{promise}" is broken: {what}')
 
     def on_save(self, record):
         if isinstance(record, Said):
@@ -47,7 +63,7 @@ class Promises:
         claim, ledger = statement.claim, peer.table.ledger
         if isinstance(claim, Proof):
             self.hold(
-                "P4",
+                Promise.CHEATS_ARE_NAMED,
                 not self.world.by_key[claim.culprit].honest or not peer.honest,
                 f"{peer} names an honest peer",
             )
@@ -60,7 +76,9 @@ class Promises:
         self.sent.add(statement.digest)
 
         saved = any(record == message for record in reversed(peer.synced))
-        self.hold("P7", saved, f"{peer} sent {statement} before it was on its disk")
+        self.hold(
+            Promise.NOTHING_IS_LOST, saved, f"{peer} sent {statement} before it was on its disk"
+        )
         if isinstance(claim, Share | Play | Pass | Endorsement):
             where = (
                 None
@@ -70,7 +88,11 @@ class Promises:
             first = self.slots.setdefault(
                 (statement.game, peer.key, statement.epoch, where), statement
             )
-            self.hold("P4", first == statement, f"{peer} signed two things for one slot")
+            self.hold(
+                Promise.CHEATS_ARE_NAMED,
+                first == statement,
+                f"{peer} signed two things for one slot",
+            )
         if isinstance(claim, Share) and (state := ledger.at(statement.head)):
             self._check_reveal(peer, ledger, state, claim)
 
@@ -95,22 +117,30 @@ class Promises:
             )
 
     def at_end(self, peers):
-        """P8: each log is enough to come to the same end, from its bytes alone."""
+        """Each log is enough to come to the same end, from its bytes alone."""
         for ledger in {peer.state.head: peer.table.ledger for peer in peers}.values():
             fresh = Ledger(ledger.charter)
             for part in ledger.parts(0):
                 fresh.restore(decode(Steps, encode(part)))
-            self.hold("P8", fresh.finished and fresh.state == ledger.state, "a log does not replay")
+            self.hold(
+                Promise.THE_LOG_IS_ENOUGH,
+                fresh.finished and fresh.state == ledger.state,
+                "a log does not replay",
+            )
 
     def _check_reveal(self, peer, ledger, state, share):
-        self.hold("P2", state.roll, f"{peer} revealed while a decision was open")
+        self.hold(Promise.NO_LOOK_AHEAD, state.roll, f"{peer} revealed while a decision was open")
         roll = state.number, _opening(ledger, state).head
         self.hold(
-            "P1", self.uses.setdefault(share.value, roll) == roll, f"{peer}'s value serves twice"
+            Promise.FAIR_DICE,
+            self.uses.setdefault(share.value, roll) == roll,
+            f"{peer}'s value serves twice",
         )
         if peer.key == state.actor:
             honest = {key for key in state.owing if self.world.by_key[key].honest}
-            self.hold("P1", honest <= self.shares[state.head], f"{peer} rolled, but not last")
+            self.hold(
+                Promise.FAIR_DICE, honest <= self.shares[state.head], f"{peer} rolled, but not last"
+            )
         if (
             self.shares[state.head] >= set(state.seating.present)
             and not state.unwitnessed
@@ -122,22 +152,36 @@ class Promises:
         for statement in entry.step:
             author = self.world.by_key[statement.author]
             made = statement.digest in self.made or not author.honest
-            self.hold("P5", made, f"{peer} took {statement}, which {author} never made")
+            self.hold(
+                Promise.THE_HOST_IS_A_PLAYER,
+                made,
+                f"{peer} took {statement}, which {author} never made",
+            )
         for cheat in entry.state.cheats:
             self.hold(
-                "P4", not self.world.by_key[cheat].honest, f"{peer}'s log names an honest peer"
+                Promise.CHEATS_ARE_NAMED,
+                not self.world.by_key[cheat].honest,
+                f"{peer}'s log names an honest peer",
             )
+        if isinstance(change := entry.step[0].claim, Proposal) and change.unwitnessed:
+            for signer in map(self.world.by_key.get, change.present):
+                agreed = signer.said_yes or signer.preferences.autoplay or not signer.honest
+                self.hold(Promise.ONE_HISTORY, agreed, f"{signer} went on unwitnessed unasked")
         if isinstance(entry.step[0].claim, Share):
             fixed = _opening(ledger, before).roll.commitments.items()
             entered = before.roll.commitments.items() - fixed
-            self.hold("P1", not entered, "a commitment entered an open roll")
+            self.hold(Promise.FAIR_DICE, not entered, "a commitment entered an open roll")
 
     def _keep(self, peer, ledger, length, start):
         state = ledger.state
         for entry in ledger.entries[start : length + 1]:
             if not entry.state.game.over or entry.state.head == state.deciding_head:
                 kept = self.history.setdefault((state.id, entry.state.length), entry.state.head)
-                self.hold("P3", kept == entry.state.head, f"{peer} plays on in another history")
+                self.hold(
+                    Promise.ONE_HISTORY,
+                    kept == entry.state.head,
+                    f"{peer} plays on in another history",
+                )
 
     def _all_honest(self):
         return all(peer.honest for peer in self.world.peers)

@@ -1,7 +1,7 @@
 """Ways to bring a table to the moment that a scripted test is about."""
 
-from p2pludo.protocol.charter import Settings
-from p2pludo.protocol.claims import Proposal
+from p2pludo.protocol.wire.charter import Settings
+from p2pludo.protocol.wire.claims import Proposal
 from p2pludo.rules import Rules
 from tests.simulation.world import World
 
@@ -26,7 +26,7 @@ def stop_at_roll(world, peer):
         state = other.state
         return state.roll and state.actor == peer.key and not state.roll_off
 
-    world.until(lambda: all(due(p) and not p.table.intake.shares() for p in world if p.node), 300)
+    world.until(lambda: all(due(p) and not p.table.builder.shares() for p in world if p.node), 300)
 
 
 def present(peer):

@@ -4,25 +4,18 @@ from contextlib import contextmanager
 from functools import lru_cache
 from unittest.mock import patch
 
-from p2pludo.protocol import crypto
-from p2pludo.protocol.charter import Charter
-from p2pludo.rules import Game
+from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire.charter import Charter
+from tests.simulation.starts import near_the_goal
 
 _opening = Charter.opening
 
 
 @contextmanager
-def shortcuts(endgame=True):
-    """Check each signature once for all peers and, if `endgame`, begin near the goal."""
+def shortcuts(start=near_the_goal):
+    """Check each signature once for all peers, and begin each game at `start(opening)`."""
     with (
         patch.object(crypto, "verify", lru_cache(maxsize=4096)(crypto.verify)),
-        patch.object(Charter, "opening", _endgame if endgame else _opening),
+        patch.object(Charter, "opening", lambda charter: start(_opening(charter))),
     ):
         yield
-
-
-def _endgame(charter):
-    game = _opening(charter)
-    lap = game.board.lap
-    near = (lap - 7, lap - 3, lap + 2, lap + 3)
-    return Game.at(game.rules, [own and near for own in game.pieces], game.turn)

@@ -1,22 +1,26 @@
 """One seed makes a table, and a storm of faults for it. When that is over, the game must finish."""
 
 import random
+from dataclasses import replace
 
 from p2pludo.protocol import commands, events
-from p2pludo.protocol.charter import Settings
-from p2pludo.protocol.claims import Handover, Leave
+from p2pludo.protocol.wire.charter import Settings
+from p2pludo.protocol.wire.claims import Handover, Leave
 from p2pludo.rules import Rules
 from tests.simulation import cheats
+from tests.simulation.promises import Promise
 from tests.simulation.shortcuts import shortcuts
+from tests.simulation.starts import colliding
 from tests.simulation.world import World, says
 
 STORM = 40  # seconds
 CALM = 1500  # in which the game must finish
+RASH = 0.04  # the part of the storms in which someone goes on unwitnessed without need
 
 
 def weather(seed):
     """Raises an AssertionError, with the seed and a transcript, if a promise does not hold."""
-    with shortcuts():
+    with shortcuts(colliding(seed)):
         storm = Storm(seed)
         try:
             storm.rage()
@@ -25,16 +29,7 @@ def weather(seed):
             raise
         except Exception as error:
             raise AssertionError(f"{storm.world.report()}\nthe code raised {error!r}") from error
-    return storm.world
-
-
-def failure(seed):
-    """What went wrong with this seed, in one line; None if nothing did."""
-    try:
-        weather(seed)
-    except AssertionError as error:
-        return f"seed {seed}: {str(error).splitlines()[-1]}"
-    return None
+    return storm
 
 
 class Storm:
@@ -44,13 +39,13 @@ class Storm:
         bots = ["normal"] * (players < 6 and rng.random() < 0.3)
         rules = Rules(
             play_on=rng.random() < 0.3,
-            capture=rng.choice(["optional", "must", "penalty"]),
+            capture=rng.choice(["optional", "must", "penalty", "penalty"]),
             dice=rng.choice(["uniform", "balanced"]),
             two_colours=players + len(bots) == 2 and rng.random() < 0.3,
         )
         settings = Settings(rules, timer=rng.choice([0, 15]), auto_move=rng.random() < 0.7)
         self.world = World(players, seed, settings, bots, pace=rng.choice([0.3, 1.0, 2.0])).begin()
-        self.forced = False  # whether someone may go on unwitnessed
+        self.forced = False  # whether a person has been told to go on unwitnessed
         self.lost_journal = self.kicking = False
         self.raging = True
         self.cheat = None
@@ -73,13 +68,17 @@ class Storm:
             *[self.partition, self.crash, self.crash_in_a_change] * 3,
             *[self.one_way, self.lose_link, self.freeze, self.quit, self.heal] * 2,
             *[self.blackout, self.lose_journal, self.lose_messages],
-            *[self.resign, self.kick, self.pause, self.take_over],
+            *[self.resign, self.kick, self.kick, self.pause, self.take_over],
         ]
         for _ in range(rng.randint(1, 9)):
             world.after(
                 rng.uniform(0, STORM),
                 lambda: self.raging and rng.choice(faults)(rng.choice(world.peers)),
             )
+        if rng.random() < RASH:
+            world.after(rng.uniform(0, STORM / 2), lambda: self.raging and self.go_on_alone())
+        if rng.random() < 0.5:
+            self.cut_off_at_a_capture()
         world.run(STORM + rng.uniform(0, 15), until=lambda: all(peer.finished for peer in world))
 
     def subside(self):
@@ -91,7 +90,12 @@ class Storm:
         gone = rng.choice(world.peers) if self._can_spare_one() and rng.random() < 0.3 else None
         for peer in world:
             peer.fuse, peer.thinks = None, lambda: 0.1
+            peer.preferences = replace(
+                peer.preferences, pace=0
+            )  # the calm is costly to sit through
             peer.start()
+            if peer.node:
+                peer.node.context.preferences = peer.preferences
             if peer.table and peer.table.pauses.own:
                 peer.do(commands.Continue())
         if gone:
@@ -106,12 +110,14 @@ class Storm:
                 break
             for peer in staying:
                 self._help_along(peer, gone)
-        world.until(ended, within=0)
+        world.promises.hold(Promise.NO_PEER_IS_NEEDED, ended(), "the game does not finish")
         finished = [peer for peer in staying if peer.finished]
         if witnessed := [peer for peer in finished if not peer.state.unwitnessed]:
             world.finish(*witnessed)
         world.promises.at_end(finished)
-        assert self.forced or witnessed == finished, world.report()
+        world.promises.hold(
+            Promise.ONE_HISTORY, self.forced or witnessed == finished, "a result is unwitnessed"
+        )
 
     def _can_spare_one(self):
         peers = self.world.peers
@@ -129,10 +135,12 @@ class Storm:
     def _is_left_behind(self, peer):
         """Someone who is no longer at the table only looks on, and may see no end."""
         table = peer.table
-        return table and not table.pen.is_member and (self.forced or self.cheat or self._all_left())
+        return (
+            table and not table.signer.is_member and (self.forced or self.cheat or self._all_left())
+        )
 
     def _all_left(self):
-        return not any(peer.table and peer.table.pen.is_member for peer in self.world)
+        return not any(peer.table and peer.table.signer.is_member for peer in self.world)
 
     def _help_along(self, peer, gone):
         """What people do at a table that waits: remove whoever is away, or force their way."""
@@ -162,7 +170,7 @@ class Storm:
     def _has_shrunk(self):
         """Whether exits may have left the honest without a majority."""
         left = sum(
-            self._has_left(peer) or bool(peer.table and not peer.table.pen.is_member)
+            self._has_left(peer) or bool(peer.table and not peer.table.signer.is_member)
             for peer in self.world
             if peer.honest
         )
@@ -251,8 +259,26 @@ class Storm:
         peer.do(commands.Pause())
         self.world.after(self.rng.uniform(1, 20), lambda: peer.do(commands.Continue()))
 
-    def take_over(self, peer):
-        self.forced = True
+    def take_over(self, peer, unwitnessed=False):
+        """Its person is cut off, asks for the host's role, and answers the question."""
         self.world.isolate(peer)
         self.world.after(11, lambda: peer.do(commands.Takeover()))
-        self.world.after(12, lambda: peer.do(commands.Answer(yes=True)))
+        self.world.after(12, lambda: peer.do(commands.Answer(yes=unwitnessed)))
+
+    def go_on_alone(self):
+        self.forced = True
+        self.take_over(self.rng.choice(self.world.peers), unwitnessed=True)
+
+    def cut_off_at_a_capture(self):
+        """Wait for a player who can capture, and cut them off before they move.
+
+        Chance alone seldom hits that moment. The others then change the table in the middle of a
+        decision, while the player may make a move that must be taken back.
+        """
+        for peer in self.world:
+            if peer.table and peer.state.seat.key == peer.key:
+                game = peer.state.game
+                if any(map(game.victim, game.moves)):
+                    self.world.isolate(peer)
+                    return
+        self.world.after(0.1, lambda: self.raging and self.cut_off_at_a_capture())

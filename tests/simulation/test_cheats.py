@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from p2pludo.protocol import dice, events
-from p2pludo.protocol.claims import Play, Proposal, Pulse, Share
+from p2pludo.protocol import events
 from p2pludo.protocol.commands import Kick, Pick, Ready
-from p2pludo.protocol.messages import Said, Steps
+from p2pludo.protocol.log import dice
+from p2pludo.protocol.wire.claims import Play, Proposal, Pulse, Share
+from p2pludo.protocol.wire.messages import Said, Steps
 from tests.simulation import cheats
 from tests.simulation.scenes import changes, members, present, stop_at_choice, stop_at_roll, table
 from tests.simulation.world import World, says
@@ -74,7 +75,7 @@ def test_a_change_does_not_alter_a_die_whose_shares_are_out():
         stop_at_roll(world, roller)
         number = roller.state.number
         world.loses = lambda sender, to, message: crash and to is roller and says(message, Share, c)
-        world.until(lambda: b.table.intake.act(Share, c.key))
+        world.until(lambda: b.table.builder.act(Share, c.key))
         if crash:
             c.crash()
         world.until(lambda: b.saw(events.Rolled, number=number))
@@ -154,7 +155,7 @@ def test_different_first_commitments_start_no_game():
     world.run(1)
     m.do(Ready())
     world.run(30)
-    assert a.node.room.founding.signed != b.node.room.founding.signed
+    assert a.node.room.signing.signed != b.node.room.signing.signed
     assert a.table is b.table is None
 
 
@@ -189,7 +190,7 @@ def test_all_but_one_cannot_move_for_the_last_or_roll_without_it():
     shares = []
     for member in gang:
         standing = state.roll.commitments[member.key]
-        value = member.table.pen.secret(standing.epoch, standing.roll)
+        value = member.table.signer.secret(standing.epoch, standing.roll)
         shares.append(
             member.table.gossip.sign(
                 Share(value, dice.commit(member.key, value)), state.epoch, state.head

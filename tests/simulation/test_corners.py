@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from p2pludo.protocol import changes, events
-from p2pludo.protocol.claims import Endorsement, Handover, Play, Proof, Proposal, Pulse
+from p2pludo.protocol import events
 from p2pludo.protocol.commands import Continue, Pause, Pick, Quit, Roll
-from p2pludo.protocol.messages import MAX_STEPS, Said
+from p2pludo.protocol.log import change_steps
+from p2pludo.protocol.wire.claims import Endorsement, Handover, Play, Proof, Proposal, Pulse
+from p2pludo.protocol.wire.messages import MAX_STEPS, Said
 from tests.simulation import cheats
 from tests.simulation.scenes import members, present, stop_at_choice, table
 from tests.simulation.world import says
@@ -42,14 +43,14 @@ def test_two_proposals_do_not_chase_each_other_round_the_table():
 
 def test_a_proposer_who_draws_the_turn_to_itself_and_sits_on_it_is_passed_over():
     a, b, m, d, e = world = table(5)
-    m.honest, m.table.council._propose = False, lambda: False
+    m.honest, m.table.view_change._propose = False, lambda: False
 
     def claim_the_next_turn():
-        state, first = m.state, a.table.pen.promised + 1
-        epoch = next(n for n in range(first, first + 5) if changes.proposer(state, n) == m.key)
-        if epoch > m.table.pen.promised and e in present(m):
+        state, first = m.state, a.table.signer.promised + 1
+        epoch = next(n for n in range(first, first + 5) if change_steps.proposer(state, n) == m.key)
+        if epoch > m.table.signer.promised and e in present(m):
             handover = Handover(state.epoch, state.length, (), bytes(32))
-            m.call(lambda node, now: m.table.pen.sign(handover, epoch))
+            m.call(lambda node, now: m.table.signer.sign(handover, epoch))
         world.after(14, claim_the_next_turn)
 
     e.crash()
@@ -150,5 +151,5 @@ def test_a_peer_that_lost_all_does_not_start_over_with_one_who_was_away(whole_ga
     assert x.state.epoch == 0 and x.table.view().waiting == ("A",)
     world.heal()
     world.until(
-        lambda: present(a) == present(b) == present(x) == [a, b, x] and x.table.pen.may_play
+        lambda: present(a) == present(b) == present(x) == [a, b, x] and x.table.signer.may_play
     )

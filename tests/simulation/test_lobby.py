@@ -1,8 +1,8 @@
 import pytest
 
 from p2pludo.protocol import events, node
-from p2pludo.protocol.charter import Settings
 from p2pludo.protocol.commands import AddBot, Kick, PickColour, Quit, Ready, Say, Set
+from p2pludo.protocol.wire.charter import Settings
 from p2pludo.rules import Rules
 from tests.simulation.world import World
 

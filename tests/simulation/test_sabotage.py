@@ -2,16 +2,20 @@
 
 import pytest
 
-from p2pludo.protocol import crypto, pen
-from p2pludo.protocol.pen import Pen
-from p2pludo.protocol.seating import Seating
-from p2pludo.protocol.turns import Turns
+from p2pludo.protocol.log.seating import Seating
+from p2pludo.protocol.table import signer
+from p2pludo.protocol.table.local_votes import LocalVotes
+from p2pludo.protocol.table.signer import Signer
+from p2pludo.protocol.table.turns import Turns
+from p2pludo.protocol.table.view_change import ViewChange
+from p2pludo.protocol.wire import crypto
+from tests.simulation import storms
 from tests.simulation.promises import Broken
 from tests.simulation.storms import weather
 
 
 def send_before_sync(patch):
-    patch(pen, "Sync", object)
+    patch(signer, "Sync", object)
 
 
 def no_majority(patch):
@@ -30,26 +34,37 @@ def the_roller_not_last(patch):
 
 
 def a_revealed_value_reused(patch):
-    secret = Pen.secret
-    patch(Pen, "secret", lambda self, epoch, roll: secret(self, 0, roll))
+    secret = Signer.secret
+    patch(Signer, "secret", lambda self, epoch, roll: secret(self, 0, roll))
 
 
 def an_unchecked_signature(patch):
     patch(crypto, "verify", lambda *arguments: True)
 
 
+def a_yes_that_nobody_gave(patch):
+    patch(LocalVotes, "review", lambda self, group: setattr(self, "alone_with", group))
+
+
+def no_table_change(patch):
+    patch(storms, "CALM", 100)  # time enough for this seed, and less to sit through
+    patch(ViewChange, "act", lambda self: False)
+
+
 @pytest.mark.parametrize(
-    ("sabotage", "seed", "caught_as"),
+    ("sabotage", "seed", "promise", "how"),
     [
-        (send_before_sync, 0, "P7 is broken: .* before it was on its disk"),
-        (no_majority, 2, "P3 is broken: .* another history"),
-        (the_roller_not_last, 0, "P1 is broken: .* rolled, but not last"),
-        (a_revealed_value_reused, 1, "P1 is broken: .* value serves twice"),
-        (an_unchecked_signature, 36, "P5 is broken: .* never made"),
+        (send_before_sync, 0, "Nothing is lost", "before it was on its disk"),
+        (no_majority, 1, "One history", "another history"),
+        (the_roller_not_last, 0, "Fair dice", "rolled, but not last"),
+        (a_revealed_value_reused, 1, "Fair dice", "value serves twice"),
+        (an_unchecked_signature, 34, "The host is a player", "never made"),
+        (a_yes_that_nobody_gave, 1, "One history", "unwitnessed unasked"),
+        (no_table_change, 3, "No peer is needed", "does not finish"),
     ],
 )
-def test_sabotage_is_caught(sabotage, seed, caught_as, monkeypatch):
+def test_sabotage_is_caught(sabotage, seed, promise, how, monkeypatch):
     """Each of these seeds holds without the sabotage: see `test_storms`."""
     sabotage(monkeypatch.setattr)
-    with pytest.raises(Broken, match=f"(?s) sends .*seed {seed}\n{caught_as}"):
+    with pytest.raises(Broken, match=f'seed {seed}\nThe promise "{promise}" is broken: .*{how}'):
         weather(seed)

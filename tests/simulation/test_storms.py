@@ -1,27 +1,29 @@
+"""To see why a seed fails: python -m tests.simulation 1 SEED"""
+
 import os
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
-from tests.simulation.storms import weather
-
-FOUND = {
-    (28,): "a player without a journal can take the unwitnessed way out",
-    (91, 291): "a staller cannot hide that there is no majority by joining in empty changes",
-    (673,): "the table says that it waits, when a peer without a journal needs a third",
-    (760,): "an old grudge does not keep a minority from agreeing on who it is",
-    (983,): "those who have left have no vote",
-    (1186,): "nobody waits for an untimed choice that its player cannot sign",
-    (1299,): "those who are home can kick the racers who went on without them",
-    (1420,): "one unwitnessed change leads to no more",
-    (1603, 2508, 2687, 3392, 3417): "a player who is needed and will not request is silent",
-}
+from tests.simulation.census import KINDS
+from tests.simulation.sweep import Sweep, sweep
 
 
-@pytest.mark.parametrize("seed", sorted(set(range(200)).union(*FOUND)))
-def test_the_promises_hold(seed):
-    weather(seed)
+@pytest.mark.parametrize(
+    "seeds", [range(100), pytest.param(range(100, 300), marks=pytest.mark.slow)], ids=str
+)
+def test_the_promises_hold_in_storms_that_reach_every_hard_path(seeds):
+    assert sweep(seeds).complaints() == []
+
+
+def test_a_sweep_that_misses_a_path_or_waives_too_often_is_no_pass():
+    assert Sweep(10, 1, [], Counter(KINDS)).complaints() == []
+    assert Sweep(10, 2, [], Counter(KINDS[1:])).complaints() == [
+        "no storm had captures",
+        "2 of 10 seeds allowed an unwitnessed result",
+    ]
 
 
 def test_a_seed_replays_exactly():

@@ -5,8 +5,6 @@ from dataclasses import replace
 import pytest
 
 from p2pludo.protocol import events
-from p2pludo.protocol.charter import Settings
-from p2pludo.protocol.claims import Seal
 from p2pludo.protocol.commands import (
     Answer,
     Continue,
@@ -20,7 +18,9 @@ from p2pludo.protocol.commands import (
     Say,
     Takeover,
 )
-from p2pludo.protocol.messages import Steps
+from p2pludo.protocol.wire.charter import Settings
+from p2pludo.protocol.wire.claims import Seal
+from p2pludo.protocol.wire.messages import Steps
 from p2pludo.rules import Rules
 from tests.simulation.scenes import changes, members, stop_at_choice, table
 from tests.simulation.world import World, says
@@ -229,7 +229,7 @@ def test_each_person_of_a_minority_is_asked():
     assert d.table.view().question and not c.state.unwitnessed
     d.do(Answer(yes=True))
     world.finish(c, d)
-    assert d.state.unwitnessed and d.state.seating.host == c.key
+    assert d.state.unwitnessed and d.state.seating.host == c.key and len(changes(d)) == 1
 
 
 def test_one_reachable_player_is_enough():

@@ -5,16 +5,17 @@ import itertools
 import random
 from collections import deque
 
-from p2pludo.protocol import effects, events, plans
-from p2pludo.protocol.charter import Settings
-from p2pludo.protocol.codec import decode, encode
-from p2pludo.protocol.commands import Pick, Ready
-from p2pludo.protocol.context import Preferences
-from p2pludo.protocol.crypto import Identity
-from p2pludo.protocol.messages import Message, Ping, Said, Steps
+from p2pludo.protocol import effects, events
+from p2pludo.protocol.commands import Answer, Pick, Ready
+from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.node import Node
+from p2pludo.protocol.room.context import Preferences
+from p2pludo.protocol.wire.charter import Settings
+from p2pludo.protocol.wire.codec import decode, encode
+from p2pludo.protocol.wire.crypto import Identity
+from p2pludo.protocol.wire.messages import Message, Ping, Said, Steps
 from p2pludo.rules import Rules
-from tests.simulation.promises import Promises
+from tests.simulation.promises import Promise, Promises
 
 DEAD_AFTER = 8  # as a real connection has it
 REDIAL = 1
@@ -47,6 +48,7 @@ class Peer:
         self.events = []
         self.stopped = None  # the problem that ended it
         self.honest = True
+        self.said_yes = False  # its person has agreed to go on unwitnessed
         self.tamper = lambda to, message: [message]
         self.thinks = lambda: 0.3  # the seconds before its person answers; None for never
         self.fuse = None  # it crashes after so many more effects
@@ -78,7 +80,9 @@ class Peer:
     def start(self):
         if self.node is None:
             self.world.note(f"{self} starts")
-            self.node = Node(self.identity, self.preferences, self._now, self.world.rng.randbytes)
+            self.node = Node(
+                self.identity, self.preferences, self._now, self.world.rng.randbytes, self._trace
+            )
             self._tick_at = self.stopped = None
             self.synced += self.unsynced
             self.unsynced = []
@@ -101,6 +105,7 @@ class Peer:
 
     def do(self, command):
         self.world.note(f"{self} types {command}")
+        self.said_yes |= command == Answer(yes=True)
         self.call(lambda node, now: node.command(now, command))
 
     def call(self, action):
@@ -128,6 +133,9 @@ class Peer:
     @property
     def _now(self):
         return self.world.now * self.drift
+
+    def _trace(self, sentence):
+        self.world.note(f"{self}: {sentence}")
 
     def _tick(self, node, due):
         if self.node is node and self._tick_at == due:
@@ -262,7 +270,8 @@ class World:
         """Run until these peers, by default all that are up, have the same finished log."""
         peers = peers or [peer for peer in self.peers if peer.node and peer.honest]
         self.until(lambda: all(peer.finished for peer in peers), within)
-        assert len({peer.state.deciding_head for peer in peers}) == 1, self.report()
+        ends = {peer.state.deciding_head for peer in peers}
+        self.promises.hold(Promise.ONE_HISTORY, len(ends) == 1, "the game has two ends")
         self.promises.at_end(peers)
 
     # Links.

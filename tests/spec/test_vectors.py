@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from p2pludo.net.codes import password
-from p2pludo.protocol import crypto, dice
-from p2pludo.protocol.codec import encode
-from p2pludo.protocol.messages import Ping
+from p2pludo.protocol.log import dice
+from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire.codec import encode
+from p2pludo.protocol.wire.messages import Ping
 from tests.tables import Signers
 
 DOCUMENT = Path(__file__).parents[2] / "protocol.md"

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from p2pludo.protocol.messages import Floor, Said, Steps
+from p2pludo.protocol.wire.messages import Floor, Said, Steps
 from p2pludo.rules import Problem
 from p2pludo.store.journal import MAGIC, Journal
 from tests.tables import Signers

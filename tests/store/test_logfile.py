@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from p2pludo.protocol.claims import Pass
+from p2pludo.protocol.wire.claims import Pass
 from p2pludo.store import logfile
 from p2pludo.store.disk import BadPath
 from tests.damage import damaged

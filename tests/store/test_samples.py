@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from p2pludo.protocol.charter import Seat
+from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules import Rules
 from p2pludo.store import acquaintances, settings
 from tests.processes import FAST, run, verify

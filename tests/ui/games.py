@@ -3,12 +3,12 @@
 import random
 from functools import cache
 
-from p2pludo.protocol import plans
-from p2pludo.protocol.charter import Settings
-from p2pludo.protocol.context import Preferences
-from p2pludo.protocol.crypto import Identity
 from p2pludo.protocol.effects import Begin
+from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.node import Node
+from p2pludo.protocol.room.context import Preferences
+from p2pludo.protocol.wire.charter import Settings
+from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.rules import Rules
 from p2pludo.store.logfile import LogWriter
 

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import p2pludo
-from p2pludo.ui.language import catalogue
+from p2pludo.ui.words.language import catalogue
 
 
 def messages():

@@ -1,0 +1,102 @@
+"""The module paths and names of earlier releases, which programs may still use.
+
+Whoever moves a module adds it to `MOVED`, and whoever renames something adds it to `RENAMED`.
+`_old_names_hook` does the rest. Paths are relative to the package, and `old>new` is one entry.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# For each old package and new package, the modules that went from the one to the other.
+MOVED = {
+    ("bots", "bots"): "judge>evaluation",
+    ("net", "net"): "directory>address_book gate>admission",
+    ("net", "session"): "peer",
+    ("protocol", "protocol.wire"): "charter claims codec crypto errors messages statement",
+    ("protocol", "protocol.log"): "audit changes>change_steps dice ledger play>play_steps proofs "
+    "seating state",
+    ("protocol", "protocol.room"): "clock context gossip pool",
+    ("protocol", "protocol.lobby"): "founding>charter_signing hosting plans",
+    ("protocol", "protocol.table"): "agenda>change_policy council>view_change departures "
+    "intake>log_builder notices pauses pen>signer turns watch>failure_detector wishes>local_votes",
+    ("ui", "ui"): "logs>pages",
+    ("ui", "ui.words"): "hints invite language nearby rulebook spoken text wording",
+    ("ui", "ui.drawing"): "board canvas layout marks spans",
+    ("ui", "ui.pages"): "reports tally",
+    ("ui", "ui.input"): "offers parser prompt stdin",
+    ("ui", "ui.screens"): "attention>turn_alert bridge console>screen frames full jsonlines output "
+    "plain playback repl",
+    ("ui.logs", "ui.pages"): "course>step_list luck verdict",
+    ("ui.full", "ui.screens.full"): "ending feed game guide lobby palette panel picture replay "
+    "scene shell>app status surface talk>remarks travel>animation",
+}
+
+# For each of today's modules, its old names:
+#     old>new          a name in that module; `new` may be `other.module:name`
+#     Class.old>new    an attribute of the instances; `new` may be `part.name`, or `module:function`
+#     Class()          its constructor takes the old `KEYWORDS` too
+RENAMED = {
+    "bots.analysis": "Moment>Highlight MOMENTS>HIGHLIGHTS",
+    "bots.course": "Player>Chooser Roll>PlayedRoll",
+    "bots.evaluation": "Judge>Evaluator",
+    "net.address_book": "Directory>AddressBook",
+    "net.admission": "Gate>Admission Visit()",
+    "net.network": "Network()",
+    "net.sockets": "calling>net.dialling:calling CONNECT_SECONDS>net.dialling:CONNECT_SECONDS "
+    "HANDSHAKE_SECONDS>net.dialling:HANDSHAKE_SECONDS",
+    "protocol.lobby": "Lobby>protocol.lobby.lobby:Lobby REJECTIONS>protocol.lobby.lobby:REJECTIONS",
+    "protocol.lobby.charter_signing": "Founding>CharterSigning",
+    "protocol.lobby.hosting": "VANISHED>LOBBY_SILENCE",
+    "protocol.lobby.lobby": "Lobby.founding>signing",
+    "protocol.log.ledger": "judge>apply_step",
+    "protocol.room.clock": "TICK>protocol.timeouts:TICK Clock.reached>_old_names:clock_reached",
+    "protocol.room.gossip": "BEAT>PULSE_INTERVAL",
+    "protocol.table": "Table>protocol.table.table:Table",
+    "protocol.table.change_policy": "Agenda>ChangePolicy SITTING>UNTIMED_CHOICE ChangePolicy() "
+    "ChangePolicy.is_pressing>_old_names:policy_is_pressing",
+    "protocol.table.departures": "Departures()",
+    "protocol.table.failure_detector": "Watch>FailureDetector GRACE>protocol.timeouts:CHOICE_GRACE "
+    "MARGIN>protocol.timeouts:CLOCK_MARGIN PATIENCE>protocol.timeouts:STATEMENT_DEADLINE "
+    "FailureDetector.condemned>silent_by_majority FailureDetector.epoch_of>stances.epoch_of "
+    "FailureDetector.hears>stances.is_heard FailureDetector.is_routine>stances.is_routine "
+    "FailureDetector.stance>stances.of",
+    "protocol.table.local_votes": "Wishes>LocalVotes LocalVotes()",
+    "protocol.table.log_builder": "Intake>LogBuilder LogBuilder.cheats>reports.cheats "
+    "LogBuilder.report>reports.report LogBuilder()",
+    "protocol.table.notices": "Notices()",
+    "protocol.table.pauses": "Pauses()",
+    "protocol.table.signer": "Pen>Signer",
+    "protocol.table.stances": "Stances.__call__>of_voters",  # `Watch.stances` was a method
+    "protocol.table.table": "Table.agenda>policy Table.council>view_change Table.intake>builder "
+    "Table.pen>signer Table.watch>detector Table.wishes>votes",
+    "protocol.table.turns": "Turns()",
+    "protocol.table.view_change": "Council>ViewChange ViewChange()",
+    "rules.moves": "judge>find_moves",
+    "ui.input.prompt": "Stamp>ChoiceStamp",
+    "ui.screens.full.animation": "Travel>MoveAnimation",
+    "ui.screens.full.app": "Shell>TerminalApp",
+    "ui.screens.full.game": "Full>FullScreen FullScreen()",
+    "ui.screens.full.remarks": "Talk>Remarks",
+    "ui.screens.jsonlines": "Record>JsonObject",
+    "ui.screens.repl": "Repl()",
+    "ui.screens.screen": "Console>Screen Screen() Screen.peer>session",
+    "ui.screens.turn_alert": "Attention>TurnAlert",
+}
+
+KEYWORDS = (
+    "agenda>policy directory>address_book gate>admission intake>builder peer>session pen>signer "
+    "watch>detector wishes>votes"
+)
+
+
+# Methods that have no single successor.
+
+
+def clock_reached(self: "Any", moment: float) -> bool:
+    self.wake_at(moment)
+    return bool(self.has_reached(moment))
+
+
+def policy_is_pressing(self: "Any") -> bool:
+    return any(self.reasons())

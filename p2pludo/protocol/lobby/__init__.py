@@ -1,0 +1,1 @@
+"""From the first guest to a charter that every player has signed. Begin with `lobby`."""

@@ -1,0 +1,105 @@
+"""The host's work in the lobby: seat those who apply, drop those who vanish, publish the plan."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import replace
+
+from p2pludo import bots
+from p2pludo.protocol import commands
+from p2pludo.protocol.lobby import plans
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.timeouts import LOBBY_SILENCE
+from p2pludo.protocol.wire.charter import find_seat, keys_of
+from p2pludo.protocol.wire.claims import MAX_REJECTIONS, Application, Plan, Rejection, Roster
+from p2pludo.protocol.wire.crypto import Hash, Key
+from p2pludo.rules import Problem
+
+
+class Hosting:
+    def __init__(self, context: Context, gossip: Gossip, plan: Plan) -> None:
+        self.plan = plan
+        self.dropped: set[Key] = set()  # guests who vanished, and may have gone on without it
+        self._context = context
+        self._gossip = gossip
+        self._since = context.clock.now
+        self._tickets: dict[Key, Hash] = {}
+        self._picks: dict[str, int] = {}
+        self._rejections: deque[Rejection] = deque(maxlen=MAX_REJECTIONS)
+
+    def command(self, command: commands.Set | commands.AddBot | commands.Kick) -> None:
+        match command:
+            case commands.Set(option, value):
+                self._revise(plans.with_setting(self.plan, option, value))
+            case commands.AddBot(level):
+                self._revise(plans.with_bot(self.plan, level))
+            case commands.Kick(name):
+                self._remove(name)
+
+    def update(self, applications: Mapping[Key, Application]) -> None:
+        """`applications` are those of the peers that are heard, and follow this host."""
+        # A new host gives the old host's guests time to notice the change and apply again.
+        settled_in = self._context.clock.now - self._since > LOBBY_SILENCE
+        for key in keys_of(self.plan.seats):
+            absent = self._gossip.silence(key) > LOBBY_SILENCE or (
+                settled_in and key not in applications
+            )
+            if absent and key != self._context.me:
+                self._context.trace("Dropping a guest who is no longer heard in the lobby.")
+                self.dropped.add(key)
+                self._revise(plans.without(self.plan, key))
+        for key, application in applications.items():
+            self._consider(key, application)
+
+        picks = {
+            seat.name: person.colour
+            for key, application in applications.items()
+            for seat, person in zip(
+                [s for s in self.plan.seats if s.key == key], application.people, strict=False
+            )
+            if person.colour is not None
+        }
+        if picks != self._picks:
+            self._picks = picks
+            self._revise(self.plan)
+        last = self._gossip.pool.get(Roster, self._context.me)
+        news = self.plan, tuple(self._rejections)
+        if last is None or (last.claim.plan, last.claim.rejections) != news:
+            self._gossip.spread(self._gossip.sign(Roster(self._gossip.next_serial(), *news)))
+
+    def _consider(self, key: Key, application: Application) -> None:
+        ticket = application.ticket
+        seated = key in keys_of(self.plan.seats)
+        if seated and self._tickets.setdefault(key, ticket) == ticket:
+            return
+        if any(rejection.ticket == ticket for rejection in self._rejections):
+            return
+        # A seated guest with a new ticket has restarted, and has forgotten what it signed.
+        plan = plans.without(self.plan, key)
+        names = [person.name for person in application.people]
+        if application.bots != bots.VERSION:
+            self._rejections.append(Rejection(ticket, "bots"))
+        elif len(plan.seats) + len(names) > plan.capacity:
+            self._rejections.append(Rejection(ticket, "full"))
+        elif not application.numbered and any(plans.is_taken(plan, name) for name in names):
+            self._rejections.append(Rejection(ticket, "name"))
+        else:
+            self._tickets[key] = ticket
+            self._revise(plans.with_people(plan, key, names), anew=True)
+
+    def _remove(self, name: str) -> None:
+        seat = find_seat(self.plan.seats, name)
+        if seat.key == self._context.me:
+            raise Problem("You cannot remove yourself. Type quit to leave.")
+        if seat.key is None:
+            self._revise(replace(self.plan, seats=tuple(s for s in self.plan.seats if s != seat)))
+            return
+        if ticket := self._tickets.get(seat.key):
+            self._rejections.append(Rejection(ticket, "removed"))
+        self._revise(plans.without(self.plan, seat.key))
+
+    def _revise(self, plan: Plan, anew: bool = False) -> None:
+        """A new revision clears everyone's `ready`."""
+        plan = plans.recoloured(plan, self._picks)
+        if anew or plan != self.plan:
+            self.plan = replace(plan, revision=plan.revision + 1)

@@ -1,0 +1,254 @@
+"""One peer's place in the lobby: follow the host's plan, ask for seats, and say ready."""
+
+from dataclasses import replace
+from typing import Any
+
+from p2pludo import bots
+from p2pludo.protocol import commands
+from p2pludo.protocol.effects import Stop
+from p2pludo.protocol.events import LobbyView, RematchOffered, Spoke
+from p2pludo.protocol.lobby import plans
+from p2pludo.protocol.lobby.charter_signing import CharterSigning
+from p2pludo.protocol.lobby.hosting import Hosting
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.timeouts import LOBBY_SILENCE
+from p2pludo.protocol.wire.charter import Player, SignedCharter, find_seat, keys_of
+from p2pludo.protocol.wire.claims import Application, Chat, Consent, Person, Plan, Pulse, Roster
+from p2pludo.protocol.wire.crypto import Hash, Key
+from p2pludo.protocol.wire.errors import Illegal
+from p2pludo.protocol.wire.messages import Status
+from p2pludo.protocol.wire.statement import Statement
+from p2pludo.rules import COLOURS, Problem
+
+_MOST_AUTHORS = 16  # whose statements are kept, since anyone with the code can make up keys
+
+REJECTIONS = {
+    "full": Problem("The table is full. Ask the host for a seat, or look on with: p2pludo watch"),
+    "name": Problem("That name is taken at this table. Choose another with --name."),
+    "removed": Problem("The host removed you from the lobby."),
+    "bots": Problem("The host has another version of the bots. Install the same p2pludo."),
+}
+
+
+class Lobby:
+    """After a game the same peers meet in a lobby that is `dormant` until one wants a rematch."""
+
+    def __init__(
+        self, context: Context, room: Hash, plan: Plan | None = None, dormant: bool = False
+    ) -> None:
+        self.gossip = Gossip(context, room)
+        self.signing = CharterSigning(context, self.gossip)
+        self.plan = plan
+        self.dormant = dormant
+        self.charter: SignedCharter | None = None  # once everyone has signed it
+        self._context = context
+        self._ticket = context.entropy(32)
+        names = [seat.name for seat in plan.seats if seat.key == context.me] if plan else []
+        self._people = [Person(name) for name in names or context.preferences.names]
+        self._hosting = (
+            Hosting(context, self.gossip, plan) if plan and plan.host == context.me else None
+        )
+        self._said_ready = False  # and has yet to be acted on, which needs a seat
+        self._shown: LobbyView | None = None
+
+    @property
+    def players(self) -> tuple[Key, ...]:
+        return keys_of(self.plan.seats) if self.plan else ()
+
+    @property
+    def is_seated(self) -> bool:
+        return self._context.me in self.players
+
+    def view(self) -> LobbyView | None:
+        plan = self.plan
+        if plan is None or not (self.is_seated or self._context.preferences.watching):
+            return None
+        ready, me = tuple(self._ready(plan)), self._context.me
+        return LobbyView(me, plan.host, plan.settings, plan.size, plan.seats, ready, self._hub())
+
+    def status(self) -> Status:
+        return self.gossip.status(None)
+
+    def answer(self, link: Key, status: Status) -> None:
+        self.gossip.answer(link, status)
+
+    def hear(self, link: Key, statement: Statement[Any]) -> None:
+        claim = statement.claim
+        if not isinstance(claim, Pulse | Roster | Consent | Chat) or not self.gossip.pool.is_news(
+            statement
+        ):
+            return
+        if not statement.authentic:
+            raise Illegal("a signature is false")
+        self._make_room()
+        self.gossip.spread(statement, link)
+        if isinstance(claim, Chat):
+            self._show_chat(statement.author, claim.text)
+        self.update()
+
+    def command(self, command: commands.Command) -> None:
+        match command:
+            case commands.Quit():
+                self.gossip.gone = True
+            case _ if self._context.preferences.watching:
+                raise Problem("Spectators can only look on.")
+            case commands.Say(text):
+                self.gossip.chat(text)
+                self._show_chat(self._context.me, text)
+            case _ if self.dormant and not self.is_seated:
+                raise Problem("You have left the table, and can only look on.")
+            case commands.Ready() | commands.Rematch():
+                self._said_ready, self.dormant = True, False
+            case _ if self.dormant:
+                raise Problem("The game is over. Type rematch or quit.")
+            case commands.PickColour(colour, name):
+                self._pick_colour(colour, name)
+            case commands.Set() | commands.AddBot() | commands.Kick():
+                if not self._hosting:
+                    raise Problem("Only the host can change the table.")
+                self._hosting.command(command)
+            case _:
+                raise Problem("The game has not begun. Type ready when you are.")
+        self.update()
+
+    def update(self) -> None:
+        if self.charter:
+            return
+        self._follow()
+        if self.plan is None:
+            return
+        self._pulse(self.plan)
+        if self._hosting:
+            self._hosting.update(self._applications(self.plan))
+            self.plan = self._hosting.plan
+        autoplay = self._context.preferences.autoplay and not self.dormant
+        if self.is_seated and (self._said_ready or autoplay):
+            self._said_ready = False
+            self.signing.get_ready(self.plan)
+        self._pulse(self.plan)
+        self.charter = self.signing.update(self.plan, self._ready(self.plan))
+        self._show()
+
+    def _follow(self) -> None:
+        """Take the host's latest plan. If the host has vanished, the first guest is the next."""
+        me, plan = self._context.me, self.plan
+        rosters = [
+            roster.claim
+            for roster in self.gossip.pool.all(Roster)
+            if roster.claim.plan.host == roster.author != me
+            and self._would_follow(roster.claim.plan)
+        ]
+        if rosters:
+            roster = max(rosters, key=lambda roster: roster.plan.term)
+            self.plan, self._hosting = roster.plan, None
+            for rejection in roster.rejections:
+                if rejection.ticket == self._ticket:
+                    self._context.emit(Stop(REJECTIONS[rejection.reason]))
+        elif plan and not self._is_hosting(plan.host):
+            heirs = [key for key in self.players if key != plan.host and self._is_here(key)]
+            if heirs[:1] == [me]:
+                self._context.trace("The lobby's host is gone, so this peer takes the role.")
+                plan = replace(plan, host=me, term=plan.term + 1, revision=plan.revision + 1)
+                self.plan, self._hosting = plan, Hosting(self._context, self.gossip, plan)
+
+    def _would_follow(self, offered: Plan) -> bool:
+        """Whether to take a plan from its host.
+
+        Anyone with the code can publish a plan. So a seated player changes hosts only for a later
+        term, only to someone who was at the table, and only once the old host is gone.
+        """
+        plan, host = self.plan, offered.host
+        if not self._is_hosting(host):
+            return False
+        if plan is None or host == plan.host:
+            return True
+        if offered.term <= plan.term:
+            return False
+        if self._hosting:  # it was cut off, and its guests went on without it
+            return len(self.players) == 1 and host in self._hosting.dropped
+        return not self.is_seated or (host in self.players and not self._is_hosting(plan.host))
+
+    def _is_hosting(self, key: Key) -> bool:
+        """Whether a peer is heard, and has not restarted and come back as another host's guest."""
+        if key == self._context.me:
+            return self._hosting is not None
+        pulse = self.gossip.pulse_of(key)
+        is_guest = pulse and isinstance(pulse.wish, Application) and pulse.wish.host != key
+        return self._is_here(key) and not is_guest
+
+    def _is_here(self, key: Key) -> bool:
+        return key == self._context.me or self.gossip.silence(key) <= LOBBY_SILENCE
+
+    def _applications(self, plan: Plan) -> dict[Key, Application]:
+        wishes = {pulse.author: pulse.claim.wish for pulse in self.gossip.pool.all(Pulse)}
+        return {
+            key: wish
+            for key, wish in wishes.items()
+            if isinstance(wish, Application) and wish.host == plan.host and self._is_here(key)
+        }
+
+    def _ready(self, plan: Plan) -> dict[Key, Player]:
+        applications, digest = self._applications(plan), plans.digest(plan)
+        offers = {key: applications[key].ready for key in self.players if key in applications}
+        return {
+            key: offer.player for key, offer in offers.items() if offer and offer.plan == digest
+        }
+
+    def _pulse(self, plan: Plan) -> None:
+        if self._people and (self.is_seated or not self.dormant):
+            application = Application(
+                self._ticket,
+                plan.host,
+                bots.VERSION,
+                tuple(self._people),
+                self._context.preferences.numbered,
+                self.signing.readiness(plan),
+            )
+            self.gossip.pulse(application, self.players)
+
+    def _pick_colour(self, colour: int, name: str | None) -> None:
+        if not self.plan or not self.is_seated:
+            raise Problem("You have no seat yet.")
+        own = tuple(seat for seat in self.plan.seats if seat.key == self._context.me)
+        seat = find_seat(own, name) if name else own[0]
+        free = set(plans.colours(self.plan)) - {s.colour for s in self.plan.seats if s != seat}
+        if colour not in free:
+            names = ", ".join(COLOURS[colour] for colour in sorted(free))
+            raise Problem("That colour is not free. Choose from: {good}.", good=names)
+        self._people = [
+            replace(person, colour=colour) if index == own.index(seat) else person
+            for index, person in enumerate(self._people)
+        ]
+
+    def _hub(self) -> Key | None:
+        """The player, if there is one, who holds the only links of all the others."""
+        links = {key: pulse.links for key in self.players if (pulse := self.gossip.pulse_of(key))}
+        for hub in links:
+            if len(links) > 2 and all(links[key] == (hub,) for key in links if key != hub):
+                return hub
+        return None
+
+    def _make_room(self) -> None:
+        others = {statement.author for statement in self.gossip.pool} - {
+            *self.players,
+            self._context.me,
+        }
+        if len(others) + len(self.players) >= _MOST_AUTHORS:
+            self.gossip.forget(max(sorted(others), key=self.gossip.silence))
+
+    def _show_chat(self, author: Key, text: str) -> None:
+        if (view := self.view()) and author in self.players:
+            self._context.emit(Spoke(view.name(author), text))
+
+    def _show(self) -> None:
+        view, before = self.view(), self._shown
+        if view is None or view == before or (self.charter and before is None):
+            return
+        self._shown = view
+        if not self.dormant:
+            self._context.emit(view)
+            return
+        for key in view.ready:
+            if before is None or key not in before.ready:
+                self._context.emit(RematchOffered(view.name(key)))

@@ -1,0 +1,232 @@
+"""Checks a table change, and works out the table that follows it.
+
+This is what anyone can check from the log. Whether a change is *called for*, which takes a clock
+and a view of the links, is for its signers to decide: see `table.change_policy`.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from p2pludo.protocol.events import (
+    Away,
+    Back,
+    Cheated,
+    Event,
+    Left,
+    NewHost,
+    Passed,
+    Removed,
+    RollDisturbed,
+    Unwitnessed,
+)
+from p2pludo.protocol.log import play_steps, proofs
+from p2pludo.protocol.log.dice import Commitment, OpenRoll
+from p2pludo.protocol.log.proofs import History
+from p2pludo.protocol.log.state import State
+from p2pludo.protocol.wire.charter import Seat
+from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Proof, Proposal
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.errors import Illegal
+from p2pludo.protocol.wire.statement import Statement
+
+Cause = Literal["resigned", "kicked", "cheated", "unreachable"]
+
+
+def proposer(state: State, epoch: int) -> Key:
+    """The one player who may propose for an epoch."""
+    return state.charter.keys[epoch % len(state.charter.keys)]
+
+
+def consenting(
+    state: State, leaves: Iterable[Statement[Leave]], evidence: Iterable[Proof]
+) -> set[Key]:
+    """Whose exit needs no vote: cheats, and those who have signed a leave.
+
+    A leave from an epoch that this log has not reached does not count. Its author may have helped
+    to make a change there, which a change here that does without them would contradict.
+    """
+    in_time = {leave.author for leave in leaves if leave.epoch <= state.epoch}
+    return in_time | {proof.culprit for proof in evidence}
+
+
+def continues(history: History, state: State, handover: Statement[Handover], forked: bool) -> bool:
+    """Whether the log at `state` is at least as advanced as the one handed over.
+
+    If a cheat has `forked` the log, honest peers may be on different branches, and no log holds all
+    their heads. Then only the lengths are compared.
+    """
+    claim = handover.claim
+    if claim.log_epoch != state.epoch:
+        return claim.log_epoch < state.epoch
+    if forked:
+        return claim.log_length <= state.length
+    return history(handover.head) is not None
+
+
+def check_proposal(history: History, state: State, proposal: Statement[Proposal]) -> None:
+    """Raise `Illegal` unless this proposal, once endorsed, may follow `state`."""
+    change, seating = proposal.claim, state.seating
+    present, exits = change.present, [exit.player for exit in change.exits]
+    if proposal.epoch <= state.epoch or proposal.author != proposer(state, proposal.epoch):
+        raise Illegal("the change is not its proposer's to make")
+    if (
+        proposal.author not in present
+        or seating.among(present) != present
+        or len(seating.among([*present, *exits])) != len(present) + len(exits)
+        or change.host not in set(seating.members) - set(exits)
+    ):
+        raise Illegal("the change names players who are not at the table")
+
+    forked = any(proof.is_conflict for proof in change.proofs)
+    for handover in change.handovers:
+        if handover.epoch != proposal.epoch or not continues(history, state, handover, forked):
+            raise Illegal(
+                "the change drops steps that {name} holds", name=state.name(handover.author)
+            )
+    cheats = [proof.culprit for proof in change.proofs]
+    if len(set(cheats)) < len(cheats) or not all(
+        proofs.holds(history, proof) or proofs.needs_other_bots(history, proof)
+        for proof in change.proofs
+    ):
+        raise Illegal("a proof of cheating does not hold")
+    if not {*cheats, *(leave.author for leave in change.leaves)} <= set(exits):
+        raise Illegal("the change keeps a player who left or cheated")
+
+    everyone_else_exits = len(present) + len(exits) == len(seating.members)
+    if not (everyone_else_exits if change.unwitnessed else _has_quorum(state, change)):
+        raise Illegal("the change has no majority")
+
+
+def _has_quorum(state: State, change: Proposal) -> bool:
+    agreed = consenting(state, change.leaves, change.proofs)
+    all_agreed = all(exit.player in agreed for exit in change.exits)
+    return state.seating.is_quorum(change.present, agreed if all_agreed else ())
+
+
+def apply(
+    history: History, state: State, step: Sequence[Statement[Any]], events: list[Event]
+) -> State:
+    """The state after a proposal and its endorsements. What happened is added to `events`."""
+    proposal, *endorsements = step
+    check_proposal(history, state, proposal)
+    change: Proposal = proposal.claim
+    expected = [(key, proposal.epoch, Endorsement(proposal.digest)) for key in change.present]
+    if [(e.author, e.epoch, e.claim) for e in endorsements] != expected:
+        raise Illegal("the change is not signed by everyone who stays present")
+
+    after = _reseat(state, change, events)._replace(
+        epoch=proposal.epoch,
+        commitments={
+            handover.author: Commitment(handover.claim.commitment, proposal.epoch, roll=0)
+            for handover in change.handovers
+        },
+    )
+    if after.game.over:
+        return play_steps.proceed(after, events)
+    if state.roll and (roll := _carried_roll(history, state, state.roll, after, change, events)):
+        return after._replace(roll=roll)
+    if state.roll or (state.game.moves and not after.game.moves):
+        after = after._replace(number=after.number + 1)  # the roll has ended without its move
+    seat = state.seat
+    on_board = state.actor and not state.roll_off and seat.colour in after.game.racing
+    if on_board and not _still_plays(after, seat):
+        events.append(Passed(seat.name, "away"))
+        after = play_steps.pass_turn(after, events)
+    return play_steps.proceed(after, events)
+
+
+def _reseat(state: State, change: Proposal, events: list[Event]) -> State:
+    old = state.seating
+    exits = [exit.player for exit in change.exits]
+    members = tuple(key for key in old.members if key not in exits)
+    if change.unwitnessed:
+        events.append(Unwitnessed(state.names(change.present)))
+    for proof in change.proofs:
+        events += (Cheated(name, proof.is_conflict) for name in state.names([proof.culprit]))
+    events += map(Away, state.names(set(old.present) - set(change.present) - set(exits)))
+    events += map(Back, state.names(set(change.present) - set(old.present)))
+
+    for resignation in change.resignations:
+        for seat in state.racing_seats(resignation.author):
+            if seat.colour == resignation.claim.colour:
+                state = _vacate(state, seat, "resigned", resignation.claim.to_bot, events)
+    for exit in change.exits:
+        if not state.racing_seats(exit.player):
+            events += map(Left, state.names([exit.player]))
+        for seat in state.racing_seats(exit.player):
+            state = _vacate(state, seat, _cause(change, exit.player), exit.to_bot, events)
+    if change.host != old.host:
+        events.append(NewHost(state.name(change.host)))
+
+    return state._replace(
+        seating=state.seating._replace(
+            host=change.host,
+            present=change.present,
+            members=members,
+            counted=members if change.unwitnessed else old.counted,
+        ),
+        cheats=(*state.cheats, *(proof.culprit for proof in change.proofs)),
+        unwitnessed=state.unwitnessed or change.unwitnessed,
+    )
+
+
+def _cause(change: Proposal, player: Key) -> Cause:
+    if any(proof.culprit == player for proof in change.proofs):
+        return "cheated"
+    if any(leave.author == player and not leave.claim.kicked for leave in change.leaves):
+        return "resigned"
+    return "unreachable" if change.unwitnessed else "kicked"
+
+
+def _vacate(state: State, seat: Seat, cause: Cause, to_bot: bool, events: list[Event]) -> State:
+    if seat.colour not in state.game.racing:  # the exit before this one ended the game
+        return state
+    events.append(Removed(seat.name, cause, to_bot))
+    if not to_bot:
+        return state._replace(game=state.game.retire(seat.colour))
+    bot = replace(seat, key=None, bot="normal")
+    seats = tuple(bot if other == seat else other for other in state.seating.seats)
+    return state._replace(seating=state.seating._replace(seats=seats))
+
+
+def _still_plays(state: State, seat: Seat) -> bool:
+    seating = state.seating
+    return seat in seating.seats and seating.can_play(seat) and seat.colour in state.game.racing
+
+
+def _carried_roll(
+    history: History,
+    before: State,
+    roll: OpenRoll,
+    after: State,
+    change: Proposal,
+    events: list[Event],
+) -> OpenRoll | None:
+    """The open roll as it goes on after the change, or None if it ends without a die.
+
+    A value that is already out stays in the roll, even if its author is now away. Otherwise a
+    player could reveal, and then change the die by dropping out.
+    """
+    seat = before.seat
+    shares = [
+        share
+        for handover in change.handovers
+        for share in handover.claim.shares
+        if (share.epoch, share.head) == (before.epoch, before.head)
+        and not proofs.is_illegal(history, share)
+    ]
+    recorded = play_steps.revealed(before, shares)
+    kept = {k: c for k, c in roll.commitments.items() if k in change.present or k in recorded}
+
+    how: Literal["forfeited", "redrawn"]
+    if not _still_plays(after, seat):
+        how = "forfeited"
+    elif any(proof.is_conflict for proof in change.proofs) or not kept.keys() & set(change.present):
+        how = "redrawn"
+    else:
+        if dropped := before.names(roll.commitments.keys() - kept.keys()):
+            events.append(RollDisturbed(before.number, "reduced", dropped))
+        return OpenRoll(kept, recorded)
+    events.append(RollDisturbed(before.number, how, (seat.name,)))
+    return None

@@ -1,0 +1,46 @@
+"""Commit, then reveal: how values that nobody could foresee become a die."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire.crypto import Hash, Key
+
+
+class Commitment(NamedTuple):
+    """A standing commitment. Its author derives the value again from the epoch and the roll."""
+
+    digest: Hash
+    epoch: int
+    roll: int  # 0 in a charter or a handover
+
+
+class OpenRoll(NamedTuple):
+    """The roll that is due. A change can take contributors away from it, but never add one."""
+
+    commitments: Mapping[Key, Commitment]
+    recorded: Mapping[Key, Hash]  # values that were revealed before a change
+
+
+def commit(author: Key, value: Hash) -> Hash:
+    """The commitment to a value. It names its author, so a copy is of no use to anyone else."""
+    return crypto.digest("commitment", author, value)
+
+
+def mix(game: Hash, roll: int, values: Iterable[Hash]) -> Hash:
+    """The hash that decides a die. Nothing goes in that a player could still choose."""
+    return crypto.digest("die", game, crypto.number(roll), *values)
+
+
+def limit(faces: int) -> int:
+    """A byte from here up would favour the first faces."""
+    return 256 - 256 % faces
+
+
+def draw(block: Hash, faces: int) -> int:
+    """An index below `faces`, each equally likely."""
+    while True:
+        for byte in block:
+            if byte < limit(faces):
+                return byte % faces
+        block = crypto.digest("die", block)

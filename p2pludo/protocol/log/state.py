@@ -1,0 +1,107 @@
+"""All that a log has decided up to one head, and so who owes what."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from p2pludo.protocol.log.dice import Commitment, OpenRoll
+from p2pludo.protocol.log.seating import Seating
+from p2pludo.protocol.wire.charter import Charter, Seat
+from p2pludo.protocol.wire.crypto import Hash, Key
+from p2pludo.protocol.wire.messages import Tip
+from p2pludo.rules import Bag, Game
+
+Moment = tuple[int, Seat, Game]
+"""A point in the game itself: the roll's number, whose turn it is, and the position."""
+
+
+class State(NamedTuple):
+    id: Hash
+    charter: Charter
+    head: Hash
+    game: Game
+    seating: Seating
+    roll_off: Mapping[int, int]  # the sides still in it and their dice, 0 until rolled
+    bags: tuple[Bag, ...]  # per colour
+    commitments: Mapping[Key, Commitment]  # of those present, for the next roll to open
+    roll: OpenRoll | None = None  # None while a move is due, and while nobody can play
+    number: int = 1  # of the open roll, or of the one that is to be moved
+    length: int = 0
+    epoch: int = 0
+    settled: int = 0  # the length at the last head that everyone present signed
+    timed_out: frozenset[Key] = frozenset()  # those who let their last timer run out
+    cheats: tuple[Key, ...] = ()
+    unwitnessed: bool = False
+    deciding_head: Hash | None = None
+
+    @property
+    def tip(self) -> Tip:
+        return Tip(self.epoch, self.length, self.head, self.settled)
+
+    @property
+    def moment(self) -> Moment:
+        """Unlike the head, this stays the same across a change that does not touch the turn."""
+        return self.number, self.seat, self.game
+
+    @property
+    def seat(self) -> Seat:
+        """Whose turn it is."""
+        for side, die in self.roll_off.items():
+            if not die:
+                return self.seating.seat(side)
+        return self.seat_of(self.game.turn)
+
+    @property
+    def bag(self) -> Bag:
+        """What the open roll draws from. The roll-off is always uniform."""
+        return Bag() if self.roll_off else self.bags[self.game.turn]
+
+    @property
+    def actor(self) -> Key | None:
+        """Who signs the turn's last share or its move: the seat's player, or the bot's keeper."""
+        if self.roll:
+            return self.seat.key or self.contributors[0]
+        if self.game.moves:
+            return self.seat.key or self.seating.present[0]
+        return None
+
+    @property
+    def contributors(self) -> tuple[Key, ...]:
+        """Who owes a share of the open roll, the roller included."""
+        return tuple(filter(self.is_contributor, self.seating.present))
+
+    @property
+    def owing(self) -> tuple[Key, ...]:
+        """The authors of the next step, in order."""
+        actor = self.actor
+        return (*[key for key in self.contributors if key != actor], actor) if actor else ()
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether a person is asked for the move that is due."""
+        needed = 2 if self.charter.settings.auto_move else 1
+        return len(self.game.moves) >= needed and self.seat.key is not None
+
+    @property
+    def ranking(self) -> tuple[str, ...]:
+        return tuple(self.seating.seat(side).name for side in self.game.ranking)
+
+    def is_contributor(self, key: Key) -> bool:
+        return (
+            self.roll is not None and key in self.roll.commitments and key in self.seating.present
+        )
+
+    def seat_of(self, colour: int) -> Seat:
+        return self.seating.seat(self.game.side(colour))
+
+    def racing_seats(self, key: Key) -> tuple[Seat, ...]:
+        racing = self.game.racing
+        return tuple(s for s in self.seating.seats if s.key == key and s.colour in racing)
+
+    def name(self, key: Key) -> str:
+        """A player goes by the name of their first seat."""
+        return self.charter.names(key)[0]
+
+    def names(self, keys: Iterable[Key]) -> tuple[str, ...]:
+        """Everyone at these players' keyboards, in seat order."""
+        wanted = set(keys)
+        return tuple(seat.name for seat in self.charter.seats if seat.key in wanted)

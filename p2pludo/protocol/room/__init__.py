@@ -1,0 +1,1 @@
+"""What the lobby and the table both need. A *room* is either of the two."""

@@ -1,0 +1,77 @@
+"""What all parts of one node share: who it is, its time, its links, and its list of effects."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from p2pludo.protocol.effects import Drop, Effect, Send
+from p2pludo.protocol.room.clock import Clock
+from p2pludo.protocol.timeouts import LINK_SILENCE
+from p2pludo.protocol.wire.codec import frozen
+from p2pludo.protocol.wire.crypto import Identity, Key
+from p2pludo.protocol.wire.messages import Message, Refusal, Status
+
+Trace = Callable[[str], None]
+"""Takes a sentence about what the node does, and why. Never give it a key, a secret or chat."""
+
+
+def no_trace(sentence: str) -> None:
+    pass
+
+
+@frozen
+class Preferences:
+    """How the people at one keyboard take part. With no names, they only watch."""
+
+    names: tuple[str, ...] = ()
+    numbered: bool = False  # the names are defaults, and may get a number if they are taken
+    pace: float = 0.0
+    autoplay: str | None = None  # the level of a bot that makes their choices
+    manual_roll: bool = False
+
+    @property
+    def watching(self) -> bool:
+        return not self.names
+
+
+@dataclass(slots=True)
+class Neighbour:
+    """The peer at the other end of a link."""
+
+    heard: float  # when its last message came
+    status: Status | None = None
+    delay: float = 0.0  # of a round trip, in seconds
+
+
+@dataclass(slots=True)
+class Context:
+    identity: Identity
+    preferences: Preferences
+    clock: Clock
+    entropy: Callable[[int], bytes]
+    addresses: tuple[str, ...] = ()  # where others can dial this peer
+    neighbours: dict[Key, Neighbour] = field(default_factory=dict)
+    effects: list[Effect] = field(default_factory=list)
+    trace: Trace = no_trace
+
+    @property
+    def me(self) -> Key:
+        return self.identity.key
+
+    def emit(self, *effects: Effect) -> None:
+        self.effects += effects
+
+    def send(self, message: Message, to: Iterable[Key]) -> None:
+        if recipients := tuple(to):
+            self.effects.append(Send(recipients, message))
+
+    def refuse(self, link: Key, refusal: Refusal) -> None:
+        self.trace(f"Refusing a link: {refusal.reason}.")
+        self.send(refusal, to=[link])
+        self.drop(link)
+
+    def drop(self, link: Key) -> None:
+        self.neighbours.pop(link, None)
+        self.emit(Drop(link))
+
+    def hears_directly(self, key: Key, within: float = LINK_SILENCE) -> bool:
+        return key in self.neighbours and self.clock.now - self.neighbours[key].heard < within

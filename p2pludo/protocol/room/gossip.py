@@ -1,0 +1,125 @@
+"""How statements reach everyone in a lobby or at a table, over any connected graph of links.
+
+An author sends to all its neighbours. They forward to whoever does not hear that author directly.
+What still goes missing is found when neighbours tell each other their status.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.pool import Pool
+from p2pludo.protocol.timeouts import PULSE_INTERVAL, TICK
+from p2pludo.protocol.views import Route
+from p2pludo.protocol.wire.claims import MAX_CHAT, Application, Chat, Pulse, Stance
+from p2pludo.protocol.wire.codec import MAX_ITEMS
+from p2pludo.protocol.wire.crypto import NO_HASH, Hash, Key
+from p2pludo.protocol.wire.messages import TAG, Said, Status, Tip
+from p2pludo.protocol.wire.statement import Statement
+from p2pludo.rules import Problem
+
+C = TypeVar("C")
+
+
+class Gossip:
+    def __init__(self, context: Context, room: Hash, run: int = 0) -> None:
+        self.room = room
+        self.pool = Pool()
+        self.gone = False  # the person here has quit
+        self._context = context
+        self._opened = context.clock.now
+        self._heard: dict[Key, float] = {}
+        # Each run of the program counts from a higher number, so that nobody can replay a pulse of
+        # an earlier run, such as its goodbye.
+        self._serial = run << 32
+
+    def sign(self, claim: C, epoch: int = 0, head: Hash = NO_HASH) -> Statement[C]:
+        return Statement.sign(self._context.identity, self.room, epoch, head, claim)
+
+    def next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
+
+    def spread(self, statement: Statement[Any], source: Key | None = None) -> None:
+        """Keep a statement, and pass it on. `source` is the link that brought it, if one did."""
+        author, claim = statement.author, statement.claim
+        to_all = source is None
+        if isinstance(claim, Pulse):
+            self._heard[author] = -math.inf if claim.gone else self._context.clock.now
+            # A cheat could tell each peer a different wish, so a changed one goes to everyone.
+            to_all |= (last := self.pulse_of(author)) is None or last.wish != claim.wish
+        if author == self._context.me:  # it may be from an earlier run, whose journal is lost
+            self._serial = max(self._serial, getattr(claim, "serial", 0))
+        self.pool.put(statement)
+        self._context.send(
+            Said(statement),
+            to=(
+                key
+                for key in self._context.neighbours
+                if key not in (source, author) and (to_all or not self._hears(key, author))
+            ),
+        )
+
+    def pulse(self, wish: Application | Stance, players: Iterable[Key], epoch: int = 0) -> None:
+        """Say that this peer is alive and what it wants, if that is due or has changed."""
+        context = self._context
+        links = tuple(filter(context.hears_directly, players))
+        last = self.pool.get(Pulse, context.me)
+        said = last and (
+            last.epoch,
+            last.claim.addresses,
+            last.claim.links,
+            last.claim.gone,
+            last.claim.wish,
+        )
+        is_due = not self.gone and self.silence(context.me) >= PULSE_INTERVAL - TICK / 2
+        if is_due or said != (epoch, context.addresses, links, self.gone, wish):
+            delays = tuple(round(1000 * context.neighbours[key].delay) for key in links)
+            pulse = Pulse(self.next_serial(), context.addresses, links, delays, self.gone, wish)
+            self.spread(self.sign(pulse, epoch))
+
+    def routes(self, players: Sequence[Key]) -> dict[Key, Route]:
+        """A forwarded player's delay is that of the quickest path, by what the others report."""
+        me, neighbours = self._context.me, self._context.neighbours
+        direct = {key: neighbours[key].delay for key in players if key in neighbours}
+        quickest = dict(direct)
+        for via in (*players,) * len(players):
+            if via in quickest and (pulse := self.pulse_of(via)):
+                for key, delay in zip(pulse.links, pulse.delays, strict=False):
+                    quickest[key] = min(quickest[via] + delay / 1000, quickest.get(key, math.inf))
+        delays = quickest | direct
+        return {k: Route(k in direct, delays.get(k), self.silence(k)) for k in players if k != me}
+
+    def chat(self, text: str) -> None:
+        if not 0 < len(text) <= MAX_CHAT:
+            raise Problem("A message has 1 to {most} characters.", most=MAX_CHAT)
+        self.spread(self.sign(Chat(self.next_serial(), text)))
+
+    def pulse_of(self, key: Key) -> Pulse | None:
+        statement = self.pool.get(Pulse, key)
+        return statement.claim if statement else None
+
+    def silence(self, key: Key) -> float:
+        """How long ago a player was last heard of, by any path. Forever, if they said goodbye."""
+        return self._context.clock.now - self._heard.get(key, self._opened)
+
+    def forget(self, key: Key) -> None:
+        self._heard.pop(key, None)
+        for kind in {type(statement.claim) for statement in self.pool}:
+            self.pool.discard(kind, lambda statement: statement.author == key)
+
+    def status(self, tip: Tip | None) -> Status:
+        holds = [statement.digest[:TAG] for statement in self.pool][:MAX_ITEMS]
+        return Status(self.room, tip, tuple(holds), self._context.preferences.watching)
+
+    def answer(self, link: Key, status: Status) -> None:
+        """Send a neighbour the statements that it lacks."""
+        held = set(status.holds)
+        for statement in self.pool:
+            if statement.digest[:TAG] not in held:
+                self._context.send(Said(statement), to=[link])
+
+    def _hears(self, listener: Key, author: Key) -> bool:
+        pulse = self.pulse_of(listener)
+        return pulse is not None and author in pulse.links

@@ -1,0 +1,51 @@
+"""Which of two logs of one game a peer keeps.
+
+Two honest logs can end differently. A peer that was cut off may hold a move or a change that never
+reached the others, who meanwhile changed the table without it. Every peer chooses by the same
+rule, so all end up with the same log. The rule, in order:
+
+1. A finished log wins. Enough players have sealed it that no change can take its end back.
+2. The higher epoch wins. Its change carries the handovers of a quorum, who sign nothing more in
+   the lower epoch, so the other branch cannot get past its next roll.
+3. The longer log wins. Within one epoch only one step can follow each head, so the shorter log is
+   simply behind.
+4. The higher head wins. This decides only if a cheat signed two things for one step. Either branch
+   would do, but the peers need the same one to agree on removing the cheat.
+
+Whatever the rule says, a peer never drops a settled step. An honest table cannot ask for that (see
+`view_change`), so a log that does was made by cheats.
+
+An unwitnessed change stands outside the rule. Any single player can make one, with as high an epoch
+as they like, so nobody follows it who did not sign it. And those who did sign have removed the
+others for good, so they never go back.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from p2pludo.protocol.log.ledger import Entry, Ledger
+from p2pludo.protocol.wire.claims import Proposal
+from p2pludo.protocol.wire.crypto import Key
+
+
+def prefers(other: Ledger, own: Ledger, common: int) -> bool:
+    """Whether to give up `own` for `other`. They have their first `common` steps in common."""
+    return (
+        (other.finished or other.state.tip.rank > own.state.tip.rank)
+        and common >= own.state.settled
+        and not any(_unwitnessed_changes(own.entries[common + 1 :]))
+    )
+
+
+def who_split_off(me: Key, steps: Sequence[Entry]) -> Key | None:
+    """Who proposed an unwitnessed change among these steps that this player did not sign."""
+    for author, change in _unwitnessed_changes(steps):
+        if me not in change.present:
+            return author
+    return None
+
+
+def _unwitnessed_changes(entries: Sequence[Entry]) -> Iterator[tuple[Key, Proposal]]:
+    for entry in entries:
+        first = entry.step[0]
+        if isinstance(first.claim, Proposal) and first.claim.unwitnessed:
+            yield first.author, first.claim

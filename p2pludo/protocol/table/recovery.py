@@ -1,0 +1,47 @@
+"""How a peer that has lost its journal can take part again without contradicting itself.
+
+It does not know what it has signed. So it signs nothing until it has found a *floor*: an epoch
+above all in which it may have signed. The table then changes to such an epoch.
+
+To sign in an epoch, a peer must have seen a majority ask for it. So the peer listens until it hears
+someone from every majority that it may have been part of, and puts its floor above every epoch that
+they have handed over for.
+"""
+
+from collections.abc import Iterable
+
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.table.change_policy import ChangePolicy
+from p2pludo.protocol.table.stances import Stances
+from p2pludo.protocol.timeouts import RECOVERY_LISTENING
+from p2pludo.protocol.wire.crypto import Key
+
+
+class Recovery:
+    def __init__(
+        self, context: Context, ledger: Ledger, stances: Stances, policy: ChangePolicy
+    ) -> None:
+        self._me = context.me
+        self._clock = context.clock
+        self._ledger = ledger
+        self._stances = stances
+        self._policy = policy
+        self._listening_since: float | None = None
+
+    def listen(self) -> bool:
+        """Note who is heard now. Returns True once enough players have been, for long enough."""
+        stances, epoch = self._stances, self._ledger.state.epoch
+        heard = [key for key in stances.of_voters() if stances.epoch_of(key) == epoch]
+        if not self.are_enough_for(heard, self._me):
+            self._listening_since = None
+            return False
+        if self._listening_since is None:
+            self._listening_since = self._clock.now
+        return self._clock.now - self._listening_since > RECOVERY_LISTENING
+
+    def are_enough_for(self, heard: Iterable[Key], listener: Key) -> bool:
+        """Whether every majority that the listener may have been part of has another in `heard`."""
+        seating = self._ledger.state.seating
+        unheard = set(seating.members) - set(heard) - self._policy.consenting() - {listener}
+        return not unheard or not seating.is_majority({*unheard, listener})

@@ -1,0 +1,127 @@
+"""Signs this player's statements at the table, and remembers what they commit the player to.
+
+A player who signs two conflicting statements is removed as a cheat, and one who signs after
+promising not to can split the game. An honest peer must do neither, even across a crash. So:
+
+- Each statement is synced to the journal before it is sent. Whatever the others have seen, the
+  journal has too.
+- The signer keeps its own record of what it has signed, and rebuilds that from the journal. It
+  never asks the gossip pool, which drops statements to stay small.
+- Without its journal it knows nothing, and has no `floor`. See `recovery`.
+"""
+
+from typing import Any, TypeVar
+
+from p2pludo.protocol.effects import Save, Sync
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.wire.claims import (
+    Claim,
+    Endorsement,
+    Handover,
+    Leave,
+    Pass,
+    Play,
+    Share,
+)
+from p2pludo.protocol.wire.crypto import Hash
+from p2pludo.protocol.wire.messages import Floor, Said
+from p2pludo.protocol.wire.statement import Statement
+
+C = TypeVar("C")
+
+
+class Signer:
+    def __init__(self, context: Context, ledger: Ledger, gossip: Gossip) -> None:
+        self.floor: int | None = None  # the journal is complete from this epoch on
+        self.promised = 0  # the latest epoch for which this player has handed over
+        self.endorsed = 0  # and the latest in which it has endorsed a proposal
+        self._has_left = False
+        self._acted_at: set[tuple[int, Hash]] = set()  # the epoch and head of each share and move
+        self._context = context
+        self._ledger = ledger
+        self._gossip = gossip
+
+    @property
+    def is_member(self) -> bool:
+        """False from the moment that it signs a leave, which is before the log says so."""
+        return self._context.me in self._ledger.state.seating.members and not self._has_left
+
+    @property
+    def is_changing(self) -> bool:
+        """Whether this player has stopped signing in the log's epoch, and a change must follow."""
+        return self.promised > self._ledger.state.epoch
+
+    @property
+    def may_play(self) -> bool:
+        """Whether it may sign shares, decisions and a seal in the log's epoch."""
+        state = self._ledger.state
+        return (
+            self.floor is not None
+            and state.epoch >= self.floor
+            and not self.is_changing
+            and self._context.me in state.seating.present
+            and self.is_member
+        )
+
+    @property
+    def has_acted(self) -> bool:
+        """Whether it has signed its share or decision for the end of the log."""
+        state = self._ledger.state
+        return (state.epoch, state.head) in self._acted_at
+
+    @property
+    def spent_epoch(self) -> int:
+        """The latest epoch for which this player can no longer hand over."""
+        return max(self._ledger.state.epoch, self.promised, (self.floor or 0) - 1)
+
+    def secret(self, epoch: int, roll: int) -> Hash:
+        me = self._context.me
+        nonce = next(p.nonce for p in self._ledger.state.charter.players if p.key == me)
+        return self._context.identity.secret(nonce, epoch, roll)
+
+    def set_floor(self, epoch: int) -> None:
+        self.floor = epoch
+        self._context.emit(Save(Floor(epoch)), Sync())
+
+    def sign(self, claim: Claim, epoch: int | None = None, head: Hash | None = None) -> None:
+        """Make a statement and send it. By default it names the end of the log."""
+        self.publish(self.draft(claim, epoch, head))
+
+    def draft(self, claim: C, epoch: int | None = None, head: Hash | None = None) -> Statement[C]:
+        """A statement that binds nobody until it is given to `publish`."""
+        state = self._ledger.state
+        return self._gossip.sign(claim, epoch or state.epoch, head or state.head)
+
+    def publish(self, statement: Statement[Claim]) -> None:
+        self.remember(statement)
+        self._context.emit(Save(Said(statement)), Sync())
+        self._gossip.spread(statement)
+
+    def remember(self, statement: Statement[Any]) -> None:
+        """Be bound by a statement of this player's.
+
+        It is new, or comes from the journal, or is one that a lost journal held and that another
+        peer has sent back.
+        """
+        match statement.claim:
+            case Share() | Play() | Pass():
+                self._acted_at.add((statement.epoch, statement.head))
+            case Handover():
+                self.promised = max(self.promised, statement.epoch)
+            case Endorsement():
+                self.endorsed = max(self.endorsed, statement.epoch)
+            case Leave():
+                self._has_left = True
+
+    def leave(self, to_bot: bool = False, kicked: bool = False) -> None:
+        """Leave the table for good.
+
+        The leave names the latest epoch in which this player may have helped to make a change, so
+        that it counts as consent only in a log that has got that far. Without a floor that epoch is
+        unknown, and the player does not leave.
+        """
+        if self.is_member and self.floor is not None:
+            latest = max(self._ledger.state.epoch, self.endorsed, self.floor - 1)
+            self.sign(Leave(to_bot, kicked), latest)

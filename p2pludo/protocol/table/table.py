@@ -1,0 +1,260 @@
+"""One peer's place at a running game. It sets its parts to work, in the right order."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+from p2pludo.protocol import commands
+from p2pludo.protocol.effects import Save, Sync
+from p2pludo.protocol.events import Cheated, Over, Paused, Spoke, Stalled, Waiting
+from p2pludo.protocol.log.ledger import Ledger, are_enough
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.table import debts
+from p2pludo.protocol.table.change_policy import ChangePolicy
+from p2pludo.protocol.table.departures import Departures
+from p2pludo.protocol.table.failure_detector import FailureDetector
+from p2pludo.protocol.table.local_votes import LocalVotes
+from p2pludo.protocol.table.log_builder import LogBuilder
+from p2pludo.protocol.table.notices import Notices
+from p2pludo.protocol.table.pauses import Pauses
+from p2pludo.protocol.table.signer import Signer
+from p2pludo.protocol.table.turns import Turns
+from p2pludo.protocol.table.view_change import ViewChange
+from p2pludo.protocol.timeouts import SEAL_WAIT
+from p2pludo.protocol.views import TableView
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.claims import Act, Chat, Stance
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.messages import (
+    MAX_STEPS,
+    Floor,
+    Record,
+    Refusal,
+    Run,
+    Said,
+    Status,
+    Steps,
+)
+from p2pludo.protocol.wire.statement import Statement
+from p2pludo.rules import Problem
+
+_MOST_PARTS = 8  # of the log in answer to one status, so that a small message costs little
+_MOST_ROUNDS = 16  # of work in one call, so that a table of bots leaves time for the screen
+
+
+class Table:
+    def __init__(self, context: Context, charter: SignedCharter, records: Sequence[Record]) -> None:
+        """`records` are those of this game's journal."""
+        self.ledger = ledger = Ledger(charter)
+        self.gossip = gossip = Gossip(context, charter.game, run=records.count(Run()))
+        self.signer = signer = Signer(context, ledger, gossip)
+        self.builder = builder = LogBuilder(context, ledger, gossip, signer)
+        self.turns = Turns(context, ledger, builder, signer)
+        self.detector = detector = FailureDetector(context, ledger, gossip)
+        self.pauses = Pauses(context, ledger, gossip, detector)
+        self.votes = LocalVotes(context, ledger, detector)
+        self.policy = policy = ChangePolicy(context, ledger, gossip, builder, detector)
+        self.view_change = ViewChange(context, ledger, gossip, builder, signer, detector, policy)
+        self._context = context
+        self._stances = detector.stances
+        self._departures = Departures(context.me, ledger, signer, policy, self.votes)
+        self._notices = Notices(context, ledger, detector, policy)
+        self._seals_due: float | None = None  # when it stops waiting for the last seals
+        for record in records:
+            self._restore(record)
+        builder.tidy()
+        context.emit(Save(Run()), Sync())
+
+    @property
+    def players(self) -> tuple[Key, ...]:
+        return self.ledger.state.seating.members
+
+    def view(self) -> TableView:
+        return TableView(
+            self.ledger.state,
+            self._context.me,
+            self.turns.choice,
+            self.turns.countdown,
+            self.votes.question,
+            self._notices.standing[Stalled],
+            self._notices.standing[Waiting],
+            self._notices.standing[Paused],
+            self.ledger.finished,
+        )
+
+    def status(self) -> Status:
+        return self.gossip.status(self.ledger.state.tip)
+
+    def hear(self, link: Key, statement: Statement[Any]) -> None:
+        is_routine = self._stances.is_routine(statement)
+        if not self.builder.hear(link, statement) or is_routine:
+            return
+        if isinstance(statement.claim, Chat):
+            self._context.emit(
+                Spoke(self.ledger.state.name(statement.author), statement.claim.text)
+            )
+        self.update(review=not isinstance(statement.claim, Act))
+
+    def answer(self, link: Key, status: Status) -> None:
+        """Send a neighbour at this table the steps and statements that it lacks."""
+        ledger, theirs = self.ledger, status.tip
+        if theirs and (ledger.finished or theirs.rank < ledger.state.tip.rank):
+            common = ledger.at(theirs.head)
+            start = common.length if common else min(theirs.settled, ledger.state.length)
+            # If its head is not in this log, the two fork somewhere after its settled steps. It
+            # can see that this log is the better one only from parts that reach past its own end.
+            needed = 1 + max(0, theirs.length + MAX_STEPS // 2 - start) // MAX_STEPS
+            for part in islice(ledger.parts(start), min(needed, _MOST_PARTS)):
+                self._context.send(part, to=[link])
+        if not ledger.finished:
+            self.gossip.answer(link, status)
+
+    def adopt(self, link: Key | None, part: Steps) -> None:
+        """Take in part of a log, from a neighbour or, with no `link`, from a file."""
+        head = self.ledger.state.head
+        self.builder.adopt(part)
+        self.update()
+        if link and self.ledger.state.head != head and not self.ledger.finished:
+            self._context.send(self.status(), to=[link])  # which asks for the next parts
+
+    def turns_away(self, link: Key) -> bool:
+        """Refuse a link to someone whom this branch of the game left behind, unwitnessed."""
+        state = self.ledger.state
+        if state.unwitnessed and link in state.charter.keys and link not in self.players:
+            self._context.refuse(link, Refusal("unwitnessed"))
+            return True
+        return False
+
+    def update(self, review: bool = True) -> None:
+        """Do all that can be done now.
+
+        To `review` is to look at who is silent and whether the table should change. That is the
+        costly part, and an ordinary share or move gives no cause for it.
+        """
+        for _ in range(_MOST_ROUNDS):
+            if self.ledger.finished:
+                break
+            epoch = self.ledger.state.epoch
+            busy = self.builder.assemble()
+            review |= self.ledger.state.epoch != epoch or bool(self.builder.reports.cheats())
+            self.turns.follow()
+            if review:
+                self._review()
+                # This peer's own stance counts in the review. If it has changed, the next round
+                # reviews again before the view change acts on the result.
+                busy |= self._take_stance() or self.view_change.act()
+            busy |= not self.builder.reports.cheats() and self.turns.act()
+            if not busy and not self._close():
+                return
+        else:
+            self._context.clock.wake_now()
+        if self.ledger.finished:
+            state = self.ledger.state
+            assert state.deciding_head
+            self._context.emit(Sync(), Over(state.ranking, state.deciding_head, state.unwitnessed))
+
+    def command(self, command: commands.Command) -> None:
+        state = self.ledger.state
+        match command:
+            case commands.Quit():
+                self._departures.quit()
+                self.gossip.gone = True
+            case _ if self._context.me not in state.charter.keys:
+                raise Problem("Spectators can only look on.")
+            case commands.Say(text):
+                self.gossip.chat(text)
+                self._context.emit(Spoke(state.name(self._context.me), text))
+            case _ if not self.signer.is_member:
+                raise Problem("You have left the table, and can only look on.")
+            case commands.Pick():
+                self.turns.pick(command)
+            case commands.Roll():
+                self.turns.roll()
+            case commands.Pause():
+                self.pauses.pause()
+            case commands.Continue():
+                self.pauses.go_on()
+            case commands.Takeover():
+                self.votes.take_over(stuck=bool(self._notices.standing[Waiting]))
+            case commands.Answer(yes):
+                self.votes.answer(yes)
+            case commands.Kick(name, to_bot):
+                self._departures.kick(name, to_bot)
+            case commands.Resign(name):
+                self._departures.resign(name)
+            case _:
+                raise Problem("The game is under way: that is for the lobby.")
+        self.update()
+
+    def _restore(self, record: Record) -> None:
+        match record:
+            case Floor(epoch):
+                self.signer.floor = epoch
+            case Said(statement):
+                self.signer.remember(statement)
+                self.gossip.pool.put(statement)  # the crash may have kept it from the others
+            case Steps():
+                self.ledger.restore(record)
+                self.builder.tidy()
+
+    def _review(self) -> None:
+        pausers = self.pauses.review()
+        self.policy.review()
+        if self.signer.is_changing:
+            self.detector.review(self.view_change.debts(), changing=True)
+        else:
+            owed = debts.of_next_step(self.ledger.state, self.builder, self._stances)
+            self.detector.review(owed, changing=False)
+        able = tuple(key for key in self.view_change.able() if key not in self.detector.forgiven)
+        stuck = self.view_change.is_stuck(able)
+        self.votes.review(able if stuck and self._context.me in able else ())
+        self._departures.accept_kick()
+        for link in list(self._context.neighbours):
+            self.turns_away(link)
+        self._name_cheats()
+        self._notices.review(pausers, able, stuck)
+
+    def _name_cheats(self) -> None:
+        for key, proof in self.builder.reports.cheats().items():
+            # Whoever sent this proof may have sent the others one that does not hold, and taken up
+            # its slot in their pools with that. So each player sends the proof on in its own name.
+            self.builder.reports.report(proof)
+            for name in self.ledger.state.names([key]):
+                self.builder.tell(Cheated(name, proof.is_conflict))
+
+    def _take_stance(self) -> bool:
+        """Gather what this peer wants, and pulse if that is due. Returns whether it has changed."""
+        state, preferences = self.ledger.state, self._context.preferences
+        if self._context.me not in state.charter.keys:
+            return False
+        before = self._stances.own
+        self._stances.own = Stance(
+            request=self.view_change.request,
+            silent=self.detector.silent(),
+            kicks=self.votes.kicks,
+            takeover=self.votes.takeover,
+            alone_with=self.votes.alone_with,
+            pause=self.pauses.own,
+            honours=self.pauses.honours,
+            overrulings=self.pauses.overrulings,
+            manual_roll=preferences.manual_roll and not preferences.autoplay,
+            stopped=not self.signer.may_play,
+            listening=self.signer.floor is None,
+        )
+        self.gossip.pulse(self._stances.own, self.players, state.epoch)
+        return self._stances.own != before
+
+    def _close(self) -> bool:
+        """End the game once all present have sealed it, or a majority has waited for the rest."""
+        state, clock = self.ledger.state, self._context.clock
+        seals = self.builder.seals() if state.game.over else ()
+        if not seals or not are_enough(state, seals):
+            return False
+        if self._seals_due is None:
+            self._seals_due = clock.now + SEAL_WAIT
+        if len(seals) == len(state.seating.present) or clock.has_reached(self._seals_due):
+            self.builder.adopt(Steps((), seals))
+        else:
+            clock.wake_at(self._seals_due)
+        return self.ledger.finished

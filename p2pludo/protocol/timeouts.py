@@ -1,0 +1,107 @@
+"""Every length of time in the protocol, in seconds, each with its reason.
+
+None of them is needed for safety. A timeout that fires too early sets a player away or wastes an
+epoch, but cannot split a game. The times of the links themselves are in `p2pludo.net`.
+"""
+
+# Keeping time.
+
+TICK = 1.0
+"""A node looks at the time at least this often, so it notices any timeout at most this late."""
+
+LONGEST_CLOCK_STEP = 2 * TICK
+"""A longer gap between two readings of the clock means that the machine slept or was frozen."""
+
+CLOCK_MARGIN = 3.0
+"""How far honest peers may differ about when a wait began. A statement that was lost on one link
+reaches that peer with the next status, up to a `PULSE_INTERVAL` and a `TICK` later."""
+
+# Hearing from the others.
+
+PULSE_INTERVAL = 2.0
+"""Between two pulses, and between two statuses. Several fit into each limit on silence below, so
+that losing one or two does no harm."""
+
+LINK_SILENCE = 5.0
+"""After this long without a message, a peer no longer lists a link in its pulse. The others then
+forward to it, well before `PLAYER_SILENCE` has passed."""
+
+PLAYER_SILENCE = 10.0
+"""After this long without a pulse, by any path, a player counts as silent. It is long enough to
+dial a broken link again, and short enough for the others to sit through."""
+
+LOBBY_SILENCE = 15.0
+"""The same in the lobby. It is longer, because no game is held up there, and because dropping a
+guest makes everyone say `ready` again."""
+
+# Waiting for a statement.
+
+STATEMENT_DEADLINE = 10.0
+"""For a statement that needs no person. It is as long as `PLAYER_SILENCE`, so that a player whose
+link broke is treated the same whether or not it was their turn."""
+
+CHOICE_GRACE = 2 * CLOCK_MARGIN
+"""Added to the timer for a choice. The chooser may have learned of the roll late, and its move or
+pass may be as late on the way back."""
+
+LONGEST_HOLD = 4.0
+"""However slow a peer's pace, it holds a statement back no longer than this. With `CLOCK_MARGIN`
+that is still short of `STATEMENT_DEADLINE`, so a slow pace never looks like a stall."""
+
+LATE_NOTICE = 2.0
+"""When the screen says whom the table waits for. Shorter waits are ordinary."""
+
+SEAL_WAIT = CLOCK_MARGIN
+"""How long a peer that has a majority's seals waits for the rest, so that a finished log usually
+has everyone's."""
+
+# Players who stall.
+
+GRUDGE_MEMORY = 3 * STATEMENT_DEADLINE
+"""How long a missed deadline is held against a player if no change comes of it. It outlasts one
+failed epoch. It must end, or a minority that is cut off could never agree on who belongs to it."""
+
+BAR_STEP = 10.0
+"""Each time that a connected player is set away for stalling, they must wait this much longer to
+return, so that stalling again and again takes ever less of the others' time."""
+
+LONGEST_BAR = 60.0
+"""The most that this grows to, since the cause may be a bad link and not bad will."""
+
+# Changing the table.
+
+RETURN_WAIT = PULSE_INTERVAL
+"""How long a proposer waits for the handover of a player who asked to return. The table does not
+need that player, who can ask again."""
+
+HANDOVER_TIMEOUT = STATEMENT_DEADLINE + CLOCK_MARGIN + TICK
+"""From a peer's handover until it gives up on that epoch. The proposer must have time to wait out
+a handover that never comes, on a clock that may be behind, and then to propose."""
+
+ENDORSEMENT_TIMEOUT = STATEMENT_DEADLINE
+"""From a peer's endorsement until it gives up on that epoch. Whoever has not endorsed by then has
+missed a deadline, and the next proposal can leave them out."""
+
+RECOVERY_LISTENING = PLAYER_SILENCE
+"""How long a peer without its journal listens before it trusts what it hears. A player who is
+still heard after this long has pulsed meanwhile, so that pulse was not an old one passed on."""
+
+# What people ask for.
+
+HOST_AWAY = 30.0
+"""How long a host may be away before the role passes on unasked. A restart takes less."""
+
+UNTIMED_CHOICE = 60.0
+"""How long a player may think, with the timer off, before the host may remove them. It is the
+longest timer that a table can have."""
+
+VOTE_LASTS = 60.0
+"""How long a `kick` stands: time for the others to type theirs, but not so long that an old vote
+removes someone who has since returned to the game."""
+
+TAKEOVER_LASTS = PLAYER_SILENCE + CLOCK_MARGIN
+"""How long a `takeover` stands. The person may see that the host is gone before the table does."""
+
+PAUSE_ECHO = PULSE_INTERVAL
+"""How long the others' pulses may still honour a pause that has ended. Until then the screen does
+not name them as pausing the table."""

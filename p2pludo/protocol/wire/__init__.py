@@ -1,0 +1,1 @@
+"""The records that peers exchange and store, their one encoding, and their signatures."""

@@ -1,0 +1,163 @@
+"""What the players agree on before the first roll. Its hash is the game's id."""
+
+from dataclasses import replace
+from typing import Annotated, ClassVar
+
+from p2pludo.bots import LEVELS
+from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire.codec import Size, decode, frozen
+from p2pludo.protocol.wire.crypto import Hash, Key, Signature
+from p2pludo.protocol.wire.errors import Illegal
+from p2pludo.rules import COLOURS, Game, Problem, Rules
+from p2pludo.rules.board import MAX_SEATS
+from p2pludo.rules.options import OPTIONS, read_option, read_value
+
+MAX_NAME = 20
+MIN_TIMER, MAX_TIMER = 15, 60
+SETTINGS = (*OPTIONS, "preset", "timer", "auto_move", "hints")
+
+PerSeat = Size(0, MAX_SEATS)
+Name = Annotated[str, Size(1, MAX_NAME)]
+Keys = Annotated[tuple[Key, ...], PerSeat]
+
+
+def read_timer(text: str) -> int:
+    """The seconds of a timer as typed; 0 for `off`."""
+    word = text.strip().lower()
+    if word in ("off", "no", "false"):
+        return 0
+    seconds = word.removesuffix("s").strip()
+    if seconds not in map(str, range(MIN_TIMER, MAX_TIMER + 1)):
+        raise Problem("The timer is off, or 15 to 60 seconds, not {value!r}.", value=text)
+    return int(seconds)
+
+
+@frozen
+class Settings:
+    rules: Rules
+    timer: int = 0  # seconds for a choice; 0 is off
+    auto_move: bool = True
+    hints: bool = True
+
+    def __post_init__(self) -> None:
+        if self.timer:
+            read_timer(str(self.timer))
+
+    def changed(self, name: str, value: str) -> "Settings":
+        """These settings with one of `SETTINGS` changed, both as typed."""
+        match read_option(name, SETTINGS):
+            case "preset":
+                return replace(self, rules=Rules.preset(value))
+            case "timer":
+                return replace(self, timer=read_timer(value))
+            case "auto_move":
+                return replace(self, auto_move=bool(read_value("auto_move", value)))
+            case "hints":
+                return replace(self, hints=bool(read_value("hints", value)))
+            case option:
+                return replace(self, rules=self.rules.changed(**{option: value}))
+
+
+@frozen
+class Seat:
+    """A place at the board, played by the holder of a key or by a bot."""
+
+    name: Name
+    colour: int  # under `two_colours`, the first of the two
+    key: Key | None = None
+    bot: str | None = None  # its level
+
+    def __post_init__(self) -> None:
+        if self.colour >= MAX_SEATS or self.bot not in ((None,) if self.key else LEVELS):
+            raise Problem("a seat needs a colour of the board, and either a key or a bot")
+
+
+Seats = Annotated[tuple[Seat, ...], PerSeat]
+
+
+@frozen
+class Player:
+    """A key at the table, with what it brings anew to each charter that it signs."""
+
+    key: Key
+    nonce: Hash
+    commitment: Hash
+
+
+@frozen
+class Charter:
+    version: int
+    bots: int  # the version of the bots
+    settings: Settings
+    host: Key
+    seats: Seats  # in the order of their colours
+    players: Annotated[tuple[Player, ...], PerSeat]  # in the order of their first seats
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        return tuple([player.key for player in self.players])
+
+    def names(self, key: Key) -> tuple[str, ...]:
+        """The people who sat down at this key's keyboard."""
+        return tuple(seat.name for seat in self.seats if seat.key == key)
+
+    def opening(self) -> Game:
+        return Game.new(self.settings.rules, len(self.seats), [seat.colour for seat in self.seats])
+
+    def check(self) -> None:
+        """Raise `Illegal` unless a game can be played under this charter."""
+        if self.version != crypto.VERSION:
+            raise Illegal("the charter is of protocol version {version}", version=self.version)
+        try:
+            sides = self.opening().sides
+        except Problem as problem:
+            raise Illegal(problem.template, **problem.values) from None
+        if (
+            tuple(seat.colour for seat in self.seats) != sides
+            or len({seat.name for seat in self.seats}) != len(self.seats)
+            or self.keys != keys_of(self.seats)
+            or self.host not in self.keys
+        ):
+            raise Illegal("the charter's seats and players do not fit together")
+        if not all(map(crypto.is_sound, self.keys)):
+            raise Illegal("a player's key is of small order, and would prove nothing")
+
+
+def keys_of(seats: Seats) -> tuple[Key, ...]:
+    return tuple(dict.fromkeys(seat.key for seat in seats if seat.key))
+
+
+def find_seat(seats: Seats, name: str) -> Seat:
+    """The seat with this name, in any letter case, or else with this colour."""
+    by_colour = {COLOURS[seat.colour]: seat for seat in seats}
+    by_name = {seat.name.casefold(): seat for seat in seats}
+    if seat := (by_colour | by_name).get(name.casefold()):
+        return seat
+    names = ", ".join(seat.name for seat in seats)
+    raise Problem("There is nobody called {name!r}. Choose from: {good}.", name=name, good=names)
+
+
+def game_id(charter_body: bytes) -> Hash:
+    return crypto.digest("game", charter_body)
+
+
+@frozen
+class SignedCharter:
+    kind: ClassVar = "charter"
+    body: Annotated[bytes, Size(1, 4096)]
+    signatures: Annotated[tuple[Signature, ...], PerSeat]  # in the order of the players
+
+    @property
+    def game(self) -> Hash:
+        return game_id(self.body)
+
+    def open(self) -> Charter:
+        """The charter, if it is sound and every player signed it."""
+        charter: Charter = decode(Charter, self.body)
+        charter.check()
+        if len(self.signatures) != len(charter.keys) or not all(
+            crypto.verify(key, signature, "charter", self.game)
+            for key, signature in zip(charter.keys, self.signatures, strict=True)
+        ):
+            raise Illegal("a signature on the charter is missing or false")
+        return charter

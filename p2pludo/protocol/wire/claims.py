@@ -1,0 +1,276 @@
+"""Everything that a statement can say."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from p2pludo.protocol.wire.charter import Keys, Name, PerSeat, Player, Seats, Settings
+from p2pludo.protocol.wire.codec import Size, frozen
+from p2pludo.protocol.wire.crypto import Hash, Key, Signature
+from p2pludo.protocol.wire.statement import Statement
+from p2pludo.rules import Problem
+from p2pludo.rules.board import MAX_SEATS
+
+MAX_CHAT = 200
+MAX_ADDRESSES = 4
+MAX_REJECTIONS = 8
+
+# Play. These name the epoch and the head at which they are owed.
+
+
+@frozen
+class Share:
+    """A player's part in a roll: it opens one commitment, and makes the next."""
+
+    kind: ClassVar = "share"
+    value: Hash
+    commitment: Hash
+    seen: Annotated[tuple[Hash, ...], PerSeat] = ()  # the other shares; only the roller fills it
+
+
+@frozen
+class Play:
+    kind: ClassVar = "move"
+    source: int  # progress plus one, so that the yard is 0
+
+
+@frozen
+class Pass:
+    """The author's own timer ran out."""
+
+    kind: ClassVar = "pass"
+
+
+@frozen
+class Seal:
+    """The game is decided at this head."""
+
+    kind: ClassVar = "seal"
+
+
+Act = Share | Play | Pass
+
+# Table changes. A handover, a proposal and an endorsement name the epoch that they would begin.
+
+
+@frozen
+class Handover:
+    """The author signs nothing more in earlier epochs. Its log ends at the statement's head."""
+
+    kind: ClassVar = "handover"
+    log_epoch: int
+    log_length: int
+    shares: Annotated[tuple[Statement[Share], ...], PerSeat]  # what it holds of the open roll
+    commitment: Hash  # for the next roll to open in the new epoch
+
+    @property
+    def quoted(self) -> tuple[Statement[Any], ...]:
+        return self.shares
+
+
+@frozen
+class Endorsement:
+    """The author's one signature on a change for this epoch."""
+
+    kind: ClassVar = "endorsement"
+    proposal: Hash
+
+
+@frozen
+class Resignation:
+    """The author gives up one of its seats, and stays at the table."""
+
+    kind: ClassVar = "resignation"
+    colour: int
+    to_bot: bool
+
+
+@frozen
+class Leave:
+    """The author leaves the table, and takes part in no later change.
+
+    The statement's epoch is the latest in which the author may have signed anything.
+    """
+
+    kind: ClassVar = "leave"
+    to_bot: bool
+    kicked: bool  # the author agrees to a kick, and did not leave of its own accord
+
+
+@frozen
+class Proof:
+    """One illegal statement, or two that conflict."""
+
+    kind: ClassVar = "proof"
+    quoted: Annotated[tuple[Statement[Act | Endorsement], ...], Size(1, 2)]
+
+    @property
+    def culprit(self) -> Key:
+        return self.quoted[0].author
+
+    @property
+    def is_conflict(self) -> bool:
+        return len(self.quoted) == 2
+
+
+@frozen
+class Exit:
+    player: Key
+    to_bot: bool
+
+
+Exits = Annotated[tuple[Exit, ...], PerSeat]
+
+
+@frozen
+class Proposal:
+    """A change of the table, to follow the statement's head."""
+
+    kind: ClassVar = "proposal"
+    handovers: Annotated[tuple[Statement[Handover], ...], PerSeat]  # of those who will be present
+    host: Key
+    exits: Exits = ()
+    leaves: Annotated[tuple[Statement[Leave], ...], PerSeat] = ()
+    proofs: Annotated[tuple[Proof, ...], PerSeat] = ()
+    resignations: Annotated[tuple[Statement[Resignation], ...], PerSeat] = ()
+    unwitnessed: bool = False
+
+    @property
+    def present(self) -> tuple[Key, ...]:
+        return tuple(handover.author for handover in self.handovers)
+
+    @property
+    def quoted(self) -> tuple[Statement[Any], ...]:
+        evidence = (statement for proof in self.proofs for statement in proof.quoted)
+        return (*self.handovers, *self.leaves, *self.resignations, *evidence)
+
+
+# The lobby. Its statements name the lobby's id in place of a game's.
+
+
+@frozen
+class Plan:
+    """The table as the host has set it. Players say `ready` to one plan."""
+
+    term: int  # how often the lobby has passed to another host
+    revision: int
+    host: Key
+    settings: Settings
+    size: int  # the seats that must be taken; 0 for any number
+    seats: Seats  # in the order of arrival
+
+    def __post_init__(self) -> None:
+        taken = len(self.seats)
+        needed = max(taken, self.size)
+        if self.size == 1 or needed > MAX_SEATS:
+            raise Problem("A table has 2 to 6 seats, not {count}.", count=needed)
+        if self.settings.rules.two_colours and needed > 2:
+            raise Problem("two_colours is for exactly 2 players, not {count}.", count=needed)
+        if taken > self.capacity:
+            raise Problem(
+                "The table has {size} seats, too few for {count}.", size=self.size, count=taken
+            )
+
+    @property
+    def capacity(self) -> int:
+        return self.size or (2 if self.settings.rules.two_colours else MAX_SEATS)
+
+
+@frozen
+class Rejection:
+    ticket: Hash
+    reason: Literal["full", "name", "removed", "bots"]
+
+
+@frozen
+class Roster:
+    kind: ClassVar = "roster"
+    serial: int
+    plan: Plan
+    rejections: Annotated[tuple[Rejection, ...], Size(0, MAX_REJECTIONS)] = ()
+
+
+@frozen
+class Consent:
+    """The author's signature on the charter whose hash is the statement's head."""
+
+    kind: ClassVar = "consent"
+    serial: int
+    signature: Signature
+
+
+# Notes. They never enter a log, and a later one replaces an earlier one.
+
+
+@frozen
+class Person:
+    name: Name
+    colour: int | None = None  # the colour that this person picked
+
+
+@frozen
+class Readiness:
+    plan: Hash
+    player: Player
+
+
+@frozen
+class Application:
+    """What a peer wants in the lobby."""
+
+    kind: ClassVar = "application"
+    ticket: Hash  # new each time that the program runs
+    host: Key  # whose roster it follows
+    bots: int  # the version of its bots
+    people: Annotated[tuple[Person, ...], Size(1, 6)]
+    numbered: bool  # a name that is taken may get a number
+    ready: Readiness | None = None
+
+
+@frozen
+class PauseId:
+    player: Key
+    number: int
+
+
+@frozen
+class Stance:
+    """What a peer wants at the table. None of it binds the peer."""
+
+    kind: ClassVar = "stance"
+    request: int = 0  # the epoch that it asks for
+    silent: Keys = ()  # whom it would set away
+    kicks: Exits = ()
+    takeover: bool = False
+    alone_with: Keys = ()  # with whom its person agreed to go on unwitnessed
+    pause: int = 0  # the number of its own pause, new each time
+    honours: PauseId | None = None  # a pause that it sees standing
+    overrulings: Annotated[tuple[PauseId, ...], PerSeat] = ()  # its votes to continue
+    manual_roll: bool = False
+    stopped: bool = False  # it cannot play until a change, so it gets no time for a choice
+    listening: bool = False  # it has no journal, and cannot yet take part in a change either
+
+
+@frozen
+class Pulse:
+    """A sign of life, every two seconds and whenever its content changes."""
+
+    kind: ClassVar = "pulse"
+    serial: int
+    addresses: Annotated[tuple[Annotated[str, Size(1, 270)], ...], Size(0, MAX_ADDRESSES)]
+    links: Keys  # the players whom it hears directly
+    delays: Annotated[tuple[int, ...], PerSeat]  # of a round trip on each, in milliseconds
+    gone: bool  # its person quit
+    wish: Application | Stance
+
+
+@frozen
+class Chat:
+    kind: ClassVar = "chat"
+    serial: int
+    text: Annotated[str, Size(1, MAX_CHAT)]
+
+
+Logged = Act | Proposal | Endorsement
+Claim = Logged | Seal | Handover | Resignation | Leave | Proof | Roster | Consent | Pulse | Chat
+
+Step = Annotated[tuple[Statement[Logged], ...], Size(1, 7)]
+Seals = Annotated[tuple[Statement[Seal], ...], PerSeat]

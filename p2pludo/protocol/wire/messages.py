@@ -1,0 +1,92 @@
+"""What travels over a link, and what a peer writes in its journal."""
+
+from typing import Annotated, ClassVar, Literal
+
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.claims import Claim, Seals, Step
+from p2pludo.protocol.wire.codec import MAX_ITEMS, Size, frozen
+from p2pludo.protocol.wire.crypto import NO_HASH, Hash
+from p2pludo.protocol.wire.statement import Statement
+
+MAX_STEPS = 30  # so many of the largest steps still fit one message
+TAG = 8  # the bytes of a statement's hash that name it in a status
+
+
+@frozen
+class Tip:
+    """Where a log ends."""
+
+    epoch: int = 0
+    length: int = 0
+    head: Hash = NO_HASH
+    settled: int = 0  # the steps that can never be dropped
+
+    @property
+    def rank(self) -> tuple[int, int, Hash]:
+        """Of two logs, peers keep the one with the higher rank. `table.fork_choice` says why."""
+        return self.epoch, self.length, self.head
+
+
+@frozen
+class Status:
+    """What the sender has, so that the receiver can send what it lacks."""
+
+    kind: ClassVar = "status"
+    room: Hash  # the id of its lobby or game; all zeros before it has one
+    tip: Tip | None  # None in a lobby
+    holds: Annotated[tuple[Annotated[bytes, Size(TAG, TAG)], ...], Size(0, MAX_ITEMS)]
+    watching: bool
+
+
+@frozen
+class Ping:
+    kind: ClassVar = "ping"
+    milliseconds: int
+    is_echo: bool
+
+
+@frozen
+class Said:
+    kind: ClassVar = "said"
+    statement: Statement[Claim]
+
+
+@frozen
+class Steps:
+    """Part of a log."""
+
+    kind: ClassVar = "steps"
+    steps: Annotated[tuple[Step, ...], Size(0, MAX_STEPS)]
+    seals: Seals = ()
+
+    @property
+    def parent(self) -> Hash:
+        first = self.steps[0] if self.steps else self.seals
+        return first[0].head if first else NO_HASH
+
+
+@frozen
+class Refusal:
+    """Why the sender is about to close the link."""
+
+    kind: ClassVar = "refusal"
+    reason: Literal["running", "unwitnessed", "crowded"]
+
+
+@frozen
+class Floor:
+    """The journal holds all that its key has signed in this epoch and later ones."""
+
+    kind: ClassVar = "floor"
+    epoch: int
+
+
+@frozen
+class Run:
+    """The program has opened the journal once more. Counting these keeps its serials rising."""
+
+    kind: ClassVar = "run"
+
+
+Message = Status | Ping | Said | Steps | SignedCharter | Refusal
+Record = Said | Steps | Floor | Run

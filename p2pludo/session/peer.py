@@ -1,0 +1,273 @@
+"""The running peer. It feeds the node, and carries out its effects: disk first, then the rest."""
+
+import logging
+import secrets
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import trio
+
+from p2pludo.net.address import Address
+from p2pludo.protocol import events
+from p2pludo.protocol.commands import Command, Quit
+from p2pludo.protocol.effects import Begin, Drop, Effect, Save, Send, Stop, Sync
+from p2pludo.protocol.events import Event, LobbyView, Over
+from p2pludo.protocol.node import Node
+from p2pludo.protocol.room.context import Preferences
+from p2pludo.protocol.timeouts import TICK
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.claims import Plan
+from p2pludo.protocol.wire.codec import encode
+from p2pludo.protocol.wire.crypto import Identity, Key
+from p2pludo.protocol.wire.messages import Message, Steps
+from p2pludo.rules import Problem
+from p2pludo.session.session import Session, Snapshot
+from p2pludo.store import acquaintances
+from p2pludo.store.savedgame import SavedGame
+
+if TYPE_CHECKING:  # a game at one keyboard does without all that it imports
+    from p2pludo.net.network import Network
+
+LINGER = 5.0
+"""How long a peer that has the end of a game stays for neighbours that lack it: two statuses."""
+
+_SEATING = 20.0  # long enough for a lobby to pass to a new host
+_PRECISION = 0.001  # an alarm is not moved for less
+
+# The events that go to the debug log. They hold only names and numbers: no key, code or chat.
+_TABLE_NEWS = (
+    events.Away,
+    events.Back,
+    events.Removed,
+    events.Left,
+    events.NewHost,
+    events.Cheated,
+    events.Unwitnessed,
+    events.RollDisturbed,
+    events.Stalled,
+    events.Waiting,
+    events.Paused,
+    events.KickWanted,
+    events.Confirm,
+    events.Rewound,
+    events.SplitOff,
+)
+
+_log = logging.getLogger(__name__)
+_trace = logging.getLogger("p2pludo.protocol").info
+
+
+class Peer(Session):
+    """With no `network`, it is a game at one keyboard."""
+
+    def __init__(
+        self,
+        identity: Identity,
+        preferences: Preferences,
+        network: "Network | None" = None,
+        log: Path | None = None,
+    ) -> None:
+        self.node = Node(identity, preferences, trio.current_time(), secrets.token_bytes, _trace)
+        self.network = network
+        self.saved: SavedGame | None = None  # the latest game's files
+        self._wanted_log = log
+        self._listeners: list[Callable[[Event], None]] = []
+        self._new_keys: tuple[str, ...] = ()  # as of the last change in the lobby
+        self._alarm = trio.CancelScope()
+        self._leaving = False  # the screen is closed
+        self._gone = False  # nothing more is saved or sent
+
+    @property
+    def log(self) -> Path | None:
+        return self.saved.log.path if self.saved else None
+
+    # What a screen may do.
+
+    def look(self) -> Snapshot:
+        node, view = self.node, self.node.view()
+        if isinstance(view, LobbyView):
+            view = replace(view, new_keys=self._new_keys)
+        pace, autoplay = node.context.preferences.pace, bool(node.context.preferences.autoplay)
+        return Snapshot(view, node.ledger, self.log, node.routes(), pace, autoplay)
+
+    def command(self, command: Command) -> None:
+        self.node.command(trio.current_time(), command)
+        self._settle()
+
+    def subscribe(self, listener: Callable[[Event], None]) -> None:
+        self._listeners.append(listener)
+
+    # What the command line does.
+
+    def show(self, event: Event) -> None:
+        for listener in self._listeners:
+            listener(event)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Serve the table for as long as this block runs, then say goodbye to it."""
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._keep_time)
+                if self.network:
+                    self.network.mesh.start(nursery, self)
+                    nursery.start_soon(self._keep_links, self.network)
+                try:
+                    yield
+                finally:
+                    await self._leave()
+                nursery.cancel_scope.cancel()
+        finally:
+            if self.saved:
+                self.saved.close()
+
+    def host(self, plan: Plan) -> None:
+        self.node.open_lobby(plan, ready=self.network is None)
+        self._settle()
+
+    async def join(self, address: Address) -> None:
+        """Return once this peer has its seat, or its view of the table."""
+        assert self.network
+        await self.network.dial(address)
+        with trio.move_on_after(_SEATING):
+            while self.node.view() is None:
+                await trio.sleep(0.01)
+            return
+        raise Problem("The table at {address} does not let you in. Try again.", address=address)
+
+    def resume(self, charter: SignedCharter, more: Iterable[Steps] = ()) -> None:
+        """Go on with a game. `more` is a log of it from elsewhere."""
+        self._begin(charter)
+        self.node.merge(more)
+        self._settle()
+
+    # What the links do.
+
+    def link_up(self, key: Key) -> None:
+        _log.info("Linked to %s.", self._name_of(key))
+        if self.network:
+            self.node.context.addresses = self.network.own_addresses()
+        self.node.link_up(trio.current_time(), key)
+        self._settle()
+
+    def link_down(self, key: Key) -> None:
+        _log.info("Lost the link to %s.", self._name_of(key))
+        self.node.link_down(key)
+
+    def receive(self, key: Key, message: Message) -> None:
+        self.node.receive(trio.current_time(), key, message)
+        self._settle()
+
+    def is_guest(self, key: Key) -> bool:
+        if ledger := self.node.ledger:
+            return key not in ledger.state.charter.keys and key not in self.node.players
+        return bool(players := self.node.players) and key not in players
+
+    def steps(self) -> int:
+        return ledger.state.length if (ledger := self.node.ledger) else 0
+
+    def _name_of(self, key: Key) -> str:
+        view = self.node.view()
+        names = (seat.name for seat in (view.seats if view else ()) if seat.key == key)
+        return next(names, "a peer with no known seat")
+
+    def _settle(self) -> None:
+        """Carry out the node's effects. All of a batch is written before any of it is sent."""
+        while not self._gone and (effects := self.node.take_effects()):
+            try:
+                self._write(effects)
+                for effect in effects:
+                    self._carry_out(effect)
+            except Problem:
+                self._gone = True  # what it could not save must never be sent
+                raise
+        due = trio.current_time() + self.node.patience
+        if due < self._alarm.deadline - _PRECISION:  # between two ticks it can only come sooner
+            self._alarm.deadline = due
+
+    def _write(self, effects: list[Effect]) -> None:
+        saved, ledger = self.saved, self.node.ledger
+        if saved is None or ledger is None:
+            return
+        kinds = set(map(type, effects))
+        records = [e.record for e in effects if isinstance(e, Save)] if Save in kinds else []
+        if records:
+            saved.journal.append(records)
+        if Sync in kinds:
+            saved.journal.sync()
+        if Over in kinds:
+            saved.finish(ledger)
+        elif not saved.log.is_begun or Steps in map(type, records):
+            saved.log.mirror(ledger)
+
+    def _carry_out(self, effect: Effect) -> None:
+        match effect:
+            case Send(to, message) if self.network:
+                self.network.mesh.send(to, encode(message))
+            case Drop(link) if self.network:
+                self.network.mesh.drop(link)
+            case Begin(charter):
+                self._begin(charter)
+            case Stop(problem):
+                raise problem
+            case Event():
+                self._announce(effect)
+
+    def _announce(self, event: Event) -> None:
+        if isinstance(event, LobbyView):
+            others = (seat for seat in event.seats if seat.key != event.me)
+            self._new_keys = acquaintances.changed_keys(others)
+            event = replace(event, new_keys=self._new_keys)
+        elif isinstance(event, _TABLE_NEWS):
+            _log.info("%s", event)
+        elif isinstance(event, Over):
+            _log.info("The game is over at step %d.", self.steps())
+        if not self._leaving:
+            self.show(event)
+
+    def _begin(self, charter: SignedCharter) -> None:
+        context = self.node.context
+        name = next(iter(context.preferences.names), None)
+        self.saved = SavedGame(charter, context.me, name, self._wanted_log)
+        self._remember()
+        self.node.begin(charter, self.saved.journal.records)
+        self.node.merge(self.saved.logged())
+        _log.info("Game %s is open at step %d.", charter.game.hex()[:8], self.steps())
+
+    def _remember(self) -> None:
+        if self.network:
+            self.network.learn(self.node.addresses())
+        if self.saved and not self.saved.is_finished:
+            self.saved.remember(self.network.whereabouts() if self.network else None)
+
+    async def _keep_time(self) -> None:
+        while True:
+            self._alarm = trio.move_on_after(self.node.patience)
+            with self._alarm:
+                await trio.sleep_forever()
+            self.node.tick(trio.current_time())
+            self._settle()
+
+    async def _keep_links(self, network: "Network") -> None:
+        async with trio.open_nursery() as calls:
+            while not self._gone:
+                self._remember()
+                network.redial(calls, self.node.players, self.node.context.preferences.watching)
+                await trio.sleep(TICK)
+
+    async def _leave(self) -> None:
+        if self._gone or self.node.room is None:
+            return
+        with trio.move_on_after(LINGER):
+            while self.saved and self.saved.is_finished and self.node.is_needed():
+                await trio.sleep(0.01)
+        self._leaving = True
+        self.command(Quit())
+        self._gone = True
+        if self.saved and self.node.table and not self.node.table.signer.is_member:
+            self.saved.retire()
+        if self.network:
+            await self.network.mesh.leave()

@@ -1,0 +1,40 @@
+"""What a screen knows of the running game, and all that it can do to it."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from p2pludo.protocol.commands import Command
+from p2pludo.protocol.events import Event
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.views import Route, View
+from p2pludo.protocol.wire.crypto import Key
+
+
+class Snapshot(NamedTuple):
+    view: View | None  # None until this peer has reached a table
+    ledger: Ledger | None  # of the latest game; it goes on growing, and is only to be read
+    log: Path | None  # the file of that game
+    routes: Mapping[Key, Route]
+    pace: float
+    autoplay: bool  # a bot makes the choices for the people here
+
+
+class Session(Protocol):
+    """`peer.Peer` is the real one. None of its methods waits for the network."""
+
+    def look(self) -> Snapshot:
+        """How things stand now. This changes nothing, so it may be called outside trio's tasks."""
+
+    def command(self, command: Command) -> None:
+        """Carry out what a person asks. Call it from one of trio's tasks.
+
+        A command that makes no sense now is answered with a `Failed` event. A `Problem` is raised
+        only if the peer cannot go on at all, as when the disk is full.
+        """
+
+    def subscribe(self, listener: Callable[[Event], None]) -> None:
+        """Call `listener` with each event from now on, in order.
+
+        Events come in batches, so `look` may already show what a later one will report.
+        """

@@ -1,0 +1,1 @@
+"""The board and styled text, as lines of terminal cells."""

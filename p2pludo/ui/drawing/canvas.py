@@ -1,0 +1,96 @@
+"""A grid of cells on which the points of a board's layout have their place."""
+
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from p2pludo.ui.drawing.layout import RADIUS, Point
+from p2pludo.ui.drawing.spans import PLAIN, Line, Span, cells, steady
+
+
+class Scale(NamedTuple):
+    x: int  # cells per half step
+    y: int  # lines per row
+    framed: bool = False  # each field has a box around it
+
+    @property
+    def width(self) -> int:
+        return 4 * RADIUS * self.x + 5 + 2 * self.framed
+
+    @property
+    def height(self) -> int:
+        return 2 * RADIUS * self.y + 1 + 2 * self.framed
+
+
+USUAL = Scale(2, 2)
+
+
+class Canvas:
+    """What is drawn later covers what was drawn before."""
+
+    def __init__(self, scale: Scale) -> None:
+        self.scale = scale
+        self._rows: list[list[Span]] = [[(PLAIN, " ")] * scale.width for _ in range(scale.height)]
+
+    def copy(self) -> "Canvas":
+        copy = Canvas(self.scale)
+        copy._rows = [row.copy() for row in self._rows]
+        return copy
+
+    def cell(self, point: tuple[float, float]) -> Point:
+        scale = self.scale
+        x, y = point
+        return round(x * scale.x) + scale.width // 2, round(y * scale.y) + scale.height // 2
+
+    def write(self, cell: Point, style: str, text: str) -> None:
+        """A text with its middle on a cell."""
+        x, y = cell
+        spans = [(style, part) for part in cells(text)]
+        left = x - len(spans) // 2
+        self._rows[y][left : left + len(spans)] = spans
+
+    def label(self, cell: Point, style: str, text: str) -> None:
+        """Where fields are too close for all of a text, its middle character stands for it."""
+        self.write(cell, style, text if self.scale.x > 1 else text[len(text) // 2])
+
+    def frame(self, cell: Point, style: str, inside: Point) -> None:
+        """A box around a blank of so many cells and lines, both odd."""
+        (x, y), (across, down) = cell, inside
+        rows = [
+            "╭" + "─" * across + "╮",
+            *["│" + " " * across + "│"] * down,
+            "╰" + "─" * across + "╯",
+        ]
+        for row, text in enumerate(rows, y - len(rows) // 2):
+            self.write((x, row), style, text)
+
+    def link(self, one: Point, other: Point, style: str, strokes: str) -> None:
+        """`strokes` are for a level line, an upright one, a falling one and a rising one."""
+        dx, dy = other[0] - one[0], other[1] - one[1]
+        stroke = strokes[0 if not dy else 1 if not dx else 2 if dx * dy > 0 else 3]
+        for cell in self._between(one, other):
+            self.write(cell, style, stroke)
+
+    def point_along(self, one: Point, other: Point, style: str) -> None:
+        """An arrow halfway, if there is a cell for it."""
+        if way := self._between(one, other):
+            self.write(way[len(way) // 2], style, arrow(one, other))
+
+    def lines(self) -> list[Line]:
+        return [
+            [
+                (style, steady("".join(map(itemgetter(1), run))))
+                for style, run in groupby(row, itemgetter(0))
+            ]
+            for row in self._rows
+        ]
+
+    def _between(self, one: Point, other: Point) -> list[Point]:
+        (x1, y1), (x2, y2) = self.cell(one), self.cell(other)
+        steps = abs(y2 - y1) or abs(x2 - x1)
+        return [(x1 + (x2 - x1) * n // steps, y1 + (y2 - y1) * n // steps) for n in range(1, steps)]
+
+
+def arrow(one: Point, other: Point) -> str:
+    dx, dy = other[0] - one[0], other[1] - one[1]
+    return "▼" if dy > 0 else "▲" if dy < 0 else "►" if dx > 0 else "◄"

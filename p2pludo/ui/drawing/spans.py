@@ -1,0 +1,107 @@
+"""Styled text, measured in a terminal's cells, so that wide characters shift nothing."""
+
+from functools import lru_cache
+
+from wcwidth import wcwidth
+
+from p2pludo.ui.words.text import printable
+
+Span = tuple[str, str]  # a style, as prompt-toolkit spells it, and a text
+Line = list[Span]
+
+PLAIN, BOLD, FAINT, LOUD = "", "bold", "class:faint", "reverse bold"
+
+# Terminals disagree about the width of joined emoji, skin tones and flags. Their parts they agree
+# on, so those are shown, and a flag as its two letters.
+_STEADY = {
+    **dict.fromkeys([0x200C, 0x200D, 0x20E3, *range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400)]),
+    **{0x1F1E6 + n: ord("A") + n for n in range(26)},
+}
+
+
+def ink(colour: int) -> str:
+    """The style of lines and letters in a player's colour."""
+    return f"class:ink{colour}"
+
+
+def solid(colour: int) -> str:
+    """The style of a patch that is filled with it."""
+    return f"class:solid{colour}"
+
+
+def steady(text: str) -> str:
+    """Harmless text whose width is certain."""
+    return printable(text).translate(_STEADY)
+
+
+def width(text: str) -> int:
+    return len(text) if text.isascii() else sum(map(_width_of, text))
+
+
+def cells(text: str) -> list[str]:
+    """What goes into each cell: a character with its accents, or nothing after a wide one."""
+    found: list[str] = []
+    base = 0
+    for character in text:
+        if size := _width_of(character):
+            base = len(found)
+            found += [character, ""][:size]
+        elif found:
+            found[base] += character
+    return found
+
+
+def length(line: Line) -> int:
+    return sum(width(text) for _style, text in line)
+
+
+def padded(text: str, room: int) -> str:
+    """Exactly so many cells."""
+    text = steady(text)
+    if width(text) > room:
+        text = _head(text, room - 1) + steady("…")
+    return text + " " * (room - width(text))
+
+
+def fitted(line: Line, room: int) -> Line:
+    """As much of a line as there is room for, made steady."""
+    kept = []
+    for style, text in line:
+        kept.append((style, _head(steady(text), room)))
+        room -= width(kept[-1][1])
+    return kept
+
+
+def wrapped(text: str, room: int) -> list[str]:
+    """Break at spaces where there are any. Each line keeps the first one's indent."""
+    text = steady(text)
+    indent = " " * min(len(text) - len(text.lstrip()), room // 2)
+    rest, room, lines = text.lstrip(), max(room - len(indent), 2), []
+    while width(rest) > room:
+        line = _head(rest, room + 1).rpartition(" ")[0] or _head(rest, room)
+        lines.append(indent + line)
+        rest = rest[len(line) :].lstrip(" ")
+    return [*lines, indent + rest]
+
+
+def paragraph(text: str, room: int, style: str = PLAIN, lead: Line | None = None) -> list[Line]:
+    """Wrapped text that hangs beside its `lead`."""
+    lead = lead or []
+    first, *others = wrapped(text, room - length(lead))
+    hanging = (PLAIN, " " * length(lead))
+    return [[*lead, (style, first)], *([hanging, (style, line)] for line in others)]
+
+
+def _head(text: str, room: int) -> str:
+    if text.isascii():
+        return text[: max(room, 0)]
+    for index, character in enumerate(text):
+        room -= _width_of(character)
+        if room < 0:
+            return text[:index]
+    return text
+
+
+@lru_cache(maxsize=4096)
+def _width_of(character: str) -> int:
+    return max(wcwidth(character), 0)

@@ -1,1 +1,0 @@
-"""`--ui full`. A `Scene` says what is to be seen, `picture` draws it, and a `Shell` shows it."""

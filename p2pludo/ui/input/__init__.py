@@ -1,0 +1,1 @@
+"""Reading typed lines, completing them, and turning them into commands."""

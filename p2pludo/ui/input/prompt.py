@@ -1,0 +1,53 @@
+"""What the two prompts in a terminal share: completion, and which choice a line was meant for."""
+
+from collections.abc import Callable, Iterator
+
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+
+from p2pludo.protocol.views import TableView, View
+from p2pludo.ui.input import offers, parser
+from p2pludo.ui.words.text import harmless, printable
+
+NO_CHOICE = 0  # rolls count from 1
+
+
+class Completions(Completer):
+    def __init__(self, view: Callable[[], View | None]) -> None:
+        self._view = view
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        before, _space, begun = document.text_before_cursor.rpartition(" ")
+        typed, view = before.split(), self._view()
+        meanings = {} if typed else parser.usage()
+        for word in offers.arguments(view, typed) if typed else self._words(begun, event):
+            if word.casefold().startswith(begun.casefold()) and word != begun:
+                meaning = printable(meanings[word][1]) if word in meanings else None
+                yield Completion(harmless(word), -len(begun), printable(word), meaning)
+
+    def _words(self, begun: str, event: CompleteEvent) -> list[str]:
+        """An empty line gets a menu only when it is asked for."""
+        return offers.words(self._view()) if begun or event.completion_requested else []
+
+
+class ChoiceStamp:
+    """Notes the choice that was open when a line was begun, for a number answers no other."""
+
+    def __init__(self, buffer: Buffer, view: Callable[[], View | None]) -> None:
+        self.roll: int | None = None
+        self._view = view
+        buffer.on_text_changed += self._note
+
+    def take(self) -> int | None:
+        """For a line that is complete."""
+        roll, self.roll = self.roll, None
+        return roll
+
+    def _note(self, buffer: Buffer) -> None:
+        if not buffer.text:
+            self.roll = None
+        elif self.roll is None:
+            view = self._view()
+            choice = view.choice if isinstance(view, TableView) else None
+            self.roll = choice.number if choice else NO_CHOICE

@@ -1,0 +1,1 @@
+"""Answers of several lines, which any screen or command can print."""

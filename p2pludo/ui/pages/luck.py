@@ -1,0 +1,120 @@
+"""`analyze` on one screen: the chances over time, luck and skill, the highlights, the dice."""
+
+from collections.abc import Sequence
+
+from p2pludo.bots.analysis import Account, Analysis, Highlight
+from p2pludo.bots.evaluation import CERTAIN
+from p2pludo.bots.fairness import Dice
+from p2pludo.protocol.log.state import State
+from p2pludo.ui.drawing.spans import padded
+from p2pludo.ui.words import wording
+from p2pludo.ui.words.language import _
+
+ROWS = 23  # of a screen, less the shell's prompt
+_NAME = 10
+_CHART = 62
+_BLOCKS, _ASCII_BLOCKS = " ▁▂▃▄▅▆▇█", " .,:-=+*#"
+_SURPRISING = 0.05
+
+
+def report(analysis: Analysis, state: State, ascii_only: bool) -> list[str]:
+    accounts, blocks = analysis.accounts, _ASCII_BLOCKS if ascii_only else _BLOCKS
+    names = {a.side: padded(state.seating.seat(a.side).name, _NAME) for a in accounts}
+    height = 2 if len(accounts) <= 3 else 1
+    lines = [_("Chance of winning, from the start to step {n}", n=state.length)]
+    for account in accounts:
+        *upper, base = _chart(account.chances, height, blocks)
+        lines += [f"{'':<{_NAME}} |{row}|" for row in upper]
+        lines.append(f"{names[account.side]} |{base}| {account.chances[-1] / CERTAIN:>4.0%}")
+
+    titles = _("own luck"), _("others' dice"), _("choices"), _("rolls of 1 to 6")
+    lines.append("{:<{}} {:>9} {:>12} {:>8}  {}".format(_("In points"), _NAME, *titles))
+    lines += [_account(names[account.side], account) for account in accounts]
+    lines.append(_dice_verdict(accounts, state))
+
+    count = min(3, (ROWS - len(lines) - 2) // 2)
+    turning = [_turning_point(highlight, state) for highlight in analysis.turning_points[:count]]
+    worst = [_mistake(highlight, state) for highlight in analysis.worst_moves[:count]]
+    return [
+        *lines,
+        _("Turning points (see one with: p2pludo replay LOG --step N)"),
+        *turning,
+        _("Worst moves") if worst else _("Nobody made a move that cost anything."),
+        *worst,
+    ]
+
+
+def _chart(chances: Sequence[int], height: int, blocks: str) -> list[str]:
+    """Bars from 0 to 100%, the top row first."""
+    steps = len(blocks) - 1
+    samples = (chances[column * (len(chances) - 1) // (_CHART - 1)] for column in range(_CHART))
+    levels = [round(chance * height * steps / CERTAIN) for chance in samples]
+    return [
+        "".join(blocks[max(0, min(level - row * steps, steps))] for level in levels)
+        for row in reversed(range(height))
+    ]
+
+
+def _points(millionths: int) -> str:
+    points = round(100 * millionths / CERTAIN)
+    return f"{points:+}" if points else "0"
+
+
+def _account(name: str, account: Account) -> str:
+    luck, others, cost = map(_points, (account.luck, account.luck_from_others, -account.cost))
+    counts = " ".join(f"{count:>2}" for count in account.dice.counts)
+    expected = _("({n} expected)", n=round(account.dice.expected))
+    return f"{name} {luck:>9} {others:>12} {cost:>8}  {counts} {expected}"
+
+
+def _dice_verdict(accounts: Sequence[Account], state: State) -> str:
+    if state.game.rules.dice == "balanced":
+        return _("The dice came from bags, so everyone got each number about equally often.")
+    judged: dict[int, Dice] = {a.side: a.dice for a in accounts if a.dice.as_uneven is not None}
+    if not judged:
+        return _("There were too few rolls to judge the dice.")
+    side = min(judged, key=lambda side: judged[side].as_uneven or 0)
+    chance = 1 - (1 - (judged[side].as_uneven or 0)) ** len(judged)  # that it happens to anyone
+    name = _name(state, side)
+    if chance >= _SURPRISING:
+        return _("Everyone's rolls are as even as a fair die makes them.")
+    return _(
+        "Fair dice give someone rolls as uneven as {name}'s in 1 game of {n}.",
+        name=name,
+        n=round(1 / max(chance, 1e-9)),
+    )
+
+
+def _turning_point(highlight: Highlight, state: State) -> str:
+    roll = highlight.roll
+    captures = roll.move and roll.game.victim(roll.move)
+    what = (
+        _("{name} captures with a {die}", name=_name(state, roll.side), die=roll.die)
+        if captures
+        else _("{name} rolls a {die}", name=_name(state, roll.side), die=roll.die)
+    )
+    return _(
+        "  step {step}: {what}; {name} goes from {before:.0%} to {after:.0%}",
+        step=roll.step,
+        what=what,
+        name=_name(state, highlight.affected),
+        before=highlight.before / CERTAIN,
+        after=highlight.after / CERTAIN,
+    )
+
+
+def _mistake(highlight: Highlight, state: State) -> str:
+    roll = highlight.roll
+    assert highlight.better
+    name = _name(state, roll.side)
+    return _(
+        "  step {step}: {name} lost {points:.1f} points; better was {better}",
+        step=roll.step,
+        name=_("{name} (timed out)", name=name) if roll.passed else name,
+        points=100 * highlight.cost / CERTAIN,
+        better=wording.route(roll.game, highlight.better),
+    )
+
+
+def _name(state: State, side: int) -> str:
+    return state.seating.seat(side).name

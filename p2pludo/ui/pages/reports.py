@@ -1,0 +1,155 @@
+"""Several lines at once: the lobby, the position, who is here, the result."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from p2pludo.protocol.events import Choice, LobbyView
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.state import State
+from p2pludo.protocol.views import Route, TableView, View
+from p2pludo.protocol.wire.charter import Seat, Settings
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.rules.board import MIN_SEATS
+from p2pludo.ui.drawing import board
+from p2pludo.ui.drawing.marks import letter
+from p2pludo.ui.pages.tally import Tally, tallies
+from p2pludo.ui.words import rulebook, wording
+from p2pludo.ui.words.language import _
+
+
+def lobby(view: LobbyView) -> list[str]:
+    return [
+        _("At the table:"),
+        *("  " + seat_line(view, seat) for seat in view.seats),
+        *terms(view.settings),
+        *warnings(view),
+        next_in_lobby(view),
+    ]
+
+
+def terms(settings: Settings) -> list[str]:
+    """What a player agrees to by saying ready."""
+    return [
+        _("Rules: {title}", title=rulebook.title(settings.rules)),
+        *("  " + line for line in rulebook.differences(settings.rules)),
+        "  " + " ".join(rulebook.table_settings(settings)),
+    ]
+
+
+def warnings(view: LobbyView) -> list[str]:
+    found = [
+        _("{name} has a new key: a new machine, or someone else. Ask before you play.", name=name)
+        for name in view.new_keys
+    ]
+    if view.hub:
+        hub = view.name(view.hub)
+        found.append(
+            _("All links pass through {name}: if they drop out, the table stops.", name=hub)
+        )
+    return found
+
+
+def next_in_lobby(view: LobbyView) -> str:
+    if (free := max(view.size, MIN_SEATS) - len(view.seats)) > 0:
+        return _("Seats still to be taken: {n}.", n=free)
+    if view.me in view.ready or not view.name(view.me):
+        return _("The game starts when everyone is ready.")
+    if view.me == view.host:
+        return _("Is everyone here? Then type ready. Nobody can join after the start.")
+    return _("Type ready to play by these rules.")
+
+
+def colours_of(view: View, seat: Seat) -> tuple[int, ...]:
+    return (seat.colour, seat.colour + 2) if view.settings.rules.two_colours else (seat.colour,)
+
+
+def seat_line(view: View, seat: Seat) -> str:
+    painted = "+".join(f"({letter(c)}) {wording.colour_name(c)}" for c in colours_of(view, seat))
+    notes = ", ".join([*seat_notes(view, seat), *([_("to move")] * is_to_move(view, seat))])
+    return f"{painted:<11} {seat.name}" + (f" [{notes}]" if notes else "")
+
+
+def seat_notes(view: View, seat: Seat) -> list[str]:
+    """The most telling first."""
+    notes = {
+        **(_standing(view.state, seat) if isinstance(view, TableView) else {}),
+        _("you"): seat.key is not None and seat.key == view.me,
+        _("host"): seat.key == view.host,
+        _("{level} bot", level=seat.bot): seat.bot is not None,
+    }
+    if isinstance(view, LobbyView):
+        notes[_("ready") if view.is_ready(seat) else _("not ready")] = seat.key is not None
+    return [note for note, applies in notes.items() if applies]
+
+
+def is_to_move(view: View, seat: Seat) -> bool:
+    return isinstance(view, TableView) and view.state.actor is not None and seat == view.state.seat
+
+
+def position(view: TableView) -> list[str]:
+    """The board, with the seats beside it."""
+    lines = board.draw(view.state.game, numbered=view.choice is not None)
+    for row, seat in enumerate(view.seats, 1):
+        lines[row] = f"{lines[row]:<46}{seat_line(view, seat)}"
+    return lines
+
+
+def question(choice: Choice, countdown: float | None) -> list[str]:
+    game = choice.game
+    timer = " " + _("({n} s)", n=round(countdown)) if countdown else ""
+    if not game.moves:
+        return [_("{name}, press Enter to roll.", name=choice.player) + timer]
+    return [
+        _(
+            "{name}, you rolled a {die}. Type the number of your move:",
+            name=choice.player,
+            die=game.die,
+        )
+        + timer,
+        *(f"  {n}) {wording.option(game, move)}" for n, move in enumerate(game.moves, 1)),
+    ]
+
+
+def who(view: View, routes: Mapping[Key, Route]) -> list[str]:
+    return [
+        seat_line(view, seat)
+        + (f" - {_route(routes[seat.key])}" if seat.key and seat.key in routes else "")
+        for seat in view.seats
+    ]
+
+
+def result(ledger: Ledger, log: Path | None) -> list[str]:
+    return [
+        _("The game is over."),
+        *("  " + _tally_line(tally) for tally in tallies(ledger)),
+        *([_("The result is unwitnessed.")] if ledger.state.unwitnessed else []),
+        *([_("The log is in {path}", path=log)] if log else []),
+    ]
+
+
+def _tally_line(tally: Tally) -> str:
+    return (f"{tally.place}. " if tally.place else "-  ") + _(
+        "{name}: captured {captures}, lost {losses}; dice 1-6: {dice}",
+        name=tally.seat.name,
+        captures=tally.captures,
+        losses=tally.losses,
+        dice=" ".join(map(str, tally.dice)),
+    )
+
+
+def _standing(state: State, seat: Seat) -> dict[str, bool]:
+    game = state.game
+    racing = seat.colour in game.racing
+    place = game.ranking.index(seat.colour) + 1 if seat.colour in game.ranking else 0
+    return {
+        _("place {n}", n=place): place > 0,
+        _("out"): seat.colour in game.retired,
+        _("away"): racing and not state.seating.can_play(seat),
+    }
+
+
+def _route(route: Route) -> str:
+    if route.silence > 5 or route.delay is None:
+        return _("not heard")
+    delay = round(route.delay * 1000)
+    return _("direct, {n} ms", n=delay) if route.direct else _("forwarded, {n} ms", n=delay)

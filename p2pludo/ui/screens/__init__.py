@@ -1,0 +1,1 @@
+"""The screens: events in, commands out. `screen.Screen` is what they have in common."""

@@ -1,0 +1,1 @@
+"""`--ui full`. A `Scene` says what is to be seen, `picture` draws it, and `app` shows it."""

@@ -1,0 +1,65 @@
+"""What has just happened, and what was said. The latest is at the bottom."""
+
+from collections.abc import Iterator
+
+from p2pludo.protocol.events import Event, Moved, Rolled
+from p2pludo.protocol.views import TableView
+from p2pludo.ui.drawing import marks
+from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, paragraph, solid
+from p2pludo.ui.screens.full.scene import RECENT, Scene
+from p2pludo.ui.words import rulebook, wording
+
+
+def feed(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
+    """The chat has lines of its own, where the moves do not push it away."""
+    if height <= 0:
+        return []
+    chat = talk(scene, width, height // 2 if height < 12 else height // 3)
+    room = height - len(chat)
+    lines: list[Line] = []
+    for entry in _entries(scene, view, width):
+        if len(lines) + len(entry) > room:
+            lines = lines or entry[:room]
+            break
+        lines[:0] = entry
+    return [*lines, *[[]] * (room - len(lines)), *chat]
+
+
+def talk(scene: Scene, width: int, height: int) -> list[Line]:
+    lines: list[Line] = []
+    for text in reversed(scene.talk):
+        if len(lines) >= height:
+            break
+        lines[:0] = paragraph(text, width, BOLD)
+    return lines[-height:] if height else []
+
+
+def rule(width: int) -> Line:
+    return [(FAINT, "─" * width)]
+
+
+def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
+    """The latest first."""
+    colours = {seat.name: seat.colour for seat in view.seats}
+    later = None
+    for event in scene.recent():
+        if not _goes_without_saying(event, later) and (text := wording.sentence(event)):
+            colour = colours.get(getattr(event, "player", ""))
+            if isinstance(event, Moved | Rolled) and event.game:
+                colour = event.game.turn
+            sign = (PLAIN, "!") if colour is None else (solid(colour), marks.letter(colour))
+            routine = isinstance(event, Rolled) or (isinstance(event, Moved) and not event.captured)
+            yield paragraph(text, width, PLAIN if routine else BOLD, [sign, (PLAIN, " ")])
+        later = event
+    if view.state.length < RECENT:
+        yield paragraph(rulebook.aim(), width)
+
+
+def _goes_without_saying(event: Event, later: Event | None) -> bool:
+    """A roll is told by its move, unless a rule had a say in that."""
+    return (
+        isinstance(event, Rolled)
+        and isinstance(later, Moved)
+        and event.game is not None
+        and not wording.reasons(event.game, event.die)
+    )

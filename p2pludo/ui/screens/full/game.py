@@ -1,0 +1,194 @@
+"""A game on the full screen: events and keys become scenes, and typed lines become commands."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+
+from p2pludo.net.invitation import Listening
+from p2pludo.protocol import events
+from p2pludo.protocol.events import Event
+from p2pludo.protocol.views import TableView
+from p2pludo.rules import Move
+from p2pludo.session.session import Session
+from p2pludo.ui.input import offers
+from p2pludo.ui.input.parser import Query
+from p2pludo.ui.input.prompt import ChoiceStamp, Completions
+from p2pludo.ui.pages import reports
+from p2pludo.ui.screens import output
+from p2pludo.ui.screens.full import guide
+from p2pludo.ui.screens.full.animation import MoveAnimation
+from p2pludo.ui.screens.full.app import TerminalApp
+from p2pludo.ui.screens.full.picture import scale_for
+from p2pludo.ui.screens.full.remarks import Remarks
+from p2pludo.ui.screens.full.scene import Scene, Sheet
+from p2pludo.ui.screens.screen import Screen
+from p2pludo.ui.screens.turn_alert import TurnAlert
+from p2pludo.ui.words import invite, spoken, wording
+from p2pludo.ui.words.language import _
+
+
+class FullScreen(Screen):
+    def __init__(self, session: Session, bell: bool) -> None:
+        super().__init__(session)
+        self._invitation: tuple[str, ...] = ()
+        self._warnings: tuple[str, ...] = ()
+        self._remarks = Remarks()
+        self._sheet: Sheet | None = None
+        self._error: str | None = None
+        self._animation: MoveAnimation | None = None
+        self._buffer = Buffer(
+            completer=Completions(self.view),
+            complete_while_typing=True,
+            multiline=False,
+            read_only=not self.takes_input,
+            accept_handler=self._accept,
+            on_text_insert=lambda buffer: self._forget_error(),
+        )
+        self._stamp = ChoiceStamp(self._buffer, self.view)
+        self._terminal = TerminalApp(self._scene, self._buffer, self._keys())
+        self._alert = TurnAlert(self._terminal.app.output, bell)
+        self._terminal.app.after_render += lambda app: self._alert.follow(self.view())
+
+    def show(self, event: Event) -> None:
+        self._remarks.hear(event)
+        match event:
+            case Listening():
+                self._invitation = tuple(invite.lines(event))
+                if not self._terminal.app.is_running:  # so that it is in the scrollback as well
+                    output.write(self._invitation)
+            case events.LobbyView():
+                self._warnings = tuple(reports.warnings(event))
+            case events.Failed():
+                self._error = wording.sentence(event)
+            case events.Moved(move=move):
+                self._animation = MoveAnimation.begin(move, self.session.look().pace / 2)
+            case events.Choice():
+                self._animation = self._animation if not event.game.moves else None
+                self._error = None
+            case events.Started() | events.Over() | events.Confirm():
+                self._sheet = self._error = None
+            case events.Rolled() if self._sheet and self._sheet.beside_board:
+                self._sheet = None  # the hint is of a choice that is past
+            case events.Waiting() | events.Paused():
+                self._error = None
+        self._terminal.refresh()
+
+    def answer(self, query: Query, lines: list[str]) -> None:
+        if query == Query.HELP:
+            lines = [*lines, "", *guide.lines()]
+        elif query == Query.HISTORY and (said := self._remarks.all()):
+            lines = [*lines, "", *said]
+        if query != Query.BOARD or not self._board_fits():
+            self._sheet = Sheet(tuple(lines), beside_board=query == Query.HINT)
+
+    def position(self, view: TableView) -> list[str]:
+        """It is asked for only where the board has no room."""
+        return spoken.position(view)
+
+    async def attend(self) -> None:
+        await self.read()
+
+    async def read(self) -> None:
+        try:
+            await self._terminal.run()
+        finally:
+            self._alert.release()
+            now = self.session.look()
+            if now.ledger and now.ledger.finished:
+                output.write(reports.result(now.ledger, now.log))
+
+    def _board_fits(self) -> bool:
+        size, view = self._terminal.app.output.get_size(), self.view()
+        if not isinstance(view, TableView):
+            return True
+        return scale_for(view.state.game.board, size.columns, size.rows) is not None
+
+    def _scene(self) -> Scene:
+        now = self.session.look()
+        view = now.view
+        if isinstance(view, TableView) and view.countdown:
+            view = replace(view, countdown=math.ceil(view.countdown))
+        return Scene(
+            view,
+            now.ledger,
+            now.log,
+            self._invitation,
+            self._warnings,
+            self._remarks.fresh() if isinstance(view, TableView) else self._remarks.all(),
+            self._sheet,
+            self._preview(),
+            self._animation.hop if self._animation else None,
+            self._error,
+            offers=self._offers(),
+        )
+
+    def _offers(self) -> tuple[str, ...]:
+        if not self.takes_input:
+            return _("A bot plays for you."), _("Ctrl-D: leave")
+        choice, keys = self._choice(), []
+        if choice and choice.game.moves:
+            count = len(choice.game.moves)
+            keys = [_("{numbers} or Tab, then Enter", numbers=f"1-{count}" if count > 1 else 1)]
+        elif choice:
+            keys = [_("Enter: roll")]
+        return (*keys, *offers.words(self.view()))
+
+    def _choice(self) -> events.Choice | None:
+        view = self.view()
+        return view.choice if isinstance(view, TableView) else None
+
+    def _moves(self) -> dict[str, Move]:
+        """Those that can be chosen now, by what is typed for them."""
+        choice = self._choice()
+        return {str(n): move for n, move in enumerate(choice.game.moves, 1)} if choice else {}
+
+    def _preview(self) -> Move | None:
+        choice = self._choice()
+        if choice is None or self._stamp.roll != choice.number:
+            return None
+        return self._moves().get(self._buffer.text.removeprefix("move").strip())
+
+    def _select(self, direction: int, event: KeyPressEvent) -> None:
+        """Type the number of the next move, or of the one before."""
+        numbers, typed = list(self._moves()), self._buffer.text
+        current = numbers.index(typed) if typed in numbers else -1 if direction > 0 else 0
+        self._buffer.text = ""
+        self._buffer.insert_text(numbers[(current + direction) % len(numbers)])
+        if self._sheet and not self._sheet.beside_board:
+            self._sheet = None
+
+    def _turn_page(self, direction: int, event: KeyPressEvent) -> None:
+        if sheet := self._sheet:
+            self._sheet = sheet._replace(page=sheet.page + direction)
+
+    def _close(self, event: KeyPressEvent) -> None:
+        """The sheet if there is one, or else the line."""
+        if self.takes_input and not self._sheet:
+            self._buffer.text = ""
+        self._sheet = self._error = None
+
+    def _accept(self, buffer: Buffer) -> bool:
+        if self.takes_input and (buffer.text or not self._sheet):
+            self._terminal.later(partial(self.submit, buffer.text, self._stamp.take()))
+        self._sheet = self._error = None
+        return False  # the text is not kept
+
+    def _forget_error(self) -> None:
+        self._error = None
+
+    def _keys(self) -> KeyBindings:
+        keys, buffer = KeyBindings(), self._buffer
+        choosing = Condition(
+            lambda: bool(self._moves()) and (not buffer.text or buffer.text.isdecimal())
+        )
+        keys.add("pagedown")(partial(self._turn_page, 1))
+        keys.add("pageup")(partial(self._turn_page, -1))
+        keys.add("escape", eager=True)(self._close)
+        for direction, names in (1, ("tab", "right", "down")), (-1, ("s-tab", "left", "up")):
+            for name in names:
+                keys.add(name, filter=choosing)(partial(self._select, direction))
+        return keys

@@ -1,0 +1,23 @@
+"""What the full screen adds to `help`: its keys, and the signs on its board."""
+
+from p2pludo.ui.words.language import _
+
+
+def lines() -> list[str]:
+    meanings = {
+        _("Tab, arrows"): _("show each move on the board; Enter plays it"),
+        "Tab": _("complete a command or a name"),
+        "Ctrl-P, Ctrl-N": _("earlier and later lines"),
+        "Esc": _("close this page, or clear the line"),
+        "Ctrl-C, Ctrl-D": _("leave; you can resume later"),
+        "": "",
+        "(R)": _("a piece, here a red one"),
+        "[1]": _("a piece that can move, with its move's number"),
+        "»1« • • »+«": _("the selected move, and where it lands"),
+        "×B×": _("the piece that it would capture"),  # noqa: RUF001
+        "• • {R}": _("the last move"),
+        "×R) ×": _("where the last capture was"),  # noqa: RUF001
+        "◉ ►": _("a start field, and the way round"),
+        "a b c d": _("a goal"),
+    }
+    return [f"{sign:<22}{meaning}" for sign, meaning in meanings.items()]

@@ -1,0 +1,74 @@
+"""The lobby's page: who is seated, how friends can join, and what will be played."""
+
+from collections.abc import Sequence
+
+from p2pludo.protocol.events import LobbyView
+from p2pludo.protocol.wire.charter import Seat
+from p2pludo.ui.drawing import marks, spans
+from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, padded, paragraph
+from p2pludo.ui.pages import reports
+from p2pludo.ui.screens.full.feed import talk
+from p2pludo.ui.screens.full.scene import Scene
+from p2pludo.ui.words import wording
+from p2pludo.ui.words.language import _
+
+
+def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
+    free: Line = [(FAINT, "  ( ) " + _("free seat"))]
+    seats = [
+        [(BOLD, _("At the table:"))],
+        *(_seat(view, seat, width) for seat in view.seats),
+        *[free] * (view.size - len(view.seats)),
+        *(line for text in scene.warnings for line in paragraph("! " + text, width, BOLD)),
+    ]
+    terms = [line for text in reports.terms(view.settings) for line in paragraph(text, width)]
+    chat = talk(scene, width, height)
+    spare = height - len(seats) - len(terms) - min(len(chat), 3) - 3
+    invitation = _invitation(scene.invitation, width, spare)
+    lines = [line for part in (invitation, seats, terms) if part for line in (*part, [])]
+    shown = max(height - len(lines), min(len(chat), 2))
+    return lines[: height - shown] + (chat[-shown:] if shown else [])
+
+
+def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
+    colours = reports.colours_of(view, seat)
+    painted = "+".join(map(wording.colour_name, colours))
+    longest = max(spans.width(spans.steady(seat.name)) for seat in view.seats)
+    return [
+        (PLAIN, "  "),
+        *map(marks.piece, colours),
+        (PLAIN, " " + padded(painted, 7 * len(colours)) + " "),
+        (BOLD, padded(seat.name, min(longest, width // 4)) + "  "),
+        (PLAIN, ", ".join(reports.seat_notes(view, seat))),
+    ]
+
+
+def _invitation(texts: Sequence[str], width: int, height: int) -> list[Line]:
+    """A machine can have many addresses. The later ones give way, but not what follows them."""
+    ends = [n for n, text in enumerate(texts, 1) if _is_command(text)]
+    lines: list[Line] = []
+    for end in reversed(ends):
+        lines = [
+            line
+            for text in (*texts[:end], *texts[ends[-1] :])
+            for line in (_command(text, width) if _is_command(text) else paragraph(text, width))
+        ]
+        if len(lines) <= height:
+            break
+    return lines
+
+
+def _is_command(text: str) -> bool:
+    return text.lstrip().startswith("p2pludo ")
+
+
+def _command(text: str, width: int) -> list[Line]:
+    """One that is too long for a line is continued as a Unix shell would have it."""
+    if spans.width(text) <= width:
+        return [[(BOLD, text)]]
+    lines, rest = [], text.strip()
+    for part in spans.wrapped(rest, width - 2):
+        rest = rest[len(part) :]
+        lines.append(part + (" \\" if rest.startswith(" ") else "\\" if rest else ""))
+        rest = rest.lstrip(" ")
+    return [[(BOLD, line)] for line in lines]

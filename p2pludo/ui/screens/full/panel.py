@@ -1,0 +1,115 @@
+"""Beside the board: the players, the die, the moves to choose from, and the feed."""
+
+import math
+
+from p2pludo.protocol.views import TableView
+from p2pludo.protocol.wire.charter import Seat
+from p2pludo.ui.drawing import marks, spans
+from p2pludo.ui.drawing.spans import BOLD, FAINT, LOUD, PLAIN, Line, ink, padded, paragraph
+from p2pludo.ui.pages import reports
+from p2pludo.ui.screens.full.ending import ending
+from p2pludo.ui.screens.full.feed import feed, rule, talk
+from p2pludo.ui.screens.full.scene import Scene
+from p2pludo.ui.words import wording
+from p2pludo.ui.words.language import _
+
+_PIPS = {
+    0: ("     ", "     ", "     "),
+    1: ("     ", "  ●  ", "     "),
+    2: ("    ●", "     ", "●    "),
+    3: ("    ●", "  ●  ", "●    "),
+    4: ("●   ●", "     ", "●   ●"),
+    5: ("●   ●", "  ●  ", "●   ●"),
+    6: ("●   ●", "●   ●", "●   ●"),
+}
+_DIE_WIDTH = 11  # with the gap after it
+_ROOM_FOR_DIE = 18  # lines
+_HURRY = 10  # seconds
+
+
+def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
+    if view.finished and scene.ledger and scene.hop is None:
+        lines = ending(view, scene.ledger, width)
+        if "rematch" in scene.offers:
+            lines += paragraph(_("Type rematch or quit."), width)
+        chat = talk(scene, width, max(height - len(lines), 2))
+        return lines[: height - len(chat)] + chat
+    players, moves = _players(view, width), _moves(scene, view, width)
+    if height >= _ROOM_FOR_DIE:
+        lines = [*players, *_die(scene, view, width), *moves, rule(width)]
+    else:
+        lines = [*moves, *_countdown(view, width)]
+        lines += players if len(lines) + len(players) + 2 <= height else []
+    return lines + feed(scene, view, width, height - len(lines))
+
+
+def _players(view: TableView, width: int) -> list[Line]:
+    """The name gives way to the notes, and the bar is there if both have all they need."""
+    notes = {seat: ", ".join(reports.seat_notes(view, seat)) for seat in view.seats}
+    room = width - 3 * len(reports.colours_of(view, view.seats[0])) - len("►  100% ")
+    longest = max(spans.width(spans.steady(seat.name)) for seat in view.seats)
+    noted = max(map(spans.width, notes.values()))
+    named = min(longest, max(room - noted, 8))
+    bar = min(room - named - len("place 1, normal bot "), 20)
+    lines = []
+    for seat in view.seats:
+        moving, share = reports.is_to_move(view, seat), _progress(view, seat)
+        lines.append(
+            [
+                (BOLD, "►" if moving else " "),
+                *map(marks.piece, reports.colours_of(view, seat)),
+                (BOLD if moving else PLAIN, " " + padded(seat.name, named) + " "),
+                *(_bar(share, bar, ink(seat.colour)) if bar >= 5 else []),
+                (PLAIN, f"{math.floor(share * 100):>3}% " + padded(notes[seat], room - named)),
+            ]
+        )
+    return lines
+
+
+def _progress(view: TableView, seat: Seat) -> float:
+    """The part of the whole way that a seat's pieces have behind them."""
+    game, colours = view.state.game, reports.colours_of(view, seat)
+    home = range(game.board.lap, game.board.last + 1)
+    gone = sum(progress + 1 for colour in colours for progress in game.pieces[colour] or ())
+    return gone / (len(colours) * sum(progress + 1 for progress in home))
+
+
+def _die(scene: Scene, view: TableView, width: int) -> list[Line]:
+    roll, room = scene.roll, width - _DIE_WIDTH
+    colours = {seat.name: seat.colour for seat in view.seats}
+    edge = ink(roll.game.turn if roll.game else colours[roll.player]) if roll else FAINT
+    face: list[Line] = [
+        [(edge, " ╭───────╮ ")],
+        *([(edge, " │ "), (BOLD, row), (edge, " │ ")] for row in _PIPS[roll.die if roll else 0]),
+        [(edge, " ╰───────╯ ")],
+    ]
+    if roll:
+        face[1].append((BOLD, padded(roll.player, room)))
+        face[2].append((PLAIN, _("rolled a {die}", die=roll.die)))
+    for line in _countdown(view, room):
+        face[3] += line
+    return face
+
+
+def _countdown(view: TableView, width: int) -> list[Line]:
+    if view.countdown is None:
+        return []
+    seconds = math.ceil(view.countdown)
+    left = _bar(seconds / view.settings.timer, min(width - 6, 20), PLAIN)
+    return [[(LOUD if seconds <= _HURRY else BOLD, f"{seconds:>2} s"), (PLAIN, " "), *left]]
+
+
+def _moves(scene: Scene, view: TableView, width: int) -> list[Line]:
+    if not view.choice:
+        return []
+    game, lines = view.choice.game, []
+    for number, move in enumerate(game.moves, 1):
+        selected = move == scene.preview
+        lead = [(PLAIN, " "), marks.numbered(game.turn, number, selected), (PLAIN, " ")]
+        lines += paragraph(wording.option(game, move), width, BOLD if selected else PLAIN, lead)
+    return lines
+
+
+def _bar(share: float, width: int, style: str) -> Line:
+    filled = round(share * width)
+    return [(style, "━" * filled), (FAINT, "─" * (width - filled))]

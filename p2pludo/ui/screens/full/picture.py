@@ -1,0 +1,86 @@
+"""Lays a scene out in a window of any size. The prompt and the toolbar go below it."""
+
+from itertools import zip_longest
+
+from p2pludo.protocol.events import LobbyView
+from p2pludo.protocol.views import TableView
+from p2pludo.rules import Board
+from p2pludo.ui.drawing import board
+from p2pludo.ui.drawing.canvas import USUAL, Scale
+from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, fitted, paragraph, wrapped
+from p2pludo.ui.screens.full.lobby import lobby
+from p2pludo.ui.screens.full.panel import panel
+from p2pludo.ui.screens.full.scene import Scene, Sheet
+from p2pludo.ui.screens.full.status import status
+from p2pludo.ui.words.language import _
+
+COLUMNS, ROWS = 80, 24  # the window that everything fits
+BELOW = 2  # the lines of the prompt and the toolbar
+
+_WIDEST_PANEL = 66
+_LARGE = {  # by the board's colours; the star's track is hard to follow between close frames
+    4: (Scale(4, 4, framed=True), Scale(3, 3, framed=True), Scale(3, 3)),
+    6: (Scale(4, 4, framed=True), Scale(3, 3)),
+}
+_SMALL = (USUAL, Scale(2, 1), Scale(1, 1))
+_BESIDE_LARGE, _BESIDE_SMALL = 33, 25  # the least columns for the panel
+
+
+def picture(scene: Scene, columns: int, rows: int) -> list[Line]:
+    """The lines above the prompt of a window of this size."""
+    height = max(rows - BELOW, 1)
+    notice = [fitted(line, columns) for line in status(scene, columns)][: max(height // 2, 1)]
+    room = height - len(notice)
+    body = _body(scene, columns, rows, room)[:room]
+    return [*body, *[[]] * (room - len(body)), *notice]
+
+
+def scale_for(board: Board, columns: int, rows: int) -> Scale | None:
+    """The largest board that such a window can hold."""
+    for scale in (*_LARGE[board.colours], *_SMALL):
+        beside = _BESIDE_SMALL if scale in _SMALL else _BESIDE_LARGE
+        if scale.width + beside <= columns and scale.height + 1 + BELOW <= rows:
+            return scale
+    return None
+
+
+def _body(scene: Scene, columns: int, rows: int, height: int) -> list[Line]:
+    view, cramped = scene.view, columns < COLUMNS or rows < ROWS
+    if not isinstance(view, TableView) or (scene.sheet and not scene.sheet.beside_board):
+        return _text(scene, columns, height, cramped)
+    game = view.state.game
+    if not (scale := scale_for(game.board, columns, rows)):
+        return _text(scene, columns, height, cramped)
+    names = {colour: view.state.seat_of(colour).name for colour in game.colours}
+    left = board.paint(game, scene.marks, scale, names)
+    room = min(columns - scale.width, _WIDEST_PANEL)
+    right = _text(scene, room, height, cramped)
+    blank = [(PLAIN, " " * scale.width)]
+    return [[*(one or blank), *(other or [])] for one, other in zip_longest(left, right)]
+
+
+def _text(scene: Scene, width: int, height: int, cramped: bool) -> list[Line]:
+    lines = []
+    if cramped:
+        needed = _("Too small: this needs {size}.", size=f"{COLUMNS}x{ROWS}")
+        lines += paragraph(needed, width, BOLD)
+    height = max(height - len(lines), 1)
+    if scene.sheet:
+        lines += _page(scene.sheet, width, height)
+    elif isinstance(scene.view, LobbyView):
+        lines += lobby(scene, scene.view, width, height)
+    elif isinstance(scene.view, TableView):
+        lines += panel(scene, scene.view, width, height)
+    return [fitted(line, width) for line in lines]
+
+
+def _page(sheet: Sheet, width: int, height: int) -> list[Line]:
+    """A sheet that is too long is shown a page at a time, and round again after its last."""
+    lines: list[Line] = [[(PLAIN, part)] for line in sheet.lines for part in wrapped(line, width)]
+    if len(lines) <= height:
+        return lines
+    size = max(height - 1, 1)
+    pages = [lines[first : first + size] for first in range(0, len(lines), size)]
+    number = sheet.page % len(pages)
+    more = _("Page {n} of {pages}. PgDn shows the next.", n=number + 1, pages=len(pages))
+    return [*pages[number], [(FAINT, more)]]

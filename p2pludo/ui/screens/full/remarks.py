@@ -1,0 +1,38 @@
+"""Chat and other news that no view and no log holds, so the screen has to remember it."""
+
+import time
+from collections import deque
+from typing import NamedTuple
+
+from p2pludo.protocol import events
+from p2pludo.protocol.events import Event
+from p2pludo.ui.words import wording
+
+_NEWS = (events.KickWanted, events.Cheated, events.Rewound, events.SplitOff, events.RematchOffered)
+_REMEMBERED = 50
+_FRESH = 90.0  # seconds
+
+
+class _Remark(NamedTuple):
+    text: str
+    heard: float
+    is_chat: bool
+
+
+class Remarks:
+    def __init__(self) -> None:
+        self._remarks: deque[_Remark] = deque(maxlen=_REMEMBERED)
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, events.Started):  # news is about one game only
+            self._remarks = deque((r for r in self._remarks if r.is_chat), maxlen=_REMEMBERED)
+        is_chat = isinstance(event, events.Spoke)
+        if (is_chat or isinstance(event, _NEWS)) and (text := wording.sentence(event)):
+            self._remarks.append(_Remark(text, time.monotonic(), is_chat))
+
+    def all(self) -> tuple[str, ...]:
+        return tuple(remark.text for remark in self._remarks)
+
+    def fresh(self) -> tuple[str, ...]:
+        since = time.monotonic() - _FRESH
+        return tuple(remark.text for remark in self._remarks if remark.heard > since)

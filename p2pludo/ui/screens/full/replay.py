@@ -1,0 +1,139 @@
+"""A log on the game's own screen, with the keys of a video player."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import trio
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+
+from p2pludo.rules import Problem
+from p2pludo.ui.screens.full.animation import MoveAnimation
+from p2pludo.ui.screens.full.app import TerminalApp
+from p2pludo.ui.screens.full.scene import Scene
+from p2pludo.ui.screens.playback import Playback
+from p2pludo.ui.words.language import _, explain
+
+_SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
+_MOST_DIGITS = 9
+
+
+class Replay:
+    def __init__(self, playback: Playback, log: Path, pace: float, playing: bool) -> None:
+        self._playback = playback
+        self._log = log
+        self._pace = pace
+        self._playing = playing
+        self._speed = _SPEEDS.index(1)
+        self._animation: MoveAnimation | None = None
+        self._error: str | None = None
+        self._wait = trio.CancelScope()
+        self._buffer = Buffer(multiline=False, accept_handler=self._accept)
+        self._terminal = TerminalApp(self._scene, self._buffer, self._keys())
+
+    async def run(self) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._play)
+            await self._terminal.run()
+            nursery.cancel_scope.cancel()
+
+    @property
+    def _pause(self) -> float:
+        """As in the game, half of the pace goes before a roll and half before its move."""
+        return self._pace / 2 / _SPEEDS[self._speed]
+
+    async def _play(self) -> None:
+        while True:
+            self._playing &= self._playback.step < self._playback.last
+            self._terminal.refresh()
+            with trio.CancelScope() as self._wait:
+                await (trio.sleep(self._pause) if self._playing else trio.sleep_forever())
+                self._step_on()
+
+    def _step_on(self) -> None:
+        self._playback.by_step(1)
+        moved = self._playback.move
+        self._animation = MoveAnimation.begin(moved.move, self._pause) if moved else None
+
+    def _scene(self) -> Scene:
+        playback = self._playback
+        where = _("Step {n} of {last}", n=playback.step, last=playback.last)
+        how = _("playing") if self._playing else _("paused")
+        speed = _("speed {factor}x", factor=_SPEEDS[self._speed])
+        jump = _("Type a step and Enter to jump.")
+        return Scene(
+            playback.view,
+            playback.ledger,
+            self._log,
+            hop=self._animation.hop if self._animation else None,
+            error=self._error,
+            caption=f"{where}, {how}, {speed}. {jump}",
+            offers=(
+                _("Space: pause") if self._playing else _("Space: play"),
+                _("◄ ►: step"),
+                _("▲ ▼: turn"),
+                _("c C: capture"),
+                _("+ -: speed"),
+                _("q: quit"),
+            ),
+        )
+
+    def _do(self, action: Callable[[], None]) -> None:
+        self._error = None
+        try:
+            action()
+        except Problem as problem:
+            self._error = explain(problem)
+        self._wait.cancel()
+
+    def _seek(self, move: Callable[[int], None], argument: int) -> None:
+        self._playing, self._animation = False, None
+        move(argument)
+
+    def _toggle(self) -> None:
+        self._playing = not self._playing
+        if self._playing and self._playback.step == self._playback.last:
+            self._playback.go_to(0)
+
+    def _hasten(self, direction: int) -> None:
+        self._speed = max(0, min(self._speed + direction, len(_SPEEDS) - 1))
+
+    def _accept(self, buffer: Buffer) -> bool:
+        if buffer.text.isdecimal():
+            jump = partial(self._seek, self._playback.go_to, int(buffer.text[:_MOST_DIGITS]))
+            self._terminal.later(partial(self._do, jump))
+        return False  # the text is not kept
+
+    def _keys(self) -> KeyBindings:
+        keys, playback = KeyBindings(), self._playback
+        actions: dict[str, Callable[[], None]] = {
+            " ": self._toggle,
+            "+": partial(self._hasten, 1),
+            "=": partial(self._hasten, 1),
+            "-": partial(self._hasten, -1),
+            "right": partial(self._seek, playback.by_step, 1),
+            "left": partial(self._seek, playback.by_step, -1),
+            "down": partial(self._seek, playback.by_turn, 1),
+            "up": partial(self._seek, playback.by_turn, -1),
+            "c": partial(self._seek, playback.by_capture, 1),
+            "C": partial(self._seek, playback.by_capture, -1),
+            "home": partial(self._seek, playback.go_to, 0),
+            "end": partial(self._seek, playback.go_to, playback.last),
+        }
+        for key, action in actions.items():
+            self._bind(keys, key, action)
+
+        @keys.add("q")
+        def leave(event: KeyPressEvent) -> None:
+            event.app.exit()
+
+        @keys.add("<any>")
+        def type_digit(event: KeyPressEvent) -> None:
+            if event.data.isdecimal():
+                self._buffer.insert_text(event.data)
+
+        return keys
+
+    def _bind(self, keys: KeyBindings, key: str, action: Callable[[], None]) -> None:
+        keys.add(key)(lambda event: self._terminal.later(partial(self._do, action)))

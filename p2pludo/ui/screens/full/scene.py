@@ -1,0 +1,59 @@
+"""All that the full screen shows at one moment. Equal scenes give equal pictures."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from p2pludo.protocol.events import Event, Moved, Rolled
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.views import TableView, View
+from p2pludo.rules import Move
+from p2pludo.ui.drawing.marks import Marks
+
+RECENT = 60  # steps
+
+
+class Sheet(NamedTuple):
+    """The answer to `rules`, `help` and the like."""
+
+    lines: tuple[str, ...]
+    beside_board: bool = False
+    page: int = 0
+
+
+@dataclass(frozen=True)
+class Scene:
+    view: View | None = None
+    ledger: Ledger | None = None  # of which the view shows one step
+    log: Path | None = None
+    invitation: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    talk: tuple[str, ...] = ()  # chat, and what else must not scroll away with the moves
+    sheet: Sheet | None = None
+    preview: Move | None = None
+    hop: int | None = None  # the progress of the last move's piece, while it travels
+    error: str | None = None
+    caption: str | None = None  # in place of what there is to do
+    offers: tuple[str, ...] = ()  # for the toolbar
+
+    def recent(self) -> Iterator[Event]:
+        """What the log says led here, the latest first."""
+        if self.ledger and isinstance(self.view, TableView):
+            end = self.view.state.length + 1
+            for entry in reversed(self.ledger.entries[max(end - RECENT, 0) : end]):
+                yield from reversed(entry.events)
+
+    @property
+    def roll(self) -> Rolled | None:
+        return next((event for event in self.recent() if isinstance(event, Rolled)), None)
+
+    @property
+    def marks(self) -> Marks:
+        """A capture stays marked until the next one, or until its victim has moved."""
+        moves = [event for event in self.recent() if isinstance(event, Moved)]
+        capture = next((move for move in moves if move.captured), None)
+        if capture and any(m.player == capture.captured for m in moves[: moves.index(capture)]):
+            capture = None
+        numbered = isinstance(self.view, TableView) and self.view.choice is not None
+        return Marks(numbered, self.preview, next(iter(moves), None), capture, self.hop)

@@ -1,0 +1,70 @@
+"""The line above the prompt says what is wanted now; the toolbar below it, what can be typed."""
+
+from p2pludo.protocol import events
+from p2pludo.protocol.views import TableView
+from p2pludo.ui.drawing.spans import (
+    BOLD,
+    LOUD,
+    PLAIN,
+    Line,
+    Span,
+    fitted,
+    padded,
+    solid,
+    width,
+    wrapped,
+)
+from p2pludo.ui.pages import reports
+from p2pludo.ui.screens.full.scene import Scene
+from p2pludo.ui.words import wording
+from p2pludo.ui.words.language import _
+
+_GAP = "  "
+
+
+def status(scene: Scene, room: int) -> list[Line]:
+    style, text = _wanted(scene)
+    return [[(style, padded(line, room))] for line in wrapped(text, room)]
+
+
+def toolbar(scene: Scene, room: int) -> Line:
+    """The last offer is the way out, so others give way to it in a narrow window."""
+    offers = [_("Esc: close"), *scene.offers] if scene.sheet else list(scene.offers)
+    while len(offers) > 1 and width(_GAP.join(offers)) >= room:
+        del offers[-2]
+    return fitted([("class:toolbar", padded(" " + _GAP.join(offers), room))], room)
+
+
+def _wanted(scene: Scene) -> Span:
+    view = scene.view
+    if scene.error:
+        return LOUD, "! " + scene.error
+    if scene.caption:
+        return BOLD, scene.caption
+    if view is None:
+        return PLAIN, _("Connecting...")
+    if isinstance(view, events.LobbyView):
+        return BOLD, reports.next_in_lobby(view)
+    if view.finished:
+        return PLAIN, _("The log is in {path}", path=scene.log)
+    if notice := _notice(view):
+        return LOUD, wording.sentence(notice) or ""
+    if view.choice:
+        hidden_countdown = view.countdown if scene.sheet else None
+        return solid(view.choice.game.turn), reports.question(view.choice, hidden_countdown)[0]
+    if view.stalled:
+        return BOLD, wording.sentence(events.Stalled(view.stalled)) or ""
+    if view.state.roll_off:
+        return PLAIN, _("Everyone rolls once, and the highest begins.")
+    if view.state.is_choice:
+        return PLAIN, _("{name} is choosing a move.", name=view.state.seat.name)
+    return PLAIN, _("{name} is to move.", name=view.state.seat.name) if view.state.actor else ""
+
+
+def _notice(view: TableView) -> events.Event | None:
+    """What keeps the table from playing on."""
+    if view.question:
+        return view.question
+    if view.waiting:
+        return events.Waiting(view.waiting)
+    return events.Paused(view.paused) if view.paused else None

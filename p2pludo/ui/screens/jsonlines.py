@@ -1,0 +1,25 @@
+"""`--ui json`: one object per event and line, for scripts."""
+
+import json
+
+from p2pludo.protocol.events import Event, Over, Started
+from p2pludo.ui.input import stdin
+from p2pludo.ui.input.parser import Query
+from p2pludo.ui.screens.screen import Screen
+from p2pludo.ui.words.json_records import JsonObject, record_of
+
+
+def write(record: JsonObject) -> None:
+    print(json.dumps(record), flush=True)
+
+
+class JsonLines(Screen):
+    def show(self, event: Event) -> None:
+        names_log = isinstance(event, Started | Over)
+        write(record_of(event, self.session.look().log if names_log else None))
+
+    def answer(self, query: Query, lines: list[str]) -> None:
+        write({"event": query.value, "lines": lines})
+
+    async def read(self) -> None:
+        await stdin.feed(self.submit)

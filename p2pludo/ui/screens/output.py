@@ -1,0 +1,16 @@
+"""Lines to standard output."""
+
+import os
+import sys
+from collections.abc import Iterable
+
+from p2pludo.ui.words.text import printable
+
+
+def write(lines: Iterable[str]) -> None:
+    print("".join(printable(line) + "\n" for line in lines), end="", flush=True)
+
+
+def give_up() -> None:
+    """Nobody reads any more. Spare them Python's own complaint about that at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,55 @@
+"""A place in a log, and the ways to move it."""
+
+from p2pludo.protocol.events import Moved
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.views import TableView
+from p2pludo.rules import Problem
+
+
+class Playback:
+    """The ledger holds the state after every step, so going back costs no more than going on."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.step = 0
+        self.last = ledger.state.length
+
+    @property
+    def view(self) -> TableView:
+        finished = self.ledger.finished and self.step == self.last
+        return TableView(self.ledger.entries[self.step].state, finished=finished)
+
+    @property
+    def move(self) -> Moved | None:
+        """The one that this step made, if any."""
+        return self._move_of(self.step)
+
+    def go_to(self, step: int) -> None:
+        if not 0 <= step <= self.last:
+            raise Problem("This log has the steps 0 to {last}, not {n}.", last=self.last, n=step)
+        self.step = step
+
+    def by_step(self, direction: int) -> None:
+        self.step = next(iter(self._ahead(direction)), self.step)
+
+    def by_turn(self, direction: int) -> None:
+        """To where a turn begins, or else to that end of the log."""
+        turns = (step for step in self._ahead(direction) if self._begins_turn(step))
+        self.step = next(turns, self.last if direction > 0 else 0)
+
+    def by_capture(self, direction: int) -> None:
+        for step in self._ahead(direction):
+            if (move := self._move_of(step)) and move.captured:
+                self.step = step
+                return
+        raise Problem("There is no further capture in that direction.")
+
+    def _ahead(self, direction: int) -> range:
+        return range(self.step + direction, self.last + 1 if direction > 0 else -1, direction)
+
+    def _begins_turn(self, step: int) -> bool:
+        before, after = (self.ledger.entries[n].state for n in (max(step - 1, 0), step))
+        return (before.seat, before.game.turn) != (after.seat, after.game.turn)
+
+    def _move_of(self, step: int) -> Moved | None:
+        return next((e for e in self.ledger.entries[step].events if isinstance(e, Moved)), None)

@@ -1,0 +1,49 @@
+"""The line-by-line game in a terminal: events scroll by above a prompt that they do not disturb."""
+
+import math
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.patch_stdout import patch_stdout
+
+from p2pludo.protocol.timeouts import TICK
+from p2pludo.protocol.views import TableView
+from p2pludo.session.session import Session
+from p2pludo.ui.input.prompt import ChoiceStamp, Completions
+from p2pludo.ui.screens import bridge
+from p2pludo.ui.screens.plain import Plain
+from p2pludo.ui.screens.turn_alert import TurnAlert
+from p2pludo.ui.words.language import _
+from p2pludo.ui.words.text import printable
+
+
+class Repl(Plain):
+    def __init__(self, session: Session, bell: bool) -> None:
+        super().__init__(session)
+        self._bell = bell
+
+    async def read(self) -> None:
+        prompt: PromptSession[str] = PromptSession(
+            self._prompt,
+            completer=Completions(self.view),
+            complete_while_typing=False,
+            refresh_interval=2 * TICK,
+        )
+        stamp = ChoiceStamp(prompt.default_buffer, self.view)
+        alert = TurnAlert(prompt.output, self._bell)
+        prompt.app.before_render += lambda app: alert.follow(self.view())
+        try:
+            with patch_stdout():
+                while True:
+                    line = await bridge.wait_for(prompt.prompt_async(handle_sigint=False))
+                    self.submit(line, stamp.take())
+        except EOFError:
+            return
+        finally:
+            alert.release()
+
+    def _prompt(self) -> str:
+        view = self.view()
+        if not isinstance(view, TableView) or view.state.actor is None:
+            return "> "
+        timer = " " + _("({n} s)", n=math.ceil(view.countdown)) if view.countdown else ""
+        return printable(f"[{view.state.seat.name}{timer}] > ")

@@ -1,0 +1,38 @@
+"""`hint`: the moves in order of their winning chances, each with a reason."""
+
+from p2pludo.bots.advice import Why, advise
+from p2pludo.protocol.views import TableView, View
+from p2pludo.rules import Problem
+from p2pludo.ui.words import wording
+from p2pludo.ui.words.language import _
+
+
+def lines(view: View) -> list[str]:
+    if not view.settings.hints:
+        raise Problem("The host has switched hints off for this table.")
+    if not isinstance(view, TableView) or not view.choice or not view.choice.game.moves:
+        raise Problem("There is no move for you to choose right now.")
+    game = view.choice.game
+    found = [_("Your chance at place {n} after each move, best first:", n=len(game.ranking) + 1)]
+    for move, chance, why in advise(game):
+        number, route = game.moves.index(move) + 1, wording.route(game, move)
+        found.append(f"  {number}) {chance / 1e6:>5.1%}  {route}: {_reason(why)}")
+    return found
+
+
+def _reason(why: Why) -> str:
+    return {
+        Why.FINISHES: _("it brings your last piece home"),
+        Why.CAPTURES: _("it sends another piece back to its yard"),
+        Why.FORFEITS: _("you could capture, and lose a piece if you do not"),
+        Why.ENTERS: _("it brings a new piece out"),
+        Why.REACHES_GOAL: _("in the goal nobody can catch it"),
+        Why.MAKES_ROOM: _("it makes room in the goal for the others"),
+        Why.ESCAPES: _("it runs away from a piece that could catch it"),
+        Why.ONTO_START: _("on someone's start, a six would catch it"),
+        Why.INTO_DANGER: _("it stops just ahead of a piece that could catch it"),
+        Why.CLEARS_START: _("it frees your start for the next piece"),
+        Why.CHASES: _("it gets close behind a piece that you may catch next"),
+        Why.LEADS: _("it takes your front piece closer to the goal"),
+        Why.CATCHES_UP: _("it helps a piece at the back to catch up"),
+    }[why]

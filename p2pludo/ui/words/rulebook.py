@@ -1,0 +1,88 @@
+"""The rules as one table plays them, in plain words and on one screen."""
+
+from p2pludo.protocol.wire.charter import Settings
+from p2pludo.rules import Rules
+from p2pludo.rules.options import OPTIONS, PRESETS, spell
+from p2pludo.ui.words.language import _
+
+
+def title(rules: Rules) -> str:
+    """The nearest preset, and how these rules differ from it."""
+    preset = rules.nearest_preset()
+    changes = (f"{name}={value}" for name, value in rules.differences(PRESETS[preset]).items())
+    return ", ".join([preset, *changes])
+
+
+def differences(rules: Rules) -> list[str]:
+    changed = rules.differences(PRESETS[rules.nearest_preset()])
+    return [meaning(option, value) for option, value in changed.items()]
+
+
+def table_settings(settings: Settings) -> list[str]:
+    return [
+        _("You have {n} s for a choice, or your turn passes.", n=settings.timer)
+        if settings.timer
+        else _("There is no timer."),
+        _("Your only legal move is played for you.")
+        if settings.auto_move
+        else _("You make every move yourself."),
+        *([] if settings.hints else [_("Hints are off.")]),
+    ]
+
+
+def aim() -> str:
+    return _("Race your four pieces once round the track, clockwise, and into your goal.")
+
+
+def teach(settings: Settings) -> list[str]:
+    rules = settings.rules
+    changed = rules.differences(PRESETS[rules.nearest_preset()])
+    values = {option: spell(getattr(rules, option)) for option in OPTIONS}
+    extras = ("capture_bonus", "safe_starts", "three_tries", "two_colours")  # untold while off
+    return [
+        _("Rules: {title}", title=title(rules)),
+        "",
+        aim(),
+        _("The highest roll begins. A roll moves one piece by the whole number."),
+        _("Only a six brings a piece from your yard to your start. A six rolls again."),
+        _("Land on another's piece to send it back to its yard; never on your own."),
+        _("You must move if you can, but not beyond goal field d."),
+        "",
+        *(
+            ("* " if option in changed else "- ") + meaning(option, value)
+            for option, value in values.items()
+            if value != "off" or option not in extras
+        ),
+        *("- " + line for line in table_settings(settings)),
+        *([_("(* differs from the preset)")] if changed else []),
+    ]
+
+
+def meaning(option: str, value: str) -> str:
+    return {
+        "start_out=on": _("One piece begins on your start field."),
+        "start_out=off": _("All four pieces begin in the yard."),
+        "must_enter=on": _("If a six can bring a piece out, it must."),
+        "must_enter=off": _("A six may bring a piece out or move another."),
+        "clear_start=on": _("While pieces wait in your yard, your start must be cleared first."),
+        "clear_start=off": _("A piece may stay on your start field."),
+        "capture=optional": _("You may capture, but need not."),
+        "capture=must": _("If you can capture, you must. That comes before all other rules."),
+        "capture=penalty": _("Miss a capture, and the piece that could have made it goes back."),
+        "capture_bonus=on": _("A capture earns another roll."),
+        "capture_bonus=off": _("A capture earns no extra roll."),
+        "safe_starts=on": _("A piece on any start field is safe: nobody may land there."),
+        "safe_starts=off": _("No field of the track is safe."),
+        "three_tries=on": _("With no piece that could move, you have three tries for a six."),
+        "three_tries=off": _("You have one try for a six."),
+        "goal_jump=on": _("Pieces in the goal may be passed."),
+        "goal_jump=off": _("Pieces in the goal may not be passed."),
+        "play_on=on": _("The first one home wins, and the others play on for places."),
+        "play_on=off": _("The first one home wins, and the game ends."),
+        "two_colours=on": _("Each player has two colours, as partners, and needs all eight home."),
+        "two_colours=off": _("Each player has one colour."),
+        "dice=uniform": _("The die is an ordinary one."),
+        "dice=balanced": _(
+            "Each colour draws from a bag with two of each number: no long droughts."
+        ),
+    }[f"{option}={value}"]

@@ -1,0 +1,49 @@
+"""Text from other players stays text, and all text keeps to what the terminal can show."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from p2pludo.ui.words.language import _
+
+_UNSAFE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}  # controls, direction overrides, line breaks
+_JOINERS = "\u200c\u200d"  # part of Persian and Indic spelling, and of many emoji
+
+# What the screens draw with, one character for one, and then the letters that German spells out.
+_IN_ASCII: dict[int, int | str] = {
+    **str.maketrans("○◉●•·─━│┃╱╲╭╮╰╯►◄▲▼»«×…", "o@O*.-=||/\\++++><^v><x~"),  # noqa: RUF001
+    **str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"}),
+}
+
+_ascii_only = False
+
+
+def harmless(line: str) -> str:
+    """One line in which nothing can steer a terminal."""
+    if line.isprintable():
+        return line
+    return "".join(
+        "?" if unicodedata.category(c) in _UNSAFE and c not in _JOINERS else c for c in line
+    )
+
+
+def printable(line: str) -> str:
+    """A line as this terminal may get it. All that is printed goes through here."""
+    return in_ascii(harmless(line)) if _ascii_only else harmless(line)
+
+
+def keep_to_ascii(wanted: bool) -> None:
+    global _ascii_only
+    _ascii_only = wanted
+
+
+def in_ascii(line: str) -> str:
+    """Accents are dropped. What has no likeness in ASCII becomes a question mark."""
+    parts = unicodedata.normalize("NFKD", line.translate(_IN_ASCII))
+    letters = "".join(c for c in parts if unicodedata.category(c) not in ("Mn", "Cf"))
+    return letters.encode("ascii", "replace").decode()
+
+
+def listed(names: Iterable[str]) -> str:
+    """Ann, Bob and Cy."""
+    *others, last = list(names) or [""]
+    return _("{some} and {last}", some=", ".join(others), last=last) if others else last

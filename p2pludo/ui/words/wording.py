@@ -1,0 +1,216 @@
+"""One wording of events, moves and reasons, for every screen."""
+
+from p2pludo.protocol import events
+from p2pludo.protocol.events import Event
+from p2pludo.rules import YARD, Board, Game, Move, Reason
+from p2pludo.rules.notation import GOAL
+from p2pludo.ui.words.language import _, explain
+from p2pludo.ui.words.text import listed
+
+_FORCING = (Reason.MUST_CAPTURE, Reason.MUST_ENTER, Reason.CLEAR_START)
+
+
+def colour_name(colour: int) -> str:
+    return (_("red"), _("blue"), _("green"), _("yellow"), _("purple"), _("cyan"))[colour]
+
+
+def field(board: Board, progress: int) -> str:
+    if progress >= board.lap:
+        return _("goal {letter}", letter=GOAL[progress - board.lap])
+    return {YARD: _("yard"), 0: _("start")}.get(progress) or _("field {n}", n=progress)
+
+
+def route(game: Game, move: Move) -> str:
+    source, target = (field(game.board, progress) for progress in move)
+    return _("{source} to {target}", source=source, target=target)
+
+
+def option(game: Game, move: Move) -> str:
+    """A move that can be chosen, with what it would bring about."""
+    if victim := game.victim(move):
+        return _(
+            "{route}, captures {colour}", route=route(game, move), colour=colour_name(victim[0])
+        )
+    if game.at_risk is not None:
+        return _(
+            "{route}, but you lose the piece on {field} for not capturing",
+            route=route(game, move),
+            field=field(game.board, game.at_risk),
+        )
+    return route(game, move)
+
+
+def reasons(game: Game, die: int) -> list[str]:
+    """Why the rules allow no other moves for this die, each reason once."""
+    held = game.held_back(die)
+    lapsed = not game._replace(die=0, moves=()).roll(die).moves
+    telling: list[Reason] = [
+        reason
+        for progress, reason in held.items()
+        # What a player can see for themselves is said only if nothing else explains the roll.
+        if reason != Reason.NEEDS_SIX and not _is_parked(game, progress)
+    ]
+    if lapsed and not telling:
+        telling = list(held.values())[:1]
+    return [
+        _reason(reason)
+        if lapsed or reason in _FORCING
+        else _("one piece is stuck: {why}", why=_reason(reason))
+        for reason in dict.fromkeys(telling)
+    ]
+
+
+def sentence(event: Event) -> str | None:
+    """What to tell a person about an event, if it is one to put in a line."""
+    return _of_play(event) or _of_change(event) or _of_this_peer(event)
+
+
+def _is_parked(game: Game, progress: int) -> bool:
+    """Whether a piece in the goal has come as far as it can."""
+    own = game.pieces[game.turn] or ()
+    ahead = range(progress + 1, game.board.last + 1)
+    return progress >= game.board.lap and all(place in own for place in ahead)
+
+
+def _reason(reason: Reason) -> str:
+    return {
+        Reason.NEEDS_SIX: _("only a six brings a piece out"),
+        Reason.TOO_HIGH: _("the roll is too high for the goal"),
+        Reason.OWN_PIECE: _("its own side is on that field"),
+        Reason.NO_JUMPING: _("pieces in the goal may not be passed"),
+        Reason.SAFE_START: _("a piece on a start field is safe"),
+        Reason.MUST_CAPTURE: _("a capture is compulsory"),
+        Reason.MUST_ENTER: _("a six must bring a piece out"),
+        Reason.CLEAR_START: _("the start must be cleared"),
+    }[reason]
+
+
+def _roll(event: events.Rolled) -> str:
+    game, values = event.game, {"name": event.player, "die": event.die}
+    if game is None:
+        return _("{name} rolls a {die} for who begins.", **values)
+    tries = {1: _("first try of three"), 2: _("second try of three"), 3: _("last try of three")}
+    notes = [tries[game.attempt]] if game.attempt else []
+    notes += reasons(game, event.die)
+    values["notes"] = f" ({'; '.join(notes)})" if notes else ""
+    if game.roll(event.die).moves:
+        return _("{name} rolls a {die}{notes}.", **values)
+    return _("{name} rolls a {die} and cannot move{notes}.", **values)
+
+
+def _of_play(event: Event) -> str | None:
+    match event:
+        case events.Rolled():
+            return _roll(event)
+        case events.Begins(player):
+            return _("{name} begins.", name=player)
+        case events.Moved(player, move, None, game):
+            return _("{name} moves from {route}.", name=player, route=route(game, move))
+        case events.Moved(player, move, captured, game):
+            return _(
+                "{name} moves from {route} and captures {victim}!",
+                name=player,
+                route=route(game, move),
+                victim=captured,
+            )
+        case events.Passed(player, "timeout"):
+            return _("{name} ran out of time, and the turn passes.", name=player)
+        case events.Passed(player, "away"):
+            return _("{name} is away, and is skipped.", name=player)
+        case events.Penalised(player, progress, game):
+            return _(
+                "{name} missed a capture, so the piece on {field} goes back to the yard.",
+                name=player,
+                field=field(game.board, progress),
+            )
+        case events.Home(player, place):
+            return _("{name} is home, in place {place}!", name=player, place=place)
+    return None
+
+
+def _removal(event: events.Removed) -> str:
+    name = event.player
+    text = {
+        "resigned": _("{name} resigned.", name=name),
+        "kicked": _("{name} was removed from the game.", name=name),
+        "cheated": _("{name} was removed for cheating.", name=name),
+        "unreachable": _("{name} could not be reached, and was removed.", name=name),
+    }[event.reason]
+    return text + " " + _("A bot takes the seat.") if event.to_bot else text
+
+
+def _of_change(event: Event) -> str | None:
+    match event:
+        case events.Away(player):
+            return _("{name} is away. The game goes on.", name=player)
+        case events.Back(player):
+            return _("{name} is back.", name=player)
+        case events.Removed():
+            return _removal(event)
+        case events.Left(player):
+            return _("{name} left the table.", name=player)
+        case events.NewHost(player):
+            return _("{name} is the host now.", name=player)
+        case events.Cheated(player, conflict=True):
+            return _("{name} cheated, by signing two different things for one step.", name=player)
+        case events.Cheated(player):
+            return _("{name} cheated, by signing something illegal.", name=player)
+        case events.Unwitnessed(players):
+            return _(
+                "From here the game is unwitnessed: {names} went on without a majority.",
+                names=listed(players),
+            )
+        case events.RollDisturbed(number, "forfeited", players):
+            return _("{names} forfeited roll {n}.", names=listed(players), n=number)
+        case events.RollDisturbed(number, "redrawn"):
+            return _("Roll {n} is void, and is drawn again.", n=number)
+        case events.RollDisturbed(number, "reduced", players):
+            return _(
+                "Roll {n} goes on without the share of {names}.", n=number, names=listed(players)
+            )
+    return None
+
+
+def _of_this_peer(event: Event) -> str | None:
+    match event:
+        case events.Spoke(player, text):
+            return f"<{player}> {text}"
+        case events.Failed(problem):
+            return explain(problem)
+        case events.Stalled(players) if players:
+            return _("Waiting for {names}...", names=listed(players))
+        case events.Waiting(()):
+            return _("The table can go on.")
+        case events.Waiting(players):
+            return _(
+                "The table cannot go on without {names}. Wait, or type takeover or kick NAME.",
+                names=listed(players),
+            )
+        case events.Paused(()):
+            return _("The game continues.")
+        case events.Paused(players):
+            return _(
+                "Paused by {names}, until they or a majority type continue.", names=listed(players)
+            )
+        case events.KickWanted(player, target):
+            return _(
+                "{name} votes to remove {target}, which takes a majority. To agree: kick {target}",
+                name=player,
+                target=target,
+            )
+        case events.Confirm(without):
+            return _(
+                "There is no majority. Remove {names} and go on? The result will be marked "
+                "unwitnessed, and they can never return. Type yes or no.",
+                names=listed(without),
+            )
+        case events.Rewound(steps):
+            return _("The table went on while you were cut off. Steps taken back: {n}.", n=steps)
+        case events.SplitOff(player):
+            return _(
+                "{name} went on unwitnessed, in a game that will never join this one again.",
+                name=player,
+            )
+        case events.RematchOffered(player):
+            return _("{name} wants a rematch. Type rematch to play again.", name=player)
+    return None

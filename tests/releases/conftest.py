@@ -1,0 +1,26 @@
+import io
+import subprocess
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from tests.net.needs import need, need_programs
+
+ROOT = Path(__file__).parents[2]
+FIRST_RELEASE = "58b31cb"
+
+
+@pytest.fixture(scope="session")
+def first_release(tmp_path_factory):
+    """A folder with the package as it was released, from this repository's history."""
+    need_programs("git")
+    command = ["git", "archive", FIRST_RELEASE, "p2pludo"]
+    archive = subprocess.run(command, cwd=ROOT, capture_output=True)
+    need(archive.returncode == 0, "a clone with the history")
+    folder = tmp_path_factory.mktemp("release")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        for member in filter(tarfile.TarInfo.isfile, files):
+            (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / member.name).write_bytes(files.extractfile(member).read())
+    return folder

@@ -1,0 +1,140 @@
+"""The real peer and the real files: append, then sync, then send."""
+
+import errno
+import os
+import sys
+from contextlib import closing
+
+import pytest
+import trio
+
+from p2pludo.protocol.events import Over
+from p2pludo.protocol.room.context import Preferences
+from p2pludo.protocol.wire.claims import Play, Seal, Share
+from p2pludo.protocol.wire.codec import decode
+from p2pludo.protocol.wire.messages import Message, Said
+from p2pludo.rules import Problem
+from p2pludo.session.peer import Peer
+from p2pludo.store import bookmarks, journal, keys, logfile
+from tests.net.wires import Wires, until
+from tests.session.disks import LossyDisk, restore
+from tests.simulation.promises import BINDING
+from tests.simulation.shortcuts import shortcuts
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the others sync in other ways")
+
+
+@pytest.fixture
+def disk(tmp_path, monkeypatch):
+    """The data folder is on it, and does not exist yet."""
+    root = tmp_path / "disk"
+    root.mkdir()
+    monkeypatch.setenv("P2PLUDO_HOME", str(root / "share" / "home"))
+    with closing(LossyDisk(root)) as lossy, shortcuts():
+        monkeypatch.setattr(os, "fsync", lossy.fsync)
+        yield lossy
+
+
+def on_sending(peer, listener):
+    """Call `listener` with each binding statement of the peer's own, as it is first sent."""
+    mesh, sent = peer.network.mesh, set()
+    send = mesh.send
+
+    def tapped(to, data):
+        message = decode(Message, data)
+        statement = message.statement if isinstance(message, Said) else None
+        is_own = statement and statement.author == peer.key
+        if is_own and isinstance(statement.claim, BINDING) and statement not in sent:
+            sent.add(statement)
+            listener(statement)
+        send(to, data)
+
+    mesh.send = tapped
+
+
+async def table_of_two(wires, prepare):
+    """Ann has her key from the data folder. She is given to `prepare` before Bob comes."""
+    ann = await wires.host("192.0.2.1", "Ann", 2, autoplay="easy", who=keys.identity_of("Ann"))
+    prepare(ann)
+    await wires.join("192.0.2.2", "Bob", through=ann, autoplay="easy")
+    return ann
+
+
+def after_a_cut(survivors, root, monkeypatch):
+    """Ann's bookmark, on a machine that has started again with these files."""
+    restore(survivors, root)
+    monkeypatch.setenv("P2PLUDO_HOME", str(root / "share" / "home"))
+    (saved,) = [bookmark for bookmark in bookmarks.saved_games() if bookmark.name == "Ann"]
+    return saved
+
+
+async def test_a_peer_that_loses_power_as_it_sends_remembers_what_it_sent(
+    disk, nursery, autojump_clock, tmp_path, monkeypatch
+):
+    cuts = {}  # for each kind of statement, the latest that Ann sent and what the disk held then
+
+    def cut(statement):
+        cuts[type(statement.claim)] = statement, disk.survivors()
+
+    ann = await table_of_two(Wires(nursery), lambda ann: on_sending(ann, cut))
+    await until(lambda: ann.saved and ann.saved.is_finished, 3000)
+
+    assert cuts.keys() >= {Share, Play}
+    cuts.pop(Seal, None)  # the game may be finished, and the journal gone, as the seal is sent
+    for kind, (statement, survivors) in cuts.items():
+        root = tmp_path / kind.__name__
+        saved = after_a_cut(survivors, root, monkeypatch)
+        again = Peer(keys.identity_of("Ann"), Preferences(("Ann",), pace=9), log=root / "log")
+        again.resume(journal.charter_in(saved.journal))
+        with closing(again.saved):
+            assert Said(statement) in again.saved.journal.records
+            assert again.node.ledger.at(statement.head) and again.node.table.signer.floor == 0
+
+
+async def test_the_journal_goes_and_the_end_is_shown_only_once_the_log_is_safe(
+    disk, nursery, autojump_clock, tmp_path, monkeypatch
+):
+    cuts = []
+
+    def prepare(ann):
+        def cut_near_the_end(path=None):
+            if ann.node.ledger and ann.node.ledger.finished:
+                cuts.append(disk.survivors())
+
+        disk.before_sync = cut_near_the_end
+        ann.subscribe(lambda event: isinstance(event, Over) and cut_near_the_end())
+
+    ann = await table_of_two(Wires(nursery), prepare)
+    await until(lambda: any(isinstance(event, Over) for event in ann.events), 3000)
+
+    journals = []
+    for number, survivors in enumerate(cuts):
+        saved = after_a_cut(survivors, tmp_path / str(number), monkeypatch)
+        journals.append(saved.journal.exists())
+        if not journals[-1]:
+            log = tmp_path / str(number) / ann.log.relative_to(disk.root)
+            assert logfile.read(log).valid().finished and saved.ranking and not saved.resumable
+    assert journals[0] and not journals[-1]
+
+
+async def test_what_could_not_be_synced_is_never_sent(disk, autojump_clock):
+    sent, before_the_fault = [], []
+
+    def prepare(ann):
+        def fail(path):
+            if len(sent) >= 3 and path == ann.saved.bookmark.journal:
+                before_the_fault.extend(sent)
+                disk.before_sync = lambda path: None  # a disk may well take the next write
+                raise OSError(errno.ENOSPC, "No space left on device")
+
+        on_sending(ann, sent.append)
+        disk.before_sync = fail
+
+    with pytest.RaisesGroup(
+        pytest.RaisesExc(Problem, match="Cannot write .*journal: No space"), flatten_subgroups=True
+    ):
+        async with trio.open_nursery() as nursery:
+            await table_of_two(Wires(nursery), prepare)
+            await trio.sleep(60)
+            nursery.cancel_scope.cancel()
+    assert sent == before_the_fault

@@ -1,0 +1,52 @@
+"""The running peer as a screen sees it."""
+
+from p2pludo.protocol import commands
+from p2pludo.protocol.events import Failed, LobbyView, Spoke
+from p2pludo.protocol.views import TableView
+from p2pludo.protocol.wire.charter import Seat
+from p2pludo.store import acquaintances
+from p2pludo.ui.screens.plain import Plain
+from tests.net.wires import until
+
+ANN, BOB = "192.0.2.1", "192.0.2.2"
+
+
+class OnlyASession:
+    """Hides all else that a peer has."""
+
+    def __init__(self, peer):
+        self.look, self.command, self.subscribe = peer.look, peer.command, peer.subscribe
+
+
+async def test_look_follows_the_game(wires, autojump_clock):
+    ann = await wires.host(ANN, "Ann", seats=2, pace=3, autoplay="easy")
+    before = ann.look()
+    assert isinstance(before.view, LobbyView) and before[1:] == (None, None, {}, 3, True)
+    bob = await wires.join(BOB, "Bob", through=ann, autoplay="easy")
+    await until(lambda: ann.look().ledger)
+    now = ann.look()
+    assert isinstance(now.view, TableView) and now.log.is_file() and now.routes[bob.key].direct
+
+
+async def test_each_subscriber_hears_the_answer_to_a_command(wires, autojump_clock):
+    ann, one, other = await wires.host(ANN, "Ann", seats=2), [], []
+    ann.subscribe(one.append)
+    ann.subscribe(other.append)
+    ann.command(commands.Say("hi"))
+    ann.command(commands.Pause())
+    assert one == other and [type(event) for event in one] == [Spoke, Failed]
+
+
+async def test_a_screen_needs_nothing_but_a_session(wires, autojump_clock, capsys, home):
+    home.mkdir()
+    acquaintances.note([Seat("Bob", 0, key=bytes(32))])
+    ann = await wires.host(ANN, "Ann", seats=2)
+    screen = Plain(OnlyASession(ann))
+    await wires.join(BOB, "Bob", through=ann, autoplay="easy")
+    assert "Bob has a new key" in capsys.readouterr().out
+    screen.submit("board")
+    assert "Bob has a new key" in capsys.readouterr().out
+    screen.submit("ready")
+    await until(lambda: ann.steps() > 0 and ann.look().routes)
+    screen.submit("who")
+    assert "(G) green   Bob - direct" in capsys.readouterr().out

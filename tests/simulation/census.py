@@ -1,0 +1,72 @@
+"""Counts what storms reach. A promise that held on a path that no storm took was not tested."""
+
+from collections import Counter
+from itertools import pairwise
+
+from p2pludo.protocol import events
+from p2pludo.protocol.wire.claims import Proposal
+from p2pludo.rules import YARD
+
+KINDS = (
+    "captures",
+    "pieces that enter",
+    "penalties",
+    "penalties in a table change",
+    "bots' rolls",
+    "time-outs",
+    "rewinds",
+    "ends that a fault disturbed",
+    "players set away",
+    "players who return",
+    "new hosts",
+    "rolls forfeited",
+    "rolls redrawn",
+    "rolls reduced",
+    "exits: resigned",
+    "exits: kicked",
+    "exits: cheated",
+    "exits: unreachable",
+    "exits: left when out of the race",
+    "exits: a bot takes the seat",
+)
+
+
+def census(world):
+    """What happened by the longest log of an honest peer, and how often any of them rewound."""
+    honest = [peer for peer in world if peer.honest and peer.table]
+    counts = Counter(rewinds=sum(len(peer.saw(events.Rewound)) for peer in honest))
+    ledger = max((peer.table.ledger for peer in honest), key=lambda ledger: ledger.state.length)
+    state = ledger.state
+    if ledger.finished and (
+        state.head != state.deciding_head or len(ledger.seals) < len(state.seating.present)
+    ):
+        counts["ends that a fault disturbed"] += 1
+    for before, entry in pairwise(ledger.entries):
+        for event in entry.events:
+            counts.update(_kinds(event, before.state, isinstance(entry.step[0].claim, Proposal)))
+    return counts
+
+
+def _kinds(event, before, in_a_change):
+    match event:
+        case events.Moved(move=move, captured=captured):
+            return ["captures"] * bool(captured) + ["pieces that enter"] * (move.source == YARD)
+        case events.Penalised():
+            return ["penalties in a table change" if in_a_change else "penalties"]
+        case events.Rolled() if before.seat.bot:
+            return ["bots' rolls"]
+        case events.Passed(reason="timeout"):
+            return ["time-outs"]
+        case events.Away():
+            return ["players set away"]
+        case events.Back():
+            return ["players who return"]
+        case events.NewHost():
+            return ["new hosts"]
+        case events.RollDisturbed(how=how):
+            return [f"rolls {how}"]
+        case events.Removed(reason=reason, to_bot=to_bot):
+            return [f"exits: {reason}"] + ["exits: a bot takes the seat"] * to_bot
+        case events.Left():
+            return ["exits: left when out of the race"]
+    return []

@@ -1,0 +1,45 @@
+"""Runs many storms on all cores, and says whether they held and whether they were worth running."""
+
+import multiprocessing
+from collections import Counter
+from dataclasses import dataclass, field
+
+from tests.simulation.census import KINDS, census
+from tests.simulation.storms import weather
+
+MOST_WAIVED = 0.1
+"""The part of the seeds in which people may go on unwitnessed, which excuses a split table."""
+
+
+@dataclass
+class Sweep:
+    seeds: int = 0
+    waived: int = 0
+    broken: list[str] = field(default_factory=list)
+    counts: Counter = field(default_factory=Counter)
+
+    def complaints(self):
+        found = [*self.broken, *(f"no storm had {kind}" for kind in KINDS if not self.counts[kind])]
+        if self.waived > MOST_WAIVED * self.seeds:
+            found.append(f"{self.waived} of {self.seeds} seeds allowed an unwitnessed result")
+        return found
+
+
+def sweep(seeds, on_broken=lambda line: None):
+    total = Sweep(len(seeds))
+    with multiprocessing.get_context("spawn").Pool() as pool:
+        for one in pool.imap(_one, seeds):
+            total.waived += one.waived
+            total.counts += one.counts
+            total.broken += one.broken
+            for line in one.broken:
+                on_broken(line)
+    return total
+
+
+def _one(seed):
+    try:
+        storm = weather(seed)
+    except AssertionError as error:
+        return Sweep(1, broken=[f"seed {seed}: {str(error).splitlines()[-1]}"])
+    return Sweep(1, waived=int(storm.forced), counts=census(storm.world))

@@ -1,0 +1,74 @@
+"""Today's names, and that those of earlier releases still lead to them."""
+
+import ast
+from collections import Counter
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import p2pludo
+from p2pludo._old_names import RENAMED
+from p2pludo._old_names_hook import NEW_PATHS, pairs
+from tests.simulation.scenes import table
+
+PACKAGE = Path(p2pludo.__file__).parent
+TREES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
+
+
+def test_no_two_types_have_the_same_name():
+    def defined(node):
+        names = [getattr(target, "id", "") for target in getattr(node, "targets", ())]
+        return [node.name] if isinstance(node, ast.ClassDef) else names
+
+    names = [name for tree in TREES.values() for node in tree.body for name in defined(node)]
+    types = Counter(name for name in names if name[:1].isupper() and not name.isupper())
+    assert [name for name, count in types.items() if count > 1] == []
+
+
+def test_the_package_itself_imports_no_old_path():
+    imports = [
+        n for tree in TREES.values() for n in ast.walk(tree) if isinstance(n, ast.ImportFrom)
+    ]
+    used = {path for n in imports for a in n.names for path in (n.module, f"{n.module}.{a.name}")}
+    assert used & {f"p2pludo.{old}" for old in NEW_PATHS} == set()
+
+
+def test_an_old_path_gives_the_very_same_module():
+    for old, new in NEW_PATHS.items():
+        assert import_module(f"p2pludo.{old}") is import_module(f"p2pludo.{new}")
+
+
+def test_each_old_name_leads_somewhere():
+    for path, names in RENAMED.items():
+        module = import_module(f"p2pludo.{path}")
+        for old in filter(str.isidentifier, pairs(names)):
+            assert old not in vars(module) and getattr(module, old)
+
+
+def test_a_program_in_the_old_words():
+    from p2pludo.protocol import pen
+    from p2pludo.protocol.council import Council
+    from p2pludo.protocol.table import Table
+    from p2pludo.protocol.wishes import Wishes
+
+    a, b = table(2)
+    old, clock = a.table, a.node.context.clock
+    assert isinstance(old, Table) and isinstance(old.pen, pen.Pen)
+    assert isinstance(old.council, Council) and not old.agenda.is_pressing()
+    assert old.watch.stances() == {key: old.watch.stance(key) for key in (a.key, b.key)}
+    assert old.watch.hears(b.key) and old.watch.condemned() == set() and old.intake.cheats() == {}
+    assert not clock.reached(clock.now + 0.001) and clock.alarm == clock.now + 0.001
+
+    old.wishes = Wishes(a.node.context, old.ledger, watch=old.watch)
+    assert old.votes is old.wishes
+    everything = {}
+    exec("from p2pludo.protocol.watch import *", everything)
+    assert everything["PATIENCE"] == 10 and "Watch" in everything
+
+
+def test_a_name_that_never_was_is_still_an_error():
+    with pytest.raises(ImportError):
+        from p2pludo.protocol.pen import Quill  # noqa: F401
+    with pytest.raises(ModuleNotFoundError):
+        import_module("p2pludo.protocol.quill")

@@ -1,0 +1,37 @@
+import pytest
+
+from p2pludo.protocol.events import RematchOffered, Spoke, Started
+from p2pludo.rules import YARD, Move
+from p2pludo.ui.screens.full.animation import MoveAnimation
+from p2pludo.ui.screens.full.remarks import Remarks
+from tests.ui.games import played
+
+
+@pytest.fixture
+def now(monkeypatch):
+    seconds = [0.0]
+    monkeypatch.setattr("time.monotonic", lambda: seconds[0])
+    return seconds
+
+
+def test_a_piece_visits_every_field_and_arrives_within_the_pause(now):
+    travel, hops = MoveAnimation.begin(Move(10, 16), pause=0.6), []
+    for hundredths in range(60):
+        now[0] = hundredths / 100
+        hops.append(travel.hop)
+    assert list(dict.fromkeys(hops)) == [11, 12, 13, 14, 15, None]
+
+
+def test_nothing_travels_without_a_pace_or_out_of_the_yard():
+    assert MoveAnimation.begin(Move(10, 16), pause=0) is None
+    assert MoveAnimation.begin(Move(YARD, 0), pause=1) is None
+
+
+def test_chat_fades_from_the_panel_and_news_ends_with_its_game(now):
+    talk, state = Remarks(), played().state
+    talk.hear(Spoke("Bob", "old"))
+    now[0] = 100
+    talk.hear(RematchOffered("Bob"))
+    assert talk.fresh() == ("Bob wants a rematch. Type rematch to play again.",)
+    talk.hear(Started(state.id, state.charter))
+    assert talk.all() == ("<Bob> old",)

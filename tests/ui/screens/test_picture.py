@@ -1,0 +1,106 @@
+from dataclasses import replace
+
+import pyte
+import pytest
+
+from p2pludo.protocol.events import Choice, Confirm
+from p2pludo.protocol.views import TableView
+from p2pludo.protocol.wire.charter import Seat
+from p2pludo.store import acquaintances
+from p2pludo.ui.drawing import spans
+from p2pludo.ui.pages import reports
+from p2pludo.ui.screens.frames import frames
+from p2pludo.ui.screens.full.picture import BELOW, picture
+from p2pludo.ui.screens.full.scene import Scene, Sheet
+from p2pludo.ui.screens.full.status import toolbar
+from p2pludo.ui.words import language, text
+from tests.ui.games import lobby, played
+
+WIDE = "李小龍" * 6
+NASTY = "\x1b[2J\x9b1m\u202e\n"
+SIZES = [(1, 1), (9, 4), (40, 12), (50, 14), (79, 24), (80, 23), (80, 24), (100, 36), (200, 60)]
+
+
+def seen(scene, columns=80, rows=24):
+    return ["".join(text for _, text in line).rstrip() for line in picture(scene, columns, rows)]
+
+
+def choosing(ledger, **more):
+    """The scene in which the person has the most moves."""
+    states = [entry.state for entry in ledger.entries if entry.state.is_choice]
+    state = max(states, key=lambda state: len(state.game.moves))
+    choice = Choice(state.number, state.seat.name, state.game)
+    return Scene(TableView(state, state.seat.key, choice, countdown=42, **more), ledger)
+
+
+@pytest.mark.parametrize("ascii_only", [False, True])
+@pytest.mark.parametrize("tongue", ["en", "de"])
+def test_every_scene_fits_every_window_and_is_harmless(tongue, ascii_only):
+    language.speak(tongue)
+    text.keep_to_ascii(ascii_only)
+    six, partners = played(5, WIDE), played(1, NASTY, two_colours=True)
+    scenes = [
+        Scene(),
+        Scene(lobby(5, NASTY).view(), invitation=("p2pludo join " + "x" * 200,), talk=(NASTY,)),
+        replace(choosing(six), talk=(WIDE * 11, NASTY), offers=("hint", "quit")),
+        replace(choosing(partners), error=NASTY * 40),
+        replace(choosing(six), sheet=Sheet((NASTY, WIDE * 9) * 20, beside_board=True, page=3)),
+        choosing(partners, question=Confirm((NASTY, WIDE))),
+        Scene(TableView(six.state, finished=True), six),
+    ]
+    for scene in scenes:
+        for columns, rows in SIZES:
+            lines = [*picture(scene, columns, rows), toolbar(scene, columns)]
+            assert len(lines) == max(rows - BELOW, 1) + 1
+            assert max(map(spans.length, lines)) <= columns
+            whole = "".join(text for line in lines for _, text in line)
+            assert whole.isprintable()
+            assert whole.isascii() or not ascii_only
+
+
+@pytest.mark.parametrize("bots", [1, 5])
+def test_80_by_24_holds_all_that_a_choice_needs(bots):
+    scene = replace(choosing(played(bots)), talk=("<Bob> hello",))
+    screen, game = "\n".join(seen(scene)), scene.view.choice.game
+    assert all(seat.name in screen for seat in scene.view.seats)
+    assert screen.count("●") == game.die
+    assert all(screen.count(f"[{n + 1}]") == 2 for n in range(len(game.moves)))
+    assert all(part in screen for part in ("►(R) Ann", "42 s", "<Bob> hello", "Ann rolls"))
+
+
+def test_the_end_shows_places_captures_dice_and_the_log():
+    ledger = played()
+    screen = "\n".join(seen(Scene(TableView(ledger.state, finished=True), ledger, "my.ludo")))
+    wanted = (f"{ledger.state.ranking[0]} wins", "1. (", "captured lost", "dice", "is in my.ludo")
+    assert all(part in screen for part in wanted)
+
+
+def test_a_long_join_line_is_continued_for_the_shell():
+    line = f'p2pludo join "[{"2001:" * 7}db80]:47406" --code {"otter-" * 20}wolf'
+    lines = seen(Scene(lobby().view(), invitation=("  " + line,)))
+    assert "\n".join(lines[: lines.index("")]).replace("\\\n", "") == line
+
+
+def test_later_addresses_give_way_to_the_table():
+    joins = [f"  p2pludo join 10.0.0.{n}" for n in range(30)]
+    lines = seen(Scene(lobby(5).view(), invitation=("To join:", *joins, "The code: x")))
+    assert joins[0] in lines and joins[-1] not in lines
+    assert {"The code: x", "Rules: casual"} <= set(lines)
+
+
+def test_the_lobby_warns_of_a_known_name_with_a_new_key(home):
+    home.mkdir()
+    acquaintances.note([Seat("Bob", 1, b"1" * 32)])
+    view = lobby().view()
+    assert not reports.warnings(replace(view, seats=(Seat("Bob", 1, b"1" * 32),)))
+    (warning,) = reports.warnings(replace(view, seats=(Seat("Bob", 1, b"2" * 32),)))
+    assert warning.startswith("Bob has a new key")
+
+
+def test_there_is_a_frame_for_each_entry_and_each_stands_alone():
+    ledger = played()
+    drawn, screen = list(frames(ledger)), pyte.Screen(80, 24)
+    assert len(drawn) == len(ledger.entries)
+    pyte.Stream(screen).feed(drawn[-1] + drawn[30])
+    scene = Scene(TableView(ledger.entries[30].state), ledger)
+    assert [line.rstrip() for line in screen.display[:21]] == seen(scene)[:21]
