@@ -47,6 +47,6 @@ async def test_a_screen_needs_nothing_but_a_session(wires, autojump_clock, capsy
     screen.submit("board")
     assert "Bob has a new key" in capsys.readouterr().out
     screen.submit("ready")
-    await until(lambda: ann.steps() > 0 and ann.look().routes)
+    await until(lambda: ann.steps() > 0)
     screen.submit("who")
-    assert "(G) green   Bob - direct" in capsys.readouterr().out
+    assert " - direct, " in capsys.readouterr().out

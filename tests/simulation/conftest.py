@@ -1,5 +1,6 @@
 import pytest
 
+from tests.simulation import starts
 from tests.simulation.shortcuts import shortcuts
 
 
@@ -11,5 +12,5 @@ def short_games():
 
 @pytest.fixture
 def whole_game(short_games):
-    with shortcuts(start=lambda opening: opening):
+    with shortcuts(starts.usual):
         yield

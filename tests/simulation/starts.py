@@ -1,8 +1,12 @@
-"""Positions from which a simulated game is short. Each is a function of the usual opening."""
+"""Positions from which a simulated game begins. Each is a function of the usual opening."""
 
 import random
 
 from p2pludo.rules import YARD, Game
+
+
+def usual(opening):
+    return opening
 
 
 def near_the_goal(opening):

@@ -9,6 +9,7 @@ from p2pludo.protocol.wire.claims import Pass
 from p2pludo.store import logfile
 from p2pludo.store.disk import BadPath
 from tests.damage import damaged
+from tests.simulation import starts
 from tests.simulation.shortcuts import shortcuts
 from tests.tables import Signers, change, leaving, write_log
 
@@ -38,7 +39,7 @@ def is_finished(reading):
 
 
 def test_with_any_one_byte_changed_it_is_no_finished_game(log, read):
-    with shortcuts(endgame=False):
+    with shortcuts(starts.usual):
         assert is_finished(read(log))
         for index in range(len(log)):
             changed = log[:index] + bytes([log[index] ^ 1 << index % 8]) + log[index + 1 :]
