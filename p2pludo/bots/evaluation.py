@@ -17,7 +17,8 @@ CERTAIN = 1_000_000
 """Chances are counted in millionths."""
 POWER = 4
 _ODDS_SCALE = 1 << 128
-_CLEAR_LEAD, _DOUBT = 650_000, 7  # of what a chance has above the one, one part in the other goes
+_CLEAR_LEAD = 650_000
+_DOUBT = 7  # a seventh of the leader's chance above a clear lead goes to the others
 
 Chances = dict[int, int]
 """For each side that has pieces, its chance."""
@@ -29,7 +30,7 @@ def chances(game: Game) -> Chances:
 
 
 def tempered(game: Game, found: Chances) -> Chances:
-    """Chances as people get them: a lead over several rivals is less safe than it weighs."""
+    """The chances that people are shown. The formula overrates a lead over several rivals."""
     leader = max(found, key=found.__getitem__)
     rest = CERTAIN - found[leader]
     if len(game.racing) < 3 or not 0 < rest < CERTAIN - _CLEAR_LEAD:

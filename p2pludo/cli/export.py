@@ -13,7 +13,7 @@ from p2pludo.ui.pages.step_list import course
 from p2pludo.ui.screens import output
 
 VERSION = 1
-"""Of the JSON export."""
+"""The version of the JSON export."""
 
 _FRAME_SECONDS = 0.4
 

@@ -33,7 +33,7 @@ def network(
 
 
 async def publish(args: Namespace, opened: Network, held: AsyncExitStack) -> list[Event]:
-    """Make the peer known, and say where. Play goes on without a service that fails."""
+    """Ask the router and announce the table, as the flags say. A failure is only reported."""
     bound, code = opened.mesh.bound, opened.mesh.code
     failures = []
     if args.upnp:

@@ -15,7 +15,7 @@ from p2pludo.ui.words.text import printable
 
 
 class _Item(NamedTuple):
-    word: str  # does as well as its number
+    word: str  # can be typed in place of its number
     label: str
     choose: Callable[[], list[str] | None]  # the command line, or None to come back to the menu
 

@@ -38,7 +38,7 @@ def default() -> str:
 
 
 def hold(held: ExitStack, name: str, code: str | None) -> bool:
-    """Keep a name, and so its key, from other processes that come to the table with this code."""
+    """Reserve a name at the table with this code, so that no other process uses its key there."""
     return try_lock(held, "name", name.casefold(), password(code).hex())
 
 

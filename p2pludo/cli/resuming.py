@@ -47,7 +47,7 @@ def _goes_by(bookmark: Bookmark, name: str | None) -> bool:
 
 
 def _reserved(held: ExitStack, candidates: list[Bookmark]) -> Bookmark:
-    """The first that is free. A lock decides between processes that resume at the same instant."""
+    """The first seat that no other process has. A lock decides if several resume at once."""
     if not candidates:
         raise Problem("There is no unfinished game of yours to resume. See: p2pludo games")
     for bookmark in candidates:
@@ -67,7 +67,7 @@ def _given_log(path: Path) -> Ledger:
 
 
 def _seats_in(ledger: Ledger, path: Path) -> list[Bookmark]:
-    """The seats of this game that are this data folder's. A seat's own log means that seat."""
+    """This data folder's seats in the game. If `path` is one seat's own log, only that seat."""
     game, players = ledger.state.id.hex(), ledger.state.charter.keys
     saved = [b for b in bookmarks.saved_games() if b.game == game and b.name]
     own = [bookmark for bookmark in saved if Path(bookmark.log) == path.absolute()]

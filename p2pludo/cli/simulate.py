@@ -119,8 +119,9 @@ def _playing(match: Match, games: int, jobs: int) -> Iterator[Iterable[Result]]:
     if jobs == 1:
         yield map(match.result, range(games))
         return
-    # Ctrl-C is for this process alone. The others inherit its deafness while they start, or on
-    # Windows take it up as their first act.
+    # Only this process may react to Ctrl-C, or each worker would print a traceback. So it ignores
+    # the signal while it starts them, and they inherit that. On Windows nothing is inherited, so
+    # each worker also ignores the signal as the first thing that it does.
     deaf = (signal.SIGINT, signal.SIG_IGN)
     handler = signal.signal(*deaf)
     try:

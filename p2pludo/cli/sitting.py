@@ -1,4 +1,4 @@
-"""One run at a table: puts a peer and a screen together, and says how to come back."""
+"""One run at a table: puts a peer and a screen together, and says how to resume."""
 
 import os
 import sys
@@ -62,7 +62,7 @@ async def _sit(args: Namespace, sitting: Sitting, make_screen: screens.ScreenFac
     )
     network = None
     if sitting.whereabouts:
-        from p2pludo.cli import listening  # a game at one keyboard is spared its libraries
+        from p2pludo.cli import listening  # slow to import, and not needed at one keyboard
 
         typed = sitting.start.at if isinstance(sitting.start, Resumption) else ()
         network = listening.network(args, sitting.identity, sitting.whereabouts, typed)

@@ -61,7 +61,7 @@ def read_invitation(text: str) -> tuple[Address, str | None]:
 
 
 def number_of(host: str) -> Number | None:
-    """None for a name. An IPv4 address in IPv6 clothing is the IPv4 address."""
+    """The IP address, or None for a name. An IPv4-mapped address gives the IPv4 one."""
     try:
         number = ipaddress.ip_address(host)
     except ValueError:
@@ -89,6 +89,6 @@ def is_relative(host: str) -> bool:
 
 
 def _is_name(host: str) -> bool:
-    """A resolver would take the likes of 192.168.1 for a number, and not the one that was meant."""
+    """192.168.1 is refused, because a resolver would read it as the number 192.168.0.1."""
     labels = host.removesuffix(".").split(".")
     return all(0 < len(label) < 64 for label in labels) and not labels[-1].isdigit()

@@ -41,7 +41,7 @@ def invitations(bound: Sequence[Address]) -> list[Invitation]:
 
 
 def _pick(found: list[Invitation], reach: Reach) -> list[Invitation]:
-    """A machine has several IPv6 addresses that do the same. Near by, IPv4 does it too."""
+    """All IPv4 addresses of one reach, and one IPv6 address if it is public or the only kind."""
     alike = [invitation for invitation in found if invitation.reach is reach]
     old = [invitation for invitation in alike if ":" not in invitation.address.host]
     new = [invitation for invitation in alike if ":" in invitation.address.host]

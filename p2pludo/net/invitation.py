@@ -15,7 +15,7 @@ class Reach(Enum):
     VPN = "vpn"
     INTERNET = "internet"
     MACHINE = "machine"
-    NAMED = "named"  # from wherever its name leads here, which only its owner knows
+    NAMED = "named"  # it is a host's name, which does not say how far it reaches
 
 
 class Invitation(NamedTuple):
@@ -24,7 +24,7 @@ class Invitation(NamedTuple):
 
     @staticmethod
     def at(address: Address) -> "Invitation":
-        """As far as the address alone tells."""
+        """An invitation with the reach that the address itself suggests."""
         number = number_of(address.host)
         if number is None:
             return Invitation(address, Reach.NAMED)

@@ -1,4 +1,4 @@
-"""Wherever a log is asked for, `last` or the start of a game's id does as well as a path."""
+"""Wherever a log is asked for, `last` or the start of a game's id can stand for its path."""
 
 import re
 from pathlib import Path

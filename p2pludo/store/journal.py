@@ -1,4 +1,4 @@
-"""The journal: all that one key has signed in one game, and the log that it signed it on.
+"""The journal: all that one key has signed in one game, and the steps of that game's log.
 
 It only grows, and it is synced before a statement leaves the machine. A player's log can be made
 again from it; it cannot be made again from a log.
@@ -27,7 +27,9 @@ class Journal:
         data = _read(path)
         entries, end, damaged = _parse(data, path)
         self.records = [entry for entry in entries if not isinstance(entry, SignedCharter)]
-        if damaged:  # what followed may have held promises, so it no longer vouches for any epoch
+        # The lost records may have held promises. Without its floor, the signer treats the journal
+        # as incomplete and waits for a new epoch.
+        if damaged:
             self.records = [record for record in self.records if not isinstance(record, Floor)]
             disk.replace_file(path.with_suffix(".damaged"), data)
         if damaged or not entries or end < len(data):

@@ -54,7 +54,7 @@ class SavedGame:
         self.bookmark.save()
 
     def finish(self, ledger: Ledger) -> None:
-        """Put the whole log on the disk. The journal has then done its work."""
+        """Put the whole log safely on the disk, and only then delete the journal."""
         self.log.mirror(ledger)
         self.log.sync()
         self.bookmark.ranking = list(ledger.state.ranking)

@@ -15,7 +15,7 @@ from p2pludo.rules.options import OPTIONS, read_option, read_value
 from p2pludo.store import disk
 
 VERSION = 1
-"""What a file without a `version` has, too."""
+"""A file that names no `version` has this one."""
 
 LANGUAGES = ("en", "de")
 LONGEST_PACE = 3600
@@ -62,7 +62,7 @@ def load() -> Saved:
 
 
 def read_name(typed: object) -> str:
-    """A name as it goes to a table. Of invisible characters it may have spaces and joiners."""
+    """A typed name, cleaned. The only invisible characters allowed are spaces and joiners."""
     name = unicodedata.normalize("NFC", typed.strip()) if isinstance(typed, str) else ""
     signs = _SPACING.sub("", name)
     if not signs or not signs.isprintable() or len(name) > MAX_NAME:
@@ -84,7 +84,7 @@ def save_name(name: str) -> None:
 
 
 def _text() -> str:
-    """With any byte-order mark and line ends that an editor may have given it."""
+    """The file's text, whatever byte-order mark and line ends an editor gave it."""
     try:
         data = path().read_bytes()
     except (FileNotFoundError, NotADirectoryError):

@@ -81,7 +81,7 @@ def _fields(canvas: Canvas, board: Board) -> None:
 
 
 def _arrows(canvas: Canvas, board: Board) -> None:
-    """One in its colour after each start, and one on the way out to the next arm's tip."""
+    """Draw an arrow in its colour after each start, and one before the next arm's tip."""
     places, outwards = layout(board), board.spacing // 2 + 1
     for colour in range(board.colours):
         for progress, style in (0, f"{ink(colour)} {BOLD}"), (outwards, FAINT):

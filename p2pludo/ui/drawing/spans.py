@@ -11,8 +11,8 @@ Line = list[Span]
 
 PLAIN, BOLD, FAINT, LOUD = "", "bold", "class:faint", "reverse bold"
 
-# Terminals disagree about the width of joined emoji, skin tones and flags. Their parts they agree
-# on, so those are shown, and a flag as its two letters.
+# Terminals disagree about the width of joined emoji, skin tones and flags. They agree about the
+# parts, so the parts are shown, and a flag is shown as its two letters.
 _STEADY = {
     **dict.fromkeys([0x200C, 0x200D, 0x20E3, *range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400)]),
     **{0x1F1E6 + n: ord("A") + n for n in range(26)},
@@ -56,7 +56,7 @@ def length(line: Line) -> int:
 
 
 def padded(text: str, room: int) -> str:
-    """Exactly so many cells."""
+    """The text, cut or filled up to exactly so many cells."""
     text = steady(text)
     if width(text) > room:
         text = _head(text, room - 1) + steady("…")

@@ -32,7 +32,7 @@ class Completions(Completer):
 
 
 class ChoiceStamp:
-    """Notes the choice that was open when a line was begun, for a number answers no other."""
+    """Notes which choice was open when a line was begun, so that it cannot answer a later one."""
 
     def __init__(self, buffer: Buffer, view: Callable[[], View | None]) -> None:
         self.roll: int | None = None
@@ -40,7 +40,7 @@ class ChoiceStamp:
         buffer.on_text_changed += self._note
 
     def take(self) -> int | None:
-        """For a line that is complete."""
+        """The roll that the line just entered was begun at."""
         roll, self.roll = self.roll, None
         return roll
 

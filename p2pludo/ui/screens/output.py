@@ -12,5 +12,5 @@ def write(lines: Iterable[str]) -> None:
 
 
 def give_up() -> None:
-    """Nobody reads any more. Spare them Python's own complaint about that at exit."""
+    """Discard all further output, so that Python reports no broken pipe when it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -21,7 +21,7 @@ class Playback:
 
     @property
     def move(self) -> Moved | None:
-        """The one that this step made, if any."""
+        """The move that this step made, if any."""
         return self._move_of(self.step)
 
     def go_to(self, step: int) -> None:

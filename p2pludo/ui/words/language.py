@@ -27,7 +27,7 @@ def explain(problem: Problem) -> str:
 
 
 def speak(language: str) -> None:
-    """From now on. A language without a catalogue is English."""
+    """Use this language from now on. For one without a catalogue, that means English."""
     _translations.clear()
     _translations.update(catalogue(language))
 

@@ -38,7 +38,7 @@ def teach(settings: Settings) -> list[str]:
     rules = settings.rules
     changed = rules.differences(PRESETS[rules.nearest_preset()])
     values = {option: spell(getattr(rules, option)) for option in OPTIONS}
-    extras = ("capture_bonus", "safe_starts", "three_tries", "two_colours")  # untold while off
+    extras = ("capture_bonus", "safe_starts", "three_tries", "two_colours")  # named only if on
     return [
         _("Rules: {title}", title=title(rules)),
         "",

@@ -57,7 +57,7 @@ class TerminalApp:
 
     async def run(self) -> None:
         """Until Ctrl-D. However it ends, the terminal is left as it was found."""
-        gc.freeze()  # or each full collection walks all that is imported, and a piece stutters
+        gc.freeze()  # else the collector walks every imported object, and the animation stutters
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._keep_fresh)
             nursery.start_soon(self._show)

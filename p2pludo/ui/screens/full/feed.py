@@ -56,7 +56,7 @@ def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
 
 
 def _goes_without_saying(event: Event, later: Event | None) -> bool:
-    """A roll is told by its move, unless a rule had a say in that."""
+    """A roll needs no line if its move follows, unless a rule forced or forbade a move."""
     return (
         isinstance(event, Rolled)
         and isinstance(later, Moved)

@@ -86,7 +86,7 @@ class FullScreen(Screen):
             self._sheet = Sheet(tuple(lines), beside_board=query == Query.HINT)
 
     def position(self, view: TableView) -> list[str]:
-        """It is asked for only where the board has no room."""
+        """In sentences, since this is called only if the window is too small for a board."""
         return spoken.position(view)
 
     async def attend(self) -> None:
@@ -142,7 +142,7 @@ class FullScreen(Screen):
         return view.choice if isinstance(view, TableView) else None
 
     def _moves(self) -> dict[str, Move]:
-        """Those that can be chosen now, by what is typed for them."""
+        """The moves that can be chosen now, by the number that is typed for each."""
         choice = self._choice()
         return {str(n): move for n, move in enumerate(choice.game.moves, 1)} if choice else {}
 
@@ -166,7 +166,7 @@ class FullScreen(Screen):
             self._sheet = sheet._replace(page=sheet.page + direction)
 
     def _close(self, event: KeyPressEvent) -> None:
-        """The sheet if there is one, or else the line."""
+        """Close the sheet if there is one, or else clear the line."""
         if self.takes_input and not self._sheet:
             self._buffer.text = ""
         self._sheet = self._error = None

@@ -44,7 +44,7 @@ def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
 
 
 def _invitation(texts: Sequence[str], width: int, height: int) -> list[Line]:
-    """A machine can have many addresses. The later ones give way, but not what follows them."""
+    """If the join lines do not all fit, the last are left out. The advice after them stays."""
     ends = [n for n, text in enumerate(texts, 1) if _is_command(text)]
     lines: list[Line] = []
     for end in reversed(ends):
@@ -63,7 +63,7 @@ def _is_command(text: str) -> bool:
 
 
 def _command(text: str, width: int) -> list[Line]:
-    """One that is too long for a line is continued as a Unix shell would have it."""
+    """A command that is too long for one line is continued with backslashes."""
     if spans.width(text) <= width:
         return [[(BOLD, text)]]
     lines, rest = [], text.strip()

@@ -44,7 +44,7 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
 
 
 def _players(view: TableView, width: int) -> list[Line]:
-    """The name gives way to the notes, and the bar is there if both have all they need."""
+    """A line for each seat. If room is short, the bar is left out and then the name is cut."""
     notes = {seat: ", ".join(reports.seat_notes(view, seat)) for seat in view.seats}
     room = width - 3 * len(reports.colours_of(view, view.seats[0])) - len("►  100% ")
     longest = max(spans.width(spans.steady(seat.name)) for seat in view.seats)

@@ -28,7 +28,7 @@ def status(scene: Scene, room: int) -> list[Line]:
 
 
 def toolbar(scene: Scene, room: int) -> Line:
-    """The last offer is the way out, so others give way to it in a narrow window."""
+    """In a narrow window offers are left out, but never the last, which says how to leave."""
     offers = [_("Esc: close"), *scene.offers] if scene.sheet else list(scene.offers)
     while len(offers) > 1 and width(_GAP.join(offers)) >= room:
         del offers[-2]
