@@ -42,6 +42,7 @@ RENAMED = {
     "bots.evaluation": "Judge>Evaluator",
     "net.address_book": "Directory>AddressBook",
     "net.admission": "Gate>Admission Visit()",
+    "net.mesh": "QUIET_AFTER>STALE_AFTER",
     "net.network": "Network()",
     "net.sockets": "calling>net.dialling:calling CONNECT_SECONDS>net.dialling:CONNECT_SECONDS "
     "HANDSHAKE_SECONDS>net.dialling:HANDSHAKE_SECONDS",
@@ -54,7 +55,8 @@ RENAMED = {
     "protocol.room.gossip": "BEAT>PULSE_INTERVAL",
     "protocol.table": "Table>protocol.table.table:Table",
     "protocol.table.change_policy": "Agenda>ChangePolicy SITTING>UNTIMED_CHOICE ChangePolicy() "
-    "ChangePolicy.is_pressing>_old_names:policy_is_pressing",
+    "ChangePolicy.is_pressing>_old_names:policy_is_pressing "
+    "ChangePolicy.is_quiet>host_may_remove",
     "protocol.table.departures": "Departures()",
     "protocol.table.failure_detector": "Watch>FailureDetector GRACE>protocol.timeouts:CHOICE_GRACE "
     "MARGIN>protocol.timeouts:CLOCK_MARGIN PATIENCE>protocol.timeouts:STATEMENT_DEADLINE "
@@ -63,7 +65,7 @@ RENAMED = {
     "FailureDetector.stance>stances.of",
     "protocol.table.local_votes": "Wishes>LocalVotes LocalVotes()",
     "protocol.table.log_builder": "Intake>LogBuilder LogBuilder.cheats>reports.cheats "
-    "LogBuilder.report>reports.report LogBuilder()",
+    "LogBuilder.report>reports.report LogBuilder.act>held_act LogBuilder()",
     "protocol.table.notices": "Notices()",
     "protocol.table.pauses": "Pauses()",
     "protocol.table.signer": "Pen>Signer",
@@ -73,6 +75,7 @@ RENAMED = {
     "protocol.table.turns": "Turns()",
     "protocol.table.view_change": "Council>ViewChange ViewChange()",
     "rules.moves": "judge>find_moves",
+    "session.peer": "Peer.show>_old_names:peer_show",
     "ui.input.prompt": "Stamp>ChoiceStamp",
     "ui.screens.full.animation": "Travel>MoveAnimation",
     "ui.screens.full.app": "Shell>TerminalApp",
@@ -90,7 +93,7 @@ KEYWORDS = (
 )
 
 
-# Methods that have no single successor.
+# Members that have no single successor.
 
 
 def clock_reached(self: "Any", moment: float) -> bool:
@@ -100,3 +103,15 @@ def clock_reached(self: "Any", moment: float) -> bool:
 
 def policy_is_pressing(self: "Any") -> bool:
     return any(self.reasons())
+
+
+def _get_show(self: "Any") -> "Any":
+    listeners = tuple(self._listeners)
+    return lambda event: [listener(event) for listener in listeners]
+
+
+def _set_show(self: "Any", listener: "Any") -> None:
+    self._listeners = [listener]
+
+
+peer_show = property(_get_show, _set_show)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from operator import attrgetter
@@ -30,6 +30,18 @@ NEW_PATHS = {
 }
 
 
+def _old_names() -> dict[str, dict[str, str]]:
+    """For each of today's modules, its old names. A package's include those of its modules."""
+    names = {path: pairs(text) for path, text in RENAMED.items()}
+    for old, new in NEW_PATHS.items():
+        package, _, module = old.rpartition(".")
+        names.setdefault(NEW_PATHS.get(package, package), {})[module] = f"{new}:"
+    return names
+
+
+_OLD_NAMES = _old_names()
+
+
 class Finder:
     """It has no say in any module that the tables do not name."""
 
@@ -42,8 +54,8 @@ class Finder:
         if inner in NEW_PATHS:
             loader = _Alias(NEW_PATHS[inner])
             return ModuleSpec(name, loader)
-        if inner in RENAMED and (spec := PathFinder.find_spec(name, path)):
-            loader = _WithOldNames(spec.loader, pairs(RENAMED[inner]))
+        if inner in _OLD_NAMES and (spec := PathFinder.find_spec(name, path)):
+            loader = _WithOldNames(spec.loader, _OLD_NAMES[inner])
             spec.loader = loader
             return spec
         return None
@@ -55,8 +67,11 @@ class _Alias:
     def __init__(self, new_path: str) -> None:
         self._new_path = new_path
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        """A placeholder. Another thread may get hold of it, so it answers for the real module."""
+        placeholder, module = ModuleType(spec.name), import_module(_PACKAGE + self._new_path)
+        vars(placeholder)["__getattr__"] = partial(getattr, module)
+        return placeholder
 
     def exec_module(self, placeholder: ModuleType) -> None:
         sys.modules[placeholder.__name__] = import_module(_PACKAGE + self._new_path)
@@ -89,13 +104,15 @@ class _WithOldNames:
         if name in self._names:
             return _resolve(module, self._names[name])
         if name == "__all__":  # for `import *`
-            return [n for n in (*vars(module), *self._names) if n.isidentifier() and n[0] != "_"]
+            old = [name for name, new in self._names.items() if not new.endswith(":")]
+            return [n for n in (*vars(module), *old) if n.isidentifier() and n[0] != "_"]
         raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
 
 def _resolve(module: ModuleType, new: str) -> "Any":
     path, _, name = new.rpartition(":")
-    return getattr(import_module(_PACKAGE + path) if path else module, name)
+    home = import_module(_PACKAGE + path) if path else module
+    return getattr(home, name) if name else home
 
 
 def _forwarding(path: str) -> property:

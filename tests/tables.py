@@ -38,16 +38,20 @@ def write_log(path, ledger):
 class Signers:
     """All the keys of one game in one hand, with no node between them and the ledger."""
 
-    def __init__(self, count=3, rules=None, seed=0, **changes):
+    def __init__(self, count=3, rules=None, seed=0, bot=None, **changes):
+        """A `bot` of that level takes one more seat."""
         identities = [Identity(bytes([n + 1]) * 32, bytes([n + 101]) * 32) for n in range(count)]
         self.identities = {identity.key: identity for identity in identities}
         self.nonce = bytes([seed]) * 32
+        colours = usual_colours(count + bool(bot))
+        seats = tuple(map(Seat, NAMES, colours, self.identities))
+        seats += (Seat("Botho", colours[-1], bot=bot),) if bot else ()
         charter = Charter(
             crypto.VERSION,
             bots.VERSION,
             Settings(rules or Rules()),
             identities[0].key,
-            tuple(map(Seat, NAMES, usual_colours(count), self.identities)),
+            seats,
             tuple(Player(key, self.nonce, self.commitment(key, 0)) for key in self.identities),
         )
         body = encode(replace(charter, **changes))
@@ -71,7 +75,8 @@ class Signers:
     def next_step(self, choose=lambda game: game.moves[-1]):
         state, step = self.state, []
         if not state.roll:
-            return (self.sign(state.actor, Play(choose(state.game).source + 1)),)
+            move = bots.choose(state.seat.bot, state.game) if state.seat.bot else choose(state.game)
+            return (self.sign(state.actor, Play(move.source + 1)),)
         for key in state.owing:
             value = self.identities[key].secret(self.nonce, 0, state.roll.commitments[key].roll)
             seen = tuple(share.digest for share in step) if key == state.actor else ()
@@ -90,12 +95,23 @@ class Signers:
             self.ledger.append(self.next_step(**how))
         return self
 
+    def misplay_bot(self):
+        """Play until the bot has a choice, and sign another move for it than its own."""
+        state = self.play(until=lambda state: state.seat.bot and len(state.game.moves) > 1).state
+        own = bots.choose(state.seat.bot, state.game)
+        other = next(move for move in state.game.moves if move != own)
+        return self.sign(state.actor, Play(other.source + 1))
 
-def change(signers, staying, unsigned=(), ahead=False, **details):
-    """The step for a change that keeps the players with these numbers present."""
+
+def change(signers, staying, unsigned=(), ahead=False, epoch=None, by=None, **details):
+    """The step for a change that keeps the players with these numbers present.
+
+    `epoch` and the number of the player it is proposed `by` are right unless they are given.
+    """
     state, keys = signers.state, list(signers.identities)
     present = [keys[n] for n in staying]
-    epoch = next(e for e in range(state.epoch + 1, 99) if proposer(state, e) in present)
+    if epoch is None:
+        epoch = next(e for e in range(state.epoch + 1, 99) if proposer(state, e) in present)
     head = bytes(32) if ahead else state.head
     handovers = tuple(
         signers.sign(
@@ -106,8 +122,8 @@ def change(signers, staying, unsigned=(), ahead=False, **details):
         )
         for key in present
     )
-    claim = Proposal(handovers, **{"host": present[0], **details})
-    proposal = signers.sign(proposer(state, epoch), claim, epoch=epoch)
+    claim = Proposal(**{"handovers": handovers, "host": present[0], **details})
+    proposal = signers.sign(proposer(state, epoch) if by is None else keys[by], claim, epoch=epoch)
     signing = [keys[n] for n in staying if n not in unsigned]
     return (
         proposal,

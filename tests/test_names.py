@@ -1,6 +1,8 @@
 """Today's names, and that those of earlier releases still lead to them."""
 
 import ast
+import subprocess
+import sys
 from collections import Counter
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +12,8 @@ import pytest
 import p2pludo
 from p2pludo._old_names import RENAMED
 from p2pludo._old_names_hook import NEW_PATHS, pairs
+from p2pludo.protocol.commands import Say
+from p2pludo.protocol.events import Spoke
 from tests.simulation.scenes import table
 
 PACKAGE = Path(p2pludo.__file__).parent
@@ -37,6 +41,26 @@ def test_the_package_itself_imports_no_old_path():
 def test_an_old_path_gives_the_very_same_module():
     for old, new in NEW_PATHS.items():
         assert import_module(f"p2pludo.{old}") is import_module(f"p2pludo.{new}")
+
+
+def test_an_old_module_is_found_in_its_old_package():
+    """In a new process, since any earlier import of an old path would hide a fault."""
+    paths = [f"p2pludo.{old}".rpartition(".") for old in NEW_PATHS]
+    lines = [f"import {package}; {package}.{module}" for package, _, module in paths]
+    lines += [
+        "from p2pludo.ui.full import shell",
+        "from p2pludo.protocol import *",
+        "assert 'pen' not in dir()",
+    ]
+    subprocess.run([sys.executable, "-c", "\n".join(lines)], check=True)
+
+
+async def test_a_peer_still_shows_its_events_to_show(wires, autojump_clock):
+    ann, shown = await wires.host("192.0.2.1", "Ann", seats=2), []
+    before = ann.show
+    ann.show = lambda event: (shown.append(event), before(event))
+    ann.command(Say("hi"))
+    assert shown == ann.events[-1:] == [Spoke("Ann", "hi")] != ann.events[-2:-1]
 
 
 def test_each_old_name_leads_somewhere():

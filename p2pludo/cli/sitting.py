@@ -73,7 +73,7 @@ async def _sit(args: Namespace, sitting: Sitting, make_screen: screens.ScreenFac
             news = await listening.publish(args, network, held) if network else []
             await held.enter_async_context(peer.running())
             for event in news:
-                peer.show(event)
+                peer.notify(event)
             match sitting.start:
                 case Plan() as plan:
                     peer.host(plan)

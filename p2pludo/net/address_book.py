@@ -33,7 +33,7 @@ class AddressBook:
     def reached(self, address: Address, key: Key, host: str) -> None:
         """Dialling `address` led to the holder of `key`, at the number `host`."""
         self.typed = [typed for typed in self.typed if typed != address]
-        if is_loopback(host):  # a name for it would not be dialled again
+        if is_loopback(host):  # note the number, since redialling refuses a name for loopback
             address = Address(host, address.port)
         self._best = {other: best for other, best in self._best.items() if best != address}
         self._best[key] = address

@@ -14,7 +14,7 @@ from p2pludo.protocol.wire.messages import Message, Said
 
 class Terms(NamedTuple):
     longest: int  # message that it may send, in bytes
-    most_unread: int  # bytes that may wait for it when one more message is due
+    most_unread: int  # queued bytes above which its link is cut
     rest: float  # between two writes to it, so that one write carries many messages
 
 
@@ -47,7 +47,7 @@ class Allowance:
             self._left -= 5 + size / 1024
         elif message.statement.author == self._key:
             self._left -= 1 + size / 1024
-        else:  # cheaper, so that a flood ends its author's link before that of who forwards it
+        else:  # cheaper, so that a flood cuts its author's link before any forwarder's
             self._left -= (1 + size / 1024) / 8
         if self._left < 0:
             self._refill()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import trio
 
 from p2pludo.net import handshake, sockets
-from p2pludo.net.address import Address
+from p2pludo.net.address import Address, number_of
 from p2pludo.net.admission import Admission
 from p2pludo.net.connection import Connection, Owner
 from p2pludo.net.dialling import Dialler, calling
@@ -16,7 +16,7 @@ from p2pludo.net.link import BROKEN, Link, cause_of, hosts_of
 from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.rules import Problem
 
-QUIET_AFTER = 5.0
+STALE_AFTER = 5.0
 """A link that brought nothing for this long may be dead, and is worth dialling again."""
 
 SHUNNED_FOR = 5.0
@@ -60,17 +60,20 @@ class Mesh:
 
     def lively(self) -> set[Key]:
         """Whose links have brought something of late."""
-        since = trio.current_time() - QUIET_AFTER
+        since = trio.current_time() - STALE_AFTER
         return {key for key, connection in self.connections.items() if connection.heard > since}
 
     async def dial(self, address: Address, is_typed: bool = True) -> Link:
         """Open a link, and put it in service. Raises a `Problem` that names the cause."""
-        _log.debug("Dialling %s.", address)
+        # What was typed as a host's name may be the table's code by mistake, so it is not logged.
+        logged = address if number_of(address.host) else Address("(a name)", address.port)
+        _log.debug("Dialling %s.", logged)
         try:
             async with calling(address, is_typed, self._dialler) as stream:
                 link = await handshake.dial(stream, self._identity, self.code)
         except Problem as problem:
-            _log.info("Dialling %s failed: %s", address, problem)
+            cause = str(problem).replace(address.host, logged.host)
+            _log.info("Dialling %s failed: %s", logged, cause)
             raise
         self._nursery.start_soon(self._serve, link, True)
         return link

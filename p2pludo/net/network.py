@@ -36,7 +36,8 @@ class Network:
 
     def own_addresses(self) -> tuple[str, ...]:
         """Where others may reach this peer. Those that its links run over come before the rest."""
-        bound = self.mesh.bound
+        if not (bound := self.mesh.bound):  # its transport listens on no port
+            return tuple(map(str, self.forwarded))[:MAX_ADDRESSES]
         used = sorted({connection.link.local_host for connection in self.mesh.connections.values()})
         direct = [
             Address(host, bound[0].port) for host in used if host and interfaces.hears(bound, host)

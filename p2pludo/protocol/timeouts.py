@@ -1,7 +1,7 @@
 """Every length of time in the protocol, in seconds, each with its reason.
 
-None of them is needed for safety. A timeout that fires too early sets a player away or wastes an
-epoch, but cannot split a game. The times of the links themselves are in `p2pludo.net`.
+Only `RECOVERY_LISTENING` bears on safety. Any other that ends too early sets a player away or
+wastes an epoch, but cannot split a game. The times of the links themselves are in `p2pludo.net`.
 """
 
 # Keeping time.
@@ -19,8 +19,8 @@ reaches that peer with the next status, up to a `PULSE_INTERVAL` and a `TICK` la
 # Hearing from the others.
 
 PULSE_INTERVAL = 2.0
-"""Between two pulses, and between two statuses. Several fit into each limit on silence below, so
-that losing one or two does no harm."""
+"""Between two pulses, and between two statuses. With the limits below, losing one changes
+nothing, and losing a few sets nobody away."""
 
 LINK_SILENCE = 5.0
 """After this long without a message, a peer no longer lists a link in its pulse. The others then
@@ -46,7 +46,7 @@ pass may be as late on the way back."""
 
 LONGEST_HOLD = 4.0
 """However slow a peer's pace, it holds a statement back no longer than this. With `CLOCK_MARGIN`
-that is still short of `STATEMENT_DEADLINE`, so a slow pace never looks like a stall."""
+that is still short of `STATEMENT_DEADLINE`, so a slow pace never gets a player set away."""
 
 LATE_NOTICE = 2.0
 """When the screen says whom the table waits for. Shorter waits are ordinary."""
@@ -59,11 +59,13 @@ has everyone's."""
 
 GRUDGE_MEMORY = 3 * STATEMENT_DEADLINE
 """How long a missed deadline is held against a player if no change comes of it. It outlasts one
-failed epoch. It must end, or a minority that is cut off could never agree on who belongs to it."""
+failed epoch. It must end: players who are cut off together, but bear different grudges, would
+never name the same group for going on unwitnessed."""
 
 BAR_STEP = 10.0
-"""Each time that a connected player is set away for stalling, they must wait this much longer to
-return, so that stalling again and again takes ever less of the others' time."""
+"""A connected player who is set away for stalling may return at once the first time, and must wait
+this much longer each further time. So stalling again and again takes ever less of the others'
+time."""
 
 LONGEST_BAR = 60.0
 """The most that this grows to, since the cause may be a bad link and not bad will."""
@@ -83,8 +85,9 @@ ENDORSEMENT_TIMEOUT = STATEMENT_DEADLINE
 missed a deadline, and the next proposal can leave them out."""
 
 RECOVERY_LISTENING = PLAYER_SILENCE
-"""How long a peer without its journal listens before it trusts what it hears. A player who is
-still heard after this long has pulsed meanwhile, so that pulse was not an old one passed on."""
+"""How long a peer without its journal listens before it trusts what it hears. An old pulse
+that someone passes on makes its author count as heard for `PLAYER_SILENCE`. A player who is heard
+for longer has pulsed meanwhile, unless several old pulses were held back and sent one by one."""
 
 # What people ask for.
 
@@ -96,11 +99,12 @@ UNTIMED_CHOICE = 60.0
 longest timer that a table can have."""
 
 VOTE_LASTS = 60.0
-"""How long a `kick` stands: time for the others to type theirs, but not so long that an old vote
-removes someone who has since returned to the game."""
+"""How long a vote to `kick` lasts: time for the others to type theirs, but not so long that an old
+vote removes someone who has since returned to the game."""
 
 TAKEOVER_LASTS = PLAYER_SILENCE + CLOCK_MARGIN
-"""How long a `takeover` stands. The person may see that the host is gone before the table does."""
+"""How long a `takeover` lasts while a quorum can be reached. The person may see that the host is
+gone before the table does."""
 
 PAUSE_ECHO = PULSE_INTERVAL
 """How long the others' pulses may still honour a pause that has ended. Until then the screen does

@@ -32,7 +32,8 @@ if TYPE_CHECKING:  # a game at one keyboard does without all that it imports
     from p2pludo.net.network import Network
 
 LINGER = 5.0
-"""How long a peer that has the end of a game stays for neighbours that lack it: two statuses."""
+"""How long a peer that has the end of a game stays for neighbours that lack it. That is
+long enough for two of their statuses, which ask for it."""
 
 _SEATING = 20.0  # long enough for a lobby to pass to a new host
 _PRECISION = 0.001  # an alarm is not moved for less
@@ -95,14 +96,14 @@ class Peer(Session):
 
     def command(self, command: Command) -> None:
         self.node.command(trio.current_time(), command)
-        self._settle()
+        self._run_effects()
 
     def subscribe(self, listener: Callable[[Event], None]) -> None:
         self._listeners.append(listener)
 
     # What the command line does.
 
-    def show(self, event: Event) -> None:
+    def notify(self, event: Event) -> None:
         for listener in self._listeners:
             listener(event)
 
@@ -126,7 +127,7 @@ class Peer(Session):
 
     def host(self, plan: Plan) -> None:
         self.node.open_lobby(plan, ready=self.network is None)
-        self._settle()
+        self._run_effects()
 
     async def join(self, address: Address) -> None:
         """Return once this peer has its seat, or its view of the table."""
@@ -142,7 +143,7 @@ class Peer(Session):
         """Go on with a game. `more` is a log of it from elsewhere."""
         self._begin(charter)
         self.node.merge(more)
-        self._settle()
+        self._run_effects()
 
     # What the links do.
 
@@ -151,7 +152,7 @@ class Peer(Session):
         if self.network:
             self.node.context.addresses = self.network.own_addresses()
         self.node.link_up(trio.current_time(), key)
-        self._settle()
+        self._run_effects()
 
     def link_down(self, key: Key) -> None:
         _log.info("Lost the link to %s.", self._name_of(key))
@@ -159,7 +160,7 @@ class Peer(Session):
 
     def receive(self, key: Key, message: Message) -> None:
         self.node.receive(trio.current_time(), key, message)
-        self._settle()
+        self._run_effects()
 
     def is_guest(self, key: Key) -> bool:
         if ledger := self.node.ledger:
@@ -174,7 +175,7 @@ class Peer(Session):
         names = (seat.name for seat in (view.seats if view else ()) if seat.key == key)
         return next(names, "a peer with no known seat")
 
-    def _settle(self) -> None:
+    def _run_effects(self) -> None:
         """Carry out the node's effects. All of a batch is written before any of it is sent."""
         while not self._gone and (effects := self.node.take_effects()):
             try:
@@ -226,7 +227,7 @@ class Peer(Session):
         elif isinstance(event, Over):
             _log.info("The game is over at step %d.", self.steps())
         if not self._leaving:
-            self.show(event)
+            self.notify(event)
 
     def _begin(self, charter: SignedCharter) -> None:
         context = self.node.context
@@ -249,7 +250,7 @@ class Peer(Session):
             with self._alarm:
                 await trio.sleep_forever()
             self.node.tick(trio.current_time())
-            self._settle()
+            self._run_effects()
 
     async def _keep_links(self, network: "Network") -> None:
         async with trio.open_nursery() as calls:

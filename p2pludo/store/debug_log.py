@@ -14,6 +14,8 @@ TITLE = b"p2pludo debug log\n"
 MAX_BYTES = 16 << 20
 """For one run. Every caller is worth a line, and strangers must not be able to fill the disk."""
 
+_TAKEN_SUFFIXES = (".journal", ".json", ".ludo", ".toml")  # p2pludo may want that name later
+
 
 @contextmanager
 def recording(path: Path) -> Iterator[None]:
@@ -36,6 +38,10 @@ def recording(path: Path) -> Iterator[None]:
 
 
 def _open(path: Path) -> BinaryIO:
+    if path.suffix.lower() in _TAKEN_SUFFIXES:
+        raise disk.BadPath(
+            "A debug log cannot end in {suffix}. Name it like debug.txt.", suffix=path.suffix
+        )
     try:
         beginning = _beginning(path)
         if beginning not in (b"", TITLE):

@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -38,7 +38,8 @@ def make_folder(folder: Path, mode: int = 0o777) -> None:
     new = list(takewhile(lambda path: not path.is_dir(), (folder, *folder.parents)))
     folder.mkdir(mode=mode, parents=True, exist_ok=True)
     for path in new:
-        sync_folder(path.parent)
+        with suppress(PermissionError):  # a folder can be writable and yet not readable
+            sync_folder(path.parent)
 
 
 @contextmanager
@@ -66,7 +67,6 @@ def write_all(file: BinaryIO, data: bytes) -> None:
 def sync(file: BinaryIO) -> None:
     if sys.platform == "darwin":  # there, fsync stops at the drive's cache
         import fcntl
-        from contextlib import suppress
 
         with suppress(OSError):
             fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)

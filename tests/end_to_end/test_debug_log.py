@@ -7,7 +7,11 @@ from pathlib import Path
 import pytest
 
 from p2pludo.cli.main import main
+from p2pludo.net.address import Address
+from p2pludo.net.mesh import Mesh
+from p2pludo.rules import Problem
 from p2pludo.store import debug_log
+from tests.net.wires import identity
 from tests.processes import LOCAL, run
 
 CODE = "otter-piano-maple-wolf"
@@ -55,6 +59,16 @@ def test_it_tells_of_links_and_changes_and_keeps_every_secret(spawn, home, tmp_p
     assert not re.search(r"[0-9a-f]{12}|b['\"].*\\x", everything)  # no key or hash, in any form
 
 
+async def test_a_code_that_was_typed_as_the_address_is_left_out(tmp_path):
+    async def no_such_name(address, is_typed):
+        raise Problem("The name {host} is unknown.", host=address.host)
+
+    with debug_log.recording(tmp_path / "debug"), pytest.raises(Problem, match=CODE):
+        await Mesh(identity(), "127.0.0.1:5", [], no_such_name).dial(Address(CODE))
+    written = (tmp_path / "debug").read_text()
+    assert "is unknown" in written and "otter" not in written
+
+
 def test_runs_add_up_and_no_name_steers_a_terminal(tmp_path):
     path, logger = tmp_path / "debug", logging.getLogger("p2pludo.net")
     for name in ("Ann", "\x1b[2J\nBob"):
@@ -80,6 +94,7 @@ def test_strangers_cannot_fill_the_disk_with_it(tmp_path, monkeypatch):
     ("flags", "cause"),
     [
         (["--debug-log", "notes"], "notes exists, and is no debug log"),
+        (["--debug-log", "settings.toml"], "cannot end in .toml"),
         (["--debug-log", "."], "Cannot write a debug log to ."),
         (["--debug-log", "missing/debug"], "Cannot write a debug log to missing"),
         (["--debug-log", "new", "--log", "./new"], "two different files"),

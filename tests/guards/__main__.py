@@ -24,7 +24,10 @@ DISK = "tests/session/test_power_cuts.py tests/store/test_journal.py tests/store
 
 # Each module, with the tests that should notice and the functions whose conditions are guards.
 MODULES = {
-    "protocol/wire/charter.py": (f"{LOG} tests/simulation/test_lobby.py", ""),
+    "protocol/wire/charter.py": (
+        f"{LOG} tests/simulation/test_lobby.py::test_a_mistake_names_the_limit",
+        "",
+    ),
     "protocol/log/ledger.py": (LOG, ""),
     "protocol/log/play_steps.py": (LOG, ""),
     "protocol/log/change_steps.py": (LOG, "continues"),

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from trio.testing import MockClock
 
 from p2pludo.net import handshake
+from p2pludo.net.admission import FREE_MISTAKES, PENALTY, Admission
 from p2pludo.net.handshake import MAGIC, HandshakeFailed, WrongCode
 from p2pludo.net.link import BROKEN
 from p2pludo.protocol.wire.codec import MAX_BYTES
@@ -59,6 +60,48 @@ async def test_a_wrong_code_gets_no_encrypted_byte(dialled):
 
 async def test_a_table_without_a_code_cannot_pose_as_one_that_has_it():
     assert "has no code" in str((await meet(*pair(), asked=None))[0])
+
+
+@pytest.mark.parametrize(
+    ("greeting", "cause"),
+    [(b"GET / H" + GREETING[-2:], "other program"), (MAGIC + bytes([VERSION + 1, 1]), "protocol")],
+)
+async def test_a_listener_goes_no_further_with_a_wrong_greeting(greeting, cause):
+    near, far = pair()
+    await near.send_all(greeting)
+    await near.send_eof()
+    with pytest.raises(HandshakeFailed, match=cause):
+        await accept(far)
+
+
+async def test_each_guess_at_the_code_is_counted_and_slows_the_next(autojump_clock):
+    admission = Admission()
+
+    async def listen(stream):
+        with admission.visit("192.0.2.1") as visit, pytest.raises(WrongCode):
+            await handshake.accept(stream, identity(), CODE, visit)
+
+    for _ in range(FREE_MISTAKES + 2):
+        near, far = pair()
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(listen, far)
+            with pytest.raises(WrongCode):
+                await handshake.dial(near, identity(), "a guess")
+    assert trio.current_time() == PENALTY
+
+
+async def test_a_stranger_cannot_announce_a_long_frame(autojump_clock):
+    near, far = pair()
+    await near.send_all(GREETING + (257).to_bytes(2))
+    with pytest.raises(Malformed, match="too long"):
+        await accept(far)
+
+
+async def test_a_frame_with_an_unknown_flag_is_malformed():
+    near, far = await linked()
+    await near._frames.send(near._noise.encrypt(b"\2more"), near._noise.encrypt(b"\0last"))
+    with pytest.raises(Malformed):
+        await far.receive()
 
 
 async def test_a_peer_does_not_link_to_itself():

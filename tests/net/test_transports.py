@@ -6,6 +6,7 @@ import pytest
 import trio
 import trio.testing
 
+from p2pludo.net.address import Address
 from p2pludo.net.link import hosts_of
 from p2pludo.protocol.events import Over
 from tests.net.wires import until
@@ -33,11 +34,12 @@ async def test_a_game_over_bare_streams(wires, autojump_clock):
     wires.pair = lambda here, there: tuple(map(Bare, trio.testing.memory_stream_pair()))
     with shortcuts():
         ann = await wires.host("192.0.2.1", "Ann", seats=2, autoplay="easy")
+        ann.network.mesh.bound = []
         bob = await wires.join("192.0.2.2", "Bob", through=ann, autoplay="easy")
         await until(lambda: all(isinstance(p.events[-1], Over) for p in (ann, bob)), 3000)
     assert ann.events[-1] == bob.events[-1]
 
-    ann.network.mesh.bound = [ann.network.mesh.bound[0]._replace(host="0.0.0.0")]
+    ann.network.mesh.bound = [Address("0.0.0.0")]
     assert not any(address.startswith(":") for address in ann.network.own_addresses())
     await ann.network.mesh.leave()
     await until(lambda: not bob.network.mesh.connections, 2)

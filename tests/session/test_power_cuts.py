@@ -10,9 +10,8 @@ import trio
 
 from p2pludo.protocol.events import Over
 from p2pludo.protocol.room.context import Preferences
-from p2pludo.protocol.wire.claims import Play, Seal, Share
 from p2pludo.protocol.wire.codec import decode
-from p2pludo.protocol.wire.messages import Message, Said
+from p2pludo.protocol.wire.messages import Floor, Message, Said
 from p2pludo.rules import Problem
 from p2pludo.session.peer import Peer
 from p2pludo.store import bookmarks, journal, keys, logfile
@@ -20,6 +19,7 @@ from tests.net.wires import Wires, until
 from tests.session.disks import LossyDisk, restore
 from tests.simulation.promises import BINDING
 from tests.simulation.shortcuts import shortcuts
+from tests.tables import Signers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the others sync in other ways")
 
@@ -54,9 +54,11 @@ def on_sending(peer, listener):
 
 async def table_of_two(wires, prepare):
     """Ann has her key from the data folder. She is given to `prepare` before Bob comes."""
-    ann = await wires.host("192.0.2.1", "Ann", 2, autoplay="easy", who=keys.identity_of("Ann"))
+    ann = await wires.host(
+        "192.0.2.1", "Ann", 2, pace=0, autoplay="easy", who=keys.identity_of("Ann")
+    )
     prepare(ann)
-    await wires.join("192.0.2.2", "Bob", through=ann, autoplay="easy")
+    await wires.join("192.0.2.2", "Bob", through=ann, pace=0, autoplay="easy")
     return ann
 
 
@@ -71,18 +73,19 @@ def after_a_cut(survivors, root, monkeypatch):
 async def test_a_peer_that_loses_power_as_it_sends_remembers_what_it_sent(
     disk, nursery, autojump_clock, tmp_path, monkeypatch
 ):
-    cuts = {}  # for each kind of statement, the latest that Ann sent and what the disk held then
+    cuts = {}  # Ann's first statement and her last of each kind, with what the disk held then
 
     def cut(statement):
-        cuts[type(statement.claim)] = statement, disk.survivors()
+        kind = type(statement.claim).__name__ if cuts else "first"
+        cuts[kind] = statement, disk.survivors()
 
     ann = await table_of_two(Wires(nursery), lambda ann: on_sending(ann, cut))
     await until(lambda: ann.saved and ann.saved.is_finished, 3000)
 
-    assert cuts.keys() >= {Share, Play}
-    cuts.pop(Seal, None)  # the game may be finished, and the journal gone, as the seal is sent
+    assert cuts.keys() >= {"first", "Share", "Play"}
+    cuts.pop("Seal", None)  # the game may be finished, and the journal gone, as the seal is sent
     for kind, (statement, survivors) in cuts.items():
-        root = tmp_path / kind.__name__
+        root = tmp_path / kind
         saved = after_a_cut(survivors, root, monkeypatch)
         again = Peer(keys.identity_of("Ann"), Preferences(("Ann",), pace=9), log=root / "log")
         again.resume(journal.charter_in(saved.journal))
@@ -138,3 +141,24 @@ async def test_what_could_not_be_synced_is_never_sent(disk, autojump_clock):
             await trio.sleep(60)
             nursery.cancel_scope.cancel()
     assert sent == before_the_fault
+
+
+def test_what_a_killed_run_left_unsynced_is_synced_before_the_next_relies_on_it(disk):
+    path, charter = disk.root / "journal", Signers(2).charter
+    with closing(journal.Journal(path, charter)) as killed:
+        killed.append([Floor(3)])
+    assert list(disk.survivors().values()) != [path.read_bytes()]
+    with closing(journal.Journal(path, charter)):
+        assert list(disk.survivors().values()) == [path.read_bytes()]
+
+
+async def test_a_players_new_address_is_saved_for_resume(wires, autojump_clock):
+    ann = await wires.host("192.0.2.1", "Ann", 2, pace=30, autoplay="easy")
+    bob = await wires.join("192.0.2.2", "Bob", through=ann, pace=30, autoplay="easy")
+    await until(lambda: ann.saved and bob.saved)
+
+    def saved_addresses():
+        return bookmarks.load(ann.saved.bookmark.path).whereabouts.addresses[bob.key.hex()]
+
+    wires.move(bob, "192.0.2.99")
+    await until(lambda: "192.0.2.99:47406" in saved_addresses())

@@ -75,7 +75,7 @@ def test_a_change_does_not_alter_a_die_whose_shares_are_out():
         stop_at_roll(world, roller)
         number = roller.state.number
         world.loses = lambda sender, to, message: crash and to is roller and says(message, Share, c)
-        world.until(lambda: b.table.builder.act(Share, c.key))
+        world.until(lambda: b.table.builder.held_act(Share, c.key))
         if crash:
             c.crash()
         world.until(lambda: b.saw(events.Rolled, number=number))

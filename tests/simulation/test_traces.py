@@ -113,7 +113,7 @@ def test_the_roll_after_a_fork_is_void():
     cheats.corrupt(accomplice, Share, lambda to, share: [])
     world.loses = lambda sender, to, message: sender is not m and to in (b, c)
     m.do(Pick(1))
-    world.until(lambda: all(peer.table.builder.act(Share, peer.key) for peer in (b, c)), 5)
+    world.until(lambda: all(peer.table.builder.held_act(Share, peer.key) for peer in (b, c)), 5)
     assert b.state.head != c.state.head
     spent, number = {p.state.roll.commitments[p.key] for p in (b, c)}, b.state.number
 
@@ -163,8 +163,8 @@ def test_a_new_charter_has_new_values():
         peer.do(Ready())
     world.until(
         lambda: (
-            (a.table and a.table.builder.act(Share, a.key))
-            or (x.table and x.table.builder.act(Share, x.key))
+            (a.table and a.table.builder.held_act(Share, a.key))
+            or (x.table and x.table.builder.held_act(Share, x.key))
         )
     )
     first = a.state.charter

@@ -1,4 +1,5 @@
 import gzip
+import io
 from contextlib import closing
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from p2pludo.protocol.wire.claims import Pass
+from p2pludo.rules import Problem
 from p2pludo.store import logfile
 from p2pludo.store.disk import BadPath
 from tests.damage import damaged
@@ -86,6 +88,18 @@ def test_a_huge_file_is_refused_unread(log, tmp_path):
         file.truncate(logfile.MAX_BYTES + 1)
     ledger, fault = logfile.read(tmp_path / "huge")
     assert ledger is None and "limit of 64 MiB" in str(fault)
+
+
+def test_standard_input_has_the_same_limit(log, monkeypatch):
+    monkeypatch.setattr(logfile, "MAX_BYTES", len(log) // 2)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(log)))
+    assert "limit of 64 MiB" in str(logfile.read(logfile.STANDARD_INPUT).fault)
+
+
+def test_the_valid_beginning_of_an_invalid_log_does_not_pass_for_the_log(log, read):
+    reading = read(log + b"more")
+    with pytest.raises(Problem, match="follows the final signatures"):
+        reading.valid()
 
 
 def test_a_folder_or_a_missing_file_is_a_bad_path(tmp_path):

@@ -39,10 +39,10 @@ class Hosting:
     def update(self, applications: Mapping[Key, Application]) -> None:
         """`applications` are those of the peers that are heard, and follow this host."""
         # A new host gives the old host's guests time to notice the change and apply again.
-        settled_in = self._context.clock.now - self._since > LOBBY_SILENCE
+        grace_is_over = self._context.clock.now - self._since > LOBBY_SILENCE
         for key in keys_of(self.plan.seats):
             absent = self._gossip.silence(key) > LOBBY_SILENCE or (
-                settled_in and key not in applications
+                grace_is_over and key not in applications
             )
             if absent and key != self._context.me:
                 self._context.trace("Dropping a guest who is no longer heard in the lobby.")

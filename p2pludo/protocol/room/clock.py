@@ -9,8 +9,8 @@ class Clock:
     """Counts only the time during which this peer was awake.
 
     A peer that slept or was frozen heard nothing meanwhile, and must not blame the others for
-    that. So `now` skips any long gap between two readings. `play` is the same, but also stands
-    still during a pause; the players' deadlines are measured on it.
+    that. So `now` counts at most `LONGEST_CLOCK_STEP` of a gap between two readings. `play` is the
+    same, but also stands still during a pause; the players' deadlines are measured on it.
     """
 
     def __init__(self, reading: float) -> None:

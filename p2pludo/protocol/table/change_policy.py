@@ -104,7 +104,7 @@ class ChangePolicy:
         return exits
 
     def kicks(self, margin: float = 0.0) -> list[Exit]:
-        """The kicks that stand: the host's of a quiet player, and a majority's of anyone."""
+        """The kicks that carry: a majority's of anyone, and the host's of those it may remove."""
         seating, stances = self._ledger.state.seating, self._stances.of_voters()
         return [
             kick
@@ -112,14 +112,14 @@ class ChangePolicy:
             for kick in stance.kicks
             if kick.player in seating.members
             and (
-                (voter == seating.host and self.is_quiet(kick.player, margin))
+                (voter == seating.host and self.host_may_remove(kick.player, margin))
                 or seating.is_majority(
                     key for key, other in stances.items() if kick.player in _targets(other.kicks)
                 )
             )
         ]
 
-    def is_quiet(self, key: Key, margin: float = 0.0) -> bool:
+    def host_may_remove(self, key: Key, margin: float = 0.0) -> bool:
         """Whether a player has held the game up, so that the host alone may remove them."""
         state = self._ledger.state
         return (

@@ -46,7 +46,7 @@ class Departures:
             self._signer.leave()
 
     def accept_kick(self) -> None:
-        """Sign a leave if a kick of this player stands.
+        """Sign a leave if a kick of this player carries.
 
         At a table of two the host alone is no majority, so a kick works only with this consent.
         """

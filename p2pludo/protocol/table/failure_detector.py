@@ -14,9 +14,10 @@ against everyone who is overdue, or within `CLOCK_MARGIN` of it, and goes on cal
 A grudge ends when the log grows, or else after `GRUDGE_MEMORY`.
 
 Forgiveness. If those who are left would be no quorum, the grudges would block the very change that
-this peer has bound itself to. So it forgives them, and the change keeps everyone present. But
-taking part in such an empty change pays no debt. Until a forgiven player has paid, the table does
-not count on them, so it can still tell its person that there is no majority and offer the way out.
+this peer has bound itself to. So it forgives them, and the change can keep them present. But
+taking part in such an empty change pays no debt. Until a forgiven player has paid, this peer does
+not count on them, so it still tells its person that there is no majority, and offers to go on
+unwitnessed.
 
 Bars. A player who is set away for a grudge while they are heard was stalling, not cut off. The
 first time they may return at once, and each further time they wait `BAR_STEP` longer.
@@ -54,7 +55,7 @@ class FailureDetector:
         self._owed_since = {debt: self._owed_since.get(debt, self._clock.play) for debt in debts}
         self._forget_old_lapses()
         if self._ledger.state.head != self._head:
-            self._settle_grudges()
+            self._end_grudges()
         if not changing:
             self._clear_those_who_paid()
 
@@ -125,7 +126,7 @@ class FailureDetector:
         self._grudges &= recent
         self.forgiven &= recent
 
-    def _settle_grudges(self) -> None:
+    def _end_grudges(self) -> None:
         """The log has grown, so each grudge has either set its player away or been outvoted."""
         state = self._ledger.state
         for key in state.seating.among(self._grudges - set(state.seating.present)):

@@ -5,14 +5,14 @@ reached the others, who meanwhile changed the table without it. Every peer choos
 rule, so all end up with the same log. The rule, in order:
 
 1. A finished log wins. Enough players have sealed it that no change can take its end back.
-2. The higher epoch wins. Its change carries the handovers of a quorum, who sign nothing more in
-   the lower epoch, so the other branch cannot get past its next roll.
+2. The higher epoch wins. Its change carries the handovers of a quorum, who no longer play in the
+   lower epoch, so the other branch soon stops.
 3. The longer log wins. Within one epoch only one step can follow each head, so the shorter log is
    simply behind.
 4. The higher head wins. This decides only if a cheat signed two things for one step. Either branch
    would do, but the peers need the same one to agree on removing the cheat.
 
-Whatever the rule says, a peer never drops a settled step. An honest table cannot ask for that (see
+Whatever the rule says, a peer never drops a settled head. An honest table cannot ask for that (see
 `view_change`), so a log that does was made by cheats.
 
 An unwitnessed change stands outside the rule. Any single player can make one, with as high an epoch

@@ -112,14 +112,14 @@ class LogBuilder:
                 self._context.emit(Rewound(lost))
             self._record_growth(part, gained)
 
-    def act(self, kind: type[Act], author: Key) -> Statement[Any] | None:
+    def held_act(self, kind: type[Act], author: Key) -> Statement[Any] | None:
         """An author's share or decision for the end of the log."""
         state = self._ledger.state
         return self._pool.get(kind, author, (state.epoch, state.head))
 
     def shares(self) -> tuple[Statement[Share], ...]:
         """The shares that this peer holds of the open roll, without the roller's."""
-        held = (self.act(Share, key) for key in self._ledger.state.owing[:-1])
+        held = (self.held_act(Share, key) for key in self._ledger.state.owing[:-1])
         return tuple(share for share in held if share)
 
     def seals(self) -> Seals:
@@ -176,9 +176,9 @@ class LogBuilder:
         if (actor := state.actor) is None:
             return None
         if not state.roll:
-            decision = self.act(Play, actor) or self.act(Pass, actor)
+            decision = self.held_act(Play, actor) or self.held_act(Pass, actor)
             return (decision,) if decision else None
-        return (*self.shares(), last) if (last := self.act(Share, actor)) else None
+        return (*self.shares(), last) if (last := self.held_act(Share, actor)) else None
 
     def _is_news(self, statement: Statement[Any]) -> bool:
         """A proposal is kept only if its author has endorsed it.

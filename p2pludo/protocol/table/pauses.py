@@ -22,7 +22,7 @@ class Pauses:
         self._ledger = ledger
         self._gossip = gossip
         self._stances = detector.stances
-        self._explained_at = context.clock.now  # when each echo last had a pause behind it
+        self._explained_at = context.clock.now  # when it last saw no echo without its pause
 
     def review(self) -> tuple[Key, ...]:
         """Stop or start the clock, and return who has paused the table.

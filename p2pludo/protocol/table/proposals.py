@@ -1,4 +1,4 @@
-"""Drafts a proposal when it is this peer's turn, and decides whether to endorse anyone's."""
+"""Composes a proposal when it is this peer's turn, and decides whether to endorse anyone's."""
 
 from collections.abc import Iterable
 
@@ -56,7 +56,7 @@ class Proposals:
     def endorsers(self, proposal: Statement[Proposal]) -> list[Key]:
         return [key for key in proposal.claim.present if self._builder.endorsement(key, proposal)]
 
-    def draft(self, epoch: int, wait_for_returning: bool) -> Proposal | None:
+    def compose(self, epoch: int, wait_for_returning: bool) -> Proposal | None:
         """The change that this peer would propose. None while a handover for it is missing."""
         policy, handed = self._policy, self.handovers(epoch)
         if group := policy.unwitnessed_group():

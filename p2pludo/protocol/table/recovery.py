@@ -1,11 +1,12 @@
 """How a peer that has lost its journal can take part again without contradicting itself.
 
-It does not know what it has signed. So it signs nothing until it has found a *floor*: an epoch
-above all in which it may have signed. The table then changes to such an epoch.
+It does not know what it has signed. So it takes no part until it has found a *floor*: an epoch
+above all in which it may have played or endorsed. The table then changes to such an epoch.
 
-To sign in an epoch, a peer must have seen a majority ask for it. So the peer listens until it hears
-someone from every majority that it may have been part of, and puts its floor above every epoch that
-they have handed over for.
+A peer plays or endorses in an epoch only after a quorum has handed over for it. So it listens until
+it hears someone from every majority that it may have been part of, and puts its floor above every
+epoch that they have handed over for. A handover of its own that none of them saw may lie above that
+floor. It cannot put the peer into a change, which also takes the peer's endorsement.
 """
 
 from collections.abc import Iterable

@@ -72,7 +72,7 @@ class Signer:
         return (state.epoch, state.head) in self._acted_at
 
     @property
-    def spent_epoch(self) -> int:
+    def closed_epoch(self) -> int:
         """The latest epoch for which this player can no longer hand over."""
         return max(self._ledger.state.epoch, self.promised, (self.floor or 0) - 1)
 

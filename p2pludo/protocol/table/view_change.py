@@ -1,6 +1,7 @@
 """How the players agree to change the table, without ever splitting the game in two.
 
-The one rule: once a player has handed over for an epoch, it signs nothing more in an earlier one.
+The one rule: once a player has handed over for an epoch, it no longer plays or endorses in an
+earlier one.
 
 Theory of operation
 -------------------
@@ -32,7 +33,7 @@ An epoch fails if its proposer goes silent, or if it takes too long. The peer th
 one, and stays in its phase until a quorum has done so too.
 
 The phase is not stored. It follows from the log and from what the `signer` has promised, which the
-journal restores, so after a crash the peer is bound exactly as before.
+journal restores, so after a crash the peer is bound exactly as before. Only a request is forgotten.
 
 Why no two histories can result
 -------------------------------
@@ -43,10 +44,11 @@ Why no two histories can result
 3. Each change keeps every settled head. A head is settled when all who are present have signed
    their shares on it. Any quorum for a later epoch includes one of those players, who signed that
    share before handing over, by the one rule. So its handover names a log that has the head, and
-   a proposal is valid only if it continues each handover.
-4. A branch that a change left behind cannot go on. Its next roll needs a share from everyone
-   present there, and one of them has handed over. So only the few steps after the last settled head
-   can ever be dropped (see `fork_choice`).
+   a proposal is valid only if it continues each handover. (If the proposal follows a later epoch
+   than that log, the change to that epoch has kept the head, by the same argument.)
+4. A branch that a change left behind soon stops. It may finish its open roll and that roll's move,
+   but a further roll needs a new share from everyone present there, and one of them has handed
+   over. So only a few steps can ever be dropped (see `fork_choice`).
 
 Point 3 needs quorums to overlap even while players leave; `log.seating` sees to that. The argument
 holds against crashes, delays and partitions. A cheat can break points 1 and 2 by signing twice,
@@ -124,7 +126,7 @@ class ViewChange:
         # in that epoch, so it cannot take part there, and needs a later one.
         if signer.is_changing and signer.promised >= signer.floor:
             return Phase.ENDORSED if signer.endorsed == signer.promised else Phase.HANDED_OVER
-        return Phase.REQUESTING if self.request > signer.spent_epoch else Phase.STEADY
+        return Phase.REQUESTING if self.request > signer.closed_epoch else Phase.STEADY
 
     def act(self) -> bool:
         """Take the next step of a change. Returns whether it requested or signed anything."""
@@ -176,10 +178,10 @@ class ViewChange:
 
     def _find_floor(self) -> None:
         if self._policy.unwitnessed_group():
-            # Those whom it would have to ask are gone, so it skips as far as anyone can.
-            floor = self._signer.spent_epoch + _LONGEST_LEAP
+            # Nobody can tell it what it has signed, so it skips the most epochs allowed.
+            floor = self._signer.closed_epoch + _LONGEST_LEAP
         elif self._recovery.listen():
-            floor = max(self._signer.spent_epoch, self._latest_handover()) + 1
+            floor = max(self._signer.closed_epoch, self._latest_handover()) + 1
         else:
             return
         self._context.trace(f"The journal is missing, so this peer signs only from epoch {floor}.")
@@ -219,7 +221,7 @@ class ViewChange:
         Otherwise a cheat could hand over for each of its own epochs in turn, and sit on them all.
         """
         state = self._ledger.state
-        first = max(self._signer.spent_epoch + 1, self._latest_handover())
+        first = max(self._signer.closed_epoch + 1, self._latest_handover())
         epochs = list(filter(self._can_propose, range(first, first + len(state.charter.players))))
         untried = [
             e for e in epochs if self._timed_out.get(change_steps.proposer(state, e)) != state.head
@@ -233,7 +235,7 @@ class ViewChange:
     def _latest_handover(self) -> int:
         members = self._ledger.state.seating.members
         epochs = [h.epoch for h in self._pool.all(Handover) if h.author in members]
-        return min(max(epochs, default=0), self._signer.spent_epoch + _LONGEST_LEAP)
+        return min(max(epochs, default=0), self._signer.closed_epoch + _LONGEST_LEAP)
 
     def _requests(self) -> dict[Key, int]:
         """The latest epoch that each member wants. A handover is a request too."""
@@ -261,8 +263,8 @@ class ViewChange:
     def _agreed_epoch(self) -> int | None:
         """The latest open epoch that a quorum, or the whole unwitnessed group, has asked for."""
         requests, group = self._requests(), self._policy.unwitnessed_group()
-        spent = self._signer.spent_epoch
-        for epoch in sorted({e for e in requests.values() if e > spent}, reverse=True):
+        closed = self._signer.closed_epoch
+        for epoch in sorted({e for e in requests.values() if e > closed}, reverse=True):
             askers = {key for key, wanted in requests.items() if wanted >= epoch}
             if self._policy.is_quorum(askers) or (group and askers >= set(group)):
                 return epoch
@@ -275,7 +277,7 @@ class ViewChange:
         if change_steps.proposer(self._ledger.state, epoch) != self._me:
             return False
         wait_for_returning = self._clock.play - self._signed_at < RETURN_WAIT
-        if (change := self._proposals.draft(epoch, wait_for_returning)) is None:
+        if (change := self._proposals.compose(epoch, wait_for_returning)) is None:
             return False
         proposal = self._signer.draft(change, epoch)
         # The endorsement goes out first, because the others keep no proposal without it.

@@ -53,7 +53,7 @@ Act = Share | Play | Pass
 
 @frozen
 class Handover:
-    """The author signs nothing more in earlier epochs. Its log ends at the statement's head."""
+    """The author stops playing and endorsing in earlier epochs. Its log ends at the named head."""
 
     kind: ClassVar = "handover"
     log_epoch: int
@@ -87,7 +87,7 @@ class Resignation:
 class Leave:
     """The author leaves the table, and takes part in no later change.
 
-    The statement's epoch is the latest in which the author may have signed anything.
+    The statement's epoch is the latest in which the author may have played or endorsed.
     """
 
     kind: ClassVar = "leave"
@@ -197,7 +197,7 @@ class Consent:
     signature: Signature
 
 
-# Notes. They never enter a log, and a later one replaces an earlier one.
+# Notes. They never enter a log, and later ones replace earlier ones.
 
 
 @frozen

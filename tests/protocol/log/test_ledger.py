@@ -6,10 +6,13 @@ from p2pludo.protocol.events import Begins, Rolled
 from p2pludo.protocol.log import audit
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.charter import Seat, SignedCharter
-from p2pludo.protocol.wire.claims import Pass, Play
+from p2pludo.protocol.wire.claims import Pass, Play, Resignation, Seal
+from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.protocol.wire.errors import Illegal
-from p2pludo.rules import Rules
-from tests.tables import Signers
+from p2pludo.protocol.wire.messages import Steps
+from p2pludo.protocol.wire.statement import Statement
+from p2pludo.rules import Problem, Rules
+from tests.tables import Signers, change
 
 
 def refused(signers, step, cause):
@@ -123,6 +126,47 @@ def test_the_end_takes_a_majority_and_nothing_follows_it():
         signers.ledger.append(step)
 
 
+def test_a_seal_must_be_genuine_and_for_this_very_end():
+    signers = Signers(2, Rules.preset("casual")).play(until=lambda state: state.game.over)
+    ann, bob = signers.seals()
+    for seal, cause in [
+        (replace(bob, signature=ann.signature, _authentic=None), "signature is false"),
+        (signers.sign(bob.author, Seal(), head=signers.state.id), "not for the end"),
+        (signers.sign(bob.author, Seal(), epoch=1), "not for the end"),
+    ]:
+        with pytest.raises(Illegal, match=cause):
+            signers.ledger.close((ann, seal))
+    signers.ledger.close((ann, bob))
+    with pytest.raises(Illegal):
+        signers.ledger.close((ann, bob))
+
+
+def test_a_strangers_statement_is_refused_even_where_it_is_only_quoted():
+    signers, stranger = Signers(), Identity(bytes(32), bytes(32))
+    quoted = Statement.sign(
+        stranger, signers.state.id, 0, signers.state.head, Resignation(0, False)
+    )
+    refused(signers, change(signers, [0, 1], resignations=(quoted,)), "another game")
+
+
+def test_only_the_roller_says_which_shares_it_has_seen():
+    signers = Signers()
+    first, *rest = signers.next_step()
+    early = signers.sign(first.author, replace(first.claim, seen=(bytes(32),)))
+    refused(signers, [early, *rest], "Bob rolled out of turn")
+
+
+def test_a_keeper_must_play_the_bots_own_move():
+    signers = Signers(2, bot="normal")
+    refused(signers, [signers.misplay_bot()], "Ann did not play the bot's own move")
+
+
+def test_steps_that_follow_no_head_of_the_log_are_refused():
+    other = Signers(seed=1)
+    with pytest.raises(Illegal, match="does not follow"):
+        Signers().ledger.restore(Steps((other.next_step(),)))
+
+
 def test_a_charter_needs_every_signature():
     charter = Signers().charter
     for signatures in (charter.signatures[:2], charter.signatures[::-1]):
@@ -142,3 +186,31 @@ def test_a_charter_needs_every_signature():
 def test_an_unsound_charter_is_refused(changes):
     with pytest.raises(Illegal):
         Signers(**changes)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda ann, bob, cy: (ann, replace(bob, colour=2), replace(cy, colour=1)),
+        lambda ann, bob, cy: (ann, bob, replace(cy, name="Bob")),
+        lambda ann, bob, cy: (ann, bob, replace(cy, key=bytes([9]) * 32)),
+    ],
+    ids=["out of order", "one name twice", "a key that does not sign"],
+)
+def test_a_charters_seats_must_fit_its_players(spoil):
+    with pytest.raises(Illegal, match="do not fit together"):
+        Signers(seats=spoil(*Signers().state.charter.seats))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"colour": 6, "bot": "easy"},
+        {"colour": 0},
+        {"colour": 0, "bot": "best"},
+        {"colour": 0, "bot": "easy", "key": bytes(32)},
+    ],
+)
+def test_a_seat_has_a_colour_and_either_a_key_or_a_known_bot(fields):
+    with pytest.raises(Problem, match="a seat needs"):
+        Seat("Ann", **fields)

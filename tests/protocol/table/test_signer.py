@@ -73,7 +73,7 @@ def test_an_older_statement_takes_no_promise_back():
     for epoch in (5, 2):
         signer.remember(signer.draft(HANDOVER, epoch))
         signer.remember(signer.draft(Endorsement(NO_HASH), epoch))
-    assert (signer.promised, signer.endorsed, signer.spent_epoch) == (5, 5, 5)
+    assert (signer.promised, signer.endorsed, signer.closed_epoch) == (5, 5, 5)
 
 
 def test_it_may_act_again_at_the_next_head():
@@ -96,7 +96,7 @@ def test_it_plays_only_from_its_floor_on_and_while_it_is_present():
 
 
 def test_it_cannot_hand_over_below_its_floor():
-    assert Ann(floor=7).signer.spent_epoch == 6
+    assert Ann(floor=7).signer.closed_epoch == 6
 
 
 @pytest.mark.parametrize(("floor", "endorsed", "named"), [(0, 0, 0), (0, 3, 3), (7, 3, 6)])
