@@ -6,12 +6,12 @@ import sys
 from contextlib import closing
 
 import pytest
-import trio
 
+from p2pludo.protocol.commands import Resign
 from p2pludo.protocol.events import Over
 from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire.codec import decode
-from p2pludo.protocol.wire.messages import Floor, Message, Said
+from p2pludo.protocol.wire.messages import Floor, Message, Said, Status
 from p2pludo.rules import Problem
 from p2pludo.session.peer import Peer
 from p2pludo.store import bookmarks, journal, keys, logfile
@@ -52,13 +52,13 @@ def on_sending(peer, listener):
     mesh.send = tapped
 
 
-async def table_of_two(wires, prepare):
+async def table_of_two(wires, prepare, pace=0):
     """Ann has her key from the data folder. She is given to `prepare` before Bob comes."""
     ann = await wires.host(
-        "192.0.2.1", "Ann", 2, pace=0, autoplay="easy", who=keys.identity_of("Ann")
+        "192.0.2.1", "Ann", 2, pace=pace, autoplay="easy", who=keys.identity_of("Ann")
     )
     prepare(ann)
-    await wires.join("192.0.2.2", "Bob", through=ann, pace=0, autoplay="easy")
+    await wires.join("192.0.2.2", "Bob", through=ann, pace=pace, autoplay="easy")
     return ann
 
 
@@ -120,27 +120,22 @@ async def test_the_journal_goes_and_the_end_is_shown_only_once_the_log_is_safe(
     assert journals[0] and not journals[-1]
 
 
-async def test_what_could_not_be_synced_is_never_sent(disk, autojump_clock):
-    sent, before_the_fault = [], []
+async def test_what_could_not_be_synced_is_never_sent(disk, nursery, autojump_clock):
+    ann = await table_of_two(Wires(nursery), lambda ann: None, pace=8)
+    await until(lambda: ann.steps() > 0)
+    sent, state = [], ann.node.ledger.state
+    ann.network.mesh.send = lambda to, data: sent.append(data)
 
-    def prepare(ann):
-        def fail(path):
-            if len(sent) >= 3 and path == ann.saved.bookmark.journal:
-                before_the_fault.extend(sent)
-                disk.before_sync = lambda path: None  # a disk may well take the next write
-                raise OSError(errno.ENOSPC, "No space left on device")
+    def fail_once(path):
+        disk.before_sync = lambda path: None
+        raise OSError(errno.ENOSPC, "No space left on device")
 
-        on_sending(ann, sent.append)
-        disk.before_sync = fail
-
-    with pytest.RaisesGroup(
-        pytest.RaisesExc(Problem, match="Cannot write .*journal: No space"), flatten_subgroups=True
-    ):
-        async with trio.open_nursery() as nursery:
-            await table_of_two(Wires(nursery), prepare)
-            await trio.sleep(60)
-            nursery.cancel_scope.cancel()
-    assert sent == before_the_fault
+    disk.before_sync = fail_once
+    with pytest.raises(Problem, match=r"Cannot write .*journal: No space"):
+        ann.command(Resign())
+    (bob,) = set(state.charter.keys) - {ann.key}
+    ann.receive(bob, Status(state.id, state.tip, holds=(), watching=False))  # it asks for all
+    assert sent == []
 
 
 def test_what_a_killed_run_left_unsynced_is_synced_before_the_next_relies_on_it(disk):
