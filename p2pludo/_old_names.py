@@ -77,6 +77,7 @@ RENAMED = {
     "rules.moves": "judge>find_moves",
     "session.peer": "Peer.show>_old_names:peer_show",
     "ui.input.prompt": "Stamp>ChoiceStamp",
+    "ui.pages.reports": "lobby>_old_names:lobby_report warnings>_old_names:warnings_report",
     "ui.screens.full.animation": "Travel>MoveAnimation",
     "ui.screens.full.app": "Shell>TerminalApp",
     "ui.screens.full.game": "Full>FullScreen FullScreen()",
@@ -93,7 +94,7 @@ KEYWORDS = (
 )
 
 
-# Members that have no single successor.
+# What has no single successor.
 
 
 def clock_reached(self: "Any", moment: float) -> bool:
@@ -103,6 +104,20 @@ def clock_reached(self: "Any", moment: float) -> bool:
 
 def policy_is_pressing(self: "Any") -> bool:
     return any(self.reasons())
+
+
+def lobby_report(view: "Any") -> list[str]:
+    from p2pludo.store.acquaintances import with_new_keys
+    from p2pludo.ui.pages.reports import lobby_lines
+
+    return lobby_lines(with_new_keys(view))
+
+
+def warnings_report(view: "Any") -> list[str]:
+    from p2pludo.store.acquaintances import with_new_keys
+    from p2pludo.ui.pages.reports import lobby_warnings
+
+    return lobby_warnings(with_new_keys(view))
 
 
 def _get_show(self: "Any") -> "Any":

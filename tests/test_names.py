@@ -14,7 +14,10 @@ from p2pludo._old_names import RENAMED
 from p2pludo._old_names_hook import NEW_PATHS, pairs
 from p2pludo.protocol.commands import Say
 from p2pludo.protocol.events import Spoke
+from p2pludo.protocol.wire.charter import Seat
+from p2pludo.store import acquaintances
 from tests.simulation.scenes import table
+from tests.simulation.world import World
 
 PACKAGE = Path(p2pludo.__file__).parent
 TREES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
@@ -89,6 +92,16 @@ def test_a_program_in_the_old_words():
     everything = {}
     exec("from p2pludo.protocol.watch import *", everything)
     assert everything["PATIENCE"] == 10 and "Watch" in everything
+
+
+def test_the_old_reports_still_look_up_new_keys_by_themselves(home):
+    from p2pludo.ui import reports
+
+    home.mkdir()
+    acquaintances.note([Seat("B", 0, key=bytes(32))])
+    view = World(2).seated().peers[0].node.view()
+    (warning,) = reports.warnings(view)
+    assert "B has a new key" in warning and warning in reports.lobby(view)
 
 
 def test_a_name_that_never_was_is_still_an_error():

@@ -219,9 +219,8 @@ class Peer(Session):
 
     def _announce(self, event: Event) -> None:
         if isinstance(event, LobbyView):
-            others = (seat for seat in event.seats if seat.key != event.me)
-            self._new_keys = acquaintances.changed_keys(others)
-            event = replace(event, new_keys=self._new_keys)
+            event = acquaintances.with_new_keys(event)
+            self._new_keys = event.new_keys
         elif isinstance(event, _TABLE_NEWS):
             _log.info("%s", event)
         elif isinstance(event, Over):

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
+from p2pludo.protocol.events import LobbyView
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules import Problem
 from p2pludo.store.disk import data_folder, reading_json, write_json
@@ -19,6 +21,11 @@ def changed_keys(seats: Iterable[Seat]) -> tuple[str, ...]:
         for seat in seats
         if seat.key and known.get(seat.name.casefold(), seat.key.hex()) != seat.key.hex()
     )
+
+
+def with_new_keys(lobby: LobbyView) -> LobbyView:
+    """The lobby, with those of the other players who deserve the warning."""
+    return replace(lobby, new_keys=changed_keys(s for s in lobby.seats if s.key != lobby.me))
 
 
 def note(seats: Iterable[Seat]) -> None:

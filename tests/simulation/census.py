@@ -32,10 +32,13 @@ KINDS = (
 
 
 def census(world):
-    """What happened by the longest log of an honest peer, and how often any of them rewound."""
+    """What happened by one honest peer's log, and how often any of them rewound.
+
+    That is an unwitnessed log if there is one, since those are rare, and otherwise the longest.
+    """
     honest = [peer for peer in world if peer.honest and peer.table]
     counts = Counter(rewinds=sum(len(peer.saw(events.Rewound)) for peer in honest))
-    ledger = max((peer.table.ledger for peer in honest), key=lambda ledger: ledger.state.length)
+    ledger = max(honest, key=lambda peer: (peer.state.unwitnessed, peer.state.length)).table.ledger
     state = ledger.state
     if ledger.finished and (
         state.head != state.deciding_head or len(ledger.seals) < len(state.seating.present)

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from p2pludo.protocol import commands, events
 from p2pludo.protocol.wire.charter import Settings
-from p2pludo.protocol.wire.claims import Handover, Leave
+from p2pludo.protocol.wire.claims import Handover, Leave, Seal
 from p2pludo.rules import Rules
 from tests.simulation import cheats
 from tests.simulation.promises import Promise
 from tests.simulation.shortcuts import shortcuts
 from tests.simulation.starts import colliding
-from tests.simulation.world import World, says
+from tests.simulation.world import Crash, World, says
 
 STORM = 40  # seconds
 CALM = 1500  # in which the game must finish
@@ -79,6 +79,8 @@ class Storm:
             world.after(rng.uniform(0, STORM / 2), lambda: self.raging and self.go_on_alone())
         if rng.random() < 0.5:
             self.cut_off_at_a_capture()
+        if rng.random() < 0.2:
+            self.crash_at_the_end(rng.choice(world.peers))
         world.run(STORM + rng.uniform(0, 15), until=lambda: all(peer.finished for peer in world))
 
     def subside(self):
@@ -224,6 +226,19 @@ class Storm:
             return honest_send(to, message)
 
         victim.tamper = send
+
+    def crash_at_the_end(self, peer):
+        """Its seal is saved but not sent. Most games end after the storm, so this one waits."""
+        honest_send = peer.tamper
+
+        def send(to, message):
+            if not says(message, Seal, peer):
+                return honest_send(to, message)
+            peer.tamper = honest_send
+            self.world.after(self.rng.uniform(1, 20), peer.start)
+            raise Crash
+
+        peer.tamper = send
 
     def blackout(self, peer):
         for other in self.world:

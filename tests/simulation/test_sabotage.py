@@ -55,12 +55,12 @@ def no_table_change(patch):
     ("sabotage", "seed", "promise", "how"),
     [
         (send_before_sync, 0, "Nothing is lost", "before it was on its disk"),
-        (no_majority, 1, "One history", "another history"),
+        (no_majority, 4, "One history", "another history"),
         (the_roller_not_last, 0, "Fair dice", "rolled, but not last"),
         (a_revealed_value_reused, 1, "Fair dice", "value serves twice"),
-        (an_unchecked_signature, 34, "The host is a player", "never made"),
-        (a_yes_that_nobody_gave, 1, "One history", "unwitnessed unasked"),
-        (no_table_change, 3, "No peer is needed", "does not finish"),
+        (an_unchecked_signature, 36, "The host is a player", "never made"),
+        (a_yes_that_nobody_gave, 2, "One history", "unwitnessed unasked"),
+        (no_table_change, 1, "No peer is needed", "does not finish"),
     ],
 )
 def test_sabotage_is_caught(sabotage, seed, promise, how, monkeypatch):

@@ -17,12 +17,12 @@ from p2pludo.ui.words import rulebook, wording
 from p2pludo.ui.words.language import _
 
 
-def lobby(view: LobbyView) -> list[str]:
+def lobby_lines(view: LobbyView) -> list[str]:
     return [
         _("At the table:"),
         *("  " + seat_line(view, seat) for seat in view.seats),
         *terms(view.settings),
-        *warnings(view),
+        *lobby_warnings(view),
         next_in_lobby(view),
     ]
 
@@ -36,7 +36,7 @@ def terms(settings: Settings) -> list[str]:
     ]
 
 
-def warnings(view: LobbyView) -> list[str]:
+def lobby_warnings(view: LobbyView) -> list[str]:
     found = [
         _("{name} has a new key: a new machine, or someone else. Ask before you play.", name=name)
         for name in view.new_keys

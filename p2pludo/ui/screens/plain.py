@@ -27,7 +27,7 @@ class Plain(Screen):
             case Listening():
                 return invite.lines(event)
             case LobbyView():
-                return ["", *reports.lobby(event)]
+                return ["", *reports.lobby_lines(event)]
             case Started(charter=charter):
                 rules = rulebook.title(charter.settings.rules)
                 return [

@@ -98,7 +98,7 @@ class Screen(ABC):
     def _look_up(self, query: Query, view: View) -> list[str]:
         match query:
             case Query.BOARD if isinstance(view, LobbyView):
-                return reports.lobby(view)
+                return reports.lobby_lines(view)
             case Query.BOARD if isinstance(view, TableView):
                 asked = reports.question(view.choice, view.countdown) if view.choice else []
                 return self.position(view) + asked

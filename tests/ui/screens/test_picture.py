@@ -92,8 +92,12 @@ def test_the_lobby_warns_of_a_known_name_with_a_new_key(home):
     home.mkdir()
     acquaintances.note([Seat("Bob", 1, b"1" * 32)])
     view = lobby().view()
-    assert not reports.warnings(replace(view, seats=(Seat("Bob", 1, b"1" * 32),)))
-    (warning,) = reports.warnings(replace(view, seats=(Seat("Bob", 1, b"2" * 32),)))
+    assert not reports.lobby_warnings(
+        acquaintances.with_new_keys(replace(view, seats=(Seat("Bob", 1, b"1" * 32),)))
+    )
+    (warning,) = reports.lobby_warnings(
+        acquaintances.with_new_keys(replace(view, seats=(Seat("Bob", 1, b"2" * 32),)))
+    )
     assert warning.startswith("Bob has a new key")
 
 

@@ -61,7 +61,7 @@ class FullScreen(Screen):
                 if not self._terminal.app.is_running:  # so that it is in the scrollback as well
                     output.write(self._invitation)
             case events.LobbyView():
-                self._warnings = tuple(reports.warnings(event))
+                self._warnings = tuple(reports.lobby_warnings(event))
             case events.Failed():
                 self._error = wording.sentence(event)
             case events.Moved(move=move):
