@@ -42,7 +42,7 @@ RENAMED = {
     "bots.evaluation": "Judge>Evaluator",
     "net.address_book": "Directory>AddressBook",
     "net.admission": "Gate>Admission Visit()",
-    "net.mesh": "QUIET_AFTER>STALE_AFTER",
+    "net.mesh": "QUIET_AFTER>STALE_AFTER Mesh._accept>accept",
     "net.network": "Network()",
     "net.sockets": "calling>net.dialling:calling CONNECT_SECONDS>net.dialling:CONNECT_SECONDS "
     "HANDSHAKE_SECONDS>net.dialling:HANDSHAKE_SECONDS",
