@@ -41,10 +41,12 @@ def redraws(bots: int, columns: int, rows: int) -> list[float]:
         app.invalidate()
 
     async def show() -> None:
-        shell = TerminalApp(lambda: Scene(playback.view, playback.ledger), Buffer(), KeyBindings())
-        shell.app.before_render += begin
-        shell.app.after_render += end
-        await shell.run()
+        terminal = TerminalApp(
+            lambda: Scene(playback.view, playback.ledger), Buffer(), KeyBindings()
+        )
+        terminal.app.before_render += begin
+        terminal.app.after_render += end
+        await terminal.run()
 
     output = Vt100_Output(io.StringIO(), lambda: Size(rows, columns), enable_cpr=False)
     with create_pipe_input() as keys, create_app_session(keys, output):

@@ -51,6 +51,7 @@ RENAMED = {
     "protocol.lobby.hosting": "VANISHED>LOBBY_SILENCE",
     "protocol.lobby.lobby": "Lobby.founding>signing",
     "protocol.log.ledger": "judge>apply_step",
+    "protocol.node": "Node.patience>next_tick_in",
     "protocol.room.clock": "TICK>protocol.timeouts:TICK Clock.reached>_old_names:clock_reached",
     "protocol.room.gossip": "BEAT>PULSE_INTERVAL",
     "protocol.table": "Table>protocol.table.table:Table",

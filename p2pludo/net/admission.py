@@ -22,7 +22,7 @@ EXCHANGES_AT_ONCE = 8
 
 FREE_MISTAKES = 2
 """After more wrong codes than this within a minute, each call from that address waits."""
-PENALTY = 1.0
+PENALTY = 1.0  # seconds; short, because a player may share that address
 
 _MEMORY = 60.0  # how long a wrong code counts
 _MOST_MISTAKES = EXCHANGES_AT_ONCE + int(_MEMORY) * EXCHANGES_PER_SECOND

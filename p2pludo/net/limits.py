@@ -29,7 +29,7 @@ PER_STEP = 16
 GUESTS_SHARE = 0.2
 """Of this peer's time, for the messages of all its guests together."""
 
-_SHORTEST_WAIT = 0.02
+_SHORTEST_WAIT = 0.02  # shorter rests are added up, since each sleep has a cost of its own
 
 
 class Allowance:

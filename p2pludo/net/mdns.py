@@ -17,7 +17,8 @@ from p2pludo.rules import Problem
 
 SERVICE = "_p2pludo._tcp.local."
 MAX_TABLES = 20
-SEARCH_SECONDS = 2.0
+SEARCH_SECONDS = 2.0  # a person waits for the list; this allows for one lost query
+_DETAILS_MILLISECONDS = 200  # a table's details usually came with its announcement
 
 
 class NearbyTable(NamedTuple):
@@ -90,7 +91,7 @@ def _unavailable() -> Problem:
 
 def _table(responder: Zeroconf, name: str, own: list[str]) -> NearbyTable | None:
     try:
-        service = responder.get_service_info(SERVICE, name, timeout=200)
+        service = responder.get_service_info(SERVICE, name, timeout=_DETAILS_MILLISECONDS)
     except Error:  # anyone on the network can announce anything
         return None
     if service is None or not service.port:

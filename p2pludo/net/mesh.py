@@ -20,7 +20,7 @@ STALE_AFTER = 5.0
 """A link that brought nothing for this long may be dead, and is worth dialling again."""
 
 SHUNNED_FOR = 5.0
-"""How long a peer that flooded gets no new link."""
+"""How long a peer that flooded gets no new link, which would come with a full allowance."""
 
 _CROSSING = 5.0  # two links this close in time were dialled from both ends at once
 
@@ -54,9 +54,11 @@ class Mesh:
 
     def start(self, nursery: trio.Nursery, owner: Owner) -> None:
         self._nursery, self._owner = nursery, owner
-        listeners = map(trio.SocketListener, map(trio.socket.from_stdlib_socket, self._listeners))
-        if self._listeners:
-            nursery.start_soon(trio.serve_listeners, self.accept, list(listeners))
+        listeners = [
+            trio.SocketListener(trio.socket.from_stdlib_socket(s)) for s in self._listeners
+        ]
+        if listeners:
+            nursery.start_soon(trio.serve_listeners, self.accept, listeners)
 
     def lively(self) -> set[Key]:
         """Whose links have brought something of late."""

@@ -14,8 +14,8 @@ LEASE = 3600
 """In seconds. After a crash the router takes its port back by itself."""
 
 _PORTS_TO_TRY = 8
-_SEARCH_MILLISECONDS = 2000
-_GIVE_BACK_SECONDS = 3.0
+_SEARCH_MILLISECONDS = 2000  # the table opens only afterwards, also where no router answers
+_GIVE_BACK_SECONDS = 3.0  # so that quitting does not hang on a router that has gone quiet
 
 
 @asynccontextmanager

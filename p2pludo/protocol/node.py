@@ -3,7 +3,7 @@
     node = Node(identity, preferences, now, entropy)
     node.receive(now, link, message)
     for effect in node.take_effects(): ...
-    # and call node.tick(now) once node.patience seconds have passed
+    # and call node.tick(now) once node.next_tick_in seconds have passed
 
 A link is known by the key at its other end. The *driver* is whoever makes these calls and carries
 out the effects: the running peer, or the simulator. `trace` is given sentences for a debug log.
@@ -59,7 +59,7 @@ class Node:
     # What the driver and the screens ask.
 
     @property
-    def patience(self) -> float:
+    def next_tick_in(self) -> float:
         """The seconds until `tick` is due."""
         clock = self.context.clock
         return max(0.0, clock.alarm - clock.now)

@@ -17,7 +17,7 @@ from p2pludo.protocol.effects import Begin, Drop, Effect, Save, Send, Stop, Sync
 from p2pludo.protocol.events import Event, LobbyView, Over
 from p2pludo.protocol.node import Node
 from p2pludo.protocol.room.context import Preferences
-from p2pludo.protocol.timeouts import TICK
+from p2pludo.protocol.timeouts import LOBBY_SILENCE, TICK
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.codec import encode
@@ -35,7 +35,7 @@ LINGER = 5.0
 """How long a peer that has the end of a game stays for neighbours that lack it. That is
 long enough for two of their statuses, which ask for it."""
 
-_SEATING = 20.0  # long enough for a lobby to pass to a new host
+_SEATING = LOBBY_SILENCE + 5  # long enough for a lobby to pass to a new host
 _PRECISION = 0.001  # an alarm is not moved for less
 
 # The events that go to the debug log. They hold only names and numbers: no key, code or chat.
@@ -185,7 +185,7 @@ class Peer(Session):
             except Problem:
                 self._gone = True  # what it could not save must never be sent
                 raise
-        due = trio.current_time() + self.node.patience
+        due = trio.current_time() + self.node.next_tick_in
         if due < self._alarm.deadline - _PRECISION:  # between two ticks it can only come sooner
             self._alarm.deadline = due
 
@@ -245,7 +245,7 @@ class Peer(Session):
 
     async def _keep_time(self) -> None:
         while True:
-            self._alarm = trio.move_on_after(self.node.patience)
+            self._alarm = trio.move_on_after(self.node.next_tick_in)
             with self._alarm:
                 await trio.sleep_forever()
             self.node.tick(trio.current_time())

@@ -125,7 +125,7 @@ class Peer:
             self.crash()
             return
         world.promises.after_step(self)
-        due = world.now + node.patience / self.drift + 1e-7
+        due = world.now + node.next_tick_in / self.drift + 1e-7
         if self._tick_at is None or due < self._tick_at - 1e-4:
             self._tick_at = due
             world.at(due, lambda: self._tick(node, due))

@@ -6,6 +6,7 @@ from pathlib import Path
 from p2pludo.protocol.events import Choice, LobbyView
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import State
+from p2pludo.protocol.timeouts import PULSE_INTERVAL
 from p2pludo.protocol.views import Route, TableView, View
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.protocol.wire.crypto import Key
@@ -15,6 +16,8 @@ from p2pludo.ui.drawing.marks import letter
 from p2pludo.ui.pages.tally import Tally, tallies
 from p2pludo.ui.words import rulebook, wording
 from p2pludo.ui.words.language import _
+
+_NOT_HEARD_AFTER = 2.5 * PULSE_INTERVAL  # two pulses in a row have failed to come
 
 
 def lobby_lines(view: LobbyView) -> list[str]:
@@ -149,7 +152,7 @@ def _standing(state: State, seat: Seat) -> dict[str, bool]:
 
 
 def _route(route: Route) -> str:
-    if route.silence > 5 or route.delay is None:
+    if route.silence > _NOT_HEARD_AFTER or route.delay is None:
         return _("not heard")
     delay = round(route.delay * 1000)
     return _("direct, {n} ms", n=delay) if route.direct else _("forwarded, {n} ms", n=delay)

@@ -15,10 +15,10 @@ def now(monkeypatch):
 
 
 def test_a_piece_visits_every_field_and_arrives_within_the_pause(now):
-    travel, hops = MoveAnimation.begin(Move(10, 16), pause=0.6), []
+    animation, hops = MoveAnimation.begin(Move(10, 16), pause=0.6), []
     for hundredths in range(60):
         now[0] = hundredths / 100
-        hops.append(travel.hop)
+        hops.append(animation.hop)
     assert list(dict.fromkeys(hops)) == [11, 12, 13, 14, 15, None]
 
 
@@ -28,10 +28,10 @@ def test_nothing_travels_without_a_pace_or_out_of_the_yard():
 
 
 def test_chat_fades_from_the_panel_and_news_ends_with_its_game(now):
-    talk, state = Remarks(), played().state
-    talk.hear(Spoke("Bob", "old"))
+    remarks, state = Remarks(), played().state
+    remarks.hear(Spoke("Bob", "old"))
     now[0] = 100
-    talk.hear(RematchOffered("Bob"))
-    assert talk.fresh() == ("Bob wants a rematch. Type rematch to play again.",)
-    talk.hear(Started(state.id, state.charter))
-    assert talk.all() == ("<Bob> old",)
+    remarks.hear(RematchOffered("Bob"))
+    assert remarks.fresh() == ("Bob wants a rematch. Type rematch to play again.",)
+    remarks.hear(Started(state.id, state.charter))
+    assert remarks.all() == ("<Bob> old",)
