@@ -153,14 +153,20 @@ class Storm:
             peer.do(commands.Pick(1))
         if view.paused:
             peer.do(commands.Continue())
+        # With the timer off, a cheat that keeps its move to itself is never set away. People must
+        # vote it out. If they are too few for that, the protocol has no answer while the cheat
+        # stays connected (see its limits). Then the cheat goes offline, and the seed is waived.
+        held_up = view.waiting or (
+            self.cheat and view.state.is_choice and view.state.actor == self.cheat.key
+        )
         for other in (gone, self.cheat):
             if (
                 other
                 and other.key in view.state.seating.members
-                and (not other.node or view.waiting or peer.saw(events.Away, player=other.name))
+                and (not other.node or held_up or peer.saw(events.Away, player=other.name))
             ):
                 peer.do(commands.Kick(other.name))
-        if view.waiting and (self.forced or self._has_shrunk()):
+        if held_up and (self.forced or self._has_shrunk()):
             self.forced = True
             if self.cheat:  # it would not say yes, and all who can be reached must
                 self.cheat.crash()

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Answer, Kick, Resign, Takeover
+from p2pludo.protocol.commands import Answer, Kick, Pick, Resign, Takeover
 from p2pludo.protocol.log import change_steps
 from p2pludo.protocol.timeouts import GRUDGE_MEMORY
-from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Proposal, Pulse, Share
+from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Play, Proposal, Pulse, Share
 from p2pludo.protocol.wire.messages import Said, Steps
 from tests.simulation import cheats
 from tests.simulation.scenes import changes, members, present, stop_at_choice, table
@@ -71,6 +71,18 @@ def test_nobody_waits_for_an_untimed_choice_that_its_player_cannot_sign():
     stop_at_choice(world, c)
     hand_over(c, epoch=1)
     world.until(lambda: changes(a), 30)
+
+
+def test_a_host_who_keeps_an_untimed_move_to_itself_must_be_voted_out():
+    m, a, b = world = table(3)
+    stop_at_choice(world, m)
+    cheats.corrupt(m, Play, lambda to, move: [])
+    m.do(Pick(1))
+    world.run(120)
+    assert a.state.actor == m.key and not changes(a)
+    a.do(Kick("A"))
+    b.do(Kick("A"))
+    world.finish(a, b)
 
 
 def test_those_who_are_out_of_the_race_are_told_when_all_who_race_are_away(whole_game):
