@@ -92,7 +92,7 @@ async def greedy_spectators(nursery: trio.Nursery, address: Address) -> None:
 async def _fill_gallery(
     nursery: trio.Nursery, address: Address, act: Callable[[Link], Awaitable[None]]
 ) -> None:
-    """The last player is a guest until it has its seat, so the last spectator waits for that."""
+    """The last player counts as unseated at first, so the last spectator waits for its seat."""
 
     async def come_last() -> None:
         await trio.to_thread.run_sync(_begun.wait, abandon_on_cancel=True)

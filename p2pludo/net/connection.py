@@ -5,7 +5,7 @@ from typing import Protocol
 
 import trio
 
-from p2pludo.net.limits import GUEST, PLAYER, Allowance, Ration
+from p2pludo.net.limits import PLAYER, UNSEATED, Allowance, Ration
 from p2pludo.net.link import BROKEN, Link, cause_of
 from p2pludo.protocol.wire.codec import decode
 from p2pludo.protocol.wire.crypto import Key
@@ -26,7 +26,11 @@ class Owner(Protocol):
     def receive(self, key: Key, message: Message) -> None: ...
 
     def is_guest(self, key: Key) -> bool:
-        """Whether that peer is known to have no seat."""
+        """Whether that peer is known to be unseated.
+
+        Elsewhere a guest is any player but the host. This method keeps its released name, because
+        programs implement it.
+        """
 
     def steps(self) -> int:
         """The length of the log."""
@@ -46,7 +50,7 @@ class Connection:
         self._queue: list[bytes] = []
         self._unread = 0  # in bytes: the queue, and what is being sent
         self._writer = trio.lowlevel.ParkingLot()  # where it waits while the queue is empty
-        self._rest = trio.CancelScope()  # of the writer, after a write to a guest
+        self._rest = trio.CancelScope()  # of the writer, after a write to an unseated peer
         self._scope = trio.CancelScope()
 
     def send(self, message: bytes) -> None:
@@ -80,7 +84,7 @@ class Connection:
 
     async def _read(self) -> None:
         while True:
-            self._terms = GUEST if self._owner.is_guest(self.link.key) else PLAYER
+            self._terms = UNSEATED if self._owner.is_guest(self.link.key) else PLAYER
             try:
                 messages = await self.link.receive(self._terms.longest)
             except BROKEN as error:
@@ -88,7 +92,7 @@ class Connection:
                 return
             for message in messages:
                 self.heard = trio.current_time()
-                if self._terms is GUEST:
+                if self._terms is UNSEATED:
                     async with self._ration.turn():
                         self._deliver(message)
                     self._rest.cancel()  # it may be waiting for an answer

@@ -19,15 +19,15 @@ class Terms(NamedTuple):
 
 
 PLAYER = Terms(longest=MAX_BYTES, most_unread=2 << 20, rest=0.0)
-GUEST = Terms(longest=128 << 10, most_unread=256 << 10, rest=0.2)
-"""For a peer without a seat."""
+UNSEATED = Terms(longest=128 << 10, most_unread=256 << 10, rest=0.2)
+"""For a spectator, or a newcomer to the lobby."""
 
 BURST = 5000
 PER_SECOND = 100
 PER_STEP = 16
 
-GUESTS_SHARE = 0.2
-"""Of this peer's time, for the messages of all its guests together."""
+UNSEATED_TIME = 0.2
+"""The part of this peer's time that all unseated peers together may take with their messages."""
 
 _SHORTEST_WAIT = 0.02  # shorter rests are added up, since each sleep has a cost of its own
 
@@ -60,7 +60,7 @@ class Allowance:
 
 
 class Ration:
-    """Handles the guests' messages one at a time, with rests that keep them to `GUESTS_SHARE`."""
+    """Handles unseated peers' messages one at a time, with rests to stay within `UNSEATED_TIME`."""
 
     def __init__(self) -> None:
         self._line = trio.Lock()
@@ -73,4 +73,4 @@ class Ration:
                 await trio.sleep_until(self._free_at)
             start, used = max(self._free_at, trio.current_time()), time.thread_time()
             yield
-            self._free_at = start + (time.thread_time() - used) / GUESTS_SHARE
+            self._free_at = start + (time.thread_time() - used) / UNSEATED_TIME

@@ -37,7 +37,7 @@ REFUSALS = {
     "crowded": Problem("That table has no room for another spectator."),
 }
 MAX_SPECTATORS = 50
-MAX_GUESTS = MAX_SPECTATORS + 10
+MAX_UNSEATED = MAX_SPECTATORS + 10
 """Links to peers that have no seat, with room for newcomers to the lobby."""
 
 
@@ -136,8 +136,8 @@ class Node:
         context.neighbours.pop(link, None)
         if isinstance(self.room, Table) and self.room.turns_away(link):
             return
-        guests = context.neighbours.keys() - set(self.players)
-        if link not in self.players and len(guests) >= MAX_GUESTS:
+        unseated = context.neighbours.keys() - set(self.players)
+        if link not in self.players and len(unseated) >= MAX_UNSEATED:
             context.refuse(link, Refusal("crowded"))
             return
         context.neighbours[link] = Neighbour(heard=context.clock.now)

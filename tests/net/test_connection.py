@@ -8,7 +8,7 @@ from trio.testing import wait_all_tasks_blocked
 
 from p2pludo.net import limits
 from p2pludo.net.connection import DEAD_AFTER, Connection
-from p2pludo.net.limits import GUEST, PLAYER, Allowance, Ration
+from p2pludo.net.limits import PLAYER, UNSEATED, Allowance, Ration
 from p2pludo.protocol.wire.claims import Chat
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import NO_HASH
@@ -22,8 +22,8 @@ PING = encode(Ping(1, is_echo=False))
 class Served:
     """A connection with its owner, and the bare link at its `far` end."""
 
-    async def start(self, nursery, guest=False):
-        self.received, self.guest, self.ended = [], guest, trio.Event()
+    async def start(self, nursery, unseated=False):
+        self.received, self.unseated, self.ended = [], unseated, trio.Event()
         self.far, near = await linked()
         self.connection = Connection(near, False, self, Ration())
         nursery.start_soon(self._run)
@@ -38,7 +38,7 @@ class Served:
         self.received.append(message)
 
     def is_guest(self, key):
-        return self.guest
+        return self.unseated
 
     def steps(self):
         return 0
@@ -63,18 +63,18 @@ async def test_nothing_is_delivered_after_a_malformed_message(nursery, autojump_
     assert (len(served.received), trio.current_time()) == (1, 0)
 
 
-async def test_a_guest_cannot_make_a_peer_hold_a_long_message(nursery, autojump_clock):
-    served = await Served().start(nursery, guest=True)
+async def test_an_unseated_peer_cannot_make_a_peer_hold_a_long_message(nursery, autojump_clock):
+    served = await Served().start(nursery, unseated=True)
     send_all = served.far.stream.send_all
     served.far.stream.send_all = lambda data: send_all(data[:-1])  # it never ends
-    await served.far.send([bytes(2 * GUEST.longest)])
+    await served.far.send([bytes(2 * UNSEATED.longest)])
     await served.ended.wait()
     assert (served.received, trio.current_time()) == ([], 0)
 
 
-@pytest.mark.parametrize("terms", [PLAYER, GUEST])
+@pytest.mark.parametrize("terms", [PLAYER, UNSEATED])
 async def test_a_peer_that_never_reads_is_cut_off(nursery, autojump_clock, terms):
-    served = await Served().start(nursery, guest=terms is GUEST)
+    served = await Served().start(nursery, unseated=terms is UNSEATED)
     served.connection.link.stream.send_all = lambda data: trio.sleep_forever()
     for _ in range(terms.most_unread // 1024 + 1):
         served.connection.send(bytes(1024))
@@ -94,22 +94,22 @@ async def test_closing_sends_what_is_queued(nursery, autojump_clock):
         await served.far.receive()
 
 
-async def test_a_guest_gets_many_messages_in_one_write_but_an_answer_at_once(
+async def test_an_unseated_peer_gets_many_messages_in_one_write_but_an_answer_at_once(
     nursery, autojump_clock
 ):
-    served = await Served().start(nursery, guest=True)
+    served = await Served().start(nursery, unseated=True)
     served.connection.send(PING)
     assert await served.far.receive() == [PING]
     for _ in range(10):
         served.connection.send(PING)
         await wait_all_tasks_blocked()
     assert await served.far.receive() == [PING] * 10
-    assert trio.current_time() == GUEST.rest
+    assert trio.current_time() == UNSEATED.rest
 
     served.connection.send(PING)
     await served.far.send([PING])
     assert await served.far.receive() == [PING]
-    assert trio.current_time() == GUEST.rest
+    assert trio.current_time() == UNSEATED.rest
 
 
 async def test_a_flood_is_cut_off(nursery, autojump_clock):
@@ -138,16 +138,16 @@ async def test_the_allowance_grows_with_time_and_with_the_log(autojump_clock):
     assert drain(Allowance(identity().key, lambda: 0)) == 8 * limits.BURST  # it only forwards
 
 
-async def test_guests_together_get_a_fifth_of_the_time(autojump_clock, monkeypatch):
+async def test_unseated_peers_together_get_a_fifth_of_the_time(autojump_clock, monkeypatch):
     ration, used = Ration(), [0.0]
     monkeypatch.setattr(time, "thread_time", lambda: used[0])
 
-    async def guest():
+    async def spectator():
         for _ in range(20):
             async with ration.turn():
                 used[0] += 0.01
 
     async with trio.open_nursery() as nursery:
         for _ in range(10):
-            nursery.start_soon(guest)
-    assert used[0] / trio.current_time() == pytest.approx(limits.GUESTS_SHARE, rel=0.01)
+            nursery.start_soon(spectator)
+    assert used[0] / trio.current_time() == pytest.approx(limits.UNSEATED_TIME, rel=0.01)

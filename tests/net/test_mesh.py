@@ -12,7 +12,7 @@ from p2pludo.net.link import BROKEN
 from p2pludo.net.mesh import SHUNNED_FOR
 from p2pludo.protocol.commands import Say
 from p2pludo.protocol.events import Over, Rolled, Spoke
-from p2pludo.protocol.node import MAX_GUESTS
+from p2pludo.protocol.node import MAX_UNSEATED
 from p2pludo.protocol.wire.codec import MAX_BYTES, decode, encode
 from p2pludo.protocol.wire.messages import Message, Ping, Refusal
 from p2pludo.store import logfile
@@ -173,14 +173,14 @@ async def test_a_full_gallery_does_not_lock_a_returning_player_out(wires, autoju
             await trio.sleep(2)
 
     wires.nursery.start_soon(keep_watching)
-    for _ in range(MAX_GUESTS):
+    for _ in range(MAX_UNSEATED):
         gallery.append(await wires.intrude(CY, through=ann))
     one_more = await wires.intrude(CY, through=ann)
     assert decode(Message, (await one_more.receive())[0]) == Refusal("crowded")
 
     wires.move(bob, ELSEWHERE)
     await hears(ann, bob, seconds=10)
-    assert len(links(ann)) == MAX_GUESTS + 1
+    assert len(links(ann)) == MAX_UNSEATED + 1
 
 
 async def test_a_spectator_keeps_one_link_and_finds_another_player(wires, autojump_clock):

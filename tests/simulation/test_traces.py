@@ -5,7 +5,7 @@ from dataclasses import replace
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Kick, Pick, Quit, Ready, Resign, Takeover
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Consent, Endorsement, Pass, Play, Seal, Share
+from p2pludo.protocol.wire.claims import CharterSignature, Endorsement, Pass, Play, Seal, Share
 from p2pludo.protocol.wire.messages import Steps
 from tests.simulation import cheats
 from tests.simulation.scenes import changes, members, present, stop_at_choice, table
@@ -157,7 +157,7 @@ def test_a_new_charter_has_new_values():
     a, b, x = world = World(3).seated()
     x.honest = False
     world.loses = lambda sender, to, m: (
-        isinstance(m, SignedCharter) or (to is b and says(m, Consent, x))
+        isinstance(m, SignedCharter) or (to is b and says(m, CharterSignature, x))
     )
     for peer in world:
         peer.do(Ready())

@@ -10,7 +10,7 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import Charter, Player, SignedCharter, game_id, keys_of
-from p2pludo.protocol.wire.claims import Consent, Plan, Readiness
+from p2pludo.protocol.wire.claims import CharterSignature, Plan, Readiness
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.errors import Illegal
@@ -59,14 +59,15 @@ class CharterSigning:
         game = game_id(encode(charter))
         self._draft = charter
         self.signed.add(game)
-        consent = Consent(self._gossip.next_serial(), self._context.identity.sign("charter", game))
-        self._gossip.spread(self._gossip.sign(consent, head=game))
+        signature = self._context.identity.sign("charter", game)
+        claim = CharterSignature(self._gossip.next_serial(), signature)
+        self._gossip.spread(self._gossip.sign(claim, head=game))
 
     def _collect(self, charter: Charter) -> SignedCharter | None:
         body = encode(charter)
-        consents = (self._gossip.pool.get(Consent, key) for key in charter.keys)
+        held = (self._gossip.pool.get(CharterSignature, key) for key in charter.keys)
         signed = SignedCharter(
-            body, tuple(c.claim.signature for c in consents if c and c.head == game_id(body))
+            body, tuple(s.claim.signature for s in held if s and s.head == game_id(body))
         )
         with suppress(Illegal):
             signed.open()

@@ -14,7 +14,15 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
 from p2pludo.protocol.wire.charter import Player, SignedCharter, find_seat, keys_of
-from p2pludo.protocol.wire.claims import Application, Chat, Consent, Person, Plan, Pulse, Roster
+from p2pludo.protocol.wire.claims import (
+    Application,
+    CharterSignature,
+    Chat,
+    Person,
+    Plan,
+    Pulse,
+    Roster,
+)
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.messages import Status
@@ -75,9 +83,8 @@ class Lobby:
 
     def hear(self, link: Key, statement: Statement[Any]) -> None:
         claim = statement.claim
-        if not isinstance(claim, Pulse | Roster | Consent | Chat) or not self.gossip.pool.is_news(
-            statement
-        ):
+        is_for_lobby = isinstance(claim, Pulse | Roster | CharterSignature | Chat)
+        if not is_for_lobby or not self.gossip.pool.is_news(statement):
             return
         if not statement.authentic:
             raise Illegal("a signature is false")

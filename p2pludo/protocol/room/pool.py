@@ -8,7 +8,15 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
 
-from p2pludo.protocol.wire.claims import Act, Chat, Consent, Proof, Pulse, Resignation, Roster
+from p2pludo.protocol.wire.claims import (
+    Act,
+    CharterSignature,
+    Chat,
+    Proof,
+    Pulse,
+    Resignation,
+    Roster,
+)
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules.board import MAX_SEATS
@@ -68,4 +76,6 @@ def _detail(statement: Statement[Any]) -> Hashable:
 def _rank(statement: Statement[Any]) -> int:
     """Of two statements for one slot, the pool keeps the higher, or else the first."""
     claim = statement.claim
-    return claim.serial if isinstance(claim, Pulse | Chat | Roster | Consent) else statement.epoch
+    if isinstance(claim, Pulse | Chat | Roster | CharterSignature):
+        return claim.serial
+    return statement.epoch

@@ -189,7 +189,7 @@ class Roster:
 
 
 @frozen
-class Consent:
+class CharterSignature:
     """The author's signature on the charter whose hash is the statement's head."""
 
     kind: ClassVar = "consent"
@@ -270,7 +270,18 @@ class Chat:
 
 
 Logged = Act | Proposal | Endorsement
-Claim = Logged | Seal | Handover | Resignation | Leave | Proof | Roster | Consent | Pulse | Chat
+Claim = (
+    Logged
+    | Seal
+    | Handover
+    | Resignation
+    | Leave
+    | Proof
+    | Roster
+    | CharterSignature
+    | Pulse
+    | Chat
+)
 
 Step = Annotated[tuple[Statement[Logged], ...], Size(1, 7)]
 Seals = Annotated[tuple[Statement[Seal], ...], PerSeat]
