@@ -44,13 +44,17 @@ async def ends_before_prompt() -> bool:
     if sys.platform == "win32":
         return False
     import fcntl
+    import select
     import termios
 
     import trio
 
     await trio.lowlevel.wait_readable(sys.stdin)
     try:
+        # A prompt may have taken the key before this task woke, which leaves no bytes either.
+        still_readable, _, _ = select.select([sys.stdin], [], [], 0)
         by_lines = termios.tcgetattr(sys.stdin)[3] & termios.ICANON
-        return bool(by_lines) and not any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
+        has_bytes = any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
+        return bool(still_readable and by_lines and not has_bytes)
     except (termios.error, OSError):  # it has hung up
         return False
