@@ -92,7 +92,7 @@ class Peer(Session):
         if isinstance(view, LobbyView):
             view = replace(view, new_keys=self._new_keys)
         pace, autoplay = node.context.preferences.pace, bool(node.context.preferences.autoplay)
-        return Snapshot(view, node.ledger, self.log, node.routes(), pace, autoplay)
+        return Snapshot(view, node.ledger, self.log, node.routes, pace, autoplay)
 
     def command(self, command: Command) -> None:
         self.node.command(trio.current_time(), command)

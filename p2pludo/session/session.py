@@ -15,7 +15,7 @@ class Snapshot(NamedTuple):
     view: View | None  # None until this peer has reached a table
     ledger: Ledger | None  # of the latest game; it goes on growing, and is only to be read
     log: Path | None  # the file of that game
-    routes: Mapping[Key, Route]
+    routes: Callable[[], Mapping[Key, Route]]  # found on demand, as each redraw takes snapshots
     pace: float
     autoplay: bool  # a bot makes the choices for the people here
 

@@ -20,12 +20,13 @@ class OnlyASession:
 
 async def test_look_follows_the_game(wires, autojump_clock):
     ann = await wires.host(ANN, "Ann", seats=2, pace=3, autoplay="easy")
-    before = ann.look()
-    assert isinstance(before.view, LobbyView) and before[1:] == (None, None, {}, 3, True)
+    view, ledger, log, routes, pace, autoplay = ann.look()
+    assert isinstance(view, LobbyView)
+    assert (ledger, log, routes(), pace, autoplay) == (None, None, {}, 3, True)
     bob = await wires.join(BOB, "Bob", through=ann, autoplay="easy")
     await until(lambda: ann.look().ledger)
     now = ann.look()
-    assert isinstance(now.view, TableView) and now.log.is_file() and now.routes[bob.key].direct
+    assert isinstance(now.view, TableView) and now.log.is_file() and now.routes()[bob.key].direct
 
 
 async def test_each_subscriber_hears_the_answer_to_a_command(wires, autojump_clock):

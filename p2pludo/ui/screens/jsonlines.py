@@ -2,7 +2,7 @@
 
 import json
 
-from p2pludo.protocol.events import Event, Over, Started
+from p2pludo.protocol.events import Event
 from p2pludo.ui.input import stdin
 from p2pludo.ui.input.parser import Query
 from p2pludo.ui.screens.screen import Screen
@@ -15,8 +15,7 @@ def write(record: JsonObject) -> None:
 
 class JsonLines(Screen):
     def show(self, event: Event) -> None:
-        names_log = isinstance(event, Started | Over)
-        write(record_of(event, self.session.look().log if names_log else None))
+        write(record_of(event, self.session.look().log))
 
     def answer(self, query: Query, lines: list[str]) -> None:
         write({"event": query.value, "lines": lines})

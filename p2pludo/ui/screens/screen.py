@@ -105,7 +105,7 @@ class Screen(ABC):
             case Query.HINT:
                 return hints.lines(view)
             case Query.WHO:
-                return reports.who(view, self.session.look().routes)
+                return reports.who(view, self.session.look().routes())
             case Query.HISTORY:
                 return self._history()
             case Query.RULES:
