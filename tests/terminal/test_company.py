@@ -4,6 +4,8 @@ import socket
 
 import pytest
 
+from p2pludo.protocol.wire.charter import Seat
+from p2pludo.store import acquaintances
 from tests.processes import LOCAL
 from tests.terminal.emulator import CTRL_C, CTRL_D, ENTER
 
@@ -63,6 +65,14 @@ def test_the_countdown_and_the_notices(terminal, spawn):
     ann.see(r"Type\s+yes\s+or\s+no")
     ann.enter("yes")
     ann.see("The result is unwitnessed")
+
+
+def test_the_lobby_shows_that_a_known_name_has_a_new_key(terminal, spawn, home):
+    home.mkdir()
+    acquaintances.note([Seat("Bob", 0, key=bytes(32))])
+    ann = terminal(*HOST)
+    seat(spawn, ann, "Bob")
+    ann.see("! Bob has a new key")
 
 
 @pytest.mark.parametrize(("key", "status"), [(CTRL_C, 130), (CTRL_D, 0)])

@@ -35,7 +35,6 @@ class FullScreen(Screen):
     def __init__(self, session: Session, bell: bool) -> None:
         super().__init__(session)
         self._invitation: tuple[str, ...] = ()
-        self._warnings: tuple[str, ...] = ()
         self._remarks = Remarks()
         self._sheet: Sheet | None = None
         self._error: str | None = None
@@ -60,8 +59,6 @@ class FullScreen(Screen):
                 self._invitation = tuple(invite.lines(event))
                 if not self._terminal.app.is_running:  # so that it is in the scrollback as well
                     output.write(self._invitation)
-            case events.LobbyView():
-                self._warnings = tuple(reports.lobby_warnings(event))
             case events.Failed():
                 self._error = wording.sentence(event)
             case events.Moved(move=move):
@@ -117,7 +114,7 @@ class FullScreen(Screen):
             now.ledger,
             now.log,
             self._invitation,
-            self._warnings,
+            tuple(reports.lobby_warnings(view)) if isinstance(view, events.LobbyView) else (),
             self._remarks.fresh() if isinstance(view, TableView) else self._remarks.all(),
             self._sheet,
             self._preview(),
