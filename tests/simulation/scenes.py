@@ -1,7 +1,7 @@
 """Ways to bring a table to the moment that a scripted test is about."""
 
 from p2pludo.protocol.wire.charter import Settings
-from p2pludo.protocol.wire.claims import Proposal
+from p2pludo.protocol.wire.claims import Handover, Proposal
 from p2pludo.rules import Rules
 from tests.simulation.world import World
 
@@ -10,6 +10,13 @@ def table(players, seed=0, timer=0, bots=(), **preferences):
     """A game just begun, in which every move is a choice."""
     settings = Settings(Rules(), timer, auto_move=False)
     return World(players, seed, settings, bots, **preferences).begin()
+
+
+def hand_over(peer, epoch):
+    """By itself, though nobody asked for that epoch."""
+    state = peer.state
+    handover = Handover(state.epoch, state.length, (), bytes(32))
+    peer.call(lambda node, now: peer.table.signer.sign(handover, epoch))
 
 
 def stop_at_choice(world, peer):

@@ -5,10 +5,10 @@ from dataclasses import replace
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Continue, Pause, Pick, Quit, Roll
 from p2pludo.protocol.log import change_steps
-from p2pludo.protocol.wire.claims import Endorsement, Handover, Play, Proof, Proposal, Pulse
+from p2pludo.protocol.wire.claims import Endorsement, Play, Proof, Proposal, Pulse
 from p2pludo.protocol.wire.messages import MAX_STEPS, Said
 from tests.simulation import cheats
-from tests.simulation.scenes import members, present, stop_at_choice, table
+from tests.simulation.scenes import hand_over, members, present, stop_at_choice, table
 from tests.simulation.world import says
 
 
@@ -49,8 +49,7 @@ def test_a_proposer_who_draws_the_turn_to_itself_and_sits_on_it_is_passed_over()
         state, first = m.state, a.table.signer.promised + 1
         epoch = next(n for n in range(first, first + 5) if change_steps.proposer(state, n) == m.key)
         if epoch > m.table.signer.promised and e in present(m):
-            handover = Handover(state.epoch, state.length, (), bytes(32))
-            m.call(lambda node, now: m.table.signer.sign(handover, epoch))
+            hand_over(m, epoch)
         world.after(14, claim_the_next_turn)
 
     e.crash()

@@ -9,15 +9,8 @@ from p2pludo.protocol.timeouts import GRUDGE_MEMORY
 from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Play, Proposal, Pulse, Share
 from p2pludo.protocol.wire.messages import Said, Steps
 from tests.simulation import cheats
-from tests.simulation.scenes import changes, members, present, stop_at_choice, table
+from tests.simulation.scenes import changes, hand_over, members, present, stop_at_choice, table
 from tests.simulation.world import says
-
-
-def hand_over(peer, epoch):
-    """By itself, though nobody asked for that epoch."""
-    state = peer.state
-    handover = Handover(state.epoch, state.length, (), bytes(32))
-    peer.call(lambda node, now: peer.table.signer.sign(handover, epoch))
 
 
 def test_a_staller_who_joins_in_empty_changes_cannot_hide_that_there_is_no_majority(whole_game):
