@@ -5,7 +5,9 @@ import sys
 import tempfile
 from importlib import import_module
 
-NAMES = ("engine", "startup", "logs", "latency", "load", "screen", "strangers")
+from tests import fence  # noqa: F401
+
+NAMES = ("engine", "startup", "logs", "latency", "relays", "load", "screen", "strangers")
 
 for name in sys.argv[1:] or NAMES:
     with tempfile.TemporaryDirectory() as home:

@@ -22,7 +22,7 @@ def in_background(work, *arguments) -> None:
     threading.Thread(target=quietly, daemon=True).start()
 
 
-def delay(source: socket.socket, target: socket.socket) -> None:
+def delay(source: socket.socket, target: socket.socket, by: float = DELAY) -> None:
     """Copy from one to the other, late."""
     underway = queue.SimpleQueue()
 
@@ -36,7 +36,7 @@ def delay(source: socket.socket, target: socket.socket) -> None:
     in_background(deliver)
     try:
         while data := source.recv(1 << 16):
-            underway.put((time.monotonic() + DELAY, data))
+            underway.put((time.monotonic() + by, data))
     finally:
         underway.put(None)
 

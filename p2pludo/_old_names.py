@@ -40,6 +40,7 @@ RENAMED = {
     "bots.analysis": "Moment>Highlight MOMENTS>HIGHLIGHTS",
     "bots.course": "Player>Chooser Roll>PlayedRoll",
     "bots.evaluation": "Judge>Evaluator",
+    "net.address": "read_invitation>_old_names:address_and_code",
     "net.address_book": "Directory>AddressBook",
     "net.admission": "Gate>Admission Visit()",
     "net.limits": "GUEST>UNSEATED GUESTS_SHARE>UNSEATED_TIME",
@@ -107,6 +108,12 @@ def clock_reached(self: "Any", moment: float) -> bool:
 
 def policy_is_pressing(self: "Any") -> bool:
     return any(self.reasons())
+
+
+def address_and_code(text: str) -> "Any":
+    from p2pludo.net import join_line
+
+    return join_line.read(text)[:2]
 
 
 def lobby_report(view: "Any") -> list[str]:

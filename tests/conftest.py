@@ -1,11 +1,14 @@
 import os
 
 import pytest
+import trio.testing
 from hypothesis import settings
 
 from p2pludo.ui.words import language, text
+from tests import fence  # noqa: F401
 from tests.net.wires import Wires
 from tests.processes import Process
+from tests.relays import RealRelay
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -33,6 +36,7 @@ def english_in_unicode():
 @pytest.fixture
 def wires(nursery, monkeypatch):
     """Whole peers on a network in memory. A test that takes it must take `autojump_clock` too."""
+    assert isinstance(trio.lowlevel.current_clock(), trio.testing.MockClock)
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     return Wires(nursery)
 
@@ -49,3 +53,17 @@ def spawn():
     yield start
     for process in started:
         process.kill()
+
+
+@pytest.fixture
+def real_relay():
+    """Starts real relays, and kills them after the test."""
+    started = []
+
+    def start(*arguments):
+        started.append(RealRelay(*arguments))
+        return started[-1]
+
+    yield start
+    for relay in started:
+        relay.kill()

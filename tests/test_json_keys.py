@@ -8,6 +8,8 @@ import pytest
 from p2pludo.cli.main import main
 from p2pludo.net.address import Address
 from p2pludo.net.invitation import Listening
+from p2pludo.net.relays.news import RelayBack, RelayLost
+from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.protocol import events
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.rules import Game, Move, Problem, Rules
@@ -38,7 +40,18 @@ SETTINGS = {
 }
 
 EVENTS = [
-    (Listening(Address("::1", 5), "c"), "listening", {"address": "[::1]:5", "code": "c"}),
+    (
+        Listening(Address("::1", 5), "c"),
+        "listening",
+        {"address": "[::1]:5", "code": "c", "invitation": None},
+    ),
+    (
+        Listening(Address("::1", 5), "c", words=WordInvitation("wolf-ruby-frog", "c")),
+        "listening",
+        {"address": "[::1]:5", "code": "c", "invitation": "wolf-ruby-frog-c"},
+    ),
+    (RelayLost(Address("r", 1), Problem("No."), True), "error", {"message": "No.", "relay": "r:1"}),
+    (RelayBack(Address("r", 1)), "relay-back", {"relay": "r:1"}),
     (
         events.LobbyView(ANN.key, ANN.key, Settings(Rules(), 30, False), 0, (ANN, BOTHO), ()),
         "lobby",
@@ -193,6 +206,6 @@ def test_a_command(command, keys, bookmark, capsys):
 def test_a_saved_game(bookmark):
     keys = (
         "version game key name log started resumable players seat ranking unwitnessed "
-        "whereabouts whereabouts.{code,bind,port,addresses}"
+        "whereabouts whereabouts.{code,bind,port,addresses,relays,table_door,doors}"
     )
     assert set(paths(json.loads(bookmark.path.read_bytes()))) == expanded(keys)

@@ -89,6 +89,9 @@ def test_a_program_in_the_old_words():
 
     old.wishes = Wishes(a.node.context, old.ledger, watch=old.watch)
     assert old.votes is old.wishes
+    from p2pludo.net.address import read_invitation
+
+    assert read_invitation("join a:1 --code c") == (("a", 1), "c")
     everything = {}
     exec("from p2pludo.protocol.watch import *", everything)
     assert everything["PATIENCE"] == 10 and "Watch" in everything

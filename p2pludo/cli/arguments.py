@@ -91,6 +91,14 @@ def _network(parser: Parser) -> None:
         default=[],
         help="a forwarded address that reaches this peer",
     )
+    add("--internet", action="store_true", help="meet friends in other homes through relays")
+    add(
+        "--relay",
+        metavar="HOST:PORT",
+        action="append",
+        default=[],
+        help="use this relay and not the usual ones; implies --internet",
+    )
     add("--upnp", action="store_true", help="ask the home router to forward a port")
     add("--code", help="the table's code; also P2PLUDO_CODE")
 
@@ -130,17 +138,20 @@ def _games(command: Callable[..., Parser]) -> None:
     command("play", does, "--bots 1 --rules casual", _table, _game)
 
     does = "open a table for friends"
-    add = command("host", does, "--seats 4 --bots 1", _table, _network, _game).add_argument
+    add = command("host", does, "--internet --seats 4", _table, _network, _game).add_argument
     add("--seats", type=_between(2, 6), metavar="N", help="wait for so many, bots included")
     add("--open", action="store_true", help="ask for no code")
     add("--announce", action="store_true", help="let this network find the table, but not its code")
 
-    example = "192.168.1.5:47406 --code otter-piano-maple-wolf"
+    example = "lemon-robot-garden-apple-zebra-wolf-tulip"
     add = command("join", "take a seat at a table", example, _people, _network, _game).add_argument
-    add("address", metavar="ADDRESS", nargs="?", help="the host's; without one, list those nearby")
+    which = "the host's seven words or address; without either, list the tables nearby"
+    add("address", metavar="INVITATION", nargs="?", help=which)
+    add("more_words", nargs="*", default=[], help=argparse.SUPPRESS)
 
     add = command("watch", "look on at a table", example, _network, _game).add_argument
-    add("address", metavar="ADDRESS", help="of any player")
+    add("address", metavar="INVITATION", help="the host's seven words, or any player's address")
+    add("more_words", nargs="*", default=[], help=argparse.SUPPRESS)
 
     add = command("resume", "continue a game", "--at 192.168.1.7", _network, _game).add_argument
     add("file", metavar="LOG", nargs="?", help="default: the latest unfinished game")

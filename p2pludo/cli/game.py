@@ -5,16 +5,17 @@ from argparse import Namespace
 from contextlib import ExitStack
 
 from p2pludo.bots import read_level
-from p2pludo.cli import debugging, names, resuming, sitting
+from p2pludo.cli import debugging, names, relays, resuming, sitting
 from p2pludo.cli.options import Usage, as_usage, rules_of
 from p2pludo.cli.sitting import Sitting
-from p2pludo.net import codes
-from p2pludo.net.address import Address, read_invitation
+from p2pludo.net import codes, join_line, word_invitation
+from p2pludo.net.address import Address
+from p2pludo.net.relays.doors import Door
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.wire.charter import MAX_TIMER, Settings, read_timer
 from p2pludo.protocol.wire.claims import Plan
 from p2pludo.rules import Board
-from p2pludo.store import keys
+from p2pludo.store import bookmarks, keys
 from p2pludo.store.bookmarks import Whereabouts
 
 USUAL_TABLE = 4
@@ -62,24 +63,27 @@ def _host(args: Namespace, held: ExitStack) -> Sitting:
     if args.open and args.code is not None:
         raise Usage("A table is either --open or has a --code.")
     code = None if args.open else _given_code(args) or codes.make_code()
+    whereabouts = Whereabouts(code, relays=relays.chosen(args))
+    relays.check_code(whereabouts.relays, code)
+    if whereabouts.relays:
+        whereabouts.table_door = word_invitation.make_door()
     people = names.claim(held, names.typed(args), code)
     identity = keys.identity_of(people[0])
     plan = _plan(args, identity.key, people, MAX_TIMER, args.seats or 0)
-    return Sitting(identity, people, plan, Whereabouts(code))
+    return Sitting(identity, people, plan, whereabouts)
 
 
 def _join(args: Namespace, held: ExitStack) -> Sitting:
     typed = names.typed(args)
-    address, code = _table_at(args)
-    people = names.claim(held, typed, code)
-    return Sitting(
-        keys.identity_of(people[0]), people, address, Whereabouts(code), numbered=not typed
-    )
+    way, whereabouts = _table_at(args)
+    people = names.claim(held, typed, whereabouts.code)
+    identity = keys.identity_of(people[0])
+    whereabouts.doors = bookmarks.known_doors(whereabouts.table_door, identity.key.hex())
+    return Sitting(identity, people, way, whereabouts, numbered=not typed)
 
 
 def _watch(args: Namespace, held: ExitStack) -> Sitting:
-    address, code = _table_at(args)
-    return Sitting(keys.passing_identity(), (), address, Whereabouts(code))
+    return Sitting(keys.passing_identity(), (), *_table_at(args))
 
 
 def _plan(args: Namespace, key: bytes, people: tuple[str, ...], timer: int, size: int) -> Plan:
@@ -96,10 +100,18 @@ def _given_code(args: Namespace, pasted: str | None = None) -> str | None:
     return args.code or pasted or os.environ.get("P2PLUDO_CODE") or None
 
 
-def _table_at(args: Namespace) -> tuple[Address, str | None]:
-    """The address and the code. A guest who has no code is asked, if the table has one."""
+def _table_at(args: Namespace) -> tuple[Address | Door, Whereabouts]:
+    """Where to call first. A guest who has no code is asked, if the table has one."""
     from p2pludo.cli import seeking
 
     with as_usage():
-        address, pasted = read_invitation(args.address)
-    return address, _given_code(args, pasted) or seeking.code_at(address, args)
+        table, pasted, named = join_line.read(" ".join([args.address, *args.more_words]))
+    code = _given_code(args, pasted)
+    if isinstance(table, Address):
+        through = relays.chosen(args, named)
+        code = code or seeking.code_at(table, args)
+        relays.check_code(through, code)
+        return table, Whereabouts(code, relays=through)
+    through = relays.chosen(args, named, needed=True)
+    whereabouts = Whereabouts(code or seeking.ask_code(args), relays=through, table_door=table.door)
+    return Door.of_table(table.door), whereabouts

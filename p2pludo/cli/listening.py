@@ -6,12 +6,13 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 
 from p2pludo.cli.options import as_usage
-from p2pludo.net import interfaces, sockets
+from p2pludo.net import sockets
 from p2pludo.net.address import DEFAULT_PORT, Address
 from p2pludo.net.address_book import AddressBook
-from p2pludo.net.invitation import Invitation, Listening
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.network import Network
+from p2pludo.net.relays.relaying import Relaying
+from p2pludo.net.relays.transit import Relay
 from p2pludo.protocol.events import Event, Failed
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.rules import Problem
@@ -26,7 +27,9 @@ def network(
     mesh = Mesh(identity, whereabouts.code, listeners, sockets.connect)
     port = mesh.bound[0].port
     address_book = AddressBook(identity.key, whereabouts.addresses, typed)
-    opened = Network(mesh, address_book, replace(whereabouts, bind=bind, port=port))
+    relays = [Relay(Address.parse(text), sockets.connect) for text in whereabouts.relays]
+    relaying = Relaying(mesh, relays, whereabouts.table_door) if relays else None
+    opened = Network(mesh, address_book, replace(whereabouts, bind=bind, port=port), relaying)
     with as_usage():
         opened.forwarded += [Address.parse(text, port) for text in args.advertise]
     return opened
@@ -50,6 +53,4 @@ async def publish(args: Namespace, opened: Network, held: AsyncExitStack) -> lis
             await held.enter_async_context(mdns.announcing(bound, is_open=code is None))
         except Problem as problem:
             failures.append(Failed(problem))
-    own = interfaces.invitations(bound) if args.command == "host" else []
-    invitations = dict.fromkeys([*map(Invitation.at, opened.forwarded), *own])
-    return [Listening(bound[0], code, tuple(invitations)), *failures]
+    return [opened.invitation(with_interfaces=args.command == "host"), *failures]

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from p2pludo.cli import names
-from p2pludo.net.address import read_invitation
+from p2pludo.cli import names, relays
+from p2pludo.net import join_line
 from p2pludo.rules import Problem
 from p2pludo.store import bookmarks, settings
 from p2pludo.ui.input import stdin
 from p2pludo.ui.screens import output
-from p2pludo.ui.words import rulebook
+from p2pludo.ui.words import relay_notice, rulebook
 from p2pludo.ui.words.language import _, explain
 from p2pludo.ui.words.text import printable
 
@@ -26,9 +26,9 @@ def ask() -> list[str] | None:
     try:
         while True:
             items = _items()
-            output.write(["", *(f"  {n}  {item.label}" for n, item in enumerate(items, 1)), ""])
+            output.write(_listed(items))
             try:
-                if chosen := _pick(items).choose():
+                if chosen := _pick(items, _("Type a number, or Enter to play:")).choose():
                     return chosen
             except Problem as problem:
                 output.write([explain(problem)])
@@ -40,7 +40,7 @@ def ask() -> list[str] | None:
 def _items() -> list[_Item]:
     items = [
         _Item("play", _("Play against three bots"), lambda: ["play"]),
-        _Item("host", _("Host a table for friends"), lambda: ["host"]),
+        _Item("host", _("Host a table for friends"), _host),
         _Item("join", _("Join a friend's table"), _join),
     ]
     if any(game.resumable for game in bookmarks.saved_games()):
@@ -52,18 +52,40 @@ def _items() -> list[_Item]:
     ]
 
 
-def _pick(items: list[_Item]) -> _Item:
-    typed = _answer(_("Type a number, or Enter to play:")).lower() or "1"
+def _listed(items: list[_Item]) -> list[str]:
+    return ["", *(f"  {n}  {item.label}" for n, item in enumerate(items, 1)), ""]
+
+
+def _pick(items: list[_Item], question: str, usual: int = 1) -> _Item:
+    typed = _answer(question).lower() or str(usual)
     for number, item in enumerate(items, 1):
         if typed in (str(number), item.word, item.word[0]):
             return item
     raise Problem("There is no choice {typed!r}. Choose 1 to {most}.", typed=typed, most=len(items))
 
 
+def _host() -> list[str] | None:
+    last = settings.load().internet
+    ways = [
+        _Item("network", _("On this network"), lambda: ["host", "--announce"]),
+        _Item("internet", _("Over the internet, through relays"), lambda: ["host", "--internet"]),
+    ]
+    notice = ["", *relay_notice.lines(relays.usual())] if last is None else []
+    output.write([*notice, "", _("On this network, or over the internet?"), *_listed(ways)])
+    usual = 2 if last else 1
+    way = _pick(ways, _("Type a number, or Enter for {n}:", n=usual), usual)
+    if (internet := way.word == "internet") != last:
+        try:
+            settings.save("internet", internet)
+        except Problem as problem:  # that is no reason to have no game
+            output.write([explain(problem)])
+    return way.choose()
+
+
 def _join() -> list[str]:
-    line = _answer(_("Paste the host's join line or address (Enter looks nearby):"))
+    line = _answer(_("Type the seven words, or paste the host's line (Enter looks nearby):"))
     if line:
-        read_invitation(line)  # a mistake in it leads back to the menu
+        join_line.read(line)  # a mistake in it leads back to the menu
     return ["join", "--", line] if line else ["join"]
 
 

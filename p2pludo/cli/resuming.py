@@ -5,10 +5,11 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from p2pludo.cli import names
+from p2pludo.cli import names, relays
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.sitting import Resumption, Sitting
 from p2pludo.net.address import Address
+from p2pludo.net.relays import doors
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.rules import Problem
@@ -34,11 +35,20 @@ def prepare(args: Namespace, held: ExitStack) -> Sitting:
         raise Problem(
             "That game was played with another key for {name}. Put that one back.", name=name
         )
-    if whereabouts:
-        whereabouts = replace(whereabouts, code=args.code or whereabouts.code)
-        names.hold(held, name, whereabouts.code)
     charter = given.charter if given else _charter_of(bookmark)
+    if whereabouts:
+        whereabouts = _with_flags(whereabouts, args, charter)
+        names.hold(held, name, whereabouts.code)
     return Sitting(identity, (name,), Resumption(charter, given, typed), whereabouts)
+
+
+def _with_flags(saved: Whereabouts, args: Namespace, charter: SignedCharter) -> Whereabouts:
+    """A game that began on one network can go on through relays, if all ask for them."""
+    code, through = args.code or saved.code, relays.chosen(args, saved.relays)
+    relays.check_code(through, code)
+    secret = doors.secret_of_game(charter.game)
+    stand_ins = {key.hex(): secret for key in charter.open().keys} if through else {}
+    return replace(saved, code=code, relays=through, doors=stand_ins | saved.doors)
 
 
 def _goes_by(bookmark: Bookmark, name: str | None) -> bool:

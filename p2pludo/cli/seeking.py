@@ -40,8 +40,10 @@ def table_nearby(args: Namespace) -> Address | None:
 
 def code_at(address: Address, args: Namespace) -> str | None:
     """Ask for the code, if the table has one."""
-    if not trio.run(_has_code, address):
-        return None
+    return ask_code(args) if trio.run(_has_code, address) else None
+
+
+def ask_code(args: Namespace) -> str:
     if args.autoplay or not (code := _ask(_("The table's code: "))):
         raise Problem("That table has a code. Ask the host, and give it with --code.")
     return code

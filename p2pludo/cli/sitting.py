@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from p2pludo.cli import screens
+from p2pludo.cli import screens, terminal
 from p2pludo.net.address import Address
+from p2pludo.net.relays.doors import Door
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire.charter import SignedCharter
@@ -31,7 +32,7 @@ class Resumption(NamedTuple):
 class Sitting(NamedTuple):
     identity: Identity
     names: tuple[str, ...]
-    start: Plan | Address | Resumption  # a table to open, to join, or to go on with
+    start: Plan | Address | Door | Resumption  # a table to open, to join, or to go on with
     whereabouts: Whereabouts | None = None  # None at one keyboard
     numbered: bool = False
 
@@ -79,6 +80,10 @@ async def _sit(args: Namespace, sitting: Sitting, make_screen: screens.ScreenFac
                     peer.host(plan)
                 case Address() as address:
                     await peer.join(address)
+                case Door() as door:
+                    if terminal.is_there():  # it may take ten seconds to find that nobody is there
+                        print(_("Looking for the table..."), file=sys.stderr)
+                    await peer.knock(door)
                 case Resumption(charter, log):
                     peer.resume(charter, log.parts(0) if log else ())
             await screen.run()

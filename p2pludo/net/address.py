@@ -4,25 +4,22 @@ import ipaddress
 import re
 from typing import NamedTuple
 
+from p2pludo.net import word_invitation
 from p2pludo.rules import Problem
 
 DEFAULT_PORT = 47406
 
 Number = ipaddress.IPv4Address | ipaddress.IPv6Address
 
-_LONGEST = 1000  # of a pasted line
-_QUOTES = "\"'`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
-_WRAPPING = f"{_QUOTES}<>() \t\r\n\u00a0\u200b\ufeff"
+LONGEST = 1000  # of a pasted line
+QUOTES = "\"'`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
+_WRAPPING = f"{QUOTES}<>() \t\r\n\u00a0\u200b\ufeff"
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _FORM = re.compile(
     r"(?:\[\s*(?P<bracketed>[^\]\s]+)\s*\]|(?P<host>[\w.-]{1,253}))"
     r"(?:(?:\s*:\s*|\s+)(?P<port>[0-9]{1,5}))?"
 )
 _ZONE = re.compile(r"[\w.-]{0,32}", re.ASCII)
-_COMMAND = re.compile(r"(?:.* )?(?:join|watch) ", re.IGNORECASE)  # and all that comes before it
-# Word processors and chat programs turn two hyphens into a dash.
-_FLAG = re.compile(r"(?:^|\s+)(?:--|[\u2013\u2014])(?=[a-z])", re.IGNORECASE)
-_CODE = re.compile(r"code[\s=]+(.+)", re.IGNORECASE)
 
 
 class Address(NamedTuple):
@@ -35,13 +32,15 @@ class Address(NamedTuple):
     @staticmethod
     def parse(text: str, usual_port: int = DEFAULT_PORT) -> "Address":
         """A name or a number, with or without a port, quotes around it or a scheme in front."""
-        bare = text[:_LONGEST].lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;/")
+        bare = unwrapped(text)
         if scheme := _SCHEME.match(bare):
             bare = bare[scheme.end() :]
         if number_of(bare):
             return Address(bare, usual_port)
         if form := _FORM.fullmatch(bare):
             host, port = form["host"] or form["bracketed"], int(form["port"] or usual_port)
+            if not number_of(host) and word_invitation.resembles(bare):  # it must not be looked up
+                raise Problem("That is an invitation, not an address. Give it to: p2pludo join")
             if 0 < port < 65536 and (number_of(host) or (form["host"] and _is_name(host))):
                 return Address(host, port)
         raise Problem(
@@ -50,14 +49,9 @@ class Address(NamedTuple):
         )
 
 
-def read_invitation(text: str) -> tuple[Address, str | None]:
-    """The address, and the code if there is one, of a pasted `join` line or of a part of it."""
-    line = " ".join(text[:_LONGEST].split())
-    where, *flags = _FLAG.split(line)
-    if command := _COMMAND.match(where):
-        where = where[command.end() :]
-    codes = [code[1].strip(_QUOTES + " ") for code in map(_CODE.fullmatch, flags) if code]
-    return Address.parse(where), next(filter(None, codes), None)
+def unwrapped(text: str) -> str:
+    """Without the quotes, brackets and punctuation that surround it in a message."""
+    return text[:LONGEST].lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;/")
 
 
 def number_of(host: str) -> Number | None:

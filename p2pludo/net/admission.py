@@ -91,6 +91,8 @@ class Visit:
 
 
 def _source_of(host: str) -> str:
-    """With IPv6, whoever has one address has its whole /64."""
+    """With IPv6, whoever has one address has its whole /64. A door on a relay is a source too."""
     number = number_of(host)
-    return number.packed[:8].hex() if isinstance(number, ipaddress.IPv6Address) else str(number)
+    if isinstance(number, ipaddress.IPv6Address):
+        return number.packed[:8].hex()
+    return str(number or host)

@@ -3,6 +3,8 @@
 import secrets
 import unicodedata
 
+CODE_WORDS = 4
+
 # 256 words, so a code has 32 bits. Any two differ in at least three letters and in their first
 # four, and none begins another, so they stay apart without their separators.
 WORDS = """
@@ -30,22 +32,26 @@ zigzag
 
 
 def make_code() -> str:
-    return "-".join(secrets.choice(WORDS) for _ in range(4))
+    return random_words(CODE_WORDS)
+
+
+def random_words(count: int) -> str:
+    return "-".join(secrets.choice(WORDS) for _ in range(count))
 
 
 def password(code: str | None) -> bytes:
     """What the handshake takes of a code: not its letter case, and not its separators."""
     folded = unicodedata.normalize("NFKC", code or "").casefold()
-    return ("".join(_parts(folded)) or folded).encode(errors="replace")
+    return ("".join(parts_of(folded)) or folded).encode(errors="replace")
 
 
 def for_any_shell(code: str) -> str | None:
     """The same code in a form that no shell alters, if it has one."""
-    parts = _parts(code)
+    parts = parts_of(code)
     return "-".join(parts) if "".join(parts).isalnum() else None
 
 
-def _parts(code: str) -> list[str]:
+def parts_of(code: str) -> list[str]:
     return "".join(" " if _is_separator(character) else character for character in code).split()
 
 

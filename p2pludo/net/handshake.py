@@ -12,7 +12,8 @@ from spake2 import SPAKE2_A, SPAKE2_B
 
 from p2pludo.net.admission import Visit
 from p2pludo.net.codes import password
-from p2pludo.net.link import Frames, Link, decrypt
+from p2pludo.net.compressed_link import CompressedLink
+from p2pludo.net.link import Frames, Link, decrypt, relay_of
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.codec import decode, encode, frozen
 from p2pludo.protocol.wire.crypto import Identity, Key, Signature
@@ -35,6 +36,10 @@ class WrongCode(HandshakeFailed):
     pass
 
 
+class NoGreeting(HandshakeFailed):
+    """Whatever is at the other end did not greet as a peer does."""
+
+
 @frozen
 class _Hello:
     key: Key
@@ -46,10 +51,20 @@ async def asks_for_code(stream: trio.abc.Stream) -> bool:
     return _read_greeting(await _greet(Frames(stream), _greeting(code=None)))
 
 
-async def dial(stream: trio.abc.Stream, identity: Identity, code: str | None) -> Link:
-    """The caller's side. Raises `HandshakeFailed`, or one of `BROKEN`, and sets no deadline."""
+async def dial(
+    stream: trio.abc.Stream,
+    identity: Identity,
+    code: str | None,
+    expected: Key | None = None,
+    reply_seconds: float = _REPLY_SECONDS,
+) -> Link:
+    """The caller's side. Raises `HandshakeFailed`, or one of `BROKEN`.
+
+    Only the greeting has a deadline. A listener other than the `expected` one is never shown this
+    peer's key, so a relay that crosses calls cannot make it give up a good link for this one.
+    """
     frames, greeting = Frames(stream), _greeting(code)
-    reply = await _greet(frames, greeting)
+    reply = await _greet(frames, greeting, reply_seconds)
     if not _read_greeting(reply) and code:
         raise HandshakeFailed(
             "That table has no code. If it is the right one, join without a code."
@@ -59,7 +74,7 @@ async def dial(stream: trio.abc.Stream, identity: Identity, code: str | None) ->
     noise = _noise(spake, await frames.receive(_HANDSHAKE_FRAME), greeting + reply)
     await frames.send(noise.write_message())
     _read_noise(noise, await frames.receive(_HANDSHAKE_FRAME))
-    return await _introduce(frames, noise, identity, b"dialler", b"listener")
+    return await _introduce(frames, noise, identity, b"dialler", b"listener", expected)
 
 
 async def accept(
@@ -87,11 +102,11 @@ async def accept(
     return await _introduce(frames, noise, identity, b"listener", b"dialler")
 
 
-async def _greet(frames: Frames, greeting: bytes) -> bytes:
+async def _greet(frames: Frames, greeting: bytes, seconds: float = _REPLY_SECONDS) -> bytes:
     await frames.stream.send_all(greeting)
-    with trio.move_on_after(_REPLY_SECONDS):
+    with trio.move_on_after(seconds):
         return await frames.exactly(_GREETING)
-    raise HandshakeFailed(
+    raise NoGreeting(
         "Some other program answers there, or one that is stuck. "
         "Check the port that the host printed."
     )
@@ -104,9 +119,7 @@ def _greeting(code: str | None) -> bytes:
 def _read_greeting(greeting: bytes) -> bool:
     """Whether its sender has a code."""
     if not greeting.startswith(MAGIC):
-        raise HandshakeFailed(
-            "Some other program answers there. Check the port that the host printed."
-        )
+        raise NoGreeting("Some other program answers there. Check the port that the host printed.")
     if greeting[-2] != crypto.VERSION:
         raise HandshakeFailed(
             "That table speaks protocol {theirs}, and this p2pludo {ours}. Upgrade the older one.",
@@ -140,15 +153,25 @@ def _read_noise(noise: NoiseConnection, message: bytes) -> None:
 
 
 async def _introduce(
-    frames: Frames, noise: NoiseConnection, identity: Identity, role: bytes, their_role: bytes
+    frames: Frames,
+    noise: NoiseConnection,
+    identity: Identity,
+    role: bytes,
+    their_role: bytes,
+    expected: Key | None = None,
 ) -> Link:
     """Each side proves its key by signing this very handshake, so no proof can be passed on."""
     handshake = bytes(noise.get_handshake_hash())
-    hello = _Hello(identity.key, identity.sign("link", handshake + role))
-    await frames.send(noise.encrypt(encode(hello)))
+    own = noise.encrypt(encode(_Hello(identity.key, identity.sign("link", handshake + role))))
+    if expected is None:
+        await frames.send(own)
     hello = decode(_Hello, decrypt(noise, await frames.receive(_HANDSHAKE_FRAME)))
     if not crypto.verify(hello.key, hello.signature, "link", handshake + their_role):
         raise Malformed("the handshake's signature is false")
     if hello.key == identity.key:
         raise HandshakeFailed("That peer has your own key. Choose another name with --name.")
-    return Link(frames, noise, hello.key)
+    if expected is not None:
+        if hello.key != expected:
+            raise Malformed("another peer answered than the one that was called")
+        await frames.send(own)
+    return (CompressedLink if relay_of(frames.stream) else Link)(frames, noise, hello.key)

@@ -6,14 +6,16 @@ import trio
 from noise.connection import NoiseConnection
 from noise.exceptions import NoiseInvalidMessage
 
+from p2pludo.net.address import Address
 from p2pludo.protocol.wire.codec import MAX_BYTES
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.errors import Malformed
 from p2pludo.rules import Problem
 
 MAX_FRAME = 65535
+MAX_PLAIN = MAX_FRAME - 16  # a Noise message, less its tag
 
-_CHUNK = MAX_FRAME - 16 - 1  # a Noise message, less its tag and our flag
+_CHUNK = MAX_PLAIN - 1  # less our flag
 _LAST, _MORE = b"\0", b"\1"
 
 BROKEN = (trio.BrokenResourceError, trio.ClosedResourceError, OSError, EOFError, Malformed)
@@ -36,6 +38,11 @@ def hosts_of(stream: trio.abc.Stream) -> tuple[str, str]:
     if socket is None or not isinstance(here := socket.getsockname(), tuple):
         return "", ""
     return here[0], socket.getpeername()[0]
+
+
+def relay_of(stream: trio.abc.Stream) -> Address | None:
+    """The relay through which a stream runs, if there is one."""
+    return getattr(stream, "relay", None)
 
 
 class Frames:
@@ -90,6 +97,7 @@ class Link:
         self.key = key
         self.stream = frames.stream
         self.local_host, self.remote_host = hosts_of(self.stream)
+        self.relay = relay_of(self.stream)
         self._frames = frames
         self._noise = noise
         self._begun = bytearray()  # of a message that takes several frames

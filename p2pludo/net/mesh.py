@@ -40,6 +40,7 @@ class Mesh:
         listeners: Sequence[socket.socket],
         dialler: Dialler = sockets.connect,
     ) -> None:
+        self.key = identity.key
         self.code = code
         self.bound = [Address(*listener.getsockname()[:2]) for listener in listeners]
         self.connections: dict[Key, Connection] = {}
@@ -65,6 +66,13 @@ class Mesh:
         since = trio.current_time() - STALE_AFTER
         return {key for key, connection in self.connections.items() if connection.heard > since}
 
+    def is_relayed(self, key: Key) -> bool:
+        return key in self.connections and self.connections[key].link.relay is not None
+
+    def unseated(self) -> list[Link]:
+        """The links to spectators, and to newcomers who have no seat yet."""
+        return [c.link for key, c in self.connections.items() if self._owner.is_guest(key)]
+
     async def dial(self, address: Address, is_typed: bool = True) -> Link:
         """Open a link, and put it in service. Raises a `Problem` that names the cause."""
         # What was typed as a host's name may be the table's code by mistake, so it is not logged.
@@ -80,6 +88,18 @@ class Mesh:
         self._nursery.start_soon(self._serve, link, True)
         return link
 
+    async def dial_over(
+        self, stream: trio.abc.Stream, expected: Key | None, reply_seconds: float
+    ) -> Link:
+        """Make a link of an open stream as `handshake.dial` does, or else close the stream."""
+        try:
+            link = await handshake.dial(stream, self._identity, self.code, expected, reply_seconds)
+        except BaseException:
+            await trio.aclose_forcefully(stream)
+            raise
+        self._nursery.start_soon(self._serve, link, True)
+        return link
+
     async def accept(self, stream: trio.abc.Stream) -> None:
         """Admit a caller who knows the code, and serve its link. The stream is closed at the end.
 
@@ -88,6 +108,20 @@ class Mesh:
         async with stream:
             if link := await self._admit(stream):
                 await self._serve(link, dialled=False)
+
+    async def admit(self, stream: trio.abc.Stream, source: str) -> None:
+        """Like `accept`, but it returns after the handshake, and the link outlives the caller.
+
+        Callers from one `source` take turns, and wait for each other's wrong codes.
+        """
+        link = None
+        try:
+            link = await self._admit(stream, source)
+        finally:
+            if link:
+                self._nursery.start_soon(self._serve, link, False)
+            else:
+                await trio.aclose_forcefully(stream)
 
     def send(self, keys: Iterable[Key], message: bytes) -> None:
         for key in keys:
@@ -106,20 +140,21 @@ class Mesh:
         while self._open:
             await trio.sleep(0.01)
 
-    async def _admit(self, stream: trio.abc.Stream) -> Link | None:
-        host, cause = "", "it took too long, or too many were waiting"
+    async def _admit(self, stream: trio.abc.Stream, source: str = "") -> Link | None:
+        cause = "it took too long, or too many were waiting"
         try:
-            host = hosts_of(stream)[1]
-            with self._admission.visit(host) as visit:
+            source = source or hosts_of(stream)[1]
+            with self._admission.visit(source) as visit:
                 return await handshake.accept(stream, self._identity, self.code, visit)
         except (*BROKEN, handshake.HandshakeFailed) as error:
             cause = cause_of(error)
-        _log.info("A caller from %s was not admitted: %s", host or "elsewhere", cause)
+        _log.info("A caller from %s was not admitted: %s", source or "elsewhere", cause)
         return None
 
     async def _serve(self, link: Link, dialled: bool) -> None:
         key, connection = link.key, Connection(link, dialled, self._owner, self._ration)
-        which = f"The link {'to' if dialled else 'from'} {link.remote_host or 'elsewhere'}"
+        far_end = f"the relay {link.relay}" if link.relay else link.remote_host or "elsewhere"
+        which = f"The link {'to' if dialled else 'from'} {far_end}"
         async with link.stream:
             if self._leaving or key in self._shunned or not self._replaces(connection):
                 _log.info("%s is not wanted.", which)
@@ -145,10 +180,13 @@ class Mesh:
     def _replaces(self, new: Connection) -> bool:
         """Whether a new link takes the place of any old one to that key.
 
-        Usually it does, since the old one may be dead. But if both ends dialled at once, each would
-        keep a different link and close the other's. Then the one that the lower key dialled stays.
+        Usually it does, since the old one may be dead. But of two that were dialled at once, the
+        ends might each keep one and close the other. So a direct link always replaces a relayed
+        one, and otherwise the one that the lower key dialled stays.
         """
         old = self.connections.get(new.link.key)
-        if old and old.dialled != new.dialled and new.opened - old.opened < _CROSSING:
-            return new.dialled == (self._identity.key < new.link.key)
-        return True
+        if old is None or new.opened - old.opened >= _CROSSING:
+            return True
+        if (old.link.relay is None) != (new.link.relay is None):
+            return new.link.relay is None
+        return old.dialled == new.dialled or new.dialled == (self.key < new.link.key)

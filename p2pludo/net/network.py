@@ -10,7 +10,12 @@ from p2pludo.net import interfaces
 from p2pludo.net.address import Address, is_loopback, is_relative
 from p2pludo.net.address_book import AddressBook
 from p2pludo.net.handshake import HandshakeFailed
+from p2pludo.net.invitation import Invitation, Listening
 from p2pludo.net.mesh import Mesh
+from p2pludo.net.relays import doors
+from p2pludo.net.relays.defaults import DEFAULT_RELAYS
+from p2pludo.net.relays.relaying import Relaying
+from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.protocol.wire.claims import MAX_ADDRESSES
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.rules import Problem
@@ -21,23 +26,89 @@ REDIAL = 1.0
 
 _STAGGER = 0.3  # between the calls to two addresses of one player
 _REST_AFTER_REFUSAL = 3.0  # more, if something answered there but the handshake failed
+_REST_WHILE_RELAYED = 9.0  # more, if the call was only to find a better link
 
 
 class Network:
-    def __init__(self, mesh: Mesh, address_book: AddressBook, whereabouts: Whereabouts) -> None:
+    def __init__(
+        self,
+        mesh: Mesh,
+        address_book: AddressBook,
+        whereabouts: Whereabouts,
+        relaying: Relaying | None = None,
+    ) -> None:
         self.mesh = mesh
+        self.relaying = relaying
         self.forwarded: list[Address] = []  # to this peer, by a router or a tunnel
         self._address_book = address_book
         self._whereabouts = whereabouts
         self._calling: set[Key | Address | None] = set()
+        self._doors = {bytes.fromhex(key): secret for key, secret in whereabouts.doors.items()}
+        if relaying:
+            self._doors.setdefault(mesh.key, doors.make_secret())
 
     def whereabouts(self) -> Whereabouts:
-        return replace(self._whereabouts, addresses=self._address_book.saved())
+        secrets = {key.hex(): secret for key, secret in self._doors.items()}
+        return replace(self._whereabouts, addresses=self._address_book.saved(), doors=secrets)
+
+    def invitation(self, with_interfaces: bool = True) -> Listening:
+        """How to join the table through this peer."""
+        bound, code, door = self.mesh.bound, self.mesh.code, self._whereabouts.table_door
+        own = interfaces.invitations(bound) if with_interfaces else []
+        direct = tuple(dict.fromkeys([*map(Invitation.at, self.forwarded), *own]))
+        if not (self.relaying and door):
+            return Listening(bound[0], code, direct)
+        relays = tuple(relay.address for relay in self.relaying.relays)
+        named = () if set(relays) <= set(DEFAULT_RELAYS) else relays
+        return Listening(bound[0], code, direct, WordInvitation(door, code), named)
 
     def own_addresses(self) -> tuple[str, ...]:
-        """Where others may reach this peer. Those that its links run over come before the rest."""
+        """Where others may reach this peer: its addresses, and its door if it uses relays."""
+        door = (doors.as_address(self._doors[self.mesh.key]),) if self.relaying else ()
+        return self._direct_addresses()[: MAX_ADDRESSES - len(door)] + door
+
+    def learn(self, signed: Mapping[Key, tuple[str, ...]]) -> None:
+        """Take note of the addresses and doors that the players have signed."""
+        links = [connection.link for connection in self.mesh.connections.values()]
+        self._address_book.learn(signed, {link.key: link.remote_host for link in links})
+        for key, addresses in signed.items():
+            if secret := doors.secret_among(addresses):
+                self._doors[key] = secret
+
+    async def dial(self, address: Address, is_typed: bool = True) -> None:
+        link = await self.mesh.dial(address, is_typed)
+        self._address_book.reached(address, link.key, link.remote_host)
+
+    def redial(self, nursery: trio.Nursery, players: Iterable[Key], watching: bool) -> None:
+        """Call whoever is missing, unless a call to them is under way.
+
+        A player whose link runs through a relay is still dialled, in the hope of a direct one.
+        """
+        players, linked = list(players), self.mesh.lively()
+        direct = {key for key in linked if not self.mesh.is_relayed(key)}
+        calls: dict[Key | Address | None, list[Address]] = {
+            a: [a] for a in self._address_book.typed
+        }
+        wanted = self._address_book.wanted(players, direct, trio.current_time())
+        if not watching:
+            calls.update(wanted.items())
+        elif linked:  # a spectator needs one link, and more would be a load on the players
+            calls.update({key: wanted[key] for key in linked if key in wanted})
+        else:
+            calls[None] = [address for addresses in wanted.values() for address in addresses]
+        for whom, addresses in calls.items():
+            if addresses and whom not in self._calling:
+                self._calling.add(whom)
+                nursery.start_soon(self._call, whom, addresses)
+        if self.relaying:
+            me = self.mesh.key
+            missing = [] if watching and linked else [k for k in players if k not in {*linked, me}]
+            self.relaying.update(nursery, self._doors, missing, is_seated=me in players)
+
+    def _direct_addresses(self) -> tuple[str, ...]:
+        """Those that its links run over come before the rest."""
         if not (bound := self.mesh.bound):  # its transport listens on no port
-            return tuple(map(str, self.forwarded))[:MAX_ADDRESSES]
+            return tuple(map(str, self.forwarded))
         used = sorted({connection.link.local_host for connection in self.mesh.connections.values()})
         direct = [
             Address(host, bound[0].port) for host in used if host and interfaces.hears(bound, host)
@@ -45,32 +116,7 @@ class Network:
         if not direct or not all(map(is_loopback, used)):  # else the game is on this machine
             direct += [invitation.address for invitation in interfaces.invitations(bound)]
         direct.sort(key=lambda address: is_relative(address.host))
-        return tuple(map(str, dict.fromkeys([*self.forwarded, *direct])))[:MAX_ADDRESSES]
-
-    def learn(self, signed: Mapping[Key, tuple[str, ...]]) -> None:
-        """Take note of the addresses that the players have signed."""
-        links = [connection.link for connection in self.mesh.connections.values()]
-        self._address_book.learn(signed, {link.key: link.remote_host for link in links})
-
-    async def dial(self, address: Address, is_typed: bool = True) -> None:
-        link = await self.mesh.dial(address, is_typed)
-        self._address_book.reached(address, link.key, link.remote_host)
-
-    def redial(self, nursery: trio.Nursery, players: Iterable[Key], watching: bool) -> None:
-        """Call whoever is missing, unless a call to them is under way."""
-        linked = self.mesh.lively()
-        calls: dict[Key | Address | None, list[Address]] = {
-            a: [a] for a in self._address_book.typed
-        }
-        wanted = self._address_book.wanted(players, linked, trio.current_time())
-        if not watching:
-            calls.update(wanted.items())
-        elif not linked:  # a spectator needs one link, and more would be a load on the players
-            calls[None] = [address for addresses in wanted.values() for address in addresses]
-        for whom, addresses in calls.items():
-            if addresses and whom not in self._calling:
-                self._calling.add(whom)
-                nursery.start_soon(self._call, whom, addresses)
+        return tuple(map(str, dict.fromkeys([*self.forwarded, *direct])))
 
     async def _call(self, whom: Key | Address | None, addresses: Sequence[Address]) -> None:
         """Try the addresses, and stop at the first that answers: a second link would replace it."""
@@ -91,4 +137,7 @@ class Network:
                     nursery.start_soon(attempt, address)
                     await trio.sleep(_STAGGER)
         await trio.sleep(REDIAL)
+        with trio.move_on_after(_REST_WHILE_RELAYED):
+            while any(key == whom and self.mesh.is_relayed(key) for key in self.mesh.lively()):
+                await trio.sleep(REDIAL)
         self._calling.remove(whom)

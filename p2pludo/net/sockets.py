@@ -11,6 +11,10 @@ from p2pludo.net.address import DEFAULT_PORT, Address, is_relative, number_of
 from p2pludo.rules import Problem
 
 
+class UnknownName(Problem):
+    pass
+
+
 def listen(bind: str | None, port: int | None, usual: int = DEFAULT_PORT) -> list[socket.socket]:
     """Listen at `port`, or else at the `usual` one, which gives way to a free one if it is busy."""
     host = (bind or "0.0.0.0").strip("[] ")
@@ -41,7 +45,7 @@ async def connect(address: Address, is_typed: bool) -> trio.SocketStream:
         host = address.host if is_typed or number_of(address.host) else await _look_up(address)
         return await trio.open_tcp_stream(host, address.port)
     except (socket.gaierror, UnicodeError):
-        raise Problem(
+        raise UnknownName(
             "The name {host} is unknown. Check its spelling, or use the host's number.",
             host=address.host,
         ) from None

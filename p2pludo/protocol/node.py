@@ -9,7 +9,7 @@ A link is known by the key at its other end. The *driver* is whoever makes these
 out the effects: the running peer, or the simulator. `trace` is given sentences for a debug log.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from p2pludo import bots
 from p2pludo.protocol.commands import Command, Ready
@@ -21,7 +21,7 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.clock import Clock
 from p2pludo.protocol.room.context import Context, Neighbour, Preferences, Trace, no_trace
 from p2pludo.protocol.table.table import Table
-from p2pludo.protocol.timeouts import PULSE_INTERVAL, TICK
+from p2pludo.protocol.timeouts import PULSE_INTERVAL, RELAYED_PING_INTERVAL, TICK
 from p2pludo.protocol.views import Route, View
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import SignedCharter
@@ -39,6 +39,10 @@ REFUSALS = {
 MAX_SPECTATORS = 50
 MAX_UNSEATED = MAX_SPECTATORS + 10
 """Links to peers that have no seat, with room for newcomers to the lobby."""
+
+MAX_RELAYED_SPECTATORS = 2
+MAX_RELAYED_UNSEATED = MAX_RELAYED_SPECTATORS + 1
+"""The same for links through relays, of which a peer holds only a few."""
 
 
 class Node:
@@ -130,17 +134,17 @@ class Node:
                 self.room.adopt(None, part)
                 self._move_on()
 
-    def link_up(self, now: float, link: Key) -> None:
+    def link_up(self, now: float, link: Key, relayed: bool = False) -> None:
         context = self.context
         context.clock.advance(now)
         context.neighbours.pop(link, None)
         if isinstance(self.room, Table) and self.room.turns_away(link):
             return
-        unseated = context.neighbours.keys() - set(self.players)
-        if link not in self.players and len(unseated) >= MAX_UNSEATED:
+        context.neighbours[link] = Neighbour(heard=context.clock.now, relayed=relayed)
+        unseated = [n for key, n in context.neighbours.items() if key not in self.players]
+        if link not in self.players and _are_too_many(unseated, MAX_UNSEATED, MAX_RELAYED_UNSEATED):
             context.refuse(link, Refusal("crowded"))
             return
-        context.neighbours[link] = Neighbour(heard=context.clock.now)
         self._greet([link])
 
     def link_down(self, link: Key) -> None:
@@ -204,7 +208,7 @@ class Node:
 
     def _answer(self, link: Key, status: Status) -> None:
         room, table = self.room, self.table
-        if status.watching and self._spectators() > MAX_SPECTATORS:
+        if status.watching and self._has_too_many_spectators():
             self.context.refuse(link, Refusal("crowded"))
         elif room is None and status.tip is None and status.room != NO_HASH:
             self._enter(Lobby(self.context, status.room))
@@ -218,8 +222,9 @@ class Node:
             elif table is room:
                 self.context.refuse(link, Refusal("running"))
 
-    def _spectators(self) -> int:
-        return sum(bool(n.status and n.status.watching) for n in self.context.neighbours.values())
+    def _has_too_many_spectators(self) -> bool:
+        spectators = [n for n in self.context.neighbours.values() if n.status and n.status.watching]
+        return _are_too_many(spectators, MAX_SPECTATORS, MAX_RELAYED_SPECTATORS)
 
     def _has_come_for(self, table: Table, status: Status) -> bool:
         """Whether a neighbour in another room wants this game, which may be just over."""
@@ -254,7 +259,15 @@ class Node:
         context, links = self.context, tuple(links)
         nowhere = Status(NO_HASH, None, (), context.preferences.watching)
         context.send(self.room.status() if self.room else nowhere, to=links)
-        context.send(Ping(int(context.clock.now * 1000), is_echo=False), to=links)
+        context.send(Ping(int(context.clock.now * 1000), is_echo=False), to=self._to_ping(links))
+
+    def _to_ping(self, links: Iterable[Key]) -> Iterator[Key]:
+        now = self.context.clock.now
+        for link in links:
+            neighbour = self.context.neighbours[link]
+            if not neighbour.relayed or now >= neighbour.next_ping:
+                neighbour.next_ping = now + RELAYED_PING_INTERVAL
+                yield link
 
     def _update(self) -> None:
         if self.room:
@@ -268,6 +281,10 @@ class Node:
         elif isinstance(room, Table) and room.ledger.finished:
             plan = plans.rematch(room.ledger.state)
             self._enter(Lobby(self.context, _rematch_id(room), plan, dormant=True))
+
+
+def _are_too_many(neighbours: Sequence[Neighbour], most: int, most_relayed: int) -> bool:
+    return len(neighbours) > most or sum(n.relayed for n in neighbours) > most_relayed
 
 
 def _rematch_id(table: Table) -> Hash:

@@ -22,6 +22,10 @@ PULSE_INTERVAL = 2.0
 """Between two pulses, and between two statuses. With the limits below, losing one changes
 nothing, and losing a few sets nobody away."""
 
+RELAYED_PING_INTERVAL = 10.0
+"""A ping goes with each status, but through a relay only this often. It serves only to show the
+delay, and would be a tenth of what the relay has to carry."""
+
 LINK_SILENCE = 5.0
 """After this long without a message, a peer no longer lists a link in its pulse. The others then
 forward to it, well before `PLAYER_SILENCE` has passed."""

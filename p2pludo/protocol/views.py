@@ -39,6 +39,7 @@ View = LobbyView | TableView
 class Route:
     """How this peer hears of a player."""
 
-    direct: bool
+    direct: bool  # there is a link to them, and no other player has to forward
     delay: float | None  # of a round trip in seconds; None if no path is known
     silence: float  # the seconds since their last sign of life, by any path
+    relayed: bool = False  # that link runs through a relay

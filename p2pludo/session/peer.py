@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 import trio
 
 from p2pludo.net.address import Address
+from p2pludo.net.relays.doors import Door
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Command, Quit
 from p2pludo.protocol.effects import Begin, Drop, Effect, Save, Send, Stop, Sync
 from p2pludo.protocol.events import Event, LobbyView, Over
-from p2pludo.protocol.node import Node
+from p2pludo.protocol.node import REFUSALS, Node
 from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.timeouts import LOBBY_SILENCE, TICK
 from p2pludo.protocol.wire.charter import SignedCharter
@@ -36,6 +37,7 @@ LINGER = 5.0
 long enough for two of their statuses, which ask for it."""
 
 _SEATING = LOBBY_SILENCE + 5  # long enough for a lobby to pass to a new host
+_KNOCKS = 12  # each may reach another member, and perhaps only one of six has room
 _PRECISION = 0.001  # an alarm is not moved for less
 
 # The events that go to the debug log. They hold only names and numbers: no key, code or chat.
@@ -80,6 +82,9 @@ class Peer(Session):
         self._alarm = trio.CancelScope()
         self._leaving = False  # the screen is closed
         self._gone = False  # nothing more is saved or sent
+        self._refusals: list[Problem] | None = None  # for lack of room, while it knocks
+        if network and network.relaying:
+            network.relaying.tell = self._announce
 
     @property
     def log(self) -> Path | None:
@@ -92,7 +97,8 @@ class Peer(Session):
         if isinstance(view, LobbyView):
             view = replace(view, new_keys=self._new_keys)
         pace, autoplay = node.context.preferences.pace, bool(node.context.preferences.autoplay)
-        return Snapshot(view, node.ledger, self.log, node.routes, pace, autoplay)
+        invitation = self.network.invitation if self.network else None
+        return Snapshot(view, node.ledger, self.log, node.routes, pace, autoplay, invitation)
 
     def command(self, command: Command) -> None:
         self.node.command(trio.current_time(), command)
@@ -139,6 +145,23 @@ class Peer(Session):
             return
         raise Problem("The table at {address} does not let you in. Try again.", address=address)
 
+    async def knock(self, door: Door) -> None:
+        """Like `join`, at a table's door. Who answers is chance, so one refusal is not final."""
+        assert self.network and self.network.relaying
+        self._refusals = []
+        for _ in range(_KNOCKS):
+            link = await self.network.relaying.knock(door)
+            with trio.move_on_after(_SEATING) as seating:
+                await trio.sleep(0.01)
+                while self.node.view() is None and link.key in self.network.mesh.connections:
+                    await trio.sleep(0.01)
+            if self.node.view():
+                self._refusals = None
+                return
+            if seating.cancelled_caught:
+                break
+        raise next(iter(self._refusals), Problem("That table does not let you in. Try again."))
+
     def resume(self, charter: SignedCharter, more: Iterable[Steps] = ()) -> None:
         """Go on with a game. `more` is a log of it from elsewhere."""
         self._begin(charter)
@@ -151,7 +174,8 @@ class Peer(Session):
         _log.info("Linked to %s.", self._name_of(key))
         if self.network:
             self.node.context.addresses = self.network.own_addresses()
-        self.node.link_up(trio.current_time(), key)
+        relayed = self.network is not None and self.network.mesh.is_relayed(key)
+        self.node.link_up(trio.current_time(), key, relayed)
         self._run_effects()
 
     def link_down(self, key: Key) -> None:
@@ -212,6 +236,8 @@ class Peer(Session):
                 self.network.mesh.drop(link)
             case Begin(charter):
                 self._begin(charter)
+            case Stop(problem) if self._refusals is not None and problem is REFUSALS["crowded"]:
+                self._refusals.append(problem)
             case Stop(problem):
                 raise problem
             case Event():

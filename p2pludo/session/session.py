@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from p2pludo.net.invitation import Listening
 from p2pludo.protocol.commands import Command
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.log.ledger import Ledger
@@ -18,6 +19,7 @@ class Snapshot(NamedTuple):
     routes: Callable[[], Mapping[Key, Route]]  # found on demand, as each redraw takes snapshots
     pace: float
     autoplay: bool  # a bot makes the choices for the people here
+    invitation: Callable[[], Listening] | None = None  # None at one keyboard
 
 
 class Session(Protocol):

@@ -7,7 +7,8 @@ from pathlib import Path
 from p2pludo.rules import Problem
 from p2pludo.store.disk import data_folder, private_folder, reading_json, write_json
 
-VERSION = 1
+VERSION = 2
+"""Version 1 had no relays and no doors. Their defaults are all that it needs to be read."""
 
 
 @dataclass
@@ -18,6 +19,9 @@ class Whereabouts:
     bind: str | None = None
     port: int | None = None
     addresses: dict[str, list[str]] = field(default_factory=dict)  # by a player's key, in hex
+    relays: list[str] = field(default_factory=list)  # the only ones that this peer may contact
+    table_door: str | None = None  # the first three words of the invitation
+    doors: dict[str, str] = field(default_factory=dict)  # each one's secret, this player's too
 
 
 @dataclass
@@ -65,3 +69,12 @@ def saved_games() -> list[Bookmark]:
         with suppress(Problem):
             found.append(load(path))
     return sorted(found, key=lambda bookmark: bookmark.started, reverse=True)
+
+
+def known_doors(table_door: str | None, key: str) -> dict[str, str]:
+    """Those of this player's last game at that table. Whoever is away expects them to stay."""
+    for bookmark in saved_games() if table_door else ():
+        whereabouts = bookmark.whereabouts
+        if bookmark.key == key and whereabouts and whereabouts.table_door == table_door:
+            return whereabouts.doors
+    return {}

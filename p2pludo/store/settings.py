@@ -20,8 +20,8 @@ VERSION = 1
 LANGUAGES = ("en", "de")
 LONGEST_PACE = 3600
 
-_SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader")
-_KEYS = ("name", "language", "pace", *_SWITCHES, "rules")
+_SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader", "internet")
+_KEYS = ("name", "language", "pace", *_SWITCHES, "relays", "rules")
 _SPACING = re.compile("[ \u00a0\u3000\u200c\u200d]")
 _BARE_WORD = re.compile(r"^([\w\- \t]+=[ \t]*)([^\W\d]\w*)(?=[ \t]*(#|$))", re.MULTILINE)
 
@@ -36,6 +36,8 @@ class Saved:
     manual_roll: bool = False
     screen_reader: bool = False
     rules: Rules = field(default_factory=Rules)
+    internet: bool | None = None  # the last answer to the menu's question
+    relays: tuple[str, ...] | None = None  # in place of the default ones
 
 
 class BadSettings(Problem):
@@ -73,14 +75,23 @@ def read_name(typed: object) -> str:
 
 
 def save_name(name: str) -> None:
+    save("name", name)
+
+
+def save(key: str, value: str | bool) -> None:
     """The rest of the file stays as it was written."""
-    line = f"name = {json.dumps(name, ensure_ascii=False)}"
+    line = f"{key} = {json.dumps(value, ensure_ascii=False)}"
     lines = _text().splitlines()
-    number = _line_of("\n".join(lines), "name")
+    number = _line_of("\n".join(lines), key)
     lines[max(number - 1, 0) : number] = [line]
     with disk.writing(path()):
         disk.make_folder(path().parent)
     disk.replace_file(path(), "\n".join([*lines, ""]).encode())
+
+
+def mistake_in(key: str, cause: Problem) -> BadSettings:
+    """For a value that only its user can judge."""
+    return _mistake(_line_of(_text(), key), cause)
 
 
 def _text() -> str:
@@ -140,6 +151,8 @@ def _value(name: str, value: Any) -> object:
             raise Problem(
                 "The pace is 0 to {most} seconds, not {value!r}.", most=LONGEST_PACE, value=value
             )
+        case "relays":
+            return tuple(map(str, value if isinstance(value, list) else [value]))
         case "rules":
             return Rules.preset(str(value))
     return read_value(name, value)

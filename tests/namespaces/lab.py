@@ -69,18 +69,17 @@ class Lab:
         )
         network.ip(f"link set {port} master switch up")
 
-    def home(self, internet, outside):
-        """A router that lets nothing in, and the machine behind it. All homes look alike inside."""
-        inside, router = self.network(), self.machine(internet, outside)
-        self.plug(router, "lan0", inside, "192.168.1.1/24")
-        router.set("ipv4/ip_forward", 1)
-        router.nft("""
-            table ip home {
-                chain out { type nat hook postrouting priority 100; oifname eth0 masquerade; }
-                chain in { type filter hook input priority 0; iifname eth0 drop; }
-            }
-        """)
-        return router, self.machine(inside, "192.168.1.5/24", gateway="192.168.1.1")
+    def home(self, internet, outside, double=False, random_ports=False):
+        """A router that lets nothing in, and the machine behind it. All homes look alike inside.
+
+        With `double`, the provider has a NAT of its own in front of the router.
+        """
+        router = self.machine(internet, outside)
+        if double:
+            self._translate(router, "100.64.0.1/24", random_ports)
+            router = self.machine(router.inside, "100.64.0.2/24", gateway="100.64.0.1")
+        self._translate(router, "192.168.1.1/24", random_ports)
+        return router, self.machine(router.inside, "192.168.1.5/24", gateway="192.168.1.1")
 
     def daemon(self, machine, *command):
         """Its output, of both kinds, is on `stdout`."""
@@ -106,6 +105,19 @@ class Lab:
             daemon.communicate()
         for name in self._made:
             subprocess.run(["ip", "netns", "delete", name], check=True)
+
+    def _translate(self, router, address, random_ports):
+        """Give a router a network `inside`, for which it does NAT."""
+        router.inside = self.network()
+        self.plug(router, "lan0", router.inside, address)
+        router.set("ipv4/ip_forward", 1)
+        masquerade = "masquerade fully-random" if random_ports else "masquerade"
+        router.nft(f"""
+            table ip home {{
+                chain out {{ type nat hook postrouting priority 100; oifname eth0 {masquerade}; }}
+                chain in {{ type filter hook input priority 0; iifname eth0 drop; }}
+            }}
+        """)
 
     def _namespace(self):
         name = f"{self._name}-{next(self._numbers)}"

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2pludo.net.address import DEFAULT_PORT, Address, is_relative, read_invitation
+from p2pludo.net import join_line
+from p2pludo.net.address import DEFAULT_PORT, Address, is_relative
 from p2pludo.rules import Problem
 
 PIECES = [*"[]:./%\"' -=\0\n0ü", "::", "1", "255", "65536", "a", "fe80", "://", "--code", "join "]
@@ -58,14 +59,14 @@ def test_a_wrong_address_comes_with_an_example(text):
     ],
 )
 def test_a_pasted_line_gives_the_address_and_the_code(line, code):
-    assert read_invitation(line) == (Address("::1", 80), code)
+    assert join_line.read(line) == (Address("::1", 80), code, ())
 
 
 @settings(max_examples=500)
 @given(TEXTS)
 def test_any_text_is_a_problem_or_an_address_that_reads_back(text):
     with suppress(Problem):
-        read_invitation(text)
+        join_line.read(text)
     try:
         address = Address.parse(text)
     except Problem:

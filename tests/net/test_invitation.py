@@ -3,8 +3,8 @@ import subprocess
 import ifaddr
 import pytest
 
-from p2pludo.net import interfaces
-from p2pludo.net.address import Address, read_invitation
+from p2pludo.net import interfaces, join_line
+from p2pludo.net.address import Address
 from p2pludo.net.codes import WORDS
 from p2pludo.net.invitation import Invitation, Listening, Reach
 from p2pludo.ui.words import invite
@@ -36,7 +36,7 @@ def test_a_laptop_at_home_says_what_to_try_for_the_internet(lines):
         "  p2pludo join 192.168.1.5:47406 --code apple-zebra",
         "To join from this machine:",
         "  p2pludo join 127.0.0.1:47406 --code apple-zebra",
-        "For friends on the internet try --upnp, a forwarded port or a VPN.",
+        "For friends in other homes, host with --internet.",
         "If nobody gets in, open TCP port 47406 in your firewall.",
     ]
 
@@ -97,4 +97,4 @@ def test_the_line_pastes_into_a_shell(shell):
     script = f'p2pludo() {{ printf "%s\\n" "$@"; }}; {line}'
     words = subprocess.run([shell, "-c", script], capture_output=True, text=True).stdout.split("\n")
     assert words == ["join", "[2001:db8::1]:5", "--code", "two-words", ""]
-    assert read_invitation(line) == (Address("2001:db8::1", 5), "two-words")
+    assert join_line.read(line)[:2] == (Address("2001:db8::1", 5), "two-words")

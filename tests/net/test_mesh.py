@@ -10,13 +10,12 @@ from p2pludo.net import limits
 from p2pludo.net.address import Address
 from p2pludo.net.link import BROKEN
 from p2pludo.net.mesh import SHUNNED_FOR
-from p2pludo.protocol.commands import Say
-from p2pludo.protocol.events import Over, Rolled, Spoke
+from p2pludo.protocol.events import Over, Rolled
 from p2pludo.protocol.node import MAX_UNSEATED
 from p2pludo.protocol.wire.codec import MAX_BYTES, decode, encode
 from p2pludo.protocol.wire.messages import Message, Ping, Refusal
 from p2pludo.store import logfile
-from tests.net.wires import identity, until
+from tests.net.wires import hears, identity, seen, until
 
 ANN, BOB, CY, ELSEWHERE = (f"192.0.2.{number}" for number in (1, 2, 3, 99))
 PING = encode(Ping(1, is_echo=False))
@@ -24,10 +23,6 @@ PING = encode(Ping(1, is_echo=False))
 
 def links(peer):
     return dict(peer.network.mesh.connections)
-
-
-def seen(peer, kind):
-    return [event for event in peer.events if isinstance(event, kind)]
 
 
 async def table(wires, **options):
@@ -40,12 +35,6 @@ async def table(wires, **options):
 async def meshed(peers):
     await until(lambda: all(other.key in links(peer) for peer, other in permutations(peers, 2)))
     await trio.sleep(2)  # calls that crossed are settled by now
-
-
-async def hears(listener, speaker, seconds=60):
-    text = f"it is {trio.current_time()}"
-    speaker.command(Say(text))
-    await until(lambda: text in [said.text for said in seen(listener, Spoke)], seconds)
 
 
 async def is_closed(link):

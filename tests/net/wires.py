@@ -14,11 +14,15 @@ from p2pludo.net.address_book import AddressBook
 from p2pludo.net.admission import Admission
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.network import Network
+from p2pludo.net.relays.relaying import Relaying
+from p2pludo.net.relays.transit import Relay
+from p2pludo.protocol.commands import Say
+from p2pludo.protocol.events import Spoke
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.crypto import Identity
-from p2pludo.rules import Rules
+from p2pludo.rules import Problem, Rules
 from p2pludo.session.peer import Peer
 from p2pludo.store.bookmarks import Whereabouts
 
@@ -76,9 +80,9 @@ async def accept(stream, who=None, code=CODE):
         return await handshake.accept(stream, who or identity(), code, visit)
 
 
-async def linked():
+async def linked(streams=None):
     """The dialler's and the listener's end of a link."""
-    near, far = pair()
+    near, far = streams or pair()
     accepted = []
 
     async def listen():
@@ -97,6 +101,16 @@ async def until(condition, seconds=60):
             await trio.sleep(0.05)
 
 
+def seen(peer, kind):
+    return [event for event in peer.events if isinstance(event, kind)]
+
+
+async def hears(listener, speaker, seconds=60):
+    text = f"it is {trio.current_time()}"
+    speaker.command(Say(text))
+    await until(lambda: text in [said.text for said in seen(listener, Spoke)], seconds)
+
+
 class Wires:
     """A transport. A task's `machine` is where it calls from."""
 
@@ -105,13 +119,17 @@ class Wires:
         self.pair = pair  # makes the two streams of a call
         self.meshes = {}
         self.blocked = set()  # pairs of a caller and whom it cannot call
+        self.behind_nat = set()  # whom nobody can call
+        self.closed = set()  # who refuses calls
         self.calls = []
         self._ends = []
 
     async def connect(self, address, is_typed=True):
         here, host = machine.get().host, address.host
         self.calls.append((here, address))
-        if (here, host) in self.blocked or host not in self.meshes:
+        if host in self.closed:
+            raise Problem("It refused the connection.")
+        if (here, host) in self.blocked or host in self.behind_nat or host not in self.meshes:
             await trio.sleep_forever()
         near, far = self.pair(here, host)
         self._ends += near, far
@@ -131,12 +149,17 @@ class Wires:
         peer.machine.host, peer.network.mesh.bound = host, [Address(host)]
         self.meshes[host] = peer.network.mesh
 
-    async def start(self, host, name=None, *, pace=1.0, autoplay=None, who=None):
+    async def start(
+        self, host, name=None, *, pace=1.0, autoplay=None, who=None, relays=(), door=None, code=CODE
+    ):
         """A running peer, which keeps its events in `events`. Without a name it watches."""
         who = who or identity()
-        mesh = self.meshes[host] = Mesh(who, CODE, [], self.connect)
+        mesh = self.meshes[host] = Mesh(who, code, [], self.connect)
         mesh.bound = [Address(host)]
-        network = Network(mesh, AddressBook(who.key, {}), Whereabouts(CODE))
+        through = [Relay(address, self.connect) for address in relays]
+        relaying = Relaying(mesh, through, door) if relays else None
+        whereabouts = Whereabouts(code, table_door=door)
+        network = Network(mesh, AddressBook(who.key, {}), whereabouts, relaying)
         preferences = Preferences((name,) if name else (), pace=pace, autoplay=autoplay)
         peer = Peer(who, preferences, network)
         peer.events, peer.machine, peer.key = [], Machine(host), who.key

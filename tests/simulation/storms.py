@@ -45,6 +45,8 @@ class Storm:
         )
         settings = Settings(rules, timer=rng.choice([0, 15]), auto_move=rng.random() < 0.7)
         self.world = World(players, seed, settings, bots, pace=rng.choice([0.3, 1.0, 2.0])).begin()
+        if seed % 4 == 3:
+            self.world.relay_all_links()
         self.forced = False  # whether a person has been told to go on unwitnessed
         self.lost_journal = self.kicking = False
         self.raging = True

@@ -197,6 +197,7 @@ class World:
         self.now = 0.0
         self.delay = lambda: 0.02
         self.repeats = 0.0  # the chance that a message arrives twice
+        self.relayed = False  # new links run through a relay, where a node is more sparing
         self.blocked = set()  # (sender, receiver): nothing passes, and no link comes about
         self.loses = lambda sender, receiver, message: False
         self.transcript = deque(maxlen=400)
@@ -276,6 +277,12 @@ class World:
 
     # Links.
 
+    def relay_all_links(self):
+        self.relayed = True
+        for peer in self.peers:
+            for neighbour in peer.node.context.neighbours.values():
+                neighbour.relayed = True
+
     def partition(self, *groups):
         self.note(f"partition {groups}")
         for one, other in itertools.permutations(groups, 2):
@@ -346,8 +353,8 @@ class World:
         if old := self._wires.get(frozenset((one, other))):
             old.open.clear()
         self._wires[frozenset((one, other))] = Wire(self.now, (one, other))
-        one.call(lambda node, now: node.link_up(now, other.key))
-        other.call(lambda node, now: node.link_up(now, one.key))
+        one.call(lambda node, now: node.link_up(now, other.key, self.relayed))
+        other.call(lambda node, now: node.link_up(now, one.key, self.relayed))
 
     def _note_statement(self, peer, statement):
         claim = statement.claim

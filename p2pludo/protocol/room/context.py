@@ -40,6 +40,8 @@ class Neighbour:
     heard: float  # when its last message came
     status: Status | None = None
     delay: float = 0.0  # of a round trip, in seconds
+    relayed: bool = False  # the link runs through a relay
+    next_ping: float = 0.0
 
 
 @dataclass(slots=True)

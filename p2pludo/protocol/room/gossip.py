@@ -30,6 +30,7 @@ class Gossip:
         self._context = context
         self._opened = context.clock.now
         self._heard: dict[Key, float] = {}
+        self._repeated: dict[Key, bytes] = {}  # the tag of a pulse that the latest only repeats
         # Each run of the program counts from a higher number, so that nobody can replay a pulse of
         # an earlier run, such as its goodbye.
         self._serial = run << 32
@@ -49,6 +50,7 @@ class Gossip:
             self._heard[author] = -math.inf if claim.gone else self._context.clock.now
             # A cheat could tell each peer a different wish, so a changed one goes to everyone.
             to_all |= (last := self.pulse_of(author)) is None or last.wish != claim.wish
+            self._note_repetition(statement)
         if author == self._context.me:  # it may be from an earlier run, whose journal is lost
             self._serial = max(self._serial, getattr(claim, "serial", 0))
         self.pool.put(statement)
@@ -66,13 +68,7 @@ class Gossip:
         context = self._context
         links = tuple(filter(context.hears_directly, players))
         last = self.pool.get(Pulse, context.me)
-        said = last and (
-            last.epoch,
-            last.claim.addresses,
-            last.claim.links,
-            last.claim.gone,
-            last.claim.wish,
-        )
+        said = last and _content(last)
         is_due = not self.gone and self.silence(context.me) >= PULSE_INTERVAL - TICK / 2
         if is_due or said != (epoch, context.addresses, links, self.gone, wish):
             delays = tuple(round(1000 * context.neighbours[key].delay) for key in links)
@@ -89,7 +85,12 @@ class Gossip:
                 for key, delay in zip(pulse.links, pulse.delays, strict=False):
                     quickest[key] = min(quickest[via] + delay / 1000, quickest.get(key, math.inf))
         delays = quickest | direct
-        return {k: Route(k in direct, delays.get(k), self.silence(k)) for k in players if k != me}
+        relayed = {key for key in direct if neighbours[key].relayed}
+        return {
+            key: Route(key in direct, delays.get(key), self.silence(key), key in relayed)
+            for key in players
+            if key != me
+        }
 
     def chat(self, text: str) -> None:
         if not 0 < len(text) <= MAX_CHAT:
@@ -106,6 +107,7 @@ class Gossip:
 
     def forget(self, key: Key) -> None:
         self._heard.pop(key, None)
+        self._repeated.pop(key, None)
         for kind in {type(statement.claim) for statement in self.pool}:
             self.pool.discard(kind, lambda statement: statement.author == key)
 
@@ -114,12 +116,31 @@ class Gossip:
         return Status(self.room, tip, tuple(holds), self._context.preferences.watching)
 
     def answer(self, link: Key, status: Status) -> None:
-        """Send a neighbour the statements that it lacks."""
-        held = set(status.holds)
+        """Send a neighbour the statements that it lacks.
+
+        A status often crosses a pulse on its way, and sending those again would be a third of a
+        relay's traffic. So there a neighbour may be behind by one pulse that says nothing new.
+        """
+        held, neighbour = set(status.holds), self._context.neighbours.get(link)
+        if neighbour and neighbour.relayed:
+            pulses = self.pool.all(Pulse)
+            held.update([p.digest[:TAG] for p in pulses if self._repeated.get(p.author) in held])
         for statement in self.pool:
             if statement.digest[:TAG] not in held:
                 self._context.send(Said(statement), to=[link])
 
+    def _note_repetition(self, pulse: Statement[Pulse]) -> None:
+        last = self.pool.get(Pulse, pulse.author)
+        self._repeated.pop(pulse.author, None)
+        if last and _content(last) == _content(pulse):
+            self._repeated[pulse.author] = last.digest[:TAG]
+
     def _hears(self, listener: Key, author: Key) -> bool:
         pulse = self.pulse_of(listener)
         return pulse is not None and author in pulse.links
+
+
+def _content(pulse: Statement[Pulse]) -> tuple[object, ...]:
+    """All that a pulse says, other than that its author is alive and how quick its links are."""
+    claim = pulse.claim
+    return pulse.epoch, claim.addresses, claim.links, claim.gone, claim.wish

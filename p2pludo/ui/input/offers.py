@@ -26,7 +26,7 @@ def words(view: View | None) -> list[str]:
         own = []
     else:
         own = _in_lobby(view) if isinstance(view, LobbyView) else _at_table(view)
-    looks = ["who"] if isinstance(view, LobbyView) else ["history", "who", "board"]
+    looks = ["invite", "who"] if isinstance(view, LobbyView) else ["history", "who", "board"]
     return list(dict.fromkeys([*own, "help", "rules", *looks, "quit"]))
 
 
@@ -75,6 +75,7 @@ def _at_table(view: TableView) -> list[str]:
         "pause": playing and not view.paused,
         "history": True,
         "who": True,
+        "invite": company,
         "kick": playing and company,
         "resign": playing,
     }

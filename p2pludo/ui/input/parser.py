@@ -20,6 +20,7 @@ class Query(StrEnum):
     HISTORY = "history"
     RULES = "rules"
     HELP = "help"
+    INVITE = "invite"
 
 
 _BARE: dict[str, Command | Query] = {
@@ -37,7 +38,14 @@ _BARE: dict[str, Command | Query] = {
 WORDS = (*_BARE, "move", "say", "kick", "resign", "colour", "set", "bot")
 _ALIASES = {
     **{"color": "colour", "exit": "quit", "?": "help", "y": "yes", "n": "no"},
-    **{"ja": "yes", "j": "yes", "nein": "no", "hilfe": "help", "bereit": "ready"},
+    **{
+        "ja": "yes",
+        "j": "yes",
+        "nein": "no",
+        "hilfe": "help",
+        "bereit": "ready",
+        "invitation": "invite",
+    },
 }
 
 
@@ -84,6 +92,7 @@ def usage() -> dict[str, tuple[str, str]]:
         "hint": ("hint", _("rank your moves")),
         "board": ("board", _("show the board")),
         "who": ("who", _("show the players and their links")),
+        "invite": ("invite", _("show the invitation, and copy it")),
         "history": ("history", _("show the last events")),
         "rules": ("rules", _("explain this table's rules")),
         "help": ("help", _("list the commands")),

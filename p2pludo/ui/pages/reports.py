@@ -155,4 +155,6 @@ def _route(route: Route) -> str:
     if route.silence > _NOT_HEARD_AFTER or route.delay is None:
         return _("not heard")
     delay = round(route.delay * 1000)
+    if route.relayed:
+        return _("relayed, {n} ms", n=delay)
     return _("direct, {n} ms", n=delay) if route.direct else _("forwarded, {n} ms", n=delay)

@@ -3,13 +3,14 @@
 import math
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app_session
 from prompt_toolkit.patch_stdout import patch_stdout
 
 from p2pludo.protocol.timeouts import TICK
 from p2pludo.protocol.views import TableView
 from p2pludo.session.session import Session
 from p2pludo.ui.input.prompt import ChoiceStamp, Completions
-from p2pludo.ui.screens import bridge
+from p2pludo.ui.screens import bridge, clipboard
 from p2pludo.ui.screens.plain import Plain
 from p2pludo.ui.screens.turn_alert import TurnAlert
 from p2pludo.ui.words.language import _
@@ -20,6 +21,10 @@ class Repl(Plain):
     def __init__(self, session: Session, bell: bool) -> None:
         super().__init__(session)
         self._bell = bell
+
+    def copy(self, text: str) -> bool:
+        clipboard.copy(get_app_session().output, text)
+        return True
 
     async def read(self) -> None:
         prompt: PromptSession[str] = PromptSession(

@@ -14,7 +14,7 @@ from p2pludo.session.session import Session
 from p2pludo.ui.input import parser
 from p2pludo.ui.input.parser import Query
 from p2pludo.ui.pages import reports
-from p2pludo.ui.words import hints, rulebook, wording
+from p2pludo.ui.words import hints, invite, rulebook, wording
 from p2pludo.ui.words.language import _
 
 HISTORY = 20  # events
@@ -47,6 +47,10 @@ class Screen(ABC):
 
     def position(self, view: TableView) -> list[str]:
         return reports.position(view)
+
+    def copy(self, text: str) -> bool:
+        """Offer text to the clipboard. False if this screen has no way to."""
+        return False
 
     @property
     def takes_input(self) -> bool:
@@ -108,9 +112,21 @@ class Screen(ABC):
                 return reports.who(view, self.session.look().routes())
             case Query.HISTORY:
                 return self._history()
+            case Query.INVITE:
+                return self._invite()
             case Query.RULES:
                 return rulebook.teach(view.settings)
         return [f"{form:<22}{meaning}" for form, meaning in parser.usage().values()]
+
+    def _invite(self) -> list[str]:
+        invitation = self.session.look().invitation
+        if invitation is None:
+            raise Problem("This game is at one keyboard. To invite friends, use: p2pludo host")
+        listening = invitation()
+        lines, line = invite.lines(listening), invite.best_line(listening)
+        if line and self.copy(line):
+            lines += ["", _("The first line is on your clipboard, if your terminal allows that.")]
+        return lines
 
     def _history(self) -> list[str]:
         ledger = self.session.look().ledger

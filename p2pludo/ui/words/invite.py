@@ -7,20 +7,44 @@ from p2pludo.ui.words.language import _
 
 
 def lines(listening: Listening) -> list[str]:
+    """There are none for a guest who has no address to offer."""
     groups: dict[Reach, list[str]] = {}
     for address, reach in listening.invitations:
         groups.setdefault(reach, []).append(f"  {join_line(address, listening.code)}")
-    found = [line for reach, group in groups.items() for line in (_heading(reach), *group)]
-    if groups and listening.code and not codes.for_any_shell(listening.code):
-        found.append(_("Guests are asked for the code: {code}", code=listening.code))
-    return found + _advice(listening) if groups else []
+    if not groups:
+        return []
+    found = [[_heading(reach), *group] for reach, group in groups.items()]
+    if listening.words:  # one more way is enough, for when no relay works
+        found = [[_words_heading(listening), f"  {best_line(listening)}"], found[0]]
+    if listening.code and not codes.for_any_shell(listening.code):
+        found.append([_("Guests are asked for the code: {code}", code=listening.code)])
+    return [line for part in (*found, _advice(listening)) for line in part]
+
+
+def best_line(listening: Listening) -> str | None:
+    """The one line to send, if only one is sent."""
+    if listening.words:
+        relays = "".join(f" --relay {_for_any_shell(relay)}" for relay in listening.relays)
+        return f"p2pludo join {listening.words}{relays}"
+    lines = (join_line(address, listening.code) for address, _reach in listening.invitations)
+    return next(lines, None)
 
 
 def join_line(address: Address, code: str | None) -> str:
-    """It pastes as it is into bash, zsh, PowerShell and cmd. They all know double quotes."""
-    where = f'"{address}"' if ":" in address.host else str(address)
+    """It pastes as it is into bash, zsh, PowerShell and cmd."""
+    where = _for_any_shell(address)
     safe = codes.for_any_shell(code) if code else None
     return f"p2pludo join {where} --code {safe}" if safe else f"p2pludo join {where}"
+
+
+def _for_any_shell(address: Address) -> str:
+    return f'"{address}"' if ":" in address.host else str(address)
+
+
+def _words_heading(listening: Listening) -> str:
+    if listening.relays:
+        return _("To join from anywhere, with this whole line:")
+    return _("To join from anywhere (send the line, or read its words over the phone):")
 
 
 def _heading(reach: Reach) -> str:
@@ -35,11 +59,11 @@ def _heading(reach: Reach) -> str:
 
 def _advice(listening: Listening) -> list[str]:
     reaches = {invitation.reach for invitation in listening.invitations}
-    if reaches & {Reach.INTERNET, Reach.NAMED}:
+    if listening.words or reaches & {Reach.INTERNET, Reach.NAMED}:
         return []
     if reaches == {Reach.MACHINE}:
         return [_("No other machine can reach this one. Check its network, and --bind.")]
     return [
-        _("For friends on the internet try --upnp, a forwarded port or a VPN."),
+        _("For friends in other homes, host with --internet."),
         _("If nobody gets in, open TCP port {port} in your firewall.", port=listening.address.port),
     ]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from p2pludo.net.invitation import Listening
+from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.wire.charter import Seat, Settings
@@ -94,8 +95,13 @@ def _of_waiting(event: Event) -> JsonObject | None:
 
 def _of_this_peer(event: Event, log: Path | None) -> JsonObject:
     match event:
-        case Listening(address, code):
-            return {"event": "listening", "address": str(address), "code": code}
+        case Listening(address, code, words=words):
+            ways = {"address": str(address), "code": code, "invitation": words and str(words)}
+            return {"event": "listening", **ways}
+        case RelayLost(relay, cause):
+            return {"event": "error", "message": str(cause), "relay": str(relay)}
+        case RelayBack(relay):
+            return {"event": "relay-back", "relay": str(relay)}
         case events.LobbyView():
             return _lobby(event)
         case events.Started(game, charter):

@@ -1,5 +1,6 @@
 """One wording of events, moves and reasons, for every screen."""
 
+from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.rules import YARD, Board, Game, Move, Reason
@@ -62,7 +63,7 @@ def reasons(game: Game, die: int) -> list[str]:
 
 def sentence(event: Event) -> str | None:
     """What to tell a person about an event, if it is one to put in a line."""
-    return _of_play(event) or _of_change(event) or _of_this_peer(event)
+    return _of_play(event) or _of_change(event) or _of_this_peer(event) or _of_relays(event)
 
 
 def _is_parked(game: Game, progress: int) -> bool:
@@ -213,4 +214,17 @@ def _of_this_peer(event: Event) -> str | None:
             )
         case events.RematchOffered(player):
             return _("{name} wants a rematch. Type rematch to play again.", name=player)
+    return None
+
+
+def _of_relays(event: Event) -> str | None:
+    match event:
+        case RelayLost(_relay, cause, was_last=True):
+            return _(
+                "{cause} Until a relay works, other homes cannot reach you.", cause=explain(cause)
+            )
+        case RelayLost(relay):
+            return _("The relay {relay} does not work. Trying the others.", relay=relay)
+        case RelayBack(relay):
+            return _("The relay {relay} works again.", relay=relay)
     return None

@@ -18,7 +18,7 @@ from p2pludo.ui.input import offers
 from p2pludo.ui.input.parser import Query
 from p2pludo.ui.input.prompt import ChoiceStamp, Completions
 from p2pludo.ui.pages import reports
-from p2pludo.ui.screens import output
+from p2pludo.ui.screens import clipboard, output
 from p2pludo.ui.screens.full import guide
 from p2pludo.ui.screens.full.animation import MoveAnimation
 from p2pludo.ui.screens.full.app import TerminalApp
@@ -85,6 +85,10 @@ class FullScreen(Screen):
     def position(self, view: TableView) -> list[str]:
         """In sentences, since this is called only if the window is too small for a board."""
         return spoken.position(view)
+
+    def copy(self, text: str) -> bool:
+        clipboard.copy(self._terminal.app.output, text)
+        return True
 
     async def attend(self) -> None:
         await self.read()

@@ -4,11 +4,20 @@ import time
 from collections import deque
 from typing import NamedTuple
 
+from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.ui.words import wording
 
-_NEWS = (events.KickWanted, events.Cheated, events.Rewound, events.SplitOff, events.RematchOffered)
+_NEWS = (
+    events.KickWanted,
+    events.Cheated,
+    events.Rewound,
+    events.SplitOff,
+    events.RematchOffered,
+    RelayLost,
+    RelayBack,
+)
 _REMEMBERED = 50
 _FRESH = 90.0  # seconds
 

@@ -1,0 +1,57 @@
+"""Which relays a run may contact. Unless its person has asked for some, that is none."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+
+from p2pludo.cli.options import Usage
+from p2pludo.net.address import Address
+from p2pludo.net.relays.defaults import DEFAULT_RELAYS, RELAY_PORT
+from p2pludo.rules import Problem
+from p2pludo.store import settings
+
+
+def chosen(args: Namespace, otherwise: Sequence[str] = (), needed: bool = False) -> list[str]:
+    """`--relay`, else those of a pasted line or a saved game, else the usual ones if wanted."""
+    if named := args.relay or otherwise:
+        return list(map(str, _read(named)))
+    return list(map(str, usual())) if args.internet or needed else []
+
+
+def usual() -> Sequence[Address]:
+    """Those of the environment, else those of the settings, else the defaults."""
+    if listed := os.environ.get("P2PLUDO_RELAYS"):
+        try:
+            return _read([listed])
+        except Problem as problem:
+            raise Usage("P2PLUDO_RELAYS: {cause}", cause=problem) from None
+    if (saved := settings.load().relays) is None:
+        return DEFAULT_RELAYS
+    try:
+        return _read(saved)
+    except Problem as problem:
+        raise settings.mistake_in("relays", problem) from None
+
+
+def check_code(relays: Sequence[str], code: str | None) -> None:
+    if relays and code is None:
+        raise Usage(
+            "An open table cannot use a relay, since anyone there could sit down. "
+            "Leave out --open, or play without --internet and --relay."
+        )
+
+
+def _read(texts: Iterable[str]) -> list[Address]:
+    """Each text may list several, with commas between them."""
+    relays = []
+    for text in filter(str.strip, ",".join(texts).split(",")):
+        try:
+            relays.append(Address.parse(text, RELAY_PORT))
+        except Problem:
+            raise Usage(
+                "{text!r} is not a relay's address. Write it like relay.example.org:4001.",
+                text=text.strip()[:80],
+            ) from None
+    if not relays:
+        raise Usage("No relay is named. Write one like relay.example.org:4001.")
+    return list(dict.fromkeys(relays))

@@ -1,0 +1,18 @@
+"""What a person is told about the relays while they are at a table."""
+
+from p2pludo.net.address import Address
+from p2pludo.protocol.events import Event
+from p2pludo.protocol.wire.codec import frozen
+from p2pludo.rules import Problem
+
+
+@frozen
+class RelayLost(Event):
+    relay: Address
+    cause: Problem
+    was_last: bool  # no other relay works either
+
+
+@frozen
+class RelayBack(Event):
+    relay: Address

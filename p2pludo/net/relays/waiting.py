@@ -1,0 +1,98 @@
+"""Keeps a seated peer waiting at its doors on one relay.
+
+Of its ten connections to that relay, five are for the other players and one waits at its own
+door. Only the other four are open to visitors. So whoever knows the table's door, as the relay
+does, can get in the way of newcomers at worst, and never of the players.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import trio
+
+from p2pludo.net.mesh import Mesh
+from p2pludo.net.relays.doors import Door
+from p2pludo.net.relays.pacing import Backoff, Throttle
+from p2pludo.net.relays.transit import (
+    MAX_CONNECTIONS,
+    RENEW_AFTER,
+    Displaced,
+    Relay,
+    RelayedStream,
+    RelayTrouble,
+    Side,
+)
+from p2pludo.rules.board import MAX_SEATS
+
+MAX_VISITORS = MAX_CONNECTIONS - MAX_SEATS
+"""The connections at the table's door, and the links of peers that have no seat."""
+
+HANDSHAKE_SECONDS = 5.0
+"""Four slow round trips, and the wait after wrong codes. Whoever stalls holds a place this long."""
+
+# A door reopens at once for a whole table that arrives together, and then once a second. That is
+# also the rate at which codes can be guessed there.
+_QUICK_OPENINGS = 16
+_OPENING_INTERVAL = 1.0
+
+_LOOK_FOR_ROOM = 0.1
+
+_log = logging.getLogger(__name__)
+
+
+class Doorkeeper:
+    def __init__(self, mesh: Mesh, relay: Relay, report: Callable[[RelayTrouble | None], None]):
+        """`report` is told the outcome of each check of the relay."""
+        self._mesh = mesh
+        self._relay = relay
+        self._report = report
+        self._handshakes: Counter[Door] = Counter()
+
+    async def keep(self, doors: Sequence[Door]) -> None:
+        """Wait at these doors until cancelled, also through outages of the relay."""
+        backoff = Backoff()
+        while True:
+            await backoff.turn()
+            try:
+                await self._relay.check()
+            except RelayTrouble as trouble:
+                self._report(trouble)
+                continue
+            self._report(None)
+            opened = trio.current_time()
+            async with trio.open_nursery() as nursery:
+                for door in doors:
+                    nursery.start_soon(self._wait_at, door, nursery)
+            if trio.current_time() - opened > RENEW_AFTER:  # else it is still the same outage
+                backoff = Backoff()
+
+    async def _wait_at(self, door: Door, nursery: trio.Nursery) -> None:
+        """Any trouble with the relay cancels the whole `nursery`."""
+        throttle = Throttle(_QUICK_OPENINGS, _OPENING_INTERVAL)
+        try:
+            while True:
+                while door.owner is None and self._visitors(door) >= MAX_VISITORS:
+                    await trio.sleep(_LOOK_FOR_ROOM)
+                with trio.move_on_after(RENEW_AFTER), suppress(Displaced):
+                    stream = await self._relay.meet(door, Side.WAITER)
+                    nursery.start_soon(self._admit, stream, door)
+                await throttle.rest()
+        except RelayTrouble as trouble:
+            _log.info("Waiting at a door failed: %s", trouble)
+            nursery.cancel_scope.cancel()
+
+    async def _admit(self, stream: RelayedStream, door: Door) -> None:
+        """Wrong codes count against their door, so they never slow a player at another."""
+        source = f"{'a player' if door.owner else 'the table'}'s door on {self._relay.address}"
+        self._handshakes[door] += 1
+        try:
+            with trio.move_on_after(HANDSHAKE_SECONDS):
+                await self._mesh.admit(stream, source)
+        finally:
+            self._handshakes[door] -= 1
+
+    def _visitors(self, door: Door) -> int:
+        unseated = [link for link in self._mesh.unseated() if link.relay == self._relay.address]
+        return self._handshakes[door] + len(unseated)

@@ -1,0 +1,114 @@
+"""The invitation that is read over the phone: three words for the table's door, then the code.
+
+A relay can work out the words of any door that it is asked for, and a name server sees any name
+that is looked up. So a mistake must be caught here, before a word of the code is taken for either.
+"""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from p2pludo.net import codes
+from p2pludo.net.codes import CODE_WORDS, WORDS
+from p2pludo.rules.problem import Problem, nearest
+
+DOOR_WORDS = 3
+ALL_WORDS = DOOR_WORDS + CODE_WORDS
+
+_OWN_CODE = "code"  # this word after the door says that the rest is not to be checked
+_LIKENESS = 0.75  # one wrong letter in a word of four
+
+
+class WordInvitation(NamedTuple):
+    door: str  # its words, joined by hyphens
+    code: str | None  # None if it has to be given apart
+
+    def __str__(self) -> str:
+        """The words with hyphens. A code that a shell would alter is left out, to be asked for."""
+        code = codes.for_any_shell(self.code or "")
+        if code and _reads_back(plain := f"{self.door}-{code}", code):
+            return plain
+        return "-".join(filter(None, [self.door, _OWN_CODE, code]))
+
+
+def make_door() -> str:
+    return codes.random_words(DOOR_WORDS)
+
+
+def resembles(text: str) -> bool:
+    """Whether this is meant as an invitation, however badly typed, and is no name of a host.
+
+    Names such as `kitchen-family-laptop` stay names, and so does nearly any with a domain or port.
+    """
+    text = _folded(text)
+    label = text.partition(".")[0]
+    if len(_listed_in(label)) > DOOR_WORDS or len(_listed_in(text)) > CODE_WORDS:
+        return True
+    if re.search(r"\.\w+$|:", text):
+        return False
+    words = _words(text)
+    if len(words) <= DOOR_WORDS:
+        return " " in text and sum(word in WORDS for word in words) > 1
+    wordlike = [word for word in words if len(word) > 3 and word.isalpha()]
+    return len(wordlike) >= ALL_WORDS - 1 or sum(map(_is_near_a_word, words)) >= DOOR_WORDS
+
+
+def read(text: str) -> WordInvitation:
+    """Raises a `Problem` that names the misspelt word, or says that one is missing."""
+    words = _words(_folded(text))
+    door, rest = words[:DOOR_WORDS], words[DOOR_WORDS:]
+    is_marked = rest[:1] == [_OWN_CODE]
+    is_own_code = is_marked or 2 * len("".join(filter(_is_near_a_word, rest))) < len("".join(rest))
+    for word in door if is_own_code else words:
+        _check(word)
+    if not is_own_code and len(words) != ALL_WORDS:
+        raise Problem(
+            "An invitation has seven words, and these are {count}. Ask the host for all of them.",
+            count=len(words),
+        )
+    return WordInvitation("-".join(door), "-".join(rest[1:] if is_marked else rest) or None)
+
+
+def _reads_back(text: str, code: str) -> bool:
+    """It does not if a host's own code could pass for a usual one with a mistake in it."""
+    try:
+        return codes.password(read(text).code) == codes.password(code)
+    except Problem:
+        return False
+
+
+def _folded(text: str) -> str:
+    """Without the invisible characters that chat programs slip in."""
+    visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    return unicodedata.normalize("NFKC", visible).casefold()
+
+
+def _words(text: str) -> list[str]:
+    """Words of the list that were run together are taken apart, as none begins another."""
+    words = []
+    for part in codes.parts_of(text):
+        found = _listed_in(part)
+        words += found if "".join(found) == part else [part]
+    return words
+
+
+def _listed_in(text: str) -> list[str]:
+    return re.findall("|".join(WORDS), text)
+
+
+def _is_near_a_word(word: str) -> bool:
+    """Whether it may be a word of the list with a slip in it, or several that were run together."""
+    if len("".join(_listed_in(word))) >= _LIKENESS * len(word):
+        return True
+    about_as_long = [listed for listed in WORDS if abs(len(listed) - len(word)) <= 1]
+    return nearest(word, about_as_long, _LIKENESS) is not None
+
+
+def _check(word: str) -> None:
+    if word in WORDS:
+        return
+    if guess := nearest(word, WORDS):
+        raise Problem(
+            "The word {word!r} is misspelt. Did you mean {guess}?", word=word[:30], guess=guess
+        )
+    raise Problem("The word {word!r} is misspelt. Ask the host to spell it.", word=word[:30])

@@ -1,0 +1,138 @@
+"""What works over direct links works through relays."""
+
+from itertools import permutations
+
+import pytest
+import trio
+
+from p2pludo.net.address import Address
+from p2pludo.net.relays.news import RelayBack, RelayLost
+from p2pludo.protocol.commands import Rematch
+from p2pludo.protocol.events import Away, Over, Rolled, Started
+from p2pludo.ui.pages import reports
+from tests.net.relays.homes import are_linked, link
+from tests.net.wires import hears, seen, until
+from tests.simulation.shortcuts import shortcuts
+
+
+def who(peer):
+    now = peer.look()
+    return "\n".join(reports.who(now.view, now.routes()))
+
+
+async def longest_pause(peer, seconds):
+    """Between two rolls, in the time to come."""
+    times = [trio.current_time()]
+    peer.subscribe(lambda event: isinstance(event, Rolled) and times.append(trio.current_time()))
+    await trio.sleep(seconds)
+    return max(b - a for a, b in zip(times, [*times[1:], trio.current_time()], strict=True))
+
+
+async def test_six_homes_play_to_the_end_and_then_again(homes, autojump_clock):
+    with shortcuts():
+        peers = await homes.table(6, autoplay="easy", pace=0.1)
+        assert who(peers[1]).count("relayed") == 5
+        await until(lambda: all(seen(peer, Over) for peer in peers), 3000)
+        for peer in peers:
+            peer.command(Rematch())
+        await until(lambda: all(len(seen(peer, Started)) == 2 for peer in peers))
+    assert len({seen(peer, Over)[0].head for peer in peers}) == 1
+
+
+async def test_the_invitation_outlives_the_host(homes, autojump_clock):
+    ann, bob = await homes.table(2, seats=4)
+    homes.wires.unplug(ann.machine.host)
+    cy = await homes.join("Cy")
+    assert cy.node.view().host == bob.key
+
+
+async def test_guests_do_not_need_the_host(homes, autojump_clock):
+    ann, bob, cy = await homes.table(3, autoplay="easy")
+    homes.wires.unplug(ann.machine.host)
+    await until(lambda: seen(bob, Away))
+    assert await longest_pause(cy, 10) < 2
+
+
+async def test_a_direct_link_replaces_a_relayed_one_and_the_relay_stands_by(homes, autojump_clock):
+    ann, bob = await homes.table(2, seats=3)
+    homes.wires.behind_nat.remove(ann.machine.host)
+    await until(lambda: link(ann, bob).relay is None and link(bob, ann).relay is None, 20)
+    assert "direct" in who(bob)
+    await trio.sleep(2)
+    direct, asked = link(bob, ann), len(homes.relay.requests)
+    await trio.sleep(20)
+    assert link(bob, ann) is direct and len(homes.relay.requests) == asked
+
+    homes.wires.behind_nat.add(ann.machine.host)
+    direct.stream.severed = link(ann, bob).stream.severed = True
+    await until(lambda: "relayed" in who(bob), 10)
+    await hears(ann, bob, seconds=1)
+
+
+async def test_peers_that_can_dial_each_other_end_up_with_no_relayed_link(homes, autojump_clock):
+    homes.wires.behind_nat = set()
+    homes.address = iter(["192.0.2.1", "192.0.2.2", "192.0.2.3"]).__next__
+    peers = await homes.table(3, seats=4)
+    await trio.sleep(4)
+    assert [link(a, b).relay for a, b in permutations(peers, 2)] == [None] * 6
+
+
+@pytest.mark.parametrize("how", ["killed", "unplugged"])
+async def test_losing_one_of_two_relays_costs_under_ten_seconds(homes, autojump_clock, how):
+    homes.add_relay()
+    peers = await homes.table(4, autoplay="easy", pace=0.2)
+    await until(lambda: seen(peers[0], Rolled))
+    busier = max(homes.relays, key=lambda relay: relay.copied)
+    busier.kill() if how == "killed" else homes.wires.unplug(busier.address.host)
+    assert await longest_pause(peers[0], 15) < 9
+    assert are_linked(peers) and not any(seen(peer, Away) for peer in peers)
+
+
+async def test_people_hear_once_that_a_relay_is_lost_and_that_it_is_back(homes, autojump_clock):
+    second = homes.add_relay()
+    ann, bob = await homes.table(2, autoplay="easy", pace=30)
+    for relay in homes.relays:
+        relay.kill()
+        await trio.sleep(45)
+    lost = [(news.relay, news.was_last) for news in seen(ann, RelayLost)]
+    assert lost == [(homes.relay.address, False), (second.address, True)]
+    second.start()
+    await hears(ann, bob, seconds=15)
+    await until(lambda: seen(ann, RelayBack) == [RelayBack(second.address)], 10)
+
+
+@pytest.mark.parametrize("order", [min, max])
+async def test_a_player_with_a_new_address_is_back_within_ten_seconds(homes, autojump_clock, order):
+    peers = await homes.table(2, autoplay="easy", pace=30)
+    await until(lambda: all(seen(peer, Started) for peer in peers))
+    moved = order(peers, key=lambda peer: peer.key)
+    homes.wires.move(moved, homes.address())
+    await hears(*peers, seconds=10)
+
+
+async def test_a_spectator_keeps_one_link_and_finds_another_player(homes, autojump_clock):
+    peers = await homes.table(3, autoplay="easy")
+    await until(lambda: seen(peers[0], Rolled))
+    spectator = await homes.join(None)
+    await trio.sleep(5)
+    (gone,) = [peer for peer in peers if link(spectator, peer)]
+    homes.wires.unplug(gone.machine.host)
+    await until(lambda: len(seen(spectator, Rolled)) > len(seen(gone, Rolled)) + 3)
+    assert len(spectator.network.mesh.connections) == 1
+
+
+async def test_a_peer_without_relays_contacts_none_and_is_forwarded_to(homes, autojump_clock):
+    ann, bob = await homes.table(2, seats=4)
+    homes.wires.behind_nat.remove(ann.machine.host)
+    cy = await homes.wires.join(homes.address(), "Cy", through=ann)
+    await hears(bob, cy)
+    await trio.sleep(15)
+    assert (cy.machine.host, homes.relay.address) not in homes.wires.calls
+    assert "forwarded" in who(cy)
+
+
+async def test_a_door_takes_the_last_of_the_four_addresses(homes, autojump_clock):
+    ann = await homes.host(2)
+    ann.network.forwarded += [Address("example.org", port) for port in range(1, 6)]
+    *addresses, door = ann.network.own_addresses()
+    assert len(addresses) == 3 and door.startswith("door:")

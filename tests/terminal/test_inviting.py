@@ -1,0 +1,54 @@
+"""The menu's way to a table, and the invitation on the screen."""
+
+import re
+from base64 import b64decode
+
+import pytest
+
+from p2pludo.cli import menu
+from p2pludo.store import settings
+from tests.processes import LOCAL
+
+
+@pytest.fixture
+def answer(monkeypatch, capsys):
+    """Types these lines at the menu. Gives the command line that it chose, and what it printed."""
+
+    def typing(*lines):
+        monkeypatch.setattr("p2pludo.ui.input.stdin.read_line", iter(lines).__next__)
+        return menu.ask(), " ".join(capsys.readouterr().out.split())
+
+    return typing
+
+
+def test_the_menu_explains_relays_once_and_remembers_the_answer(answer):
+    settings.save_name("Ann")
+    chosen, shown = answer("host", "2")
+    assert chosen == ["host", "--internet"] and "On this network, or over the internet?" in shown
+    assert "relays that you have set: 127.0.0.1:9" in shown and "IP addresses" in shown
+
+    chosen, shown = answer("host", "")
+    assert chosen == ["host", "--internet"] and "IP addresses" not in shown
+    assert answer("host", "network")[0] == answer("host", "")[0] == ["host", "--announce"]
+    assert settings.load().name == "Ann"
+
+
+def test_enter_alone_never_chooses_the_internet_the_first_time(answer):
+    assert answer("host", "")[0] == ["host", "--announce"]
+
+
+def test_a_misspelt_word_leads_back_to_the_menu(answer):
+    words = "lemon robot garden apple zebra wolf tulip"
+    chosen, shown = answer("join", words.replace("wolf", "wolv"), "join", words)
+    assert chosen == ["join", "--", words] and "Did you mean wolf?" in shown
+
+
+@pytest.mark.parametrize("ui", ["full", "plain"])
+def test_invite_shows_the_line_again_and_copies_it(terminal, ui):
+    ann = terminal("host", "--internet", "--ui", ui, *LOCAL, size=(120, 30))
+    line = ann.see(r"p2pludo join [a-z-]+ --relay 127\.0\.0\.1:9$")[0]
+    ann.see(r"is down, or(.|\n)*other\s+homes\s+cannot\s+reach\s+you")
+    assert b"\x1b]52" not in ann.raw
+    ann.enter("invite")
+    ann.see(rf"{line}(.|\n)*on your clipboard")
+    assert b64decode(re.search(rb"\x1b\]52;c;(.*?)\x1b\\", ann.raw)[1]).decode() == line
