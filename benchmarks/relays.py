@@ -1,13 +1,21 @@
 """Joining and playing through the real relay, when each player is 40 ms away from it."""
 
+import signal
 import socket
 import statistics
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import pairwise
+from unittest.mock import patch
+
+import trio.testing
 
 from benchmarks.latency import SKIPPED, TIMED, delay, in_background
 from benchmarks.measuring import compare, seconds
+from p2pludo.protocol.events import Over, Rolled
+from tests.net.relays.homes import Homes
+from tests.net.wires import Wires, seen, until
 from tests.processes import FAST, LOCAL, Process
 from tests.relays import RealRelay
 
@@ -20,20 +28,20 @@ class FarRelay:
 
     def __init__(self) -> None:
         self.arrivals: list[float] = []  # of connections
-        self._relay = RealRelay()
+        self.real = RealRelay()
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         in_background(self._serve)
 
     def close(self) -> None:
         self._listener.close()
-        self._relay.kill()
+        self.real.kill()
 
     def _serve(self) -> None:
         while caller := self._listener.accept()[0]:
             self.arrivals.append(time.monotonic())
             with suppress(OSError):
-                called = socket.create_connection(("127.0.0.1", self._relay.port))
+                called = socket.create_connection(("127.0.0.1", self.real.port))
                 in_background(self._carry_in, caller, called)
                 in_background(delay, called, caller, DELAY)
 
@@ -43,9 +51,9 @@ class FarRelay:
 
 
 @contextmanager
-def table(relay: FarRelay, seats: int, guests: int) -> Iterator[list[Process]]:
+def table(seats: int, guests: int, *relays: FarRelay) -> Iterator[list[Process]]:
     """Bound to loopback, the peers sign no address that another would dial, so all is relayed."""
-    flags = ("--relay", f"127.0.0.1:{relay.port}", *LOCAL, *FAST)
+    flags = (*(f"--relay=127.0.0.1:{relay.port}" for relay in relays), *LOCAL, *FAST)
     with ExitStack() as running:
         peers = [Process("host", "--seats", seats, *flags)]
         running.callback(peers[0].kill)
@@ -77,18 +85,47 @@ def round_trip(relay: FarRelay) -> float:
 
 
 def seating(relay: FarRelay) -> float:
-    with table(relay, seats=3, guests=1) as (_, guest):
+    with table(3, 1, relay) as (_, guest):
         launched = time.monotonic()
         guest.expect("lobby")
         return time.monotonic() - min(t for t in relay.arrivals if t > launched)
 
 
 def per_roll(relay: FarRelay, players: int) -> float:
-    with table(relay, players, players - 1) as (host, *_):
+    with table(players, players - 1, relay) as (host, *_):
         host.expect("roll", number=SKIPPED)
         start = time.monotonic()
         host.expect("roll", number=SKIPPED + TIMED)
         return (time.monotonic() - start) / TIMED
+
+
+def pause_after(blow: signal.Signals) -> float:
+    """The longest wait for a roll, when the first of two relays gets this signal."""
+    times = []
+    with (
+        closing(FarRelay()) as first,
+        closing(FarRelay()) as second,
+        table(4, 3, first, second) as (host, *_),
+    ):
+        host.react = lambda event: event["event"] == "roll" and times.append(time.monotonic())
+        host.expect("roll", number=SKIPPED)
+        first.real.popen.send_signal(blow)
+        host.expect("roll", lambda roll: roll["number"] > 2 * SKIPPED)
+    return max(later - earlier for earlier, later in pairwise(times))
+
+
+async def traffic(pace: float) -> None:
+    """A whole game in memory and on a simulated clock, so that it need not take an evening."""
+    async with trio.open_nursery() as nursery:
+        homes = Homes(Wires(nursery))
+        peers = await homes.table(4, autoplay="normal", pace=pace)
+        await until(lambda: all(isinstance(peer.events[-1], Over) for peer in peers), 3 * 3600)
+        rolls, minutes = len(seen(peers[0], Rolled)), trio.current_time() / 60
+        print(
+            f"A four-player game of {rolls} rolls in {minutes:.0f} minutes: "
+            f"{homes.relay.copied / 1e6:.2f} MB through the relay (at most 5)"
+        )
+        nursery.cancel_scope.cancel()
 
 
 def main() -> None:
@@ -99,7 +136,12 @@ def main() -> None:
             f"From a guest's first connection to its seat: {statistics.median(times):.2f} s, "
             f"and {max(times):.2f} s at worst in {JOINS} (at most 2)"
         )
-        for players in (2, 4, 6):
+        for players in (4, 6):
             what = f"Time per roll through a relay, {players} peers"
             taken = per_roll(relay, players)
             compare(what, 1000 * taken, 1000 * trip, "one round trip", "ms", "at most 1.25")
+    for blow, how in (signal.SIGKILL, "killed"), (signal.SIGSTOP, "frozen"):
+        print(f"The pause when one of two relays is {how}: {pause_after(blow):.1f} s (under 10)")
+    with patch("os.fsync"):
+        for pace in (1.2, 4):
+            trio.run(traffic, pace, clock=trio.testing.MockClock(autojump_threshold=0))

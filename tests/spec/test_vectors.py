@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from p2pludo.net.codes import password
+from p2pludo.net.relays.doors import Door
 from p2pludo.protocol.log import dice
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.codec import encode
@@ -42,6 +43,8 @@ def computed():
         "block": dice.mix(game, 1, [step[1].claim.value, step[0].claim.value]),
         "die": bytes([signers.ledger.entries[1].events[0].die]),
         "password": password("Otter Piano-maple_WOLF"),
+        "table.token": Door.of_table("lemon-robot-garden").token,
+        "ann.token": Door.of_player(ann, "0" * 32).token,
         "ping": encode(Ping(1500, is_echo=False)),
     }
 

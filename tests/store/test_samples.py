@@ -7,8 +7,8 @@ import pytest
 
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules import Rules
-from p2pludo.store import acquaintances, settings
-from tests.processes import FAST, run, verify
+from p2pludo.store import acquaintances, bookmarks, settings
+from tests.processes import FAST, LOCAL, run, verify
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -36,6 +36,17 @@ def test_a_data_folder_with_an_unfinished_game(home, spawn):
     game.expect("choose", player="Ann", number=9, moves=[[2, 3]])
     game.kill()
     assert verify(spawn("resume", *FAST).expect("over")["log"])["finished"]
+
+
+def test_a_data_folder_with_a_game_through_a_relay(home, spawn, real_relay):
+    shutil.copytree(SAMPLES / "folder-2", home)
+    (saved,) = bookmarks.saved_games()
+    assert settings.load().internet and settings.load().relays == ("127.0.0.1:4001",)
+    assert saved.whereabouts.relays == ["127.0.0.1:4001"] and len(saved.whereabouts.doors) == 2
+    flags = "--relay", real_relay().address, *LOCAL
+    spawn("resume", *flags).expect("choose", player="Ann", number=16)
+    spectator = spawn("watch", "pillow-flute-sponge-recipe-jaguar-carpet-forest", *flags)
+    assert spectator.expect("started")["game"].startswith("613e26dd81e665c8")
 
 
 def test_resume_says_so_if_the_key_is_gone(home):
