@@ -84,6 +84,8 @@ def _host() -> list[str] | None:
 
 def _join() -> list[str]:
     line = _answer(_("Type the seven words, or paste the host's line (Enter looks nearby):"))
+    while line.endswith("\\"):  # as the host's window continues a long line
+        line = line[:-1] + (stdin.read_line() or "").strip()
     if line:
         join_line.read(line)  # a mistake in it leads back to the menu
     return ["join", "--", line] if line else ["join"]

@@ -7,6 +7,7 @@ from p2pludo.net import word_invitation
 from p2pludo.net.address import LONGEST, QUOTES, Address, unwrapped
 from p2pludo.net.word_invitation import WordInvitation
 
+_CONTINUATION = re.compile(r"\\\s+")  # of a line that was too long for the host's window
 _COMMAND = re.compile(r"(?:.* )?(?:join|watch) ", re.IGNORECASE)  # and all that comes before it
 # Word processors and chat programs turn two hyphens into a dash.
 _FLAG = re.compile(r"(?:^|\s+)(?:--|[\u2013\u2014])(?=[a-z])", re.IGNORECASE)
@@ -20,7 +21,7 @@ class JoinLine(NamedTuple):
 
 def read(text: str) -> JoinLine:
     """Raises a `Problem` if it holds neither an address nor an invitation in words."""
-    where, *flags = _FLAG.split(" ".join(text[:LONGEST].split()))
+    where, *flags = _FLAG.split(" ".join(_CONTINUATION.sub("", text[:LONGEST]).split()))
     if command := _COMMAND.match(where):
         where = where[command.end() :]
     code, relays = next(iter(_values("code", flags)), None), _values("relay", flags)

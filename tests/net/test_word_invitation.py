@@ -34,7 +34,7 @@ def test_the_words_are_read_as_people_type_them(text):
 
 
 def test_a_pasted_line_gives_its_relays():
-    line = f'p2pludo join {WHOLE} --relay a.example:1 \u2014relay "[::1]:2"'
+    line = f'p2pludo join {WHOLE} --relay \\\na.example:1 \u2014relay "[::1]:2"'
     assert join_line.read(line).relays == ("a.example:1", "[::1]:2")
 
 

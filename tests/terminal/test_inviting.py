@@ -6,6 +6,7 @@ from base64 import b64decode
 import pytest
 
 from p2pludo.cli import menu
+from p2pludo.net import join_line
 from p2pludo.store import settings
 from tests.processes import LOCAL
 
@@ -41,6 +42,15 @@ def test_a_misspelt_word_leads_back_to_the_menu(answer):
     words = "lemon robot garden apple zebra wolf tulip"
     chosen, shown = answer("join", words.replace("wolf", "wolv"), "join", words)
     assert chosen == ["join", "--", words] and "Did you mean wolf?" in shown
+
+
+def test_a_line_that_the_window_wrapped_can_be_pasted_at_the_menu(terminal, answer):
+    ann = terminal("host", "--relay", "127.0.0.1:9", *LOCAL, size=(60, 24))
+    ann.see("^>")
+    ann.enter("invite")
+    ann.see("on your clipboard")
+    wrapped = ann.see(r"p2pludo join(.*\\\n)+.*")[0].splitlines()
+    assert join_line.read(answer("join", *wrapped)[0][-1]).relays == ("127.0.0.1:9",)
 
 
 @pytest.mark.parametrize("ui", ["full", "plain"])

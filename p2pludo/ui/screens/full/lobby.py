@@ -7,6 +7,7 @@ from p2pludo.protocol.wire.charter import Seat
 from p2pludo.ui.drawing import marks, spans
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, padded, paragraph
 from p2pludo.ui.pages import reports
+from p2pludo.ui.screens.full.commands import command, is_command
 from p2pludo.ui.screens.full.feed import talk
 from p2pludo.ui.screens.full.scene import Scene
 from p2pludo.ui.words import wording
@@ -45,30 +46,14 @@ def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
 
 def _invitation(texts: Sequence[str], width: int, height: int) -> list[Line]:
     """If the join lines do not all fit, the last are left out. The advice after them stays."""
-    ends = [n for n, text in enumerate(texts, 1) if _is_command(text)]
+    ends = [n for n, text in enumerate(texts, 1) if is_command(text)]
     lines: list[Line] = []
     for end in reversed(ends):
         lines = [
             line
             for text in (*texts[:end], *texts[ends[-1] :])
-            for line in (_command(text, width) if _is_command(text) else paragraph(text, width))
+            for line in (command(text, width) if is_command(text) else paragraph(text, width))
         ]
         if len(lines) <= height:
             break
     return lines
-
-
-def _is_command(text: str) -> bool:
-    return text.lstrip().startswith("p2pludo ")
-
-
-def _command(text: str, width: int) -> list[Line]:
-    """A command that is too long for one line is continued with backslashes."""
-    if spans.width(text) <= width:
-        return [[(BOLD, text)]]
-    lines, rest = [], text.strip()
-    for part in spans.wrapped(rest, width - 2):
-        rest = rest[len(part) :]
-        lines.append(part + (" \\" if rest.startswith(" ") else "\\" if rest else ""))
-        rest = rest.lstrip(" ")
-    return [[(BOLD, line)] for line in lines]

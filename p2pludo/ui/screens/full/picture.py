@@ -8,6 +8,7 @@ from p2pludo.rules import Board
 from p2pludo.ui.drawing import board
 from p2pludo.ui.drawing.canvas import USUAL, Scale
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, fitted, paragraph, wrapped
+from p2pludo.ui.screens.full.commands import command, is_command
 from p2pludo.ui.screens.full.lobby import lobby
 from p2pludo.ui.screens.full.panel import panel
 from p2pludo.ui.screens.full.scene import Scene, Sheet
@@ -76,7 +77,10 @@ def _text(scene: Scene, width: int, height: int, cramped: bool) -> list[Line]:
 
 def _page(sheet: Sheet, width: int, height: int) -> list[Line]:
     """A sheet that is too long is shown a page at a time, and round again after its last."""
-    lines: list[Line] = [[(PLAIN, part)] for line in sheet.lines for part in wrapped(line, width)]
+    lines: list[Line] = []
+    for text in sheet.lines:
+        plain: list[Line] = [[(PLAIN, part)] for part in wrapped(text, width)]
+        lines += command(text, width) if is_command(text) else plain
     if len(lines) <= height:
         return lines
     size = max(height - 1, 1)
