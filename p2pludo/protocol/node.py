@@ -76,6 +76,11 @@ class Node:
     def players(self) -> tuple[Key, ...]:
         return self.room.players if self.room else ()
 
+    @property
+    def sought(self) -> tuple[Key, ...]:
+        """To whom it wants links: the players, and any who may have split off from its lobby."""
+        return self.players + (self.room.vanished if isinstance(self.room, Lobby) else ())
+
     def take_effects(self) -> list[Effect]:
         effects, self.context.effects = self.context.effects, []
         return effects

@@ -281,7 +281,7 @@ class Peer(Session):
         async with trio.open_nursery() as calls:
             while not self._gone:
                 self._remember()
-                network.redial(calls, self.node.players, self.node.context.preferences.watching)
+                network.redial(calls, self.node.sought, self.node.context.preferences.watching)
                 await trio.sleep(TICK)
 
     async def _leave(self) -> None:

@@ -166,3 +166,27 @@ def test_a_guest_gets_the_lobby_and_the_old_host_returns_as_a_guest():
     c.do(Say("welcome back"))
     world.begin().finish()
     assert a.state.seating.host == b.key and a.saw(events.Spoke, player="C")
+
+
+@pytest.mark.parametrize(
+    "parts", ["ACD B", "ABC D", "AD B C", "A B C D", "AB CD", "AC BD", "A B CD"]
+)
+@pytest.mark.parametrize("seed", range(2))
+def test_a_lobby_that_was_split_comes_together_again(parts, seed):
+    world = World(4, seed).seated()
+    world.partition(*([peer for peer in world if peer.name in part] for part in parts.split()))
+    world.run(40)
+    assert len({peer.node.view().host for peer in world}) == len(parts.split())
+    world.heal()
+    world.run(5)
+    assert [sorted(seats(peer)) for peer in world] == [list("ABCD")] * 4
+    world.begin()
+
+
+def test_a_host_seeks_whoever_vanished_but_not_whoever_quit():
+    a, b, c = world = World(3).seated()
+    b.do(Quit())
+    b.crash(cleanly=True)
+    c.crash()
+    world.until(lambda: list(seats(a)) == ["A"])
+    assert a.node.sought == (a.key, c.key)

@@ -1,7 +1,7 @@
 """The host's work in the lobby: seat those who apply, drop those who vanish, publish the plan."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from p2pludo import bots
@@ -17,11 +17,15 @@ from p2pludo.rules import Problem
 
 
 class Hosting:
-    def __init__(self, context: Context, gossip: Gossip, plan: Plan) -> None:
+    def __init__(
+        self, context: Context, gossip: Gossip, plan: Plan, seniors: Collection[Key] = ()
+    ) -> None:
+        """`seniors` would have been the host rather than this peer, had they been heard."""
         self.plan = plan
         self.dropped: set[Key] = set()  # guests who vanished, and may have gone on without it
         self._context = context
         self._gossip = gossip
+        self._seniors = seniors
         self._since = context.clock.now
         self._tickets: dict[Key, Hash] = {}
         self._picks: dict[str, int] = {}
@@ -67,6 +71,23 @@ class Hosting:
         if last is None or (last.claim.plan, last.claim.rejections) != news:
             self._gossip.spread(self._gossip.sign(Roster(self._gossip.next_serial(), *news)))
 
+    def gives_way_to(self, other: Plan) -> bool:
+        """Whether to become a guest of a host from whom this one was cut off.
+
+        Each part of a split lobby gets a host, and when the parts meet again all but one give way.
+        Anyone can make up a plan, so a host with guests gives way only to one of its seniors.
+        """
+        if other.host not in self.dropped:
+            return False
+        if _has_guests(self.plan):
+            return other.host in self._seniors and _has_guests(other) and not self._is_in(other)
+        if self._is_in(other):  # unless its term is later, that plan is from before the split
+            return other.term > self.plan.term
+        return standing(other) > standing(self.plan)
+
+    def _is_in(self, plan: Plan) -> bool:
+        return self._context.me in keys_of(plan.seats)
+
     def _consider(self, key: Key, application: Application) -> None:
         ticket = application.ticket
         seated = key in keys_of(self.plan.seats)
@@ -103,3 +124,12 @@ class Hosting:
         plan = plans.recoloured(plan, self._picks)
         if anew or plan != self.plan:
             self.plan = replace(plan, revision=plan.revision + 1)
+
+
+def standing(plan: Plan) -> tuple[bool, int, Key]:
+    """Of rival plans the highest is followed: one that has guests, else that of the later term."""
+    return _has_guests(plan), plan.term, plan.host
+
+
+def _has_guests(plan: Plan) -> bool:
+    return len(keys_of(plan.seats)) > 1

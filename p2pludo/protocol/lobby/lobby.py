@@ -9,7 +9,7 @@ from p2pludo.protocol.effects import Stop
 from p2pludo.protocol.events import LobbyView, RematchOffered, Spoke
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.lobby.charter_signing import CharterSigning
-from p2pludo.protocol.lobby.hosting import Hosting
+from p2pludo.protocol.lobby.hosting import Hosting, standing
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
@@ -28,6 +28,7 @@ from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.messages import Status
 from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import COLOURS, Problem
+from p2pludo.rules.board import MAX_SEATS
 
 _MOST_AUTHORS = 16  # whose statements are kept, since anyone with the code can make up keys
 
@@ -63,6 +64,14 @@ class Lobby:
     @property
     def players(self) -> tuple[Key, ...]:
         return keys_of(self.plan.seats) if self.plan else ()
+
+    @property
+    def vanished(self) -> tuple[Key, ...]:
+        """Whom this host has dropped, though they never said goodbye, and still has seats for."""
+        dropped = self._hosting.dropped if self._hosting and not self.dormant else ()
+        pulses = {key: self.gossip.pulse_of(key) for key in sorted({*dropped} - {*self.players})}
+        found = [key for key, pulse in pulses.items() if not (pulse and pulse.gone)]
+        return tuple(found[: MAX_SEATS - len(self.players)])
 
     @property
     def is_seated(self) -> bool:
@@ -147,7 +156,7 @@ class Lobby:
             and self._would_follow(roster.claim.plan)
         ]
         if rosters:
-            roster = max(rosters, key=lambda roster: roster.plan.term)
+            roster = max(rosters, key=lambda roster: standing(roster.plan))
             self.plan, self._hosting = roster.plan, None
             for rejection in roster.rejections:
                 if rejection.ticket == self._ticket:
@@ -156,33 +165,39 @@ class Lobby:
             heirs = [key for key in self.players if key != plan.host and self._is_here(key)]
             if heirs[:1] == [me]:
                 self._context.trace("The lobby's host is gone, so this peer takes the role.")
-                plan = replace(plan, host=me, term=plan.term + 1, revision=plan.revision + 1)
-                self.plan, self._hosting = plan, Hosting(self._context, self.gossip, plan)
+                seniors = {plan.host, *self.players[: self.players.index(me)]}
+                self.plan = replace(plan, host=me, term=plan.term + 1, revision=plan.revision + 1)
+                self._hosting = Hosting(self._context, self.gossip, self.plan, seniors)
 
     def _would_follow(self, offered: Plan) -> bool:
         """Whether to take a plan from its host.
 
-        Anyone with the code can publish a plan. So a seated player changes hosts only for a later
-        term, only to someone who was at the table, and only once the old host is gone.
+        Anyone with the code can publish a plan. So a seated player changes hosts only once the old
+        host is gone: to whomever that one follows now, or for a later term to someone who was at
+        the table.
         """
         plan, host = self.plan, offered.host
         if not self._is_hosting(host):
             return False
         if plan is None or host == plan.host:
             return True
+        if self._hosting:
+            return self._hosting.gives_way_to(offered)
+        if self._host_of(plan.host) == host:
+            return True
         if offered.term <= plan.term:
             return False
-        if self._hosting:  # it was cut off, and its guests went on without it
-            return len(self.players) == 1 and host in self._hosting.dropped
         return not self.is_seated or (host in self.players and not self._is_hosting(plan.host))
 
     def _is_hosting(self, key: Key) -> bool:
-        """Whether a peer is heard, and has not restarted and come back as another host's guest."""
+        """Whether a peer is heard, and has not become another host's guest."""
         if key == self._context.me:
             return self._hosting is not None
+        return self._is_here(key) and self._host_of(key) in (key, None)
+
+    def _host_of(self, key: Key) -> Key | None:
         pulse = self.gossip.pulse_of(key)
-        is_guest = pulse and isinstance(pulse.wish, Application) and pulse.wish.host != key
-        return self._is_here(key) and not is_guest
+        return pulse.wish.host if pulse and isinstance(pulse.wish, Application) else None
 
     def _is_here(self, key: Key) -> bool:
         return key == self._context.me or self.gossip.silence(key) <= LOBBY_SILENCE

@@ -136,3 +136,21 @@ async def test_a_door_takes_the_last_of_the_four_addresses(homes, autojump_clock
     ann.network.forwarded += [Address("example.org", port) for port in range(1, 6)]
     *addresses, door = ann.network.own_addresses()
     assert len(addresses) == 3 and door.startswith("door:")
+
+
+async def test_a_lobby_comes_together_again_after_a_long_outage(homes, autojump_clock):
+    peers = await homes.table(4, seats=5)
+    homes.relay.kill()
+    await until(lambda: all(peer.node.players == (peer.key,) for peer in peers))
+    await trio.sleep(60)
+    homes.relay.start()
+    await until(lambda: all(len(peer.node.players) == 4 for peer in peers), 40)
+    assert len({peer.node.view().host for peer in peers}) == 1
+
+
+async def test_guests_find_the_one_relay_that_they_share(homes, autojump_clock):
+    first, second, shared = (r.address for r in (homes.relay, homes.add_relay(), homes.add_relay()))
+    await homes.host(4)
+    bob = await homes.join("Bob", relays=[first, shared])
+    cy = await homes.join("Cy", relays=[second, shared])
+    await until(lambda: are_linked([bob, cy]), 6)
