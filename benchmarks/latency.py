@@ -41,7 +41,7 @@ def delay(source: socket.socket, target: socket.socket, by: float = DELAY) -> No
         underway.put(None)
 
 
-def relay(listener: socket.socket) -> None:
+def proxy(listener: socket.socket) -> None:
     """A caller names a port on loopback in two bytes, and gets a slow link to it."""
     while caller := listener.accept()[0]:
         with suppress(OSError):
@@ -51,9 +51,9 @@ def relay(listener: socket.socket) -> None:
             in_background(delay, called, caller)
 
 
-def round_trip(relay_port: int) -> float:
+def round_trip(proxy_port: int) -> float:
     with socket.create_server(("127.0.0.1", 0)) as server:
-        client = socket.create_connection(("127.0.0.1", relay_port))
+        client = socket.create_connection(("127.0.0.1", proxy_port))
         client.sendall(server.getsockname()[1].to_bytes(2))
         served = server.accept()[0]
 
@@ -76,9 +76,9 @@ def per_roll(players: int) -> float:
 
 def main() -> None:
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        in_background(relay, listener)
+        in_background(proxy, listener)
         port = listener.getsockname()[1]
-        with patch.dict(os.environ, RELAY=str(port)):
+        with patch.dict(os.environ, PROXY=str(port)):
             for players, target in ((4, 1.15), (6, 1.25)):
                 what, figures = (
                     f"Time per roll, {players} peers",

@@ -1,6 +1,6 @@
 """p2pludo itself, whose `started` and `over` also say what it has used so far.
 
-If `RELAY` names a port, it dials through the slow relay there.
+If `PROXY` names a port, it dials through the slow proxy there.
 """
 
 import os
@@ -26,13 +26,13 @@ def write_with_usage(record: dict) -> None:
     write(record)
 
 
-async def connect_through_relay(host: str, port: int) -> trio.SocketStream:
-    stream = await connect(host, int(os.environ["RELAY"]))
+async def connect_through_proxy(host: str, port: int) -> trio.SocketStream:
+    stream = await connect(host, int(os.environ["PROXY"]))
     await stream.send_all(port.to_bytes(2))
     return stream
 
 
 jsonlines.write = write_with_usage
-if "RELAY" in os.environ:
-    trio.open_tcp_stream = connect_through_relay
+if "PROXY" in os.environ:
+    trio.open_tcp_stream = connect_through_proxy
 sys.exit(main())

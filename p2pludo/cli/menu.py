@@ -1,6 +1,7 @@
 """`p2pludo` alone: a few numbered choices, each of which stands for a command line."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from p2pludo.cli import names, relays
@@ -70,8 +71,10 @@ def _host() -> list[str] | None:
         _Item("network", _("On this network"), lambda: ["host", "--announce"]),
         _Item("internet", _("Over the internet, through relays"), lambda: ["host", "--internet"]),
     ]
-    notice = ["", *relay_notice.lines(relays.usual())] if last is None else []
-    output.write([*notice, "", _("On this network, or over the internet?"), *_listed(ways)])
+    if last is None:
+        with suppress(Problem):  # a mistake in the relays matters only to whoever chooses them
+            output.write(["", *relay_notice.lines(relays.usual())])
+    output.write(["", _("On this network, or over the internet?"), *_listed(ways)])
     usual = 2 if last else 1
     way = _pick(ways, _("Type a number, or Enter for {n}:", n=usual), usual)
     if (internet := way.word == "internet") != last:

@@ -37,7 +37,7 @@ def check_code(relays: Sequence[str], code: str | None) -> None:
     if relays and code is None:
         raise Usage(
             "An open table cannot use a relay, since anyone there could sit down. "
-            "Leave out --open, or play without --internet and --relay."
+            "Host it without --open, or play without --internet and --relay."
         )
 
 

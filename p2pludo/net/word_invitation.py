@@ -38,7 +38,7 @@ def make_door() -> str:
 def resembles(text: str) -> bool:
     """Whether this is meant as an invitation, however badly typed, and is no name of a host.
 
-    Names such as `kitchen-family-laptop` stay names, and so does nearly any with a domain or port.
+    Names such as `anns-family-laptop` stay names, and so does nearly any with a domain or port.
     """
     text = _folded(text)
     label = text.partition(".")[0]
@@ -48,7 +48,7 @@ def resembles(text: str) -> bool:
         return False
     words = _words(text)
     if len(words) <= DOOR_WORDS:
-        return " " in text and sum(word in WORDS for word in words) > 1
+        return sum(word in WORDS for word in words) >= (2 if " " in text else DOOR_WORDS)
     wordlike = [word for word in words if len(word) > 3 and word.isalpha()]
     return len(wordlike) >= ALL_WORDS - 1 or sum(map(_is_near_a_word, words)) >= DOOR_WORDS
 
@@ -58,7 +58,7 @@ def read(text: str) -> WordInvitation:
     words = _words(_folded(text))
     door, rest = words[:DOOR_WORDS], words[DOOR_WORDS:]
     is_marked = rest[:1] == [_OWN_CODE]
-    is_own_code = is_marked or 2 * len("".join(filter(_is_near_a_word, rest))) < len("".join(rest))
+    is_own_code = is_marked or _is_unlike_a_code(rest)
     for word in door if is_own_code else words:
         _check(word)
     if not is_own_code and len(words) != ALL_WORDS:
@@ -67,6 +67,13 @@ def read(text: str) -> WordInvitation:
             count=len(words),
         )
     return WordInvitation("-".join(door), "-".join(rest[1:] if is_marked else rest) or None)
+
+
+def _is_unlike_a_code(words: list[str]) -> bool:
+    """Whether these cannot be the usual four, with mistakes in them or a greeting after them."""
+    if sum(word in WORDS for word in words[:CODE_WORDS]) >= CODE_WORDS - 1:
+        return False
+    return 2 * len("".join(filter(_is_near_a_word, words))) < len("".join(words))
 
 
 def _reads_back(text: str, code: str) -> bool:

@@ -208,6 +208,8 @@ class Node:
             case Refusal("unwitnessed") if isinstance(room, Table):
                 if link in room.players:
                     room.builder.tell(SplitOff(room.ledger.state.name(link)))
+            case Refusal("crowded") if self.players:
+                pass  # it has been let in before, and another player may have room
             case Refusal(reason) if self._is_newcomer():
                 self.context.emit(Stop(REFUSALS[reason]))
 

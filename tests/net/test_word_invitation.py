@@ -48,6 +48,8 @@ def test_a_pasted_line_gives_its_relays():
         (CODE, "seven words, and these are 4"),
         (WHOLE.removeprefix("lemon-"), "seven words, and these are 6"),
         (f"{WHOLE}-wolf", "seven words, and these are 8"),
+        (DOOR, "seven words, and these are 3"),
+        (f"{WHOLE[6:]} see you tomorrow evening everybody", "'see' is misspelt"),
         ("lemon robot", "seven words, and these are 2"),
         (f"{WHOLE}:47406", "is misspelt"),
     ],
@@ -58,7 +60,9 @@ def test_a_mistake_is_named(text, advice):
     assert advice in str(raised.value)
 
 
-@pytest.mark.parametrize(("dropped", "slips"), [(0, 1), (0, 2), (1, 0), (1, 1), (2, 0), (3, 0)])
+@pytest.mark.parametrize(
+    ("dropped", "slips"), [(0, 1), (0, 2), (1, 0), (1, 1), (2, 0), (3, 0), (4, 0)]
+)
 def test_no_mistake_gets_a_word_of_the_code_to_a_relay_or_a_name_server(dropped, slips):
     """Some words are left out, and some letters or hyphens are changed or left out."""
     chance = random.Random(0)
@@ -83,7 +87,7 @@ def test_an_invitation_is_never_an_address(text):
     [
         "laptop",
         "family-laptop",
-        "kitchen-family-laptop",
+        "anns-family-laptop",
         "anns-old-macbook-pro",
         "ip-10-0-0-1",
         "family-kitchen-laptop-2.local",

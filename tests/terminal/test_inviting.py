@@ -38,6 +38,11 @@ def test_enter_alone_never_chooses_the_internet_the_first_time(answer):
     assert answer("host", "")[0] == ["host", "--announce"]
 
 
+def test_a_mistake_in_the_relays_does_not_keep_anyone_from_hosting_at_home(answer, monkeypatch):
+    monkeypatch.setenv("P2PLUDO_RELAYS", "a b")
+    assert answer("host", "1")[0] == ["host", "--announce"]
+
+
 def test_a_misspelt_word_leads_back_to_the_menu(answer):
     words = "lemon robot garden apple zebra wolf tulip"
     chosen, shown = answer("join", words.replace("wolf", "wolv"), "join", words)

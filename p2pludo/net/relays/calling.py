@@ -88,6 +88,7 @@ class Caller:
                 for relay in likeliest_first(self._relays, self._last_used.get(door.owner)):
                     nursery.start_soon(self._keep_calling, relay, door, nursery.cancel_scope)
                     await trio.sleep(NEXT_RELAY_AFTER)
+        if self._calls.get(door) is scope:  # else `update` has seen the new link first
             del self._calls[door]
 
     async def _keep_calling(self, relay: Relay, door: Door, race: trio.CancelScope) -> None:

@@ -24,7 +24,7 @@ PATIENCE = 10.0
 PATIENCE_IN_A_CROWD = 40.0
 """How long a guest goes on while others keep getting in the way, as a guesser does."""
 
-_SUSPICION = 2.5  # a member is back at the door well within this, so by then the relay is checked
+_CHECK_RELAY_AFTER = 2.5  # a member is back at the door well within this
 _QUIET = 4.0  # a crowd has gone if it has displaced no call for this long
 _REFUSALS = 6  # a stranger who waits beside the host gets all of them once in 64 times
 _QUICK_CALLS, _CALL_INTERVAL = 10, 0.5
@@ -67,7 +67,7 @@ class _Attempt:
 
     async def run(self, race: trio.CancelScope) -> None:
         try:
-            await self._call_until(trio.current_time() + _SUSPICION)
+            await self._call_until(trio.current_time() + _CHECK_RELAY_AFTER)
             if not (self.link or self.refusals):
                 await self._relay.check()
             await self._call_until(self._began + PATIENCE)
@@ -109,18 +109,23 @@ def _advice(attempts: Sequence[_Attempt]) -> Problem:
         )
     if refusals:
         return refusals[-1]
-    if any(attempt.is_crowded and not attempt.trouble for attempt in attempts):
-        return Problem(
-            "Others keep getting in the way at this table's door. "
-            "Try again, or ask the host to open a new table."
+    working = [attempt for attempt in attempts if not attempt.trouble]
+    advice: list[Problem] = []
+    if not all(attempt.is_crowded for attempt in working):
+        advice.append(
+            Problem(
+                "No table is waiting for these words. Check the first three, that the host is "
+                "still running, and that you both have the same --relay, if any."
+            )
         )
-    if len(troubles) == len(attempts):
-        return _together(troubles)
-    nobody = Problem(
-        "No table is waiting for these words. Check the first three, that the host is still "
-        "running, and that you both have the same --relay, if any."
-    )
-    return _together([nobody, *troubles])
+    if any(attempt.is_crowded for attempt in working):
+        advice.append(
+            Problem(
+                "Others keep getting in the way at this table's door. "
+                "Try again, or ask the host to open a new table."
+            )
+        )
+    return _together([*advice, *troubles])
 
 
 def _together(problems: Sequence[Problem]) -> Problem:

@@ -52,6 +52,8 @@ class Relaying:
         """
         doors = {key: Door.of_player(key, secret) for key, secret in secrets.items()}
         wanted = [doors[key] for key in missing if key in doors]
+        if missing and not wanted and not is_seated:  # its link ended before it had learnt a door
+            wanted = self._table_doors
         self._caller.update(nursery, wanted, one_is_enough=not is_seated)
         if is_seated and not self._waiting:
             self._waiting = trio.CancelScope()

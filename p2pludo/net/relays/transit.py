@@ -82,7 +82,7 @@ class Relay:
         self.address = address
         self.has_failed = False  # the last time that it was used
         self._dialler = dialler
-        self._room = trio.Semaphore(MAX_CONNECTIONS)
+        self._places = trio.Semaphore(MAX_CONNECTIONS)
 
     async def meet(self, door: Door, side: Side) -> RelayedStream:
         """A stream to whoever comes to the door's other side. At an empty door it waits for ever.
@@ -118,14 +118,14 @@ class Relay:
         raise self._is_no_relay()
 
     async def _connect(self) -> RelayedStream:
-        await self._room.acquire()
+        await self._places.acquire()
         try:
             stream = await self._dial()
         except BaseException:
-            self._room.release()
+            self._places.release()
             raise
         _keep_alive(stream)
-        return RelayedStream(stream, self.address, self._room.release)
+        return RelayedStream(stream, self.address, self._places.release)
 
     async def _dial(self) -> trio.abc.Stream:
         try:

@@ -1,14 +1,13 @@
 """Keeps a seated peer waiting at its doors on one relay.
 
 Of its ten connections to that relay, five are for the other players and one waits at its own
-door. Only the other four are open to visitors. So whoever knows the table's door, as the relay
-does, can get in the way of newcomers at worst, and never of the players.
+door. Only the other four are open to visitors. So a stranger at the table's door can get in the
+way of newcomers, but not of the players.
 """
 
 import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 import trio
 
@@ -38,6 +37,7 @@ _QUICK_OPENINGS = 16
 _OPENING_INTERVAL = 1.0
 
 _LOOK_FOR_ROOM = 0.1
+_LOOK_FOR_SIGNS = 1.0
 
 _log = logging.getLogger(__name__)
 
@@ -49,39 +49,62 @@ class Doorkeeper:
         self._relay = relay
         self._report = report
         self._handshakes: Counter[Door] = Counter()
+        self._displaced = 0  # times since the last check, at its own door, where nobody else waits
 
     async def keep(self, doors: Sequence[Door]) -> None:
         """Wait at these doors until cancelled, also through outages of the relay."""
         backoff = Backoff()
         while True:
             await backoff.turn()
-            try:
-                await self._relay.check()
-            except RelayTrouble as trouble:
-                self._report(trouble)
+            if not await self._works():
                 continue
-            self._report(None)
             opened = trio.current_time()
             async with trio.open_nursery() as nursery:
                 for door in doors:
                     nursery.start_soon(self._wait_at, door, nursery)
+                await self._until_it_fails()
+                nursery.cancel_scope.cancel()
             if trio.current_time() - opened > RENEW_AFTER:  # else it is still the same outage
                 backoff = Backoff()
+
+    async def _works(self) -> bool:
+        self._displaced = 0
+        try:
+            await self._relay.check()
+        except RelayTrouble as trouble:
+            self._report(trouble)
+            return False
+        self._report(None)
+        return True
+
+    async def _until_it_fails(self) -> None:
+        """A waiting connection cannot tell that a relay is stuck, so any sign leads to a check."""
+        had_links = False
+        while True:
+            await trio.sleep(_LOOK_FOR_SIGNS)
+            links = (self._mesh.connections[key].link for key in self._mesh.lively())
+            has_links = any(link.relay == self._relay.address for link in links)
+            is_suspect = (had_links and not has_links) or self._displaced >= _QUICK_OPENINGS
+            if is_suspect and not await self._works():
+                return
+            had_links = has_links
 
     async def _wait_at(self, door: Door, nursery: trio.Nursery) -> None:
         """Any trouble with the relay cancels the whole `nursery`."""
         throttle = Throttle(_QUICK_OPENINGS, _OPENING_INTERVAL)
-        try:
-            while True:
-                while door.owner is None and self._visitors(door) >= MAX_VISITORS:
-                    await trio.sleep(_LOOK_FOR_ROOM)
-                with trio.move_on_after(RENEW_AFTER), suppress(Displaced):
+        while True:
+            while door.owner is None and self._visitors(door) >= MAX_VISITORS:
+                await trio.sleep(_LOOK_FOR_ROOM)
+            try:
+                with trio.move_on_after(RENEW_AFTER):
                     stream = await self._relay.meet(door, Side.WAITER)
                     nursery.start_soon(self._admit, stream, door)
-                await throttle.rest()
-        except RelayTrouble as trouble:
-            _log.info("Waiting at a door failed: %s", trouble)
-            nursery.cancel_scope.cancel()
+            except Displaced:
+                self._displaced += door.owner is not None
+            except RelayTrouble as trouble:
+                _log.info("Waiting at a door failed: %s", trouble)
+                nursery.cancel_scope.cancel()
+            await throttle.rest()
 
     async def _admit(self, stream: RelayedStream, door: Door) -> None:
         """Wrong codes count against their door, so they never slow a player at another."""

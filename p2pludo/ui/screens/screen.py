@@ -125,7 +125,10 @@ class Screen(ABC):
         listening = invitation()
         lines, line = invite.lines(listening), invite.best_line(listening)
         if line and self.copy(line):
-            lines += ["", _("The first line is on your clipboard, if your terminal allows that.")]
+            lines += [
+                "",
+                _("The first join line is on your clipboard, if your terminal allows it."),
+            ]
         return lines
 
     def _history(self) -> list[str]:

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import trio
 
-from p2pludo.net.relays.doors import Door
+from p2pludo.net.relays.doors import Door, secret_among
 from tests.net.relays.in_memory import MemoryRelay
 from tests.net.wires import machine, until
 
@@ -56,6 +56,10 @@ class Homes:
 
     def _with_relays(self, options):
         return {"relays": [relay.address for relay in self.relays], "door": WORDS, **options}
+
+
+def door_of(peer):
+    return Door.of_player(peer.key, secret_among(peer.network.own_addresses()))
 
 
 def link(peer, other):

@@ -6,12 +6,11 @@ from itertools import permutations
 import pytest
 import trio
 
-from p2pludo.net.relays import doors
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.transit import Side
 from p2pludo.protocol.commands import Say
 from p2pludo.protocol.events import Away, Rolled
-from tests.net.relays.homes import DOOR, are_linked, link
+from tests.net.relays.homes import DOOR, are_linked, door_of, link
 from tests.net.relays.strangers import guess, pose_as_host, stall
 from tests.net.wires import hears, seen, until
 
@@ -22,10 +21,6 @@ LIES = {
     "repeats": lambda data: data * 2,
     "cuts short": lambda data: data[:-1],
 }
-
-
-def door_of(peer):
-    return Door.of_player(peer.key, doors.secret_among(peer.network.own_addresses()))
 
 
 @pytest.mark.parametrize("lie", LIES)

@@ -103,7 +103,19 @@ async def test_something_else_on_the_port(homes, autojump_clock, program):
 
 async def test_a_guest_gives_up_on_a_crowd_in_the_end(homes, autojump_clock, nursery):
     nursery.start_soon(stall, homes, Side.WAITER)
-    assert "Others keep getting in the way" in await complaint(homes, within=50)
+    homes.add_relay()
+    text = await complaint(homes, within=50)
+    assert text.startswith("No table is waiting") and "Others keep getting in the way" in text
+
+
+async def test_a_guest_outlasts_a_crowd(homes, autojump_clock, nursery):
+    async def crowd_and_then_host():
+        with trio.move_on_after(25):
+            await stall(homes, Side.WAITER)
+        await homes.host(2)
+
+    nursery.start_soon(crowd_and_then_host)
+    assert (await homes.join("Bob")).node.view()
 
 
 async def test_a_guest_who_is_early_gets_in_when_the_host_arrives(homes, autojump_clock, nursery):

@@ -5,14 +5,17 @@ from itertools import pairwise
 import pytest
 import trio
 
+from p2pludo.net import handshake
+from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
+from p2pludo.net.relays.news import RelayLost
 from p2pludo.net.relays.transit import Relay, Side
 from p2pludo.protocol.events import Rolled
 from p2pludo.protocol.wire.messages import Refusal
 from p2pludo.rules import Problem
-from tests.net.relays.homes import are_linked
+from tests.net.relays.homes import DOOR, are_linked, door_of, link
 from tests.net.relays.strangers import stall
-from tests.net.wires import Machine, hears, machine, seen, until
+from tests.net.wires import CODE, Machine, hears, identity, machine, seen, until
 
 
 def calls(relay, peer, since):
@@ -59,6 +62,7 @@ async def test_stallers_at_the_door_hold_only_the_places_for_visitors(
     homes, autojump_clock, nursery
 ):
     ann = await homes.host(2)
+    await homes.join(None)
     for _ in range(10):
         nursery.start_soon(stall, homes)
     await trio.sleep(20)
@@ -88,7 +92,7 @@ async def test_calls_that_fail_at_once_are_ten_seconds_apart_after_a_minute(home
     ann, bob = await homes.table(2, autoplay="easy", pace=30)
     homes.wires.unplug(bob.machine.host)
     gone = trio.current_time()
-    homes.relay.hangs_up_on = lambda token, side: side is Side.CALLER
+    homes.relay.hangs_up_on = lambda token, side: token == door_of(bob).token
     await trio.sleep(3 * 60)
     assert len(calls(homes.relay, ann, since=gone)) < 60
     late = calls(homes.relay, ann, since=gone + 60)
@@ -120,8 +124,50 @@ async def test_a_relay_that_is_down_is_tried_every_ten_seconds_after_a_minute(
 async def test_a_door_that_is_always_displaced_reopens_once_a_second(homes, autojump_clock):
     await homes.host(2)
     await trio.sleep(3)
-    homes.relay.hangs_up_on = lambda token, side: True
+    homes.relay.hangs_up_on = lambda token, side: token == DOOR.token
     await trio.sleep(90)
     before = len(homes.relay.requests)
     await trio.sleep(30)
-    assert len(homes.relay.requests) - before == 2 * 30
+    assert len(homes.relay.requests) - before in (30, 31)  # its own door may be renewed meanwhile
+
+
+async def test_a_relay_that_begins_to_hang_up_on_everyone_counts_as_down(homes, autojump_clock):
+    ann = await homes.host(2)
+    await trio.sleep(3)
+    homes.relay.hangs_up_on = lambda token, side: True
+    await until(lambda: seen(ann, RelayLost), 75)
+    await trio.sleep(60)
+    before = len(homes.wires.calls)
+    await trio.sleep(100)
+    assert len(homes.wires.calls) - before == 2 * 10  # a check takes two connections
+
+
+async def test_a_spectator_who_is_refused_later_on_keeps_asking(homes, autojump_clock):
+    ann = await homes.host(4)
+    first, _ = [await homes.join(None) for _ in range(2)]
+    bob = await homes.join("Bob")
+    await trio.sleep(2)
+    third = await homes.join(None)
+    await trio.sleep(2)
+    homes.wires.unplug(bob.machine.host)
+    await trio.sleep(20)  # only Ann is left to ask, and she is full
+    homes.wires.unplug(first.machine.host)
+    await until(lambda: third.node.players == (ann.key,))
+
+
+async def test_callers_who_never_ask_for_a_seat_get_three_links(homes, autojump_clock):
+    ann = await homes.host(2)
+    machine.set(Machine("198.51.100.1"))
+    relay = Relay(homes.relay.address, homes.wires.connect)
+    for _ in range(4):
+        await handshake.dial(await relay.meet(DOOR, Side.CALLER), identity(), CODE)
+    await trio.sleep(0.5)
+    assert len(ann.network.mesh.connections) == 3
+
+
+async def test_a_relayed_player_is_dialled_directly_only_now_and_then(homes, autojump_clock):
+    ann, bob = await homes.table(2, seats=3)
+    homes.wires.closed.add(bob.machine.host)
+    await trio.sleep(60)
+    assert link(ann, bob).relay
+    assert 4 <= homes.wires.calls.count((ann.machine.host, Address(bob.machine.host))) <= 7

@@ -1,16 +1,18 @@
 """What works over direct links works through relays."""
 
+import math
 from itertools import permutations
 
 import pytest
 import trio
 
 from p2pludo.net.address import Address
+from p2pludo.net.relays.calling import call
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol.commands import Rematch
 from p2pludo.protocol.events import Away, Over, Rolled, Started
 from p2pludo.ui.pages import reports
-from tests.net.relays.homes import are_linked, link
+from tests.net.relays.homes import are_linked, door_of, link
 from tests.net.wires import hears, seen, until
 from tests.simulation.shortcuts import shortcuts
 
@@ -154,3 +156,49 @@ async def test_guests_find_the_one_relay_that_they_share(homes, autojump_clock):
     bob = await homes.join("Bob", relays=[first, shared])
     cy = await homes.join("Cy", relays=[second, shared])
     await until(lambda: are_linked([bob, cy]), 6)
+
+
+async def test_people_hear_that_their_only_relay_is_stuck(homes, autojump_clock):
+    ann, _ = await homes.table(2, autoplay="easy")
+    await trio.sleep(3)
+    homes.relay.alter = lambda data: b""
+    await until(lambda: seen(ann, RelayLost), 12)
+
+
+async def test_a_spectator_who_has_learnt_no_door_returns_by_the_tables(homes, autojump_clock):
+    ann, _ = await homes.table(2, autoplay="easy")
+    await until(lambda: seen(ann, Rolled))
+    spectator = await homes.join(None)
+    homes.relay.kill()
+    await trio.sleep(3)
+    assert list(spectator.network.whereabouts().doors) == [spectator.key.hex()]
+    homes.relay.start()
+    await until(lambda: len(seen(spectator, Rolled)) > 5)
+
+
+async def test_a_call_may_be_given_up_in_the_moment_that_it_succeeds(homes, autojump_clock):
+    ann, bob = await homes.table(2, autoplay="easy", pace=30)
+    given_up = []
+    for peer in (ann, bob):
+
+        async def dial_and_give_up(*arguments, dial=peer.network.mesh.dial_over, own=peer.network):
+            given_up.append(await dial(*arguments))
+            own.relaying.update(homes.wires.nursery, own._doors, [], is_seated=True)
+            return given_up[-1]
+
+        peer.network.mesh.dial_over = dial_and_give_up
+    await until(lambda: seen(bob, Started))
+    ann.network.mesh.drop(bob.key)
+    await until(lambda: given_up)
+    await hears(ann, bob)
+
+
+async def test_of_two_links_that_open_together_the_direct_one_stays(homes, autojump_clock):
+    ann, bob = await homes.table(2, seats=3)
+    await trio.sleep(6)
+    homes.wires.behind_nat.remove(ann.machine.host)
+    await homes.wires.dial(bob, ann)
+    homes.wires.behind_nat.add(ann.machine.host)
+    await call(bob.network.mesh, bob.network.relaying.relays[0], door_of(ann), math.inf)
+    await trio.sleep(1)
+    assert link(ann, bob).relay is None and link(bob, ann).relay is None
