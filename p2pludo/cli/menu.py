@@ -86,12 +86,17 @@ def _host() -> list[str] | None:
 
 
 def _join() -> list[str]:
-    line = _answer(_("Type the seven words, or paste the host's line (Enter looks nearby):"))
-    while line.endswith("\\"):  # as the host's window continues a long line
-        line = line[:-1] + (stdin.read_line() or "").strip()
-    if line:
-        join_line.read(line)  # a mistake in it leads back to the menu
-    return ["join", "--", line] if line else ["join"]
+    question = _("Type the seven words, or paste the host's line (Enter looks nearby):")
+    while line := _answer(question):
+        while line.endswith("\\"):  # as the host's window continues a long line
+            line = line[:-1] + (stdin.read_line() or "").strip()
+        try:
+            join_line.read(line)
+        except Problem as problem:
+            output.write([explain(problem)])
+        else:
+            return ["join", "--", line]
+    return ["join"]
 
 
 def _rename() -> None:

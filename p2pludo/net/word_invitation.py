@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from p2pludo.net import codes
 from p2pludo.net.codes import CODE_WORDS, WORDS
-from p2pludo.rules.problem import Problem, nearest
+from p2pludo.rules.problem import Problem, nearest, together
 
 DOOR_WORDS = 3
 ALL_WORDS = DOOR_WORDS + CODE_WORDS
@@ -54,16 +54,17 @@ def resembles(text: str) -> bool:
 
 
 def read(text: str) -> WordInvitation:
-    """Raises a `Problem` that names the misspelt word, or says that one is missing."""
+    """Raises a `Problem` that names the misspelt words, or says that one is missing."""
     words = _words(_folded(text))
     door, rest = words[:DOOR_WORDS], words[DOOR_WORDS:]
     is_marked = rest[:1] == [_OWN_CODE]
     is_own_code = is_marked or _is_unlike_a_code(rest)
-    for word in door if is_own_code else words:
-        _check(word)
+    misspelt = [word for word in (door if is_own_code else words) if word not in WORDS]
+    if misspelt and (is_own_code or len(words) <= ALL_WORDS):
+        raise together([_misspelt(word) for word in misspelt])
     if not is_own_code and len(words) != ALL_WORDS:
         raise Problem(
-            "An invitation has seven words, and these are {count}. Ask the host for all of them.",
+            "An invitation has seven words, and these are {count}. Check them with the host.",
             count=len(words),
         )
     return WordInvitation("-".join(door), "-".join(rest[1:] if is_marked else rest) or None)
@@ -111,11 +112,9 @@ def _is_near_a_word(word: str) -> bool:
     return nearest(word, about_as_long, _LIKENESS) is not None
 
 
-def _check(word: str) -> None:
-    if word in WORDS:
-        return
+def _misspelt(word: str) -> Problem:
     if guess := nearest(word, WORDS):
-        raise Problem(
+        return Problem(
             "The word {word!r} is misspelt. Did you mean {guess}?", word=word[:30], guess=guess
         )
-    raise Problem("The word {word!r} is misspelt. Ask the host to spell it.", word=word[:30])
+    return Problem("The word {word!r} is misspelt. Ask the host to spell it.", word=word[:30])

@@ -1,6 +1,6 @@
 """The one kind of error that is meant for people to read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class Problem(ValueError):
@@ -13,6 +13,12 @@ class Problem(ValueError):
         super().__init__(template.format(**values) if values else template)
         self.template = template
         self.values = values
+
+
+def together(problems: Sequence[Problem]) -> Problem:
+    """One problem that says all of these, of which there is at least one."""
+    first, *rest = problems
+    return Problem("{first} {second}", first=first, second=together(rest)) if rest else first
 
 
 def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:

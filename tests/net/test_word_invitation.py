@@ -44,14 +44,15 @@ def test_a_pasted_line_gives_its_relays():
         (WHOLE.replace("wolf", "wolv"), "'wolv' is misspelt. Did you mean wolf?"),
         (WHOLE.replace("lemon", "lemmon"), "'lemmon' is misspelt. Did you mean lemon?"),
         (WHOLE.replace("zebra", "qqq"), "'qqq' is misspelt. Ask the host to spell it."),
-        ("lemmon-robbot-gardn-appel-zeebra-wolv-tullip", "'lemmon' is misspelt"),
+        ("lemmon-robbot-gardn-appel-zeebra-wolv-tullip", "lemon? The word 'robbot' is misspelt"),
         (CODE, "seven words, and these are 4"),
         (WHOLE.removeprefix("lemon-"), "seven words, and these are 6"),
         (f"{WHOLE}-wolf", "seven words, and these are 8"),
         (DOOR, "seven words, and these are 3"),
-        (f"{WHOLE[6:]} see you tomorrow evening everybody", "'see' is misspelt"),
+        (f"{WHOLE[6:]} see you tomorrow evening everybody", "seven words, and these are 11"),
         ("lemon robot", "seven words, and these are 2"),
         (f"{WHOLE}:47406", "is misspelt"),
+        (f"{WHOLE} please", "seven words, and these are 8"),
     ],
 )
 def test_a_mistake_is_named(text, advice):

@@ -43,9 +43,9 @@ def test_a_mistake_in_the_relays_does_not_keep_anyone_from_hosting_at_home(answe
     assert answer("host", "1")[0] == ["host", "--announce"]
 
 
-def test_a_misspelt_word_leads_back_to_the_menu(answer):
+def test_after_a_misspelt_word_the_menu_asks_again(answer):
     words = "lemon robot garden apple zebra wolf tulip"
-    chosen, shown = answer("join", words.replace("wolf", "wolv"), "join", words)
+    chosen, shown = answer("join", words.replace("wolf", "wolv"), words)
     assert chosen == ["join", "--", words] and "Did you mean wolf?" in shown
 
 
@@ -67,3 +67,18 @@ def test_invite_shows_the_line_again_and_copies_it(terminal, ui):
     ann.enter("invite")
     ann.see(rf"{line}(.|\n)*on your clipboard")
     assert b64decode(re.search(rb"\x1b\]52;c;(.*?)\x1b\\", ann.raw)[1]).decode() == line
+
+
+@pytest.mark.slow
+def test_a_table_without_a_relay_says_so_and_does_not_blame_the_others(terminal, spawn, real_relay):
+    relay = real_relay()
+    flags = "--relay", relay.address, *LOCAL
+    ann = terminal("host", "--name", "Ann", "--no-auto-move", *flags)
+    spawn("join", ann.see(r"p2pludo join (\S+) --relay")[1], "--autoplay", "easy", *flags)
+    ann.see("Is everyone here")
+    ann.enter("ready")
+    ann.see("rolled")
+    relay.kill()
+    ann.see("No relay works. The game goes on by itself")
+    real_relay("127.0.0.1", relay.port)
+    ann.until(lambda: "works" in ann.text and "No relay works" not in ann.text)

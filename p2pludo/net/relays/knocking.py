@@ -16,7 +16,7 @@ from p2pludo.net.relays.calling import CALL_FAILED, NEXT_RELAY_AFTER, call
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.pacing import Throttle
 from p2pludo.net.relays.transit import Relay, RelayTrouble
-from p2pludo.rules import Problem
+from p2pludo.rules.problem import Problem, together
 
 PATIENCE = 10.0
 """How long a door must stay empty before a guest is told that no table is there."""
@@ -125,9 +125,4 @@ def _advice(attempts: Sequence[_Attempt]) -> Problem:
                 "Try again, or ask the host to open a new table."
             )
         )
-    return _together([*advice, *troubles])
-
-
-def _together(problems: Sequence[Problem]) -> Problem:
-    first, *rest = problems
-    return Problem("{first} {second}", first=first, second=_together(rest)) if rest else first
+    return together([*advice, *troubles])

@@ -9,6 +9,7 @@ from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from p2pludo.net.invitation import Listening
+from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.views import TableView
@@ -35,6 +36,7 @@ class FullScreen(Screen):
     def __init__(self, session: Session, bell: bool) -> None:
         super().__init__(session)
         self._invitation: tuple[str, ...] = ()
+        self._outage: RelayLost | None = None  # while no relay works
         self._remarks = Remarks()
         self._sheet: Sheet | None = None
         self._error: str | None = None
@@ -53,8 +55,13 @@ class FullScreen(Screen):
         self._terminal.app.after_render += lambda app: self._alert.follow(self.view())
 
     def show(self, event: Event) -> None:
-        self._remarks.hear(event)
+        if isinstance(event, RelayLost) and event.was_last:
+            self._outage = event  # it stays in view for as long as it lasts, unlike a remark
+        else:
+            self._remarks.hear(event)
         match event:
+            case RelayBack():
+                self._outage = None
             case Listening():
                 self._invitation = tuple(invite.lines(event))
                 if not self._terminal.app.is_running:  # so that it is in the scrollback as well
@@ -118,14 +125,25 @@ class FullScreen(Screen):
             now.ledger,
             now.log,
             self._invitation,
-            tuple(reports.lobby_warnings(view)) if isinstance(view, events.LobbyView) else (),
+            self._warnings(view) if isinstance(view, events.LobbyView) else (),
             self._remarks.fresh() if isinstance(view, TableView) else self._remarks.all(),
             self._sheet,
             self._preview(),
             self._animation.hop if self._animation else None,
             self._error,
-            offers=self._offers(),
+            self._caption(view) if isinstance(view, TableView) else None,
+            self._offers(),
         )
+
+    def _warnings(self, view: events.LobbyView) -> tuple[str, ...]:
+        outage = self._outage and wording.sentence(self._outage)
+        return (*([outage] if outage else []), *reports.lobby_warnings(view))
+
+    def _caption(self, view: TableView) -> str | None:
+        """The usual advice would have each home go on without the others."""
+        if self._outage and view.waiting and not view.question:
+            return _("No relay works. The game goes on by itself when one is back.")
+        return None
 
     def _offers(self) -> tuple[str, ...]:
         if not self.takes_input:

@@ -8,7 +8,6 @@ from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.ui.words import wording
-from p2pludo.ui.words.language import _
 
 _NEWS = (
     events.KickWanted,
@@ -32,14 +31,12 @@ class _Remark(NamedTuple):
 class Remarks:
     def __init__(self) -> None:
         self._remarks: deque[_Remark] = deque(maxlen=_REMEMBERED)
-        self._is_beside_board = False
 
     def hear(self, event: Event) -> None:
         if isinstance(event, events.Started):  # news is about one game only
             self._remarks = deque((r for r in self._remarks if r.is_chat), maxlen=_REMEMBERED)
-            self._is_beside_board = True
         is_chat = isinstance(event, events.Spoke)
-        if (is_chat or isinstance(event, _NEWS)) and (text := self._sentence(event)):
+        if (is_chat or isinstance(event, _NEWS)) and (text := wording.sentence(event)):
             self._remarks.append(_Remark(text, time.monotonic(), is_chat))
 
     def all(self) -> tuple[str, ...]:
@@ -48,9 +45,3 @@ class Remarks:
     def fresh(self) -> tuple[str, ...]:
         since = time.monotonic() - _FRESH
         return tuple(remark.text for remark in self._remarks if remark.heard > since)
-
-    def _sentence(self, event: Event) -> str | None:
-        """Beside the board there is no room for the cause of a relay's trouble."""
-        if isinstance(event, RelayLost) and event.was_last and self._is_beside_board:
-            return _("No relay works just now. Trying again.")
-        return wording.sentence(event)
