@@ -180,6 +180,8 @@ def test_a_lobby_that_was_split_comes_together_again(parts, seed):
     world.heal()
     world.run(5)
     assert [sorted(seats(peer)) for peer in world] == [list("ABCD")] * 4
+    if len(parts.split()[0]) > 1:  # the first host kept a guest, and so gives way to nobody
+        assert world.peers[3].node.view().host == world.peers[0].key
     world.begin()
 
 

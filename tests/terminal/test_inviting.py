@@ -70,15 +70,19 @@ def test_invite_shows_the_line_again_and_copies_it(terminal, ui):
 
 
 @pytest.mark.slow
-def test_a_table_without_a_relay_says_so_and_does_not_blame_the_others(terminal, spawn, real_relay):
+def test_an_outage_is_shown_while_it_lasts_and_nobody_is_blamed(terminal, spawn, real_relay):
     relay = real_relay()
+    relay.kill()
     flags = "--relay", relay.address, *LOCAL
     ann = terminal("host", "--name", "Ann", "--no-auto-move", *flags)
+    ann.see("! The relay .* is down")
+    relay = real_relay("127.0.0.1", relay.port)
+    ann.see("works again")
+    assert "is down" not in ann.text
+
     spawn("join", ann.see(r"p2pludo join (\S+) --relay")[1], "--autoplay", "easy", *flags)
     ann.see("Is everyone here")
     ann.enter("ready")
     ann.see("rolled")
     relay.kill()
     ann.see("No relay works. The game goes on by itself")
-    real_relay("127.0.0.1", relay.port)
-    ann.until(lambda: "works" in ann.text and "No relay works" not in ann.text)
