@@ -1,6 +1,7 @@
 """The documents suffice: a verifier written from them alone agrees with the program."""
 
 import ast
+import hashlib
 import hmac
 import json
 import re
@@ -144,6 +145,8 @@ def test_reproduces_the_vectors():
         "block": digest("die", GAME, u64(1), ANN.value(0), BOB.value(0)),
         "die": bytes([result.dice[1]]),
         "password": re.sub(r"[-\s_.,/+]", "", code).encode(),
+        "table.token": hashlib.sha256(b"p2pludo/door/table\0lemon-robot-garden").digest(),
+        "ann.token": hashlib.sha256(b"p2pludo/door/player\0" + ANN.key + b"0" * 32).digest(),
         "ping": msgpack.packb(["ping", 1500, False]),
     }
     assert {name: value.hex() for name, value in made.items()} == printed

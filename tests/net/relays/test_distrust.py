@@ -14,6 +14,8 @@ from tests.net.relays.homes import DOOR, are_linked, door_of, link
 from tests.net.relays.strangers import guess, pose_as_host, stall
 from tests.net.wires import hears, seen, until
 
+pytestmark = pytest.mark.slow
+
 LIES = {
     "alters": lambda data: data[:-1] + bytes([data[-1] ^ 1]),
     "stalls": lambda data: b"",

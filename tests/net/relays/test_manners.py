@@ -17,13 +17,14 @@ from tests.net.relays.homes import DOOR, are_linked, door_of, link
 from tests.net.relays.strangers import stall
 from tests.net.wires import CODE, Machine, hears, identity, machine, seen, until
 
+pytestmark = pytest.mark.slow
+
 
 def calls(relay, peer, since):
     own = [request for request in relay.requests if request.host == peer.machine.host]
     return [request.time for request in own if request.side is Side.CALLER and request.time > since]
 
 
-@pytest.mark.slow
 async def test_forty_minutes_of_a_four_player_game_are_at_most_five_megabytes(
     homes, autojump_clock
 ):
@@ -42,7 +43,6 @@ async def test_an_eleventh_connection_waits_for_room(homes, autojump_clock, nurs
     assert homes.relay.most_held == {"192.0.2.1": 10}
 
 
-@pytest.mark.slow
 async def test_spectators_and_stallers_leave_room_for_all_six_players(
     homes, autojump_clock, nursery
 ):

@@ -30,6 +30,7 @@ async def longest_pause(peer, seconds):
     return max(b - a for a, b in zip(times, [*times[1:], trio.current_time()], strict=True))
 
 
+@pytest.mark.slow
 async def test_six_homes_play_to_the_end_and_then_again(homes, autojump_clock):
     with shortcuts():
         peers = await homes.table(6, autoplay="easy", pace=0.1)
