@@ -39,6 +39,7 @@ MODULES = {
     "protocol/table/change_policy.py": (TABLE, "approves"),
     "net/handshake.py": ("tests/net/test_handshake.py", ""),
     "net/link.py": ("tests/net/test_handshake.py", ""),
+    "net/compressed_link.py": ("tests/net/test_compressed_link.py", ""),
     "session/peer.py": (DISK, ""),
     "store/disk.py": (DISK, ""),
     "store/journal.py": (DISK, ""),

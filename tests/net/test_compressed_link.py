@@ -3,7 +3,7 @@ import tracemalloc
 import zlib
 
 import pytest
-import trio
+import trio.testing
 
 from p2pludo.net.address import Address
 from p2pludo.protocol.wire.codec import MAX_BYTES
@@ -66,3 +66,5 @@ async def test_a_frame_that_stands_for_megabytes_is_inflated_bit_by_bit(ends):
         assert tracemalloc.get_traced_memory()[1] < 1_000_000
     finally:
         tracemalloc.stop()
+    with trio.testing.assert_checkpoints():  # so the other links are served meanwhile
+        await ends[1].receive()

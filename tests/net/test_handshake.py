@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 import trio
 from hypothesis import given, settings
@@ -176,3 +178,20 @@ def test_a_byte_changed_on_its_way_never_gives_its_receiver_a_link(from_dialler,
             assert result is None or isinstance(result, OURS)  # None: the listener gave up
 
     trio.run(main, clock=MockClock(autojump_threshold=0))
+
+
+@pytest.mark.parametrize("is_expected", [True, False])
+async def test_a_caller_shows_its_key_only_to_the_peer_that_it_expects(is_expected):
+    (near, far), listener, links = pair(), identity(), []
+    expected = listener.key if is_expected else identity().key
+
+    async def listen():
+        with suppress(EOFError):
+            links.append(await accept(far, listener))
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(listen)
+        with suppress(Malformed):
+            links.append(await handshake.dial(near, identity(), CODE, expected))
+        await near.send_eof()
+    assert len(links) == (2 if is_expected else 0)
