@@ -7,13 +7,13 @@ collect_ignore_glob = ["*"] if sys.platform == "win32" else []  # it has no pseu
 
 @pytest.fixture
 def terminal():
-    """Starts the program in a terminal, and kills what outlives the test."""
+    """Starts the program in a terminal, each with a seed, and kills what outlives the test."""
     from tests.terminal.emulator import Terminal
 
     started = []
 
     def start(*arguments, **options):
-        started.append(Terminal(*arguments, **options))
+        started.append(Terminal(*arguments, **{"seed": len(started), **options}))
         return started[-1]
 
     yield start

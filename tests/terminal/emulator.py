@@ -15,9 +15,17 @@ UP, DOWN, RIGHT, LEFT, END, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", 
 
 _SWITCH_SCREENS = re.compile(rb"\x1b\[\?1049[hl]")
 
+# Keys and nonces come from `secrets.token_bytes`. They decide the dice of a game at one keyboard.
+_SEEDED_PROGRAM = """
+import random, runpy, secrets
+secrets.token_bytes = random.Random({seed}).randbytes
+runpy.run_module("p2pludo", run_name="__main__")
+"""
+
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), **environment):
+    def __init__(self, *arguments, size=(80, 24), seed=None, **environment):
+        program = ["-m", "p2pludo"] if seed is None else ["-c", _SEEDED_PROGRAM.format(seed=seed)]
         columns, rows = size
         self.raw = b""
         self.screen = pyte.Screen(columns, rows)
@@ -27,7 +35,7 @@ class Terminal:
         self._stream = pyte.ByteStream(self.screen)
         self.child = pexpect.spawn(
             sys.executable,
-            ["-m", "p2pludo", *map(str, arguments)],
+            [*program, *map(str, arguments)],
             env={**os.environ, "TERM": "xterm-256color", **environment},
             dimensions=(rows, columns),
         )

@@ -41,6 +41,18 @@ def test_autoplay_ends_by_itself_and_leaves_the_result_in_sight(terminal):
     assert logfile.read(Path(re.search(r"The log is in (\S+)", ann.text)[1])).valid().finished
 
 
+def test_the_seed_of_a_terminal_decides_its_game(terminal, tmp_path):
+    def head(seed, home):
+        log = tmp_path / f"{home}.ludo"
+        ann = terminal(*DUEL, "--log", log, seed=seed, P2PLUDO_HOME=str(tmp_path / home))
+        ann.next_choice()
+        ann.type(CTRL_D)
+        assert ann.wait() == 0
+        return logfile.read(log).valid().state.head
+
+    assert head(1, "first") == head(1, "again") != head(2, "other")
+
+
 def test_keys_answers_and_resizing(terminal):
     ann = terminal(*PLAY, "--bots", "5")
     ann.next_choice()
