@@ -25,9 +25,10 @@ def read(text: str) -> JoinLine:
     if command := _COMMAND.match(where):
         where = where[command.end() :]
     code, relays = next(iter(_values("code", flags)), None), _values("relay", flags)
-    if not word_invitation.resembles(unwrapped(where)):
+    bare = unwrapped(where)
+    if not word_invitation.resembles(bare):
         return JoinLine(Address.parse(where), code, relays)
-    words = word_invitation.read(unwrapped(where))
+    words = word_invitation.read(bare)
     return JoinLine(words, code or words.code, relays)
 
 

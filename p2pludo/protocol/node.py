@@ -146,8 +146,9 @@ class Node:
         if isinstance(self.room, Table) and self.room.turns_away(link):
             return
         context.neighbours[link] = Neighbour(heard=context.clock.now, relayed=relayed)
-        unseated = [n for key, n in context.neighbours.items() if key not in self.players]
-        if link not in self.players and _are_too_many(unseated, MAX_UNSEATED, MAX_RELAYED_UNSEATED):
+        players = self.players
+        unseated = [n for key, n in context.neighbours.items() if key not in players]
+        if link not in players and _are_too_many(unseated, MAX_UNSEATED, MAX_RELAYED_UNSEATED):
             context.refuse(link, Refusal("crowded"))
             return
         self._greet([link])

@@ -53,9 +53,8 @@ async def call(mesh: Mesh, relay: Relay, door: Door, until: float) -> Link | Non
 class Caller:
     """A call stays open at an empty door, so a player who returns is reached at once."""
 
-    def __init__(self, mesh: Mesh, me: Key, relays: Sequence[Relay]) -> None:
+    def __init__(self, mesh: Mesh, relays: Sequence[Relay]) -> None:
         self._mesh = mesh
-        self._me = me
         self._relays = relays
         self._calls: dict[Door, trio.CancelScope] = {}
         self._backoffs: dict[Key | None, dict[Relay, Backoff]] = {}
@@ -76,7 +75,7 @@ class Caller:
             delay = _DIRECT_HEAD_START
             if one_is_enough:
                 delay += position * _NEXT_PLAYER_AFTER
-            elif door.owner and door.owner < self._me:
+            elif door.owner and door.owner < self._mesh.key:
                 delay += _LOWER_KEY_HEAD_START
             scope = self._calls[door] = trio.CancelScope()
             nursery.start_soon(self._reach, door, delay, scope)

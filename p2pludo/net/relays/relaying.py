@@ -28,7 +28,7 @@ class Relaying:
         self.tell: Callable[[Event], None] = lambda event: None
         self._mesh = mesh
         self._table_doors = [Door.of_table(table_door)] if table_door else []
-        self._caller = Caller(mesh, mesh.key, relays)
+        self._caller = Caller(mesh, relays)
         self._waiting: trio.CancelScope | None = None
         self._lost: set[Relay] = set()
         self._came_by: Address | None = None

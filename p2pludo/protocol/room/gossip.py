@@ -48,9 +48,12 @@ class Gossip:
         to_all = source is None
         if isinstance(claim, Pulse):
             self._heard[author] = -math.inf if claim.gone else self._context.clock.now
+            last = self.pool.get(Pulse, author)
             # A cheat could tell each peer a different wish, so a changed one goes to everyone.
-            to_all |= (last := self.pulse_of(author)) is None or last.wish != claim.wish
-            self._note_repetition(statement)
+            to_all |= last is None or last.claim.wish != claim.wish
+            self._repeated.pop(author, None)
+            if last and _content(last) == _content(statement):
+                self._repeated[author] = last.digest[:TAG]
         if author == self._context.me:  # it may be from an earlier run, whose journal is lost
             self._serial = max(self._serial, getattr(claim, "serial", 0))
         self.pool.put(statement)
@@ -128,12 +131,6 @@ class Gossip:
         for statement in self.pool:
             if statement.digest[:TAG] not in held:
                 self._context.send(Said(statement), to=[link])
-
-    def _note_repetition(self, pulse: Statement[Pulse]) -> None:
-        last = self.pool.get(Pulse, pulse.author)
-        self._repeated.pop(pulse.author, None)
-        if last and _content(last) == _content(pulse):
-            self._repeated[pulse.author] = last.digest[:TAG]
 
     def _hears(self, listener: Key, author: Key) -> bool:
         pulse = self.pulse_of(listener)

@@ -79,8 +79,10 @@ def _page(sheet: Sheet, width: int, height: int) -> list[Line]:
     """A sheet that is too long is shown a page at a time, and round again after its last."""
     lines: list[Line] = []
     for text in sheet.lines:
-        plain: list[Line] = [[(PLAIN, part)] for part in wrapped(text, width)]
-        lines += command(text, width) if is_command(text) else plain
+        if is_command(text):
+            lines += command(text, width)
+        else:
+            lines += [[(PLAIN, part)] for part in wrapped(text, width)]
     if len(lines) <= height:
         return lines
     size = max(height - 1, 1)
