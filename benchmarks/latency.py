@@ -9,6 +9,7 @@ from contextlib import suppress
 from unittest.mock import patch
 
 from benchmarks.measuring import compare, seconds, table
+from tests.processes import Process
 
 DELAY = 0.05
 SKIPPED, TIMED = 40, 150  # rolls: the mesh is complete after the first
@@ -51,27 +52,33 @@ def proxy(listener: socket.socket) -> None:
             in_background(delay, called, caller)
 
 
+def echo_time(near: socket.socket, far: socket.socket) -> float:
+    def exchange() -> None:
+        near.sendall(b"?")
+        far.sendall(far.recv(1))
+        near.recv(1)
+
+    return seconds(exchange, 21, time.monotonic)
+
+
+def roll_time(host: Process) -> float:
+    host.expect("roll", number=SKIPPED)
+    start = time.monotonic()
+    host.expect("roll", number=SKIPPED + TIMED)
+    return (time.monotonic() - start) / TIMED
+
+
 def round_trip(proxy_port: int) -> float:
     with socket.create_server(("127.0.0.1", 0)) as server:
         client = socket.create_connection(("127.0.0.1", proxy_port))
         client.sendall(server.getsockname()[1].to_bytes(2))
-        served = server.accept()[0]
-
-        def exchange() -> None:
-            client.sendall(b"?")
-            served.sendall(served.recv(1))
-            client.recv(1)
-
-        with client, served:
-            return seconds(exchange, 21, time.monotonic)
+        with client, server.accept()[0] as served:
+            return echo_time(client, served)
 
 
 def per_roll(players: int) -> float:
     with table(players) as (host, *_):
-        host.expect("roll", number=SKIPPED)
-        start = time.monotonic()
-        host.expect("roll", number=SKIPPED + TIMED)
-        return (time.monotonic() - start) / TIMED
+        return roll_time(host)
 
 
 def main() -> None:

@@ -11,8 +11,8 @@ from unittest.mock import patch
 
 import trio.testing
 
-from benchmarks.latency import SKIPPED, TIMED, delay, in_background
-from benchmarks.measuring import compare, seconds
+from benchmarks.latency import SKIPPED, delay, echo_time, in_background, roll_time
+from benchmarks.measuring import compare
 from p2pludo.protocol.events import Over, Rolled
 from tests.net.relays.homes import Homes
 from tests.net.wires import Wires, seen, until
@@ -75,13 +75,7 @@ def round_trip(relay: FarRelay) -> float:
             end.sendall(f"please relay {'0' * 64} for side {side * 16}\n".encode())
         for end in ends:
             end.recv(3, socket.MSG_WAITALL)
-
-        def exchange() -> None:
-            ends[0].sendall(b"?")
-            ends[1].sendall(ends[1].recv(1))
-            ends[0].recv(1)
-
-        return seconds(exchange, 21, time.monotonic)
+        return echo_time(*ends)
 
 
 def seating(relay: FarRelay) -> float:
@@ -93,10 +87,7 @@ def seating(relay: FarRelay) -> float:
 
 def per_roll(relay: FarRelay, players: int) -> float:
     with table(players, players - 1, relay) as (host, *_):
-        host.expect("roll", number=SKIPPED)
-        start = time.monotonic()
-        host.expect("roll", number=SKIPPED + TIMED)
-        return (time.monotonic() - start) / TIMED
+        return roll_time(host)
 
 
 def pause_after(blow: signal.Signals) -> float:

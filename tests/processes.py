@@ -26,6 +26,17 @@ def verify(log):
     return json.loads(run("verify", "--json", log).stdout)
 
 
+def finish(*peers):
+    """Wait until these peers exit, all with the same witnessed result."""
+    ends = [peer.expect("over") for peer in peers]
+    verdicts = [verify(end["log"]) for end in ends]
+    assert {(v["finished"], v["head"], v["unwitnessed"]) for v in verdicts} == {
+        (True, ends[0]["head"], False)
+    }, verdicts
+    assert {end["head"] for end in ends} == {ends[0]["head"]} and not verdicts[0]["cheats"], ends
+    assert [peer.wait()[0] for peer in peers] == [0] * len(peers)
+
+
 class Process:
     """A running peer. `prefix` goes before the command, as for `ip netns exec NAME`."""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.processes import FAST, LOCAL, run, verify
+from tests.processes import FAST, LOCAL, finish, run, verify
 
 unix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix signals and devices")
 
@@ -34,16 +34,6 @@ def table(spawn, players, *flags, manner=FAST):
         for name in "BCD"[: players - 1]
     ]
     return host, *guests
-
-
-def finish(*peers):
-    ends = [peer.expect("over") for peer in peers]
-    verdicts = [verify(end["log"]) for end in ends]
-    assert {(v["finished"], v["head"], v["unwitnessed"]) for v in verdicts} == {
-        (True, ends[0]["head"], False)
-    }
-    assert {end["head"] for end in ends} == {ends[0]["head"]} and not verdicts[0]["cheats"]
-    assert [peer.wait()[0] for peer in peers] == [0] * len(peers)
 
 
 SLOW = ["--autoplay", "easy", "--pace", "0.04"]

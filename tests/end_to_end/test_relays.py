@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from tests.processes import FAST, LOCAL, run, verify
+from tests.processes import FAST, LOCAL, finish, run
 
 QUICK = ("--rules", "casual", "--timer", "off")
 BY_HAND = ("--pace", 0, *LOCAL)
@@ -23,11 +23,6 @@ def sit_down(*peers):
         one.type("ready")
     for one in peers:
         one.expect("roll")
-
-
-def finish(*peers):
-    ends = [one.expect("over") for one in peers]
-    assert len({end["head"] for end in ends}) == 1 and verify(ends[-1]["log"])["finished"]
 
 
 def test_seven_words_seat_a_guest_and_resume_needs_no_flags(peer, real_relay, monkeypatch):
