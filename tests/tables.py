@@ -2,12 +2,13 @@
 
 from contextlib import closing
 from dataclasses import replace
+from itertools import count
 
 from p2pludo import bots
 from p2pludo.protocol.log import dice
 from p2pludo.protocol.log.change_steps import proposer
 from p2pludo.protocol.log.ledger import Ledger
-from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Charter, Player, Seat, Settings, SignedCharter, game_id
 from p2pludo.protocol.wire.claims import (
     Endorsement,
@@ -38,21 +39,21 @@ def write_log(path, ledger):
 class Signers:
     """All the keys of one game in one hand, with no node between them and the ledger."""
 
-    def __init__(self, count=3, rules=None, seed=0, bot=None, **changes):
+    def __init__(self, players=3, rules=None, seed=0, bot=None, **changes):
         """A `bot` of that level takes one more seat."""
-        identities = [Identity(bytes([n + 1]) * 32, bytes([n + 101]) * 32) for n in range(count)]
+        identities = [Identity(bytes([n + 1]) * 32, bytes([n + 101]) * 32) for n in range(players)]
         self.identities = {identity.key: identity for identity in identities}
         self.nonce = bytes([seed]) * 32
-        colours = usual_colours(count + bool(bot))
+        colours = usual_colours(players + bool(bot))
         seats = tuple(map(Seat, NAMES, colours, self.identities))
         seats += (Seat("Botho", colours[-1], bot=bot),) if bot else ()
         charter = Charter(
-            crypto.VERSION,
+            versions.NEWEST,
             bots.VERSION,
             Settings(rules or Rules()),
             identities[0].key,
             seats,
-            tuple(Player(key, self.nonce, self.commitment(key, 0)) for key in self.identities),
+            tuple(Player(key, self.nonce, self.commitment(key, 0, 0)) for key in self.identities),
         )
         body = encode(replace(charter, **changes))
         self.charter = SignedCharter(
@@ -64,8 +65,18 @@ class Signers:
     def state(self):
         return self.ledger.state
 
-    def commitment(self, key, roll):
-        return dice.commit(key, self.identities[key].secret(self.nonce, 0, roll))
+    def commitment(self, key, epoch, roll):
+        return dice.commit(key, self.identities[key].secret(self.nonce, epoch, roll))
+
+    def value(self, key, commitment):
+        return self.identities[key].secret(self.nonce, commitment.epoch, commitment.roll)
+
+    def move(self, move):
+        return self.sign(self.state.actor, Play.of(move, self.state.charter.version))
+
+    def owed_values(self, key):
+        owed = tuple(self.value(key, c) for c in self.state.arrears.values.get(key, ()))
+        return None if self.state.charter.version == versions.FIRST else owed
 
     def sign(self, key, claim, **where):
         state = self.state
@@ -76,11 +87,12 @@ class Signers:
         state, step = self.state, []
         if not state.roll:
             move = bots.choose(state.seat.bot, state.game) if state.seat.bot else choose(state.game)
-            return (self.sign(state.actor, Play(move.source + 1)),)
+            return (self.move(move),)
         for key in state.owing:
-            value = self.identities[key].secret(self.nonce, 0, state.roll.commitments[key].roll)
+            value = self.value(key, state.roll.commitments[key])
             seen = tuple(share.digest for share in step) if key == state.actor else ()
-            step.append(self.sign(key, Share(value, self.commitment(key, state.number), seen)))
+            commitment = self.commitment(key, state.epoch, state.number)
+            step.append(self.sign(key, Share(value, commitment, seen)))
         return tuple(step)
 
     def seals(self):
@@ -100,23 +112,24 @@ class Signers:
         state = self.play(until=lambda state: state.seat.bot and len(state.game.moves) > 1).state
         own = bots.choose(state.seat.bot, state.game)
         other = next(move for move in state.game.moves if move != own)
-        return self.sign(state.actor, Play(other.source + 1))
+        return self.move(other)
 
 
-def change(signers, staying, unsigned=(), ahead=False, epoch=None, by=None, **details):
+def change(signers, staying, unsigned=(), ahead=False, epoch=None, by=None, shares=(), **details):
     """The step for a change that keeps the players with these numbers present.
 
-    `epoch` and the number of the player it is proposed `by` are right unless they are given.
+    `epoch` and the number of the player it is proposed `by` are right unless they are given. Each
+    handover quotes the `shares`.
     """
     state, keys = signers.state, list(signers.identities)
     present = [keys[n] for n in staying]
     if epoch is None:
-        epoch = next(e for e in range(state.epoch + 1, 99) if proposer(state, e) in present)
+        epoch = next(e for e in count(state.epoch + 1) if proposer(state, e) in present)
     head = bytes(32) if ahead else state.head
     handovers = tuple(
         signers.sign(
             key,
-            Handover(state.epoch, state.length + ahead, (), dice.commit(key, bytes(32))),
+            Handover(state.epoch, state.length + ahead, shares, signers.commitment(key, epoch, 0), signers.owed_values(key)),
             epoch=epoch,
             head=head,
         )

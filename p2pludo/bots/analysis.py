@@ -94,7 +94,7 @@ def _account(
 
 def _assess(roll: PlayedRoll) -> _Verdict:
     game, faces = roll.game, roll.faces or FACES
-    best = {die: _best(game, die) for die in {*faces, roll.die}}
+    best = {die: best_move_for(game, die) for die in {*faces, roll.die}}
     best_move, worth = best[roll.die]
     luck = {s: worth[s] - sum(best[die][1][s] for die in faces) // len(faces) for s in worth}
 
@@ -111,7 +111,7 @@ def _assess(roll: PlayedRoll) -> _Verdict:
     return _Verdict(highlight, luck, chose=acted and len(game.roll(roll.die).moves) > 1)
 
 
-def _best(game: Game, die: int) -> tuple[Move | None, Chances]:
+def best_move_for(game: Game, die: int) -> tuple[Move | None, Chances]:
     """The best move for this die, if it allows any, and everyone's chances after it."""
     rolled = game.roll(die)
     return next(iter(ranked(rolled).items())) if rolled.moves else (None, foresee(game, rolled))

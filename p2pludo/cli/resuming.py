@@ -47,7 +47,7 @@ def _with_flags(saved: Whereabouts, args: Namespace, charter: SignedCharter) -> 
     code, through = args.code or saved.code, relays.chosen(args, saved.relays)
     relays.check_code(through, code)
     secret = doors.secret_of_game(charter.game)
-    stand_ins = {key.hex(): secret for key in charter.open().keys} if through else {}
+    stand_ins = {key.hex(): secret for key in charter.terms.keys} if through else {}
     return replace(saved, code=code, relays=through, doors=stand_ins | saved.doors)
 
 

@@ -81,12 +81,18 @@ async def _sit(args: Namespace, sitting: Sitting, make_screen: screens.ScreenFac
                 case Address() as address:
                     await peer.join(address)
                 case Door() as door:
-                    if terminal.is_there():  # it may take ten seconds to find that nobody is there
-                        print(_("Looking for the table..."), file=sys.stderr)
+                    _say_looking()  # it may take ten seconds to find that nobody is there
                     await peer.knock(door)
                 case Resumption(charter, log):
+                    if not charter.signatures:
+                        _say_looking()
                     peer.resume(charter, log.parts(0) if log else ())
             await screen.run()
     finally:
         if peer.saved and peer.saved.bookmark.resumable and args.ui != "json":
             print(_("The game is saved. To continue it: p2pludo resume"), file=sys.stderr)
+
+
+def _say_looking() -> None:
+    if terminal.is_there():
+        print(_("Looking for the table..."), file=sys.stderr)

@@ -7,7 +7,7 @@ from typing import Any
 from p2pludo.cli.dispatch import complain
 from p2pludo.cli.options import as_usage
 from p2pludo.protocol.events import Rolled
-from p2pludo.protocol.log import audit
+from p2pludo.protocol.log import audit, stalls
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.rules import Problem
@@ -15,7 +15,7 @@ from p2pludo.store import logfile
 from p2pludo.store.disk import BadPath
 from p2pludo.store.finding import find_log
 from p2pludo.store.logfile import Reading
-from p2pludo.ui.pages import verdict
+from p2pludo.ui.pages import stall_report, verdict
 from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import _
 
@@ -89,6 +89,7 @@ def _print_json(
 ) -> None:
     state = ledger.state
     record = {"file": file, **summary(Reading(ledger)), "notes": verdict.notes(ledger)}
+    record |= _stall_keys(ledger)
     record["compared"] = [
         {
             "file": name,
@@ -101,13 +102,38 @@ def _print_json(
         for found in [audit.compare(other, ledger)]
     ]
     if roll:
-        step, rolled, _before, values, bag = audit.derivation(ledger, roll)
+        step, rolled, before, values, bag = audit.derivation(ledger, roll)
         record["roll"] = {
             "number": roll,
             "step": step,
+            "drawn_in": before.number,
             "player": rolled.player,
             "die": rolled.die,
             "faces": bag.faces,
             "values": {state.name(key): value.hex() for key, value in values.items()},
         }
     print(json.dumps(record), flush=True)
+
+
+def _stall_keys(ledger: Ledger) -> dict[str, Any]:
+    state, found = ledger.state, stalls.find(ledger)
+    records = [
+        {
+            "step": stall.step,
+            "number": stall.number,
+            "players": list(map(state.name, stall.players)),
+            "roller": stall.seat.name,
+            "outcome": stall.outcome,
+            "would_have_been": stall.would_have_been,
+            "instead": stall.instead,
+            "helped": stall.helped,
+            "points": stall.points,
+        }
+        for stall in found
+    ]
+    return {
+        "protocol": state.charter.version,
+        "stalls": records,
+        "suspects": stall_report.suspects(ledger, found),
+        "unsealed": list(map(state.name, audit.unsealed(ledger))),
+    }

@@ -9,8 +9,8 @@ from p2pludo.net.limits import PLAYER, UNSEATED, Allowance, Ration
 from p2pludo.net.link import BROKEN, Link, cause_of
 from p2pludo.protocol.wire.codec import decode
 from p2pludo.protocol.wire.crypto import Key
-from p2pludo.protocol.wire.errors import Malformed
-from p2pludo.protocol.wire.messages import Message
+from p2pludo.protocol.wire.errors import Malformed, TooNew
+from p2pludo.protocol.wire.messages import Message, Refusal
 
 DEAD_AFTER = 8.0
 """A live peer sends its status every two seconds, so four in a row have failed to come."""
@@ -105,6 +105,8 @@ class Connection:
         try:
             message = decode(Message, data)
         except Malformed as error:
+            if isinstance(error, TooNew):  # the sender cannot know that, so it is said for them
+                self._owner.receive(self.link.key, Refusal("newer"))
             self._cut(cause_of(error))
             return
         if self._allowance.covers(message, len(data)):

@@ -14,7 +14,7 @@ from p2pludo.net.admission import Visit
 from p2pludo.net.codes import password
 from p2pludo.net.compressed_link import CompressedLink
 from p2pludo.net.link import Frames, Link, decrypt, relay_of
-from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire import crypto, versions
 from p2pludo.protocol.wire.codec import decode, encode, frozen
 from p2pludo.protocol.wire.crypto import Identity, Key, Signature
 from p2pludo.protocol.wire.errors import Malformed
@@ -78,10 +78,17 @@ async def dial(
 
 
 async def accept(
-    stream: trio.abc.Stream, identity: Identity, code: str | None, visit: Visit
+    stream: trio.abc.Stream,
+    identity: Identity,
+    code: str | None,
+    visit: Visit,
+    least_version: int = versions.FIRST,
 ) -> Link:
-    """The listener's side. It raises as `dial` does, and the `visit` has its deadline."""
-    frames, reply = Frames(stream), _greeting(code)
+    """The listener's side. It raises as `dial` does, and the `visit` has its deadline.
+
+    It greets with the version that its table needs. A caller that is older then says to upgrade.
+    """
+    frames, reply = Frames(stream), _greeting(code, least_version)
     greeting = await frames.exactly(_GREETING)
     if greeting.startswith(MAGIC):
         await stream.send_all(reply)
@@ -112,19 +119,19 @@ async def _greet(frames: Frames, greeting: bytes, seconds: float = _REPLY_SECOND
     )
 
 
-def _greeting(code: str | None) -> bytes:
-    return MAGIC + bytes([crypto.VERSION, code is not None])
+def _greeting(code: str | None, version: int = versions.FIRST) -> bytes:
+    return MAGIC + bytes([version, code is not None])
 
 
 def _read_greeting(greeting: bytes) -> bool:
     """Whether its sender has a code."""
     if not greeting.startswith(MAGIC):
         raise NoGreeting("Some other program answers there. Check the port that the host printed.")
-    if greeting[-2] != crypto.VERSION:
+    if not versions.FIRST <= greeting[-2] <= versions.NEWEST:
         raise HandshakeFailed(
             "That table speaks protocol {theirs}, and this p2pludo {ours}. Upgrade the older one.",
             theirs=greeting[-2],
-            ours=crypto.VERSION,
+            ours=versions.NEWEST,
         )
     return bool(greeting[-1])
 

@@ -13,6 +13,7 @@ from p2pludo.net.connection import Connection, Owner
 from p2pludo.net.dialling import Dialler, calling
 from p2pludo.net.limits import Ration
 from p2pludo.net.link import BROKEN, Link, cause_of, hosts_of
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.rules import Problem
 
@@ -42,6 +43,7 @@ class Mesh:
     ) -> None:
         self.key = identity.key
         self.code = code
+        self.least_version = versions.FIRST  # of the protocol, which a caller must know
         self.bound = [Address(*listener.getsockname()[:2]) for listener in listeners]
         self.connections: dict[Key, Connection] = {}
         self._identity = identity
@@ -145,7 +147,9 @@ class Mesh:
         try:
             source = source or hosts_of(stream)[1]
             with self._admission.visit(source) as visit:
-                return await handshake.accept(stream, self._identity, self.code, visit)
+                return await handshake.accept(
+                    stream, self._identity, self.code, visit, self.least_version
+                )
         except (*BROKEN, handshake.HandshakeFailed) as error:
             cause = cause_of(error)
         _log.info("A caller from %s was not admitted: %s", source or "elsewhere", cause)

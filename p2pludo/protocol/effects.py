@@ -9,6 +9,17 @@ from p2pludo.rules import Problem
 
 
 @frozen
+class Reserve:
+    """Note this game on the disk, with an empty journal, before anything that follows is sent.
+
+    The player is about to sign its charter, which has no signatures yet. The others can then begin
+    without another word from this peer, so it must be able to find the game after a crash.
+    """
+
+    charter: SignedCharter
+
+
+@frozen
 class Begin:
     """Open this game's journal, and pass its records to `Node.begin`."""
 
@@ -45,4 +56,4 @@ class Stop:
     problem: Problem
 
 
-Effect = Begin | Save | Sync | Send | Drop | Stop | Event
+Effect = Reserve | Begin | Save | Sync | Send | Drop | Stop | Event

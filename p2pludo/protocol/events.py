@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Charter, Seat, Settings
 from p2pludo.protocol.wire.codec import frozen
 from p2pludo.protocol.wire.crypto import Hash, Key
@@ -42,6 +43,8 @@ class Moved(Event):
 class Passed(Event):
     player: str
     reason: Literal["no-move", "timeout", "away"]
+    # Set if it is another's absence, or an earlier one, that costs the turn. See `log.absences`.
+    cause: Literal["held", "owed", "spoiled"] | None = None
 
 
 @frozen
@@ -113,6 +116,33 @@ class RollDisturbed(Event):
     players: tuple[str, ...]
 
 
+@frozen
+class RollHeld(Event):
+    """A seat's die is kept for a later turn, because these players dropped out."""
+
+    number: int
+    player: str
+    without: tuple[str, ...]
+
+
+@frozen
+class HoldEnded(Event):
+    """The seat now plays the die that was kept from that roll, or else rolls afresh."""
+
+    number: int
+    player: str
+    played: bool
+
+
+@frozen
+class RollSpoiled(Event):
+    """A person loses a roll, because these players dropped out of a second one of theirs."""
+
+    number: int
+    player: str
+    without: tuple[str, ...]
+
+
 # What this peer sees.
 
 
@@ -128,6 +158,12 @@ class LobbyView(Event):
     ready: tuple[Key, ...]
     hub: Key | None = None  # a player without whom the others could not reach each other
     new_keys: tuple[str, ...] = ()  # names known with another key; the running peer adds them
+    outdated: tuple[Key, ...] = ()  # whose p2pludo is too old for the newest protocol
+
+    @property
+    def version(self) -> int:
+        """The protocol that this table would play."""
+        return versions.FIRST if self.outdated else versions.NEWEST
 
     def name(self, key: Key) -> str:
         return next((seat.name for seat in self.seats if seat.key == key), "")
@@ -188,6 +224,7 @@ class Confirm(Event):
     """Shall this peer go on unwitnessed, without these players?"""
 
     without: tuple[str, ...]
+    only_seal: bool = False  # the result stands, and all that is missing is their seal
 
 
 @frozen

@@ -20,21 +20,25 @@ from p2pludo.protocol.lobby.lobby import Lobby
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.clock import Clock
 from p2pludo.protocol.room.context import Context, Neighbour, Preferences, Trace, no_trace
+from p2pludo.protocol.room.gossip import status_of
 from p2pludo.protocol.table.table import Table
 from p2pludo.protocol.timeouts import PULSE_INTERVAL, RELAYED_PING_INTERVAL, TICK
 from p2pludo.protocol.views import Route, View
-from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire import crypto, versions
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Plan
+from p2pludo.protocol.wire.claims import Chat, Plan
+from p2pludo.protocol.wire.codec import MAX_INTEGER
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash, Identity, Key
-from p2pludo.protocol.wire.errors import Illegal, Malformed
+from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
 from p2pludo.protocol.wire.messages import Message, Ping, Record, Refusal, Said, Status, Steps
+from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import Problem
 
 REFUSALS = {
     "running": Problem("That game is already running. You can look on with: p2pludo watch"),
     "unwitnessed": Problem("That table went on without you, unwitnessed."),
     "crowded": Problem("That table has no room for another spectator."),
+    "newer": Problem("That table has a rule that needs a newer p2pludo. Upgrade, and try again."),
 }
 MAX_SPECTATORS = 50
 MAX_UNSEATED = MAX_SPECTATORS + 10
@@ -57,6 +61,7 @@ class Node:
         self.context = Context(identity, preferences, Clock(now), entropy, trace=trace)
         self.room: Lobby | Table | None = None
         self.table: Table | None = None  # the latest, which still answers after its game is over
+        self._last_lobby: Hash | None = None  # the one that led to that table
         self._next_status = 0.0
         self._beginning = False  # it has asked the driver for a journal, and waits for `begin`
 
@@ -81,6 +86,14 @@ class Node:
         """To whom it wants links: the players, and any who may have split off from its lobby."""
         return self.players + (self.room.vanished if isinstance(self.room, Lobby) else ())
 
+    @property
+    def least_version(self) -> int:
+        """The protocol that a caller must know to make sense of this room."""
+        room = self.room
+        if isinstance(room, Lobby) and room.plan and not room.dormant:
+            return plans.least_version(room.plan)
+        return self.table.ledger.state.charter.version if self.table else versions.FIRST
+
     def take_effects(self) -> list[Effect]:
         effects, self.context.effects = self.context.effects, []
         return effects
@@ -99,7 +112,9 @@ class Node:
         return {k: pulse.addresses for k, pulse in pulses.items() if pulse and k != self.context.me}
 
     def is_needed(self) -> bool:
-        """Whether a neighbour may still lack the end of the game that is over."""
+        """Whether to stay a moment: to end a bot's roll, or for a neighbour who lacks the end."""
+        if isinstance(self.room, Table):
+            return self.room.is_rolling_for_bot
         return self.table is not None and any(
             neighbour.status and neighbour.status.room == self.table.gossip.room
             for neighbour in self.context.neighbours.values()
@@ -127,6 +142,7 @@ class Node:
         if not records and isinstance(lobby, Lobby) and charter.game in lobby.signing.signed:
             table.signer.set_floor(0)
         self.table, self._beginning = table, False
+        self._last_lobby = lobby.gossip.room if lobby else None
         context.emit(Started(charter.game, terms))
         context.send(charter, to=context.neighbours)
         self._enter(table)
@@ -166,6 +182,8 @@ class Node:
             except (Illegal, Malformed) as cause:
                 self.context.trace(f"Closing a link for a bad message: {cause.template}.")
                 self.context.drop(link)
+                if isinstance(cause, TooNew) and self._is_newcomer():
+                    self.context.emit(Stop(cause))
             self._move_on()
 
     def command(self, now: float, command: Command) -> None:
@@ -211,6 +229,10 @@ class Node:
                     room.builder.tell(SplitOff(room.ledger.state.name(link)))
             case Refusal("crowded") if self.players:
                 pass  # it has been let in before, and another player may have room
+            case Refusal("newer") if (
+                isinstance(room, Lobby) and room.plan and link == room.plan.host
+            ):
+                self.context.emit(Stop(REFUSALS["newer"]))
             case Refusal(reason) if self._is_newcomer():
                 self.context.emit(Stop(REFUSALS[reason]))
 
@@ -225,10 +247,20 @@ class Node:
         elif table and status.room == table.gossip.room:
             table.answer(link, status)
         elif table and self._has_come_for(table, status):
-            if status.watching or link in table.ledger.state.charter.keys:
+            if status.watching and _version_in(status) < table.ledger.state.charter.version:
+                self._send_old_spectator_away(link, status.room)
+            elif status.watching or link in table.ledger.state.charter.keys:
                 self.context.send(table.ledger.charter, to=[link])
             elif table is room:
                 self.context.refuse(link, Refusal("running"))
+
+    def _send_old_spectator_away(self, link: Key, lobby: Hash) -> None:
+        """It was let in while this was a lobby. Chat is the one way to give it a new sentence."""
+        advice = Chat(MAX_INTEGER, "This game needs a newer p2pludo. Upgrade to watch it.")
+        if lobby == self._last_lobby:
+            said = Statement.sign(self.context.identity, lobby, 0, NO_HASH, advice)
+            self.context.send(Said(said), to=[link])
+        self.context.refuse(link, Refusal("running"))
 
     def _has_too_many_spectators(self) -> bool:
         spectators = [n for n in self.context.neighbours.values() if n.status and n.status.watching]
@@ -265,8 +297,8 @@ class Node:
 
     def _greet(self, links: Iterable[Key]) -> None:
         context, links = self.context, tuple(links)
-        nowhere = Status(NO_HASH, None, (), context.preferences.watching)
-        context.send(self.room.status() if self.room else nowhere, to=links)
+        status = self.room.status() if self.room else status_of(context, NO_HASH, None, ())
+        context.send(status, to=links)
         context.send(Ping(int(context.clock.now * 1000), is_echo=False), to=self._to_ping(links))
 
     def _to_ping(self, links: Iterable[Key]) -> Iterator[Key]:
@@ -287,12 +319,17 @@ class Node:
         if isinstance(room, Lobby) and room.charter:
             self._ask_to_begin(room.charter)
         elif isinstance(room, Table) and room.ledger.finished:
-            plan = plans.rematch(room.ledger.state)
-            self._enter(Lobby(self.context, _rematch_id(room), plan, dormant=True))
+            state = room.ledger.state
+            plan = plans.rematch(state)
+            self._enter(Lobby(self.context, _rematch_id(room), plan, dormant=True, last_game=state))
 
 
 def _are_too_many(neighbours: Sequence[Neighbour], most: int, most_relayed: int) -> bool:
     return len(neighbours) > most or sum(n.relayed for n in neighbours) > most_relayed
+
+
+def _version_in(status: Status) -> int:
+    return max(map(versions.shown_by, status.holds), default=versions.FIRST)
 
 
 def _rematch_id(table: Table) -> Hash:

@@ -74,7 +74,25 @@ time."""
 LONGEST_BAR = 60.0
 """The most that this grows to, since the cause may be a bad link and not bad will."""
 
+LONGEST_STANDSTILL = 300.0
+"""How long one player may hold the table, by pausing or in any other way, before the others can go
+on without them. It is time enough for the doorbell. A break lasts longer if nobody objects."""
+
+HOLDING_UP = 45.0
+"""For how much of a standstill the table must have waited for a player, to blame them. So nobody is
+blamed the moment that a long pause ends. With `LONGEST_STANDSTILL` it is under six minutes."""
+
+PAUSE_BAR = LONGEST_STANDSTILL
+"""How long a player cannot pause, after the others have had to end a pause of theirs that way."""
+
 # Changing the table.
+
+RETURN_REST = LONGEST_HOLD + TICK
+"""How long after a change the table tries for a step of play, before it changes again to let
+someone return. Otherwise a player could come and go so quickly that no roll ever ends."""
+
+CATCHING_UP = PULSE_INTERVAL + CLOCK_MARGIN
+"""How long a resumed peer waits for steps that a neighbour says it has, and does not send."""
 
 RETURN_WAIT = PULSE_INTERVAL
 """How long a proposer waits for the handover of a player who asked to return. The table does not

@@ -14,7 +14,7 @@ from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Command, Quit
-from p2pludo.protocol.effects import Begin, Drop, Effect, Save, Send, Stop, Sync
+from p2pludo.protocol.effects import Begin, Drop, Effect, Reserve, Save, Send, Stop, Sync
 from p2pludo.protocol.events import Event, LobbyView, Over
 from p2pludo.protocol.node import REFUSALS, Node
 from p2pludo.protocol.room.context import Preferences
@@ -26,15 +26,15 @@ from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.protocol.wire.messages import Message, Steps
 from p2pludo.rules import Problem
 from p2pludo.session.session import Session, Snapshot
-from p2pludo.store import acquaintances
+from p2pludo.store import acquaintances, savedgame
 from p2pludo.store.savedgame import SavedGame
 
 if TYPE_CHECKING:  # a game at one keyboard does without all that it imports
     from p2pludo.net.network import Network
 
 LINGER = 5.0
-"""How long a peer that has the end of a game stays for neighbours that lack it. That is
-long enough for two of their statuses, which ask for it."""
+"""How long a peer that quits stays while it is needed. That is long enough for the slowest pace of
+a roll, and for two statuses from a neighbour that lacks the end of the game."""
 
 _SEATING = LOBBY_SILENCE + 5  # long enough for a lobby to pass to a new host
 _KNOCKS = 12  # each may reach another member, and perhaps only one of six has room
@@ -50,6 +50,9 @@ _TABLE_NEWS = (
     events.Cheated,
     events.Unwitnessed,
     events.RollDisturbed,
+    events.RollHeld,
+    events.RollSpoiled,
+    events.HoldEnded,
     events.Stalled,
     events.Waiting,
     events.Paused,
@@ -77,6 +80,7 @@ class Peer(Session):
         self.network = network
         self.saved: SavedGame | None = None  # the latest game's files
         self._wanted_log = log
+        self._unsigned: SignedCharter | None = None  # a charter that waits for its signatures
         self._listeners: list[Callable[[Event], None]] = []
         self._new_keys: tuple[str, ...] = ()  # as of the last change in the lobby
         self._alarm = trio.CancelScope()
@@ -163,7 +167,13 @@ class Peer(Session):
         raise next(iter(self._refusals), Problem("That table does not let you in. Try again."))
 
     def resume(self, charter: SignedCharter, more: Iterable[Steps] = ()) -> None:
-        """Go on with a game. `more` is a log of it from elsewhere."""
+        """Go on with a game. `more` is a log of it from elsewhere.
+
+        If this peer died before it had the others' signatures, it waits for them to send those.
+        """
+        if not charter.signatures:
+            self._unsigned = charter
+            return
         self._begin(charter)
         self.node.merge(more)
         self._run_effects()
@@ -234,6 +244,8 @@ class Peer(Session):
                 self.network.mesh.send(to, encode(message))
             case Drop(link) if self.network:
                 self.network.mesh.drop(link)
+            case Reserve(charter) if self.network:
+                self._reserve(charter, self.network)
             case Begin(charter):
                 self._begin(charter)
             case Stop(problem) if self._refusals is not None and problem is REFUSALS["crowded"]:
@@ -251,13 +263,29 @@ class Peer(Session):
             _log.info("%s", event)
         elif isinstance(event, Over):
             _log.info("The game is over at step %d.", self.steps())
+        if self.network and isinstance(event, LobbyView | events.Started):
+            self.network.mesh.least_version = self.node.least_version
         if not self._leaving:
             self.notify(event)
 
+    @property
+    def _name(self) -> str | None:
+        return next(iter(self.node.context.preferences.names), None)
+
+    def _reserve(self, charter: SignedCharter, network: "Network") -> None:
+        self._forget_unsigned()
+        self._unsigned = charter
+        network.learn(self.node.addresses())
+        savedgame.note_unsigned(charter, self.node.context.me, self._name, network.whereabouts())
+
+    def _forget_unsigned(self, unless: SignedCharter | None = None) -> None:
+        unsigned, self._unsigned = self._unsigned, None
+        if unsigned and not (unless and unless.body == unsigned.body):
+            savedgame.forget_unsigned(unsigned.game, self.node.context.me)
+
     def _begin(self, charter: SignedCharter) -> None:
-        context = self.node.context
-        name = next(iter(context.preferences.names), None)
-        self.saved = SavedGame(charter, context.me, name, self._wanted_log)
+        self._forget_unsigned(unless=charter)
+        self.saved = SavedGame(charter, self.node.context.me, self._name, self._wanted_log)
         self._remember()
         self.node.begin(charter, self.saved.journal.records)
         self.node.merge(self.saved.logged())
@@ -281,18 +309,20 @@ class Peer(Session):
         async with trio.open_nursery() as calls:
             while not self._gone:
                 self._remember()
-                network.redial(calls, self.node.sought, self.node.context.preferences.watching)
+                sought = self.node.sought or (self._unsigned.terms.keys if self._unsigned else ())
+                network.redial(calls, sought, self.node.context.preferences.watching)
                 await trio.sleep(TICK)
 
     async def _leave(self) -> None:
         if self._gone or self.node.room is None:
             return
-        with trio.move_on_after(LINGER):
-            while self.saved and self.saved.is_finished and self.node.is_needed():
-                await trio.sleep(0.01)
         self._leaving = True
+        with trio.move_on_after(LINGER):
+            while self.node.is_needed():
+                await trio.sleep(0.01)
         self.command(Quit())
         self._gone = True
+        self._forget_unsigned()
         if self.saved and self.node.table and not self.node.table.signer.is_member:
             self.saved.retire()
         if self.network:

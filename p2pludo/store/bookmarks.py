@@ -31,7 +31,7 @@ class Bookmark:
     game: str  # in hex, as is the key
     key: str
     name: str | None  # that the key belongs to; None for a spectator
-    log: str
+    log: str  # empty until the charter has all its signatures
     started: float  # in seconds since 1970
     resumable: bool = True
     players: list[str] = field(default_factory=list)

@@ -13,7 +13,8 @@ def find_log(text: str) -> Path:
     path, wanted = Path(text), text.lower()
     if path == STANDARD_INPUT or not re.fullmatch("last|[0-9a-f]{3,64}", wanted) or path.exists():
         return path
-    saved = [b for b in bookmarks.saved_games() if wanted == "last" or b.game.startswith(wanted)]
+    begun = [bookmark for bookmark in bookmarks.saved_games() if bookmark.log]
+    saved = [b for b in begun if wanted == "last" or b.game.startswith(wanted)]
     if not saved:
         raise BadPath("There is no file or saved game {name!r}. See: p2pludo games", name=text)
     if wanted != "last" and len({bookmark.game for bookmark in saved}) > 1:

@@ -2,10 +2,16 @@
 
 It only grows, and it is synced before a statement leaves the machine. A player's log can be made
 again from it; it cannot be made again from a log.
+
+A crash can tear only what was not yet synced. So the header has a *mark*: where the last synced
+record begins. A file that ends before its mark was cut back by something else, and may have lost
+promises. Version 1 had no mark, and gets one when it is opened.
 """
 
+import os
 import struct
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 from p2pludo.protocol.wire.charter import SignedCharter
@@ -14,10 +20,18 @@ from p2pludo.protocol.wire.messages import Floor, Record
 from p2pludo.store import disk
 
 MAGIC = b"p2pludo journal\n"
-VERSION = 1
+VERSION = 2
 
 _HEADER = MAGIC + bytes([VERSION])
+_FIRST_HEADER = MAGIC + bytes([1])
+_MARK = struct.Struct(">QI")  # an offset in the file, and its CRC
 _FRAME = struct.Struct(">III")  # a record's length, the CRC of that length, the CRC of the record
+
+
+class _Contents(NamedTuple):
+    entries: list[Record | SignedCharter]  # the whole records
+    end: int = 0  # of those
+    damaged: bool = False  # what is wrong with the rest is worse than a torn write
 
 
 class Journal:
@@ -32,26 +46,35 @@ class Journal:
         if damaged:
             self.records = [record for record in self.records if not isinstance(record, Floor)]
             disk.replace_file(path.with_suffix(".damaged"), data)
-        if damaged or not entries or end < len(data):
-            disk.replace_file(path, b"".join([_HEADER, *map(_frame, (charter, *self.records))]))
+        is_current = data.startswith(_HEADER) and entries[:1] == [charter] and end == len(data)
+        if damaged or not is_current:
+            frames = map(_frame, (charter, *self.records))
+            disk.replace_file(path, b"".join([_HEADER, _mark(0), *frames]))
+        self._last_record: int | None = None  # where it begins, until the mark says so
         with disk.writing(path):
-            self._file = path.open("ab", buffering=0)
+            self._file = path.open("r+b", buffering=0)
         self.sync()  # the run that wrote the last records may not have lived to sync them
 
     def append(self, records: list[Record]) -> None:
-        with disk.writing(self._path):
-            disk.write_all(self._file, b"".join(map(_frame, records)))
+        if frames := list(map(_frame, records)):
+            with disk.writing(self._path):
+                self._last_record = self._file.seek(0, os.SEEK_END) + sum(map(len, frames[:-1]))
+                disk.write_all(self._file, b"".join(frames))
 
     def sync(self) -> None:
         with disk.writing(self._path):
             disk.sync(self._file)
+            if self._last_record is not None:  # only now, so that the mark is never ahead
+                self._file.seek(len(_HEADER))
+                disk.write_all(self._file, _mark(self._last_record))
+                self._last_record = None
 
     def close(self) -> None:
         self._file.close()
 
 
 def charter_in(path: Path) -> SignedCharter | None:
-    entries, _, _ = _parse(_read(path), path)
+    entries = _parse(_read(path), path).entries
     return entries[0] if entries and isinstance(entries[0], SignedCharter) else None
 
 
@@ -62,26 +85,36 @@ def _read(path: Path) -> bytes:
         raise disk.unreadable(path, error) from None
 
 
+def _mark(offset: int) -> bytes:
+    return _MARK.pack(offset, crc32(offset.to_bytes(8)))
+
+
 def _frame(record: Record | SignedCharter) -> bytes:
     data = encode(record)
     return _FRAME.pack(len(data), crc32(len(data).to_bytes(4)), crc32(data)) + data
 
 
-def _parse(data: bytes, path: Path) -> tuple[list[Record | SignedCharter], int, bool]:
-    """The whole records, where they end, and whether what follows is worse than a torn write."""
+def _parse(data: bytes, path: Path) -> _Contents:
+    if data.startswith(_FIRST_HEADER):
+        return _records(data, len(_FIRST_HEADER))
     if not data.startswith(_HEADER):
         if data.startswith(MAGIC) and data[len(MAGIC) : len(_HEADER)] > bytes([VERSION]):
             raise disk.newer_version(path)
-        return [], 0, bool(data)
+        return _Contents([], damaged=bool(data))
+    mark = data[len(_HEADER) : len(_HEADER) + _MARK.size]
+    offset, found = int.from_bytes(mark[:8]), _records(data, len(_HEADER) + _MARK.size)
+    return found._replace(damaged=found.damaged or mark != _mark(offset) or found.end < offset)
+
+
+def _records(data: bytes, end: int) -> _Contents:
     entries: list[Record | SignedCharter] = []
-    end = len(_HEADER)
     while end + _FRAME.size <= len(data):
         length, length_crc, crc = _FRAME.unpack_from(data, end)
         record = data[end + _FRAME.size : end + _FRAME.size + length]
         if crc32(length.to_bytes(4)) == length_crc and len(record) < length:
             break
         if crc32(length.to_bytes(4)) != length_crc or crc32(record) != crc:
-            return entries, end, True
+            return _Contents(entries, end, damaged=True)
         entries.append(decode(Record | SignedCharter, record))
         end += _FRAME.size + length
-    return entries, end, False
+    return _Contents(entries, end)

@@ -8,23 +8,25 @@ from pathlib import Path
 from typing import BinaryIO, ClassVar, NamedTuple
 
 from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Seals, Step
 from p2pludo.protocol.wire.codec import decode, encode, frozen
 from p2pludo.protocol.wire.crypto import Hash
-from p2pludo.protocol.wire.errors import Illegal, Malformed
+from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
 from p2pludo.rules import Problem
 from p2pludo.store import disk
 
 MAGIC = b"\x89p2pludo\r\n\x1a\n"  # as in PNG, a transfer in text mode cannot leave it whole
-VERSION = 1
+VERSION = versions.NEWEST
+"""A log's header has the version of its charter, so that an older p2pludo says to upgrade."""
+
 SUFFIX = ".ludo"
 STANDARD_INPUT = Path("-")
 EXPORT_TITLE = "p2pludo export"
 MAX_RECORD = 1 << 16
 MAX_BYTES = 1 << 26
 
-_HEADER = MAGIC + bytes([VERSION])
 _MANGLED = re.compile(rb"[\x80-\xff?]+p2p")  # whatever an encoding made of the first byte
 
 
@@ -62,17 +64,18 @@ def read(path: Path, lean: bool = False) -> Reading:
         raise disk.BadPath("{path} is a folder. Name a log in it; they end in .ludo.", path=path)
     try:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
-            fault = _check_header(file.read(len(_HEADER)))
+            header = file.read(len(MAGIC) + 1)
+            fault = _check_header(header)
             if not fault and path.is_file() and path.stat().st_size > MAX_BYTES:
                 fault = Problem("The log is longer than the limit of 64 MiB.")
-            return Reading(None, fault) if fault else _check_records(file, lean)
+            return Reading(None, fault) if fault else _check_records(file, header[-1], lean)
     except OSError as error:
         raise disk.unreadable(path, error) from None
 
 
 def holds_game(path: Path, charter: SignedCharter) -> bool:
     """Whether a file begins as the log of this game does, as far as it goes."""
-    beginning = _HEADER + _frame(charter)
+    beginning = _beginning(charter)
     if not path.is_file():
         return not path.is_dir()
     with path.open("rb") as file:
@@ -101,9 +104,7 @@ class LogWriter:
         end = start = written[-1][1] if written else 0
         frames = []
         for entry in ledger.entries[len(written) :]:
-            frames.append(
-                _frame(_Step(entry.step)) if entry.step else _HEADER + _frame(ledger.charter)
-            )
+            frames.append(_frame(_Step(entry.step)) if entry.step else _beginning(ledger.charter))
             end += len(frames[-1])
             written.append((entry.state.head, end))
         if ledger.finished:
@@ -124,17 +125,21 @@ class LogWriter:
         self._file.close()
 
 
+def _beginning(charter: SignedCharter) -> bytes:
+    return MAGIC + bytes([charter.terms.version]) + _frame(charter)
+
+
 def _frame(record: SignedCharter | _Step | _End) -> bytes:
     data = encode(record)
     return len(data).to_bytes(4) + data
 
 
-def _check_records(file: BinaryIO, lean: bool) -> Reading:
+def _check_records(file: BinaryIO, version: int, lean: bool) -> Reading:
     ledger = None
     try:
         for data in _records(file):
             if ledger is None:
-                ledger = Ledger(decode(SignedCharter, data))
+                ledger = _open(decode(SignedCharter, data), version)
             elif isinstance(record := decode(_Step | _End, data), _Step):
                 ledger.append(record.statements, keep=not lean)
             else:
@@ -142,6 +147,8 @@ def _check_records(file: BinaryIO, lean: bool) -> Reading:
                 if file.read(1):
                     ledger.seals = ()
                     raise Malformed("something follows the final signatures")
+    except TooNew as advice:
+        return Reading(None, advice)
     except (Malformed, Illegal) as cause:
         if ledger is None:
             return Reading(None, Problem("The charter (step 0) is invalid: {cause}.", cause=cause))
@@ -150,6 +157,13 @@ def _check_records(file: BinaryIO, lean: bool) -> Reading:
     if ledger is None:
         return Reading(None, Problem("The log is cut short before the end of its charter."))
     return Reading(ledger)
+
+
+def _open(charter: SignedCharter, version: int) -> Ledger:
+    ledger = Ledger(charter)
+    if ledger.state.charter.version != version:
+        raise Malformed("the file's header has another version")
+    return ledger
 
 
 def _records(file: BinaryIO) -> Iterator[bytes]:
@@ -168,11 +182,11 @@ def _records(file: BinaryIO) -> Iterator[bytes]:
 
 
 def _check_header(header: bytes) -> Problem | None:
-    if header == _HEADER:
+    if header[:-1] == MAGIC and versions.FIRST <= header[-1] <= VERSION:
         return None
     if not header:
         return Problem("The file is empty, so it is no log.")
-    if _HEADER.startswith(header):
+    if MAGIC.startswith(header):
         return Problem("The log is cut short before the end of its charter.")
     if header.startswith(MAGIC) and header[-1] > VERSION:
         return Problem(

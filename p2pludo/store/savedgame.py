@@ -9,8 +9,8 @@ from pathlib import Path
 
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.crypto import Key
-from p2pludo.protocol.wire.messages import Steps
+from p2pludo.protocol.wire.crypto import Hash, Key
+from p2pludo.protocol.wire.messages import Floor, Steps
 from p2pludo.rules import Problem
 from p2pludo.store import acquaintances, bookmarks, disk, locks, logfile
 from p2pludo.store.bookmarks import Bookmark, Whereabouts
@@ -30,6 +30,8 @@ class SavedGame:
             path = bookmarks.path_of(game, key.hex())
             earlier = bookmarks.load(path) if path.exists() else None
             self.bookmark = earlier or _first_bookmark(charter, key, name)
+            if not self.bookmark.log:  # the game is opened for the first time
+                acquaintances.note(seat for seat in charter.open().seats if seat.key != key)
             self.bookmark.log = str(_free_log(log or _usual_log(self.bookmark), charter))
             self.journal = held.enter_context(closing(Journal(self.bookmark.journal, charter)))
             self.log = held.enter_context(closing(logfile.LogWriter(Path(self.bookmark.log))))
@@ -70,6 +72,26 @@ class SavedGame:
         self._held.close()
 
 
+def note_unsigned(
+    charter: SignedCharter, key: Key, name: str | None, whereabouts: Whereabouts
+) -> None:
+    """Save a game whose charter this player is about to sign, so that `resume` can look for it."""
+    bookmark = _first_bookmark(charter, key, name)
+    bookmark.whereabouts = whereabouts
+    with closing(Journal(bookmark.journal, charter)) as journal:
+        journal.append([Floor(0)])
+        journal.sync()
+    bookmark.save()
+
+
+def forget_unsigned(game: Hash, key: Key) -> None:
+    """Delete what `note_unsigned` saved, for a game that did not come about."""
+    path = bookmarks.path_of(game.hex(), key.hex())
+    with disk.writing(path):
+        path.unlink(missing_ok=True)
+        path.with_suffix(".journal").unlink(missing_ok=True)
+
+
 def reserve(held: ExitStack, bookmark: Bookmark) -> bool:
     """Keep a seat that is not in use for this process, which is about to open it."""
     seat = bookmark.game, bookmark.key
@@ -78,8 +100,7 @@ def reserve(held: ExitStack, bookmark: Bookmark) -> bool:
 
 
 def _first_bookmark(signed: SignedCharter, key: Key, name: str | None) -> Bookmark:
-    charter = signed.open()
-    acquaintances.note(seat for seat in charter.seats if seat.key != key)
+    charter = signed.terms
     return Bookmark(
         game=signed.game.hex(),
         key=key.hex(),

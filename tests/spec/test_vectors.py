@@ -6,10 +6,11 @@ from pathlib import Path
 from p2pludo.net.codes import password
 from p2pludo.net.relays.doors import Door
 from p2pludo.protocol.log import dice
-from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire import crypto, versions
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.messages import Ping
-from tests.tables import Signers
+from p2pludo.rules import Rules
+from tests.tables import Signers, change
 
 DOCUMENT = Path(__file__).parents[2] / "protocol.md"
 
@@ -21,7 +22,7 @@ def documented():
 
 
 def computed():
-    signers = Signers(2)
+    signers = Signers(2, version=1)
     ann, bob = signers.identities
     game, step = signers.state.id, signers.next_step()
     signers.ledger.append(step)
@@ -49,5 +50,25 @@ def computed():
     }
 
 
+def computed_for_version_2():
+    signers = Signers(3, Rules(three_tries=True, capture="must"), bot="normal")
+    signers.play(until=lambda state: state.game.moves)
+    move = signers.next_step()[0]
+    signers.play(until=lambda state: state.roll and state.seat.bot and not state.roll_off)
+    number, shares = signers.state.number, signers.next_step()[:-1]
+    signers.ledger.append(change(signers, [1, 2], shares=shares))
+    signers.ledger.append(step := change(signers, [0, 1, 2]))
+    (held,) = signers.state.arrears.held.values()
+    return {
+        "v2.settings": encode(signers.state.charter.settings.to_wire(2)),
+        "v2.game": signers.state.id,
+        "v2.move.claim": encode(move.claim),
+        "v2.held.number": bytes([number]),
+        "v2.ann.handover": encode(step[0].claim.handovers[0].claim),
+        "v2.held.die": bytes([held.die]),
+        "badge": versions.BADGE,
+    }
+
+
 def test_the_document_and_the_code_agree():
-    assert documented() == computed()
+    assert documented() == computed() | computed_for_version_2()

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from p2pludo import bots
+from p2pludo.protocol.effects import Reserve
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.log import dice
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
-from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Charter, Player, SignedCharter, game_id, keys_of
 from p2pludo.protocol.wire.claims import CharterSignature, Plan, Readiness
 from p2pludo.protocol.wire.codec import encode
@@ -30,33 +31,45 @@ class CharterSigning:
         self._gossip = gossip
         self._readiness: Readiness | None = None
         self._draft: Charter | None = None  # the one that it signed with that readiness
+        self._least_version = versions.FIRST  # that its person agreed to play
 
     def readiness(self, plan: Plan) -> Readiness | None:
         ready = self._readiness
         return ready if ready and ready.plan == plans.digest(plan) else None
 
-    def get_ready(self, plan: Plan) -> None:
+    def get_ready(self, plan: Plan, least_version: int = versions.FIRST) -> None:
+        self._least_version = least_version
         if not self.readiness(plan):
             identity, nonce = self._context.identity, self._context.entropy(32)
             commitment = dice.commit(identity.key, identity.secret(nonce, epoch=0, roll=0))
             player = Player(identity.key, nonce, commitment)
             self._readiness, self._draft = Readiness(plans.digest(plan), player), None
 
-    def update(self, plan: Plan, ready: Mapping[Key, Player]) -> SignedCharter | None:
+    def reconsider(self, version: int) -> None:
+        """Take a `ready` back if the table would play an older protocol than its person was shown.
+
+        Otherwise a cheat could wait until all are ready, and only then pose as an old peer.
+        """
+        if version < self._least_version:
+            self._readiness = None
+
+    def update(
+        self, plan: Plan, ready: Mapping[Key, Player], version: int = versions.FIRST
+    ) -> SignedCharter | None:
         """Sign once all are ready. Gives the charter once all have signed."""
         seats = tuple(sorted(plan.seats, key=lambda seat: seat.colour))
         keys, mine = keys_of(seats), self.readiness(plan)
         if mine and not self._draft and plans.is_complete(plan) and ready.keys() >= set(keys):
             players = tuple(mine.player if key == mine.player.key else ready[key] for key in keys)
             with suppress(Illegal):  # an honest host makes no such plan
-                self._sign(
-                    Charter(crypto.VERSION, bots.VERSION, plan.settings, plan.host, seats, players)
-                )
+                self._sign(Charter(version, bots.VERSION, plan.settings, plan.host, seats, players))
         return self._collect(self._draft) if self._draft else None
 
     def _sign(self, charter: Charter) -> None:
         charter.check()
-        game = game_id(encode(charter))
+        unsigned = SignedCharter(encode(charter), signatures=())
+        game = unsigned.game
+        self._context.emit(Reserve(unsigned))
         self._draft = charter
         self.signed.add(game)
         signature = self._context.identity.sign("charter", game)

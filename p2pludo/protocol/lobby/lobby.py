@@ -10,9 +10,11 @@ from p2pludo.protocol.events import LobbyView, RematchOffered, Spoke
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.lobby.charter_signing import CharterSigning
 from p2pludo.protocol.lobby.hosting import Hosting, standing
+from p2pludo.protocol.log.state import State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Player, SignedCharter, find_seat, keys_of
 from p2pludo.protocol.wire.claims import (
     Application,
@@ -44,7 +46,12 @@ class Lobby:
     """After a game the same peers meet in a lobby that is `dormant` until one wants a rematch."""
 
     def __init__(
-        self, context: Context, room: Hash, plan: Plan | None = None, dormant: bool = False
+        self,
+        context: Context,
+        room: Hash,
+        plan: Plan | None = None,
+        dormant: bool = False,
+        last_game: State | None = None,
     ) -> None:
         self.gossip = Gossip(context, room)
         self.signing = CharterSigning(context, self.gossip)
@@ -52,13 +59,14 @@ class Lobby:
         self.dormant = dormant
         self.charter: SignedCharter | None = None  # once everyone has signed it
         self._context = context
-        self._ticket = context.entropy(32)
-        names = [seat.name for seat in plan.seats if seat.key == context.me] if plan else []
-        self._people = [Person(name) for name in names or context.preferences.names]
+        self._ticket = versions.BADGE + context.entropy(32)[len(versions.BADGE) :]
+        self._people = _people_at(context, plan, last_game)
+        self._was_member = last_game is not None and context.me in last_game.seating.members
         self._hosting = (
             Hosting(context, self.gossip, plan) if plan and plan.host == context.me else None
         )
         self._said_ready = False  # and has yet to be acted on, which needs a seat
+        self._known_version = last_game.charter.version if last_game else versions.FIRST
         self._shown: LobbyView | None = None
 
     @property
@@ -77,12 +85,25 @@ class Lobby:
     def is_seated(self) -> bool:
         return self._context.me in self.players
 
+    @property
+    def version(self) -> int:
+        """The newest protocol that all who are seated can play."""
+        return versions.FIRST if self._outdated() else versions.NEWEST
+
     def view(self) -> LobbyView | None:
         plan = self.plan
         if plan is None or not (self.is_seated or self._context.preferences.watching):
             return None
-        ready, me = tuple(self._ready(plan)), self._context.me
-        return LobbyView(me, plan.host, plan.settings, plan.size, plan.seats, ready, self._hub())
+        return LobbyView(
+            self._context.me,
+            plan.host,
+            plan.settings,
+            plan.size,
+            plan.seats,
+            tuple(self._ready(plan)),
+            self._hub(),
+            outdated=self._outdated(),
+        )
 
     def status(self) -> Status:
         return self.gossip.status(None)
@@ -94,6 +115,8 @@ class Lobby:
         claim = statement.claim
         is_for_lobby = isinstance(claim, Pulse | Roster | CharterSignature | Chat)
         if not is_for_lobby or not self.gossip.pool.is_news(statement):
+            return
+        if isinstance(claim, Roster) and self._would_break_links(statement.author, claim.plan):
             return
         if not statement.authentic:
             raise Illegal("a signature is false")
@@ -112,9 +135,10 @@ class Lobby:
             case commands.Say(text):
                 self.gossip.chat(text)
                 self._show_chat(self._context.me, text)
-            case _ if self.dormant and not self.is_seated:
+            case _ if not self._wants_seat:
                 raise Problem("You have left the table, and can only look on.")
             case commands.Ready() | commands.Rematch():
+                self._shown = None if self.dormant else self._shown
                 self._said_ready, self.dormant = True, False
             case _ if self.dormant:
                 raise Problem("The game is over. Type rematch or quit.")
@@ -141,10 +165,29 @@ class Lobby:
         autoplay = self._context.preferences.autoplay and not self.dormant
         if self.is_seated and (self._said_ready or autoplay):
             self._said_ready = False
-            self.signing.get_ready(self.plan)
+            self.signing.get_ready(self.plan, versions.FIRST if autoplay else self._known_version)
+        self.signing.reconsider(self.version)
         self._pulse(self.plan)
-        self.charter = self.signing.update(self.plan, self._ready(self.plan))
+        self.charter = self.signing.update(self.plan, self._ready(self.plan), self.version)
         self._show()
+
+    @property
+    def _wants_seat(self) -> bool:
+        """A player who was away when the last game ended is not in the plan, and applies."""
+        return not self.dormant or self.is_seated or self._was_member
+
+    def _outdated(self) -> tuple[Key, ...]:
+        wishes = {key: pulse.wish for key in self.players if (pulse := self.gossip.pulse_of(key))}
+        return tuple(
+            key
+            for key, wish in wishes.items()
+            if isinstance(wish, Application) and versions.shown_by(wish.ticket) < versions.NEWEST
+        )
+
+    def _would_break_links(self, author: Key, plan: Plan) -> bool:
+        """An old peer closes the link that brings it a rule which it cannot read."""
+        is_rival = self.plan is not None and author != self.plan.host
+        return is_rival and plans.least_version(plan) > self.version
 
     def _follow(self) -> None:
         """Take the host's latest plan. If the host has vanished, the first guest is the next."""
@@ -218,7 +261,7 @@ class Lobby:
         }
 
     def _pulse(self, plan: Plan) -> None:
-        if self._people and (self.is_seated or not self.dormant):
+        if self._people and self._wants_seat:
             application = Application(
                 self._ticket,
                 plan.host,
@@ -269,8 +312,18 @@ class Lobby:
             return
         self._shown = view
         if not self.dormant:
+            self._known_version = view.version
             self._context.emit(view)
             return
         for key in view.ready:
             if before is None or key not in before.ready:
                 self._context.emit(RematchOffered(view.name(key)))
+
+
+def _people_at(context: Context, plan: Plan | None, last_game: State | None) -> list[Person]:
+    """Who sits at this keyboard. One who has to apply for a rematch asks for their old colour."""
+    if seated := [Person(s.name) for s in (plan.seats if plan else ()) if s.key == context.me]:
+        return seated
+    earlier = last_game.charter.seats if last_game else ()
+    returning = [Person(seat.name, seat.colour) for seat in earlier if seat.key == context.me]
+    return returning or list(map(Person, context.preferences.names))

@@ -6,7 +6,7 @@ from itertools import chain, count, product
 
 from p2pludo.bots import read_level
 from p2pludo.protocol.log.state import State
-from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire import crypto, rule_records
 from p2pludo.protocol.wire.charter import MAX_NAME, SETTINGS, Seat, Settings
 from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.codec import encode
@@ -28,7 +28,7 @@ def first_plan(
 
 
 def rematch(state: State) -> Plan:
-    """The same table again, for those who saw the end of its game."""
+    """The same table again, for those who saw the end of its game. Any who were away apply."""
     seating = state.seating
     host = seating.host if seating.host in seating.present else seating.present[0]
     seats = tuple(seat for seat in state.charter.seats if seating.can_play(seat))
@@ -37,6 +37,10 @@ def rematch(state: State) -> Plan:
 
 def digest(plan: Plan) -> Hash:
     return crypto.digest("plan", encode(plan))
+
+
+def least_version(plan: Plan) -> int:
+    return rule_records.least_version(plan.settings.rules)
 
 
 def is_complete(plan: Plan) -> bool:

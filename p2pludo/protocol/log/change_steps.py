@@ -15,15 +15,14 @@ from p2pludo.protocol.events import (
     Event,
     Left,
     NewHost,
-    Passed,
     Removed,
-    RollDisturbed,
     Unwitnessed,
 )
-from p2pludo.protocol.log import play_steps, proofs
-from p2pludo.protocol.log.dice import Commitment, OpenRoll
+from p2pludo.protocol.log import absences, interruptions, proofs
+from p2pludo.protocol.log.dice import Commitment
 from p2pludo.protocol.log.proofs import History
 from p2pludo.protocol.log.state import State
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Proof, Proposal
 from p2pludo.protocol.wire.crypto import Key
@@ -39,14 +38,24 @@ def proposer(state: State, epoch: int) -> Key:
 
 
 def consenting(
-    state: State, leaves: Iterable[Statement[Leave]], evidence: Iterable[Proof]
+    state: State,
+    leaves: Iterable[Statement[Leave]],
+    evidence: Iterable[Proof],
+    history: History | None = None,
 ) -> set[Key]:
     """Whose exit needs no vote: cheats, and those who have signed a leave.
 
     A leave from an epoch that this log has not reached does not count. Its author may have helped
     to make a change there, which a change here that does without them would contradict.
+
+    Nor does one whose head is not in the `history`. Otherwise a winner's leave could be attached to
+    an earlier part of the game, and the loser play on from there alone. Version 1 allows that.
     """
-    in_time = {leave.author for leave in leaves if leave.epoch <= state.epoch}
+    in_time = {
+        leave.author
+        for leave in leaves
+        if leave.epoch <= state.epoch and (history is None or history(leave.head))
+    }
     return in_time | {proof.culprit for proof in evidence}
 
 
@@ -84,6 +93,8 @@ def check_proposal(history: History, state: State, proposal: Statement[Proposal]
             raise Illegal(
                 "the change drops steps that {name} holds", name=state.name(handover.author)
             )
+        if not absences.pays_values(state, handover):
+            raise Illegal("{name} keeps back a value", name=state.name(handover.author))
     cheats = [proof.culprit for proof in change.proofs]
     if len(set(cheats)) < len(cheats) or not all(
         proofs.holds(history, proof) or proofs.needs_other_bots(history, proof)
@@ -94,12 +105,23 @@ def check_proposal(history: History, state: State, proposal: Statement[Proposal]
         raise Illegal("the change keeps a player who left or cheated")
 
     everyone_else_exits = len(present) + len(exits) == len(seating.members)
-    if not (everyone_else_exits if change.unwitnessed else _has_quorum(state, change)):
+    has_quorum = _has_quorum(state, change, history) or rests_on_stray_leave(history, state, change)
+    if not (everyone_else_exits if change.unwitnessed else has_quorum):
         raise Illegal("the change has no majority")
 
 
-def _has_quorum(state: State, change: Proposal) -> bool:
-    agreed = consenting(state, change.leaves, change.proofs)
+def rests_on_stray_leave(history: History, state: State, change: Proposal) -> bool:
+    """Whether this is a quorum only as version 1 counts, by a leave from outside the log."""
+    return (
+        state.charter.version == versions.FIRST
+        and not change.unwitnessed
+        and _has_quorum(state, change, history=None)
+        and not _has_quorum(state, change, history)
+    )
+
+
+def _has_quorum(state: State, change: Proposal, history: History | None) -> bool:
+    agreed = consenting(state, change.leaves, change.proofs, history)
     all_agreed = all(exit.player in agreed for exit in change.exits)
     return state.seating.is_quorum(change.present, agreed if all_agreed else ())
 
@@ -115,33 +137,26 @@ def apply(
     if [(e.author, e.epoch, e.claim) for e in endorsements] != expected:
         raise Illegal("the change is not signed by everyone who stays present")
 
-    after = _reseat(state, change, events)._replace(
+    unwitnessed = rests_on_stray_leave(history, state, change) or (
+        change.unwitnessed and not state.lacks_only_a_seal
+    )
+    if unwitnessed:
+        events.append(Unwitnessed(state.names(change.present)))
+    after = _reseat(absences.take_values(state, change.handovers), change, events)._replace(
         epoch=proposal.epoch,
+        unwitnessed=state.unwitnessed or unwitnessed,
         commitments={
             handover.author: Commitment(handover.claim.commitment, proposal.epoch, roll=0)
             for handover in change.handovers
         },
     )
-    if after.game.over:
-        return play_steps.proceed(after, events)
-    if state.roll and (roll := _carried_roll(history, state, state.roll, after, change, events)):
-        return after._replace(roll=roll)
-    if state.roll or (state.game.moves and not after.game.moves):
-        after = after._replace(number=after.number + 1)  # the roll has ended without its move
-    seat = state.seat
-    on_board = state.actor and not state.roll_off and seat.colour in after.game.racing
-    if on_board and not _still_plays(after, seat):
-        events.append(Passed(seat.name, "away"))
-        after = play_steps.pass_turn(after, events)
-    return play_steps.proceed(after, events)
+    return interruptions.resume(history, state, after, change, events)
 
 
 def _reseat(state: State, change: Proposal, events: list[Event]) -> State:
     old = state.seating
     exits = [exit.player for exit in change.exits]
     members = tuple(key for key in old.members if key not in exits)
-    if change.unwitnessed:
-        events.append(Unwitnessed(state.names(change.present)))
     for proof in change.proofs:
         events += (Cheated(name, proof.is_conflict) for name in state.names([proof.culprit]))
     events += map(Away, state.names(set(old.present) - set(change.present) - set(exits)))
@@ -167,7 +182,6 @@ def _reseat(state: State, change: Proposal, events: list[Event]) -> State:
             counted=members if change.unwitnessed else old.counted,
         ),
         cheats=(*state.cheats, *(proof.culprit for proof in change.proofs)),
-        unwitnessed=state.unwitnessed or change.unwitnessed,
     )
 
 
@@ -188,45 +202,3 @@ def _vacate(state: State, seat: Seat, cause: Cause, to_bot: bool, events: list[E
     bot = replace(seat, key=None, bot="normal")
     seats = tuple(bot if other == seat else other for other in state.seating.seats)
     return state._replace(seating=state.seating._replace(seats=seats))
-
-
-def _still_plays(state: State, seat: Seat) -> bool:
-    seating = state.seating
-    return seat in seating.seats and seating.can_play(seat) and seat.colour in state.game.racing
-
-
-def _carried_roll(
-    history: History,
-    before: State,
-    roll: OpenRoll,
-    after: State,
-    change: Proposal,
-    events: list[Event],
-) -> OpenRoll | None:
-    """The open roll as it goes on after the change, or None if it ends without a die.
-
-    A value that is already out stays in the roll, even if its author is now away. Otherwise a
-    player could reveal, and then change the die by dropping out.
-    """
-    seat = before.seat
-    shares = [
-        share
-        for handover in change.handovers
-        for share in handover.claim.shares
-        if (share.epoch, share.head) == (before.epoch, before.head)
-        and not proofs.is_illegal(history, share)
-    ]
-    recorded = play_steps.revealed(before, shares)
-    kept = {k: c for k, c in roll.commitments.items() if k in change.present or k in recorded}
-
-    how: Literal["forfeited", "redrawn"]
-    if not _still_plays(after, seat):
-        how = "forfeited"
-    elif any(proof.is_conflict for proof in change.proofs) or not kept.keys() & set(change.present):
-        how = "redrawn"
-    else:
-        if dropped := before.names(roll.commitments.keys() - kept.keys()):
-            events.append(RollDisturbed(before.number, "reduced", dropped))
-        return OpenRoll(kept, recorded)
-    events.append(RollDisturbed(before.number, how, (seat.name,)))
-    return None

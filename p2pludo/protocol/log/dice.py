@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.crypto import Hash, Key
+from p2pludo.rules import Bag
 
 
 class Commitment(NamedTuple):
@@ -20,6 +21,13 @@ class OpenRoll(NamedTuple):
 
     commitments: Mapping[Key, Commitment]
     recorded: Mapping[Key, Hash]  # values that were revealed before a change
+    ignored: frozenset[Key] = frozenset()  # who signs a share whose value does not go into the die
+    held_die: int = 0  # if the die was drawn by an earlier roll; then all shares are ignored
+
+    @property
+    def counted(self) -> set[Key]:
+        """Whose values decide the die."""
+        return self.commitments.keys() - self.ignored
 
 
 def commit(author: Key, value: Hash) -> Hash:
@@ -44,3 +52,8 @@ def draw(block: Hash, faces: int) -> int:
             if byte < limit(faces):
                 return byte % faces
         block = crypto.digest("die", block)
+
+
+def roll(game: Hash, number: int, values: Iterable[Hash], bag: Bag) -> tuple[int, Bag]:
+    """The die that these values give, in the charter's order, and the bag after it."""
+    return bag.draw(draw(mix(game, number, values), len(bag.faces)))

@@ -10,7 +10,7 @@ from p2pludo.protocol.log.proofs import History
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Endorsement, Proposal, Seal, Seals, Step
+from p2pludo.protocol.wire.claims import Endorsement, Proposal, Seal, Seals, Step, is_of_version
 from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.messages import MAX_STEPS, Steps
@@ -23,6 +23,11 @@ class Entry(NamedTuple):
     events: tuple[Event, ...]
     signatures: int = 0  # that were checked for it
 
+    @property
+    def change(self) -> Proposal | None:
+        claim = self.step[0].claim if self.step else None
+        return claim if isinstance(claim, Proposal) else None
+
 
 def next_head(step: Step) -> Hash:
     return crypto.digest("step", step[0].head, *[statement.digest for statement in step])
@@ -32,6 +37,8 @@ def check_signed(state: State, statement: Statement[Any]) -> int:
     """Check that players of this game signed it and all that it quotes. Counts the signatures."""
     if statement.game != state.id or statement.author not in state.charter.keys:
         raise Illegal("a statement belongs to another game")
+    if not is_of_version(statement.claim, state.charter.version):
+        raise Illegal("a statement is of another version of the protocol")
     if not statement.authentic:
         raise Illegal("{name}'s signature is false", name=state.name(statement.author))
     quoted = getattr(statement.claim, "quoted", None)
@@ -85,10 +92,15 @@ class Ledger:
         return None if length is None else self.entries[length].state
 
     def append(self, step: Step, keep: bool = True) -> None:
-        """Check a step and add it. Without `keep`, only its state and events stay in memory."""
+        """Check a step and add it.
+
+        Without `keep`, only its state and events stay in memory. A change and the step after it are
+        always kept, since they are few, and show what became of a roll that was left short.
+        """
         if self.finished:
             raise Illegal("a step follows the end of the game")
         entry = apply_step(self.at, self.state, step)
+        keep = keep or entry.change is not None or self.entries[-1].change is not None
         self.entries.append(entry if keep else entry._replace(step=()))
         self._lengths[entry.state.head] = entry.state.length
 

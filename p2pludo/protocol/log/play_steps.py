@@ -5,8 +5,8 @@ from typing import Any
 
 from p2pludo import bots
 from p2pludo.protocol.events import Begins, Event, Home, Moved, Passed, Penalised, Rolled
-from p2pludo.protocol.log import dice
-from p2pludo.protocol.log.dice import Commitment, OpenRoll
+from p2pludo.protocol.log import absences, dice
+from p2pludo.protocol.log.dice import Commitment
 from p2pludo.protocol.log.seating import Seating
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import Charter
@@ -52,7 +52,8 @@ def check_act(state: State, act: Statement[Any]) -> None:
             ):
                 raise Illegal("{name} did not play the bot's own move", name=state.name(act.author))
         case Pass() if state.game.moves and act.author == state.seat.key:
-            pass
+            if not state.may_pass:
+                raise Illegal("{name} passed with no timer running", name=state.name(act.author))
         case _:
             raise Illegal("{name} acted out of turn", name=state.name(act.author))
 
@@ -74,23 +75,27 @@ def revealed(state: State, shares: Sequence[Statement[Any]]) -> dict[Key, Hash]:
     """The values that go into the open roll, in the charter's order."""
     values = dict(state.roll.recorded if state.roll else {})
     values.update((share.author, share.claim.value) for share in shares)
-    return {key: values[key] for key in state.charter.keys if key in values}
+    ignored = state.roll.ignored if state.roll else ()
+    return {key: values[key] for key in state.charter.keys if key in values and key not in ignored}
 
 
 def proceed(state: State, events: list[Event]) -> State:
-    """Skip the turns of those who are away, and open the next roll if one is due."""
+    """Skip the turns of those who cannot play, and open the next roll if one is due."""
     if state.roll_off:
         state = _proceed_roll_off(state, events)
     game, seating = state.game, state.seating
     if game.over:
         return state._replace(roll=None)
-    while not seating.can_play(state.seat):
+    while not state.roll_off:
+        state = absences.end_futile_hold(state, events) if state.arrears.held else state
+        if not (skipped := absences.skip(state)):
+            break
         racing = (state.seat_of(colour) for colour in game.colours if not game.is_home(colour))
         if not any(map(seating.can_play, racing)):
             return state._replace(roll=None)
-        events.append(Passed(state.seat.name, "away"))
-        state = pass_turn(state, events)
-    return state._replace(roll=None if state.game.moves else OpenRoll(state.commitments, {}))
+        events.append(skipped)
+        state = pass_turn(absences.count_skip(state), events)
+    return state._replace(roll=None if state.game.moves else absences.open_roll(state))
 
 
 def pass_turn(state: State, events: list[Event]) -> State:
@@ -105,8 +110,11 @@ def _roll(state: State, shares: Sequence[Statement[Any]], events: list[Event]) -
     if last.claim.seen != tuple(share.digest for share in others):
         raise Illegal("the roller's share does not name all the others")
     game, seat, number = state.game, state.seat, state.number
-    block = dice.mix(state.id, number, revealed(state, shares).values())
-    die, bag = state.bag.draw(dice.draw(block, len(state.bag.faces)))
+    if state.roll and state.roll.held_die:
+        die, state = state.roll.held_die, absences.end_hold(state, events)
+    else:
+        die, bag = dice.roll(state.id, number, revealed(state, shares).values(), state.bag)
+        state = state.with_bag(game.turn, bag) if bag.balanced else state
     events.append(Rolled(number, seat.name, die, None if state.roll_off else game))
 
     fresh = {s.author: Commitment(s.claim.commitment, state.epoch, number) for s in shares}
@@ -119,17 +127,16 @@ def _roll(state: State, shares: Sequence[Statement[Any]], events: list[Event]) -
     if state.roll_off:
         return state._replace(roll_off={**state.roll_off, seat.colour: die}, number=number + 1)
 
-    bags = (*state.bags[: game.turn], bag, *state.bags[game.turn + 1 :])
     game = game.roll(die)
     if not game.moves:
         events.append(Passed(seat.name, "no-move"))
-    return state._replace(game=game, bags=bags, number=number + (not game.moves))
+    return state._replace(game=game, number=number + (not game.moves))
 
 
 def _decide(state: State, decision: Play | Pass, events: list[Event]) -> State:
     game, seat = state.game, state.seat
-    chooser = {seat.key} if seat.key and state.is_choice else set()
     if isinstance(decision, Pass):
+        chooser = {seat.key} if seat.key and state.is_choice else set()
         events.append(Passed(seat.name, "timeout"))
         return pass_turn(state, events)._replace(timed_out=state.timed_out | chooser)
 
@@ -141,12 +148,13 @@ def _decide(state: State, decision: Play | Pass, events: list[Event]) -> State:
     after = game.play(move)
     if after.ranking != game.ranking:
         events.append(Home(seat.name, len(game.ranking) + 1))
-    return state._replace(game=after, number=state.number + 1, timed_out=state.timed_out - chooser)
+    timed_out = state.timed_out - {seat.key}
+    return state._replace(game=after, number=state.number + 1, timed_out=timed_out)
 
 
 def _move(state: State, play: Play) -> Move:
     for move in state.game.moves:
-        if move.source + 1 == play.source:
+        if move.source + 1 == play.source and play.target in (None, move.target + 1):
             return move
     raise Illegal("{name}'s move is against the rules", name=state.seat.name)
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from p2pludo.protocol.log.arrears import Arrears
 from p2pludo.protocol.log.dice import Commitment, OpenRoll
 from p2pludo.protocol.log.seating import Seating
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Charter, Seat
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.messages import Tip
@@ -28,10 +30,11 @@ class State(NamedTuple):
     length: int = 0
     epoch: int = 0
     settled: int = 0  # the length at the last head that everyone present signed
-    timed_out: frozenset[Key] = frozenset()  # those who let their last timer run out
+    timed_out: frozenset[Key] = frozenset()  # who let a timer run out, and have not moved since
     cheats: tuple[Key, ...] = ()
     unwitnessed: bool = False
     deciding_head: Hash | None = None
+    arrears: Arrears = Arrears()
 
     @property
     def tip(self) -> Tip:
@@ -82,6 +85,25 @@ class State(NamedTuple):
         return len(self.game.moves) >= needed and self.seat.key is not None
 
     @property
+    def is_timed(self) -> bool:
+        """Whether a timer can run out on the move that is due."""
+        return self.is_choice and self.charter.settings.timer > 0
+
+    @property
+    def may_pass(self) -> bool:
+        """Version 1 takes any pass for a time-out, though passing at will is an advantage."""
+        return self.is_timed or self.charter.version == versions.FIRST
+
+    @property
+    def lacks_only_a_seal(self) -> bool:
+        """Whether one of two players could finish the log alone, and it still be witnessed.
+
+        Both have signed every roll and change, so there can be no other history. At a larger table
+        the others may have dropped the last move, and played on.
+        """
+        return self.game.over and len(self.seating.counted) == 2
+
+    @property
     def ranking(self) -> tuple[str, ...]:
         return tuple(self.seating.seat(side).name for side in self.game.ranking)
 
@@ -89,6 +111,9 @@ class State(NamedTuple):
         return (
             self.roll is not None and key in self.roll.commitments and key in self.seating.present
         )
+
+    def with_bag(self, colour: int, bag: Bag) -> "State":
+        return self._replace(bags=(*self.bags[:colour], bag, *self.bags[colour + 1 :]))
 
     def seat_of(self, colour: int) -> Seat:
         return self.seating.seat(self.game.side(colour))

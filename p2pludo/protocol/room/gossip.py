@@ -12,6 +12,7 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.pool import Pool
 from p2pludo.protocol.timeouts import PULSE_INTERVAL, TICK
 from p2pludo.protocol.views import Route
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.claims import MAX_CHAT, Application, Chat, Pulse, Stance
 from p2pludo.protocol.wire.codec import MAX_ITEMS
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash, Key
@@ -115,8 +116,7 @@ class Gossip:
             self.pool.discard(kind, lambda statement: statement.author == key)
 
     def status(self, tip: Tip | None) -> Status:
-        holds = [statement.digest[:TAG] for statement in self.pool][:MAX_ITEMS]
-        return Status(self.room, tip, tuple(holds), self._context.preferences.watching)
+        return status_of(self._context, self.room, tip, self.pool)
 
     def answer(self, link: Key, status: Status) -> None:
         """Send a neighbour the statements that it lacks.
@@ -135,6 +135,14 @@ class Gossip:
     def _hears(self, listener: Key, author: Key) -> bool:
         pulse = self.pulse_of(listener)
         return pulse is not None and author in pulse.links
+
+
+def status_of(
+    context: Context, room: Hash, tip: Tip | None, held: Iterable[Statement[Any]]
+) -> Status:
+    watching = context.preferences.watching
+    holds = [versions.BADGE] * watching + [statement.digest[:TAG] for statement in held]
+    return Status(room, tip, tuple(holds[:MAX_ITEMS]), watching)
 
 
 def _content(pulse: Statement[Pulse]) -> tuple[object, ...]:

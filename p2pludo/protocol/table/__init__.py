@@ -5,6 +5,7 @@ Playing:
     fork_choice        which of two logs to keep
     cheat_reports      finds proofs of cheating, and passes them on
     turns              this player's shares, moves and seal
+    catching_up        holds those back after a restart
     signer             signs them, and remembers what that commits the player to
 
 Noticing that the table must change:
@@ -12,6 +13,7 @@ Noticing that the table must change:
     local_votes        what the person here wants; `departures` and `pauses` do the rest of that
     debts              who owes a statement
     failure_detector   who counts as silent
+    standstill         who holds the table up without ever being late
     change_policy      what a change should do about all this
     notices            tells the screen
 

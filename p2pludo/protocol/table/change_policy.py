@@ -13,7 +13,7 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.failure_detector import FailureDetector
 from p2pludo.protocol.table.log_builder import LogBuilder
-from p2pludo.protocol.timeouts import CLOCK_MARGIN, HOST_AWAY, UNTIMED_CHOICE
+from p2pludo.protocol.timeouts import CLOCK_MARGIN, HOST_AWAY, RETURN_REST, UNTIMED_CHOICE
 from p2pludo.protocol.wire.claims import Exit, Leave, Proposal, Resignation
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.statement import Statement
@@ -35,16 +35,20 @@ class ChangePolicy:
     ) -> None:
         self._clock = context.clock
         self._ledger = ledger
+        self._gossip = gossip
         self._pool = gossip.pool
         self._reports = builder.reports
         self._detector = detector
         self._stances = detector.stances
         self._host_last_present = context.clock.play
+        self._epoch, self._epoch_began = ledger.state.epoch, context.clock.now
 
     def review(self) -> None:
-        seating = self._ledger.state.seating
-        if seating.host in seating.present:
+        state = self._ledger.state
+        if state.seating.host in state.seating.present:
             self._host_last_present = self._clock.play
+        if state.epoch != self._epoch:
+            self._epoch, self._epoch_began = state.epoch, self._clock.now
 
     def reasons(self) -> Iterator[str]:
         """All that calls for a change now, in words for the debug log."""
@@ -52,7 +56,7 @@ class ChangePolicy:
         for key in self._detector.silent():
             if key in seating.present:
                 yield f"{state.name(key)} {self._detector.why_silent(key)}"
-        for key in self.returning():
+        for key in () if self._is_resting() else self.returning():
             yield f"{state.name(key)} asks to return"
         for key in self.exits():
             yield f"{state.name(key)} {self._why_out(key)}"
@@ -93,8 +97,8 @@ class ChangePolicy:
 
     def consenting(self) -> set[Key]:
         """Whose exit needs no vote."""
-        evidence = self._reports.cheats().values()
-        return change_steps.consenting(self._ledger.state, self.leaves(), evidence)
+        ledger, evidence = self._ledger, self._reports.cheats().values()
+        return change_steps.consenting(ledger.state, self.leaves(), evidence, ledger.at)
 
     def exits(self) -> dict[Key, Exit]:
         """Who is to leave the table: by a kick, by their own word, or for cheating."""
@@ -122,11 +126,11 @@ class ChangePolicy:
     def host_may_remove(self, key: Key, margin: float = 0.0) -> bool:
         """Whether a player has held the game up, so that the host alone may remove them."""
         state = self._ledger.state
-        return (
+        seems_gone = (
             key not in state.seating.present
-            or key in state.timed_out
             or self._detector.thinking_time(key) >= UNTIMED_CHOICE - margin
         )
+        return key in state.timed_out or (seems_gone and not self._host_could_cut_off(key))
 
     def host(self, present: tuple[Key, ...], exiting: bool = False) -> Key:
         """Who should be host once only `present` are. `exiting` says that the old host leaves."""
@@ -150,6 +154,26 @@ class ChangePolicy:
             and set(change.exits) <= {*evident.values(), *self.kicks(CLOCK_MARGIN)}
             and change.host in (base.seating.host, *heirs)
         )
+
+    def _is_resting(self) -> bool:
+        """Whether the table has just changed, and play has yet to make a step."""
+        ledger = self._ledger
+        is_fresh = self._clock.now - self._epoch_began < RETURN_REST
+        return is_fresh and ledger.entries[-1].change is not None and ledger.state.actor is not None
+
+    def _host_could_cut_off(self, key: Key) -> bool:
+        """Whether, by their last pulse, the others heard this player only through the host.
+
+        Then their silence may be the host's doing. A goodbye is signed, so that is their own.
+        """
+        seating, last = self._ledger.state.seating, self._gossip.pulse_of(key)
+        if len(seating.members) <= 2 or last is None or last.gone:
+            return False
+        reached = {key}
+        for _ in seating.members:
+            pulses = filter(None, map(self._gossip.pulse_of, reached))
+            reached |= {link for pulse in pulses for link in pulse.links} - {seating.host}
+        return not (reached - {key}) & set(seating.present)
 
     def _heirs(self, present: tuple[Key, ...], exiting: bool, margin: float = 0.0) -> list[Key]:
         """Who may take the role of a host that is not among `present`. Those who ask come first."""

@@ -12,10 +12,10 @@ from p2pludo.protocol.wire.crypto import Key
 
 
 class Debt(NamedTuple):
-    """The clock of a debt keeps running for as long as an equal one is owed."""
+    """The clock of a debt runs whenever an equal one is owed, until the game moves on."""
 
     player: Key
-    what: tuple[str, Hashable]  # the kind of statement, and the head or epoch that it is for
+    what: tuple[str, Hashable]  # the kind of statement, and the roll or epoch that it is for
     patience: float = STATEMENT_DEADLINE
 
     @property
@@ -39,13 +39,13 @@ def of_next_step(state: State, builder: LogBuilder, stances: Stances) -> list[De
     if state.game.over:
         sealers = {seal.author for seal in builder.seals()}
         present = state.seating.present
-        return [Debt(key, ("seal", state.head)) for key in present if key not in sealers]
+        return [Debt(key, ("seal", state.number)) for key in present if key not in sealers]
     given = {share.author for share in builder.shares()}
     if missing := [key for key in state.owing[:-1] if key not in given]:
-        return [Debt(key, ("share", state.head)) for key in missing]
+        return [Debt(key, ("share", state.number)) for key in missing]
     if state.actor is None:
         return []
-    what = "share" if state.roll else "decision", state.head
+    what = "share" if state.roll else "decision", state.number
     return [Debt(state.actor, what, _patience_with_actor(state, state.actor, stances))]
 
 

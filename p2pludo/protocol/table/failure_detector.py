@@ -5,12 +5,14 @@ the game up. So a player is silent if they are not heard, or have a debt that is
 peer bears them a grudge. That is only this peer's opinion: it takes a majority to set anyone away.
 
 Debts. The table tells the detector who owes which statement (see `debts`), and the detector notes
-since when. A debt ends when it is no longer listed.
+for how long. A debt that is owed again at the same point of the game, as after a change that
+altered nothing, goes on from the time that it had reached.
 
 Grudges. When this peer hands over for a change, the debts of normal play end unpaid, because
 nobody may sign in the old epoch any more. A player who withheld a share could now hand over on
 time, look blameless, stay present, and withhold again. So at its handover this peer bears a grudge
 against everyone who is overdue, or within `CLOCK_MARGIN` of it, and goes on calling them silent.
+It also bears one against whoever said goodbye, and so caused the change, even if they took it back.
 A grudge ends when the log grows, or else after `GRUDGE_MEMORY`.
 
 Forgiveness. If those who are left would be no quorum, the grudges would block the very change that
@@ -32,40 +34,49 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.debts import Debt
 from p2pludo.protocol.table.stances import Stances
+from p2pludo.protocol.table.standstill import Standstill
 from p2pludo.protocol.wire.crypto import Key
 
 
 class FailureDetector:
     def __init__(self, context: Context, ledger: Ledger, gossip: Gossip) -> None:
         self.stances = Stances(context, ledger, gossip)
+        self.standstill = Standstill(context, ledger)
         self.forgiven: set[Key] = set()  # who has been given a new try, and has yet to pay
         self._context = context
         self._clock = context.clock
         self._ledger = ledger
         self._gossip = gossip
         self._owed_since: dict[Debt, float] = {}
+        self._owed_before: dict[Debt, tuple[float, int]] = {}  # for how long, and in which epoch
+        self._said_goodbye: set[Key] = set()  # since the log last grew
         self._grudges: set[Key] = set()
         self._last_overdue: dict[Key, float] = {}
         self._head, self._moment = ledger.state.head, ledger.state.moment  # at the last review
+        self._epoch = ledger.state.epoch
         self._stalls: Counter[Key] = Counter()
         self._barred_until: dict[Key, float] = {}
 
     def review(self, debts: Iterable[Debt], changing: bool) -> None:
         """Note what is owed now: to a change if this peer is `changing`, else to the next step."""
-        self._owed_since = {debt: self._owed_since.get(debt, self._clock.play) for debt in debts}
+        self._time(debts)
         self._forget_old_lapses()
         if self._ledger.state.head != self._head:
             self._end_grudges()
+        pulses = {key: self._gossip.pulse_of(key) for key in self._ledger.state.seating.present}
+        self._said_goodbye |= {key for key, pulse in pulses.items() if pulse and pulse.gone}
         if not changing:
             self._clear_those_who_paid()
 
     def bear_grudges(self) -> None:
-        self._grudges |= self._overdue(timeouts.CLOCK_MARGIN)
+        walked_out = self._said_goodbye - {self._context.me}
+        self._last_overdue.update(dict.fromkeys(walked_out, self._clock.play))
+        self._grudges |= self._overdue(timeouts.CLOCK_MARGIN) | walked_out
 
     def forgive(self) -> None:
         self.forgiven |= self._grudges
         self._grudges.clear()
-        self._owed_since.clear()
+        self._time(())
 
     def reachable(self) -> tuple[Key, ...]:
         """The members who are heard, and have neither an overdue debt nor a grudge against them."""
@@ -117,6 +128,18 @@ class FailureDetector:
     def is_barred(self, key: Key) -> bool:
         return self._clock.now < self._barred_until.get(key, 0.0)
 
+    def _time(self, debts: Iterable[Debt]) -> None:
+        now, epoch = self._clock.play, self._ledger.state.epoch
+        owed_since = {}
+        for debt in debts:
+            waited, then = self._owed_before.get(debt, (0.0, epoch))
+            if then != epoch:  # the statement must be signed and sent anew, which takes a moment
+                waited = min(waited, debt.patience - timeouts.CLOCK_MARGIN)
+            owed_since[debt] = self._owed_since.get(debt, now - waited)
+        for debt in self._owed_since.keys() - owed_since.keys():
+            self._owed_before[debt] = now - self._owed_since[debt], self._epoch
+        self._owed_since, self._epoch = owed_since, epoch
+
     def _forget_old_lapses(self) -> None:
         now = self._clock.play
         self._last_overdue.update(dict.fromkeys(self._overdue(timeouts.CLOCK_MARGIN), now))
@@ -135,7 +158,7 @@ class FailureDetector:
                 self._barred_until[key] = self._clock.now + bar
                 self._stalls[key] += 1
                 self._context.trace(f"{state.name(key)} stalled, and may return in {bar:.0f} s.")
-        self._grudges, self._head = set(), state.head
+        self._grudges, self._said_goodbye, self._head = set(), set(), state.head
 
     def _clear_those_who_paid(self) -> None:
         """A forgiven player has paid once they owe nothing, or the game itself has moved on."""
@@ -144,6 +167,7 @@ class FailureDetector:
             self.forgiven &= {debt.player for debt in self._owed_since}
         else:
             self.forgiven.clear()
+            self._owed_before.clear()
         self._moment = moment
 
     def _overdue(self, margin: float = 0.0) -> set[Key]:

@@ -46,6 +46,5 @@ def who_split_off(me: Key, steps: Sequence[Entry]) -> Key | None:
 
 def _unwitnessed_changes(entries: Sequence[Entry]) -> Iterator[tuple[Key, Proposal]]:
     for entry in entries:
-        first = entry.step[0]
-        if isinstance(first.claim, Proposal) and first.claim.unwitnessed:
-            yield first.author, first.claim
+        if entry.change and entry.change.unwitnessed:
+            yield entry.step[0].author, entry.change

@@ -85,7 +85,8 @@ class LocalVotes:
     def _ask(self, group: tuple[Key, ...]) -> None:
         state = self._ledger.state
         self._asked_about = group
-        self.question = Confirm(state.names(set(state.seating.members) - set(group)))
+        without = state.names(set(state.seating.members) - set(group))
+        self.question = Confirm(without, state.lacks_only_a_seal and not state.unwitnessed)
         if self._context.preferences.autoplay:
             self.answer(yes=True)
         else:

@@ -129,8 +129,10 @@ class LogBuilder:
         return tuple(s for s in held if s and (s.epoch, s.head) == (state.epoch, state.head))
 
     def endorsement(self, key: Key, proposal: Statement[Any]) -> Statement[Endorsement] | None:
+        """A player's endorsement of a proposal, if it can go into a step with it."""
         held = self._pool.get(Endorsement, key)
-        return held if held and held.claim.proposal == proposal.digest else None
+        wanted = proposal.digest, proposal.epoch, proposal.head
+        return held if held and (held.claim.proposal, held.epoch, held.head) == wanted else None
 
     def tell(self, event: Event) -> None:
         """Pass an event on to the screen.
@@ -152,7 +154,7 @@ class LogBuilder:
     def _record_growth(self, part: Steps, gained: Sequence[Entry]) -> None:
         self._context.emit(Save(part))
         for entry in gained:
-            if isinstance(entry.step[0].claim, Proposal):
+            if entry.change:
                 state = entry.state
                 present = ", ".join(state.names(state.seating.present))
                 self._context.trace(f"Step {state.length} begins epoch {state.epoch}: {present}.")

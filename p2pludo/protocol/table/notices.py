@@ -24,7 +24,7 @@ class Notices:
     def review(self, pausers: Iterable[Key], able: Iterable[Key], stuck: bool) -> None:
         state, leaving = self._ledger.state, self._policy.consenting()
         unable = set(state.seating.members) - set(able)
-        missing = unable - leaving if stuck else set()
+        missing = (unable if stuck else unable & self._detector.standstill.culprits()) - leaving
         # If all who still race are away, those who are home may be a majority and yet have nothing
         # to do. They are told whom they wait for, so that they can kick them.
         if not state.actor and not state.game.over:

@@ -1,14 +1,24 @@
-"""Any player may pause the table, until they or a majority say to continue."""
+"""Any player may pause the table, until they or the others say to continue.
+
+A majority ends a pause at once. But of two players there is no majority, and a cheat can pause
+again as often as it is overruled. So once the game has stood still for `LONGEST_STANDSTILL`, a vote
+to continue is against the *holder*, and no longer against one pause. If all the others who are
+there have cast it, the holder's pauses count for nothing until `PAUSE_BAR` has passed.
+"""
+
+import math
 
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.failure_detector import FailureDetector
-from p2pludo.protocol.timeouts import PAUSE_ECHO
+from p2pludo.protocol.timeouts import CLOCK_MARGIN, LONGEST_STANDSTILL, PAUSE_BAR, PAUSE_ECHO
 from p2pludo.protocol.wire.claims import PauseId
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.rules import Problem
 from p2pludo.rules.board import MAX_SEATS
+
+_EVERY_PAUSE = 0  # in place of a pause's number
 
 
 class Pauses:
@@ -17,12 +27,18 @@ class Pauses:
     ) -> None:
         self.own = 0  # the number of this player's pause; 0 for none
         self.honours: PauseId | None = None  # a pause that this peer sees standing
-        self.overrulings: tuple[PauseId, ...] = ()  # those that its person voted to end
+        self.overrulings: tuple[PauseId, ...] = ()  # those that it votes to end
+        self._me = context.me
         self._context = context
         self._ledger = ledger
         self._gossip = gossip
         self._stances = detector.stances
+        self._standstill = detector.standstill
         self._explained_at = context.clock.now  # when it last saw no echo without its pause
+        self._votes: list[PauseId] = []  # the pauses that its person typed `continue` for
+        self._voted_at = -math.inf
+        self._ended: list[PauseId] = []  # they stay over, even if the votes for that go missing
+        self._barred_until: dict[Key, float] = {}
 
     def review(self) -> tuple[Key, ...]:
         """Stop or start the clock, and return who has paused the table.
@@ -31,40 +47,100 @@ class Pauses:
         Otherwise a cheat could tell one peer alone of a pause, and have it set away for waiting.
         """
         clock = self._context.clock
-        pauses = list(filter(self._stands, self._asked()))
-        echoers = tuple(key for key, pause in self._echoed().items() if self._stands(pause))
+        self._count_votes()
+        pauses, echoes = self._asked(), self._echoed()
         self.honours = next(iter(pauses), None)
-        clock.paused = bool(pauses or echoers)
-        if pauses or not echoers:
+        clock.paused = bool(pauses or echoes)
+        if pauses or not echoes:
             self._explained_at = clock.now
         unexplained = clock.now - self._explained_at > PAUSE_ECHO
-        return echoers if unexplained else tuple(pause.player for pause in pauses)
+        return tuple(echoes) if unexplained else tuple(pause.player for pause in pauses)
 
     def pause(self) -> None:
-        if self._context.me not in self._ledger.state.seating.present:
+        me, now = self._me, self._context.clock.now
+        if me not in self._ledger.state.seating.present:
             raise Problem("Only a player who is present can pause.")
-        self.own = self._gossip.next_serial()
+        if me in self._barred_until:
+            raise Problem(
+                "The others ended your last pause. You can pause again in {n} s.",
+                n=math.ceil(self._barred_until[me] - now),
+            )
+        self.own, self._voted_at = self._gossip.next_serial(), -math.inf
 
     def go_on(self) -> None:
         if not self._context.clock.paused:
             raise Problem("The table is not paused.")
         self.own = 0
-        self.overrulings = tuple(dict.fromkeys([*self._asked(), *self._echoed().values()]))[
-            :MAX_SEATS
+        self._votes = [*self._asked(), *self._echoed().values()]
+        if self._holders() - {self._me}:
+            self._voted_at = self._context.clock.now
+
+    def restore(self, overrulings: tuple[PauseId, ...]) -> None:
+        """Take up the votes of an earlier run."""
+        self._votes = [pause for pause in overrulings if pause.number != _EVERY_PAUSE]
+        self.overrulings = tuple(self._votes)
+
+    def _count_votes(self) -> None:
+        now, seating = self._context.clock.now, self._ledger.state.seating
+        self._barred_until = {key: end for key, end in self._barred_until.items() if now < end}
+        # A vote to continue holds until the game has moved.
+        holders, stood_still = self._holders(), self._standstill.seconds
+        has_voted = now - self._voted_at <= stood_still
+        opposed = holders if has_voted and stood_still >= LONGEST_STANDSTILL else set()
+        for holder in holders:
+            if self._is_opposed_by_all(holder):
+                self._barred_until[holder] = now + PAUSE_BAR
+
+        made = {PauseId(key, n) for key in seating.members if (n := self._stances.of(key).pause)}
+        self._ended = [p for p in self._ended if p in made] + [
+            pause
+            for pause in sorted(made - set(self._ended), key=lambda pause: pause.player)
+            if pause.player in self._barred_until or self._is_overruled(pause)
         ]
+        if PauseId(self._me, self.own) in self._ended or self._me not in seating.present:
+            self.own = 0
+        against = seating.among({*opposed, *self._barred_until} - {self._me})
+        votes = [*(PauseId(key, _EVERY_PAUSE) for key in against), *self._votes, *self._ended]
+        self.overrulings = tuple(dict.fromkeys(votes))[:MAX_SEATS]
+
+    def _is_overruled(self, pause: PauseId) -> bool:
+        seating, stance = self._ledger.state.seating, self._stances.of
+        return seating.is_majority(k for k in seating.members if pause in stance(k).overrulings)
+
+    def _is_opposed_by_all(self, holder: Key) -> bool:
+        """The holder goes by its own clock too, or the other of two could end any pause at once."""
+        if holder == self._me and self._standstill.seconds < LONGEST_STANDSTILL - CLOCK_MARGIN:
+            return False
+        present = self._ledger.state.seating.present
+        others = [key for key in present if key != holder and self._stances.is_heard(key)]
+        vote = PauseId(holder, _EVERY_PAUSE)
+        return all(vote in self._stances.of(key).overrulings for key in others or [self._me])
+
+    def _holders(self) -> set[Key]:
+        """Who keeps the clock stopped. An echo may be made up, so its sender is one of them."""
+        asked, echoes = self._asked(), self._echoed()
+        unseen = {key: pause for key, pause in echoes.items() if pause not in asked}
+        named = {*unseen, *(pause.player for pause in (*asked, *unseen.values()))}
+        return named & set(self._ledger.state.seating.members)
 
     def _asked(self) -> list[PauseId]:
         """A pause holds even while its player is not heard, since people pause to step away."""
         present = self._ledger.state.seating.present
-        return [PauseId(key, n) for key in present if (n := self._stances.of(key).pause)]
+        made = (PauseId(key, n) for key in present if (n := self._stances.of(key).pause))
+        return list(filter(self._stands, made))
 
     def _echoed(self) -> dict[Key, PauseId]:
-        others = (key for key in self._ledger.state.seating.present if key != self._context.me)
-        honoured = {key: self._stances.of(key).honours for key in others}
+        present = self._ledger.state.seating.present
+        others = (key for key in present if key != self._me and key not in self._barred_until)
         return {
-            key: pause for key, pause in honoured.items() if pause and self._stances.is_heard(key)
+            key: pause
+            for key in others
+            if (pause := self._stances.of(key).honours)
+            and self._stances.is_heard(key)
+            and self._stands(pause)
         }
 
     def _stands(self, pause: PauseId) -> bool:
-        seating, stance = self._ledger.state.seating, self._stances.of
-        return not seating.is_majority(k for k in seating.members if pause in stance(k).overrulings)
+        return not (
+            pause in self._ended or pause.player in self._barred_until or self._is_overruled(pause)
+        )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from p2pludo.protocol.log import change_steps
+from p2pludo.protocol.log import absences, change_steps
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.pool import Pool
 from p2pludo.protocol.table.change_policy import ChangePolicy
@@ -38,7 +38,7 @@ class Proposals:
         return proposal if proposal and proposal.epoch == epoch else None
 
     def handovers(self, epoch: int) -> dict[Key, Statement[Handover]]:
-        """The handovers for an epoch that this peer's log continues.
+        """The handovers for an epoch that this peer's log continues, and that can be used.
 
         One that names steps which this peer lacks counts as not given, until those steps arrive.
         So the proposer always builds on the most advanced log, and a handover that names made-up
@@ -51,6 +51,7 @@ class Proposals:
             for handover in self._pool.all(Handover)
             if handover.epoch == epoch
             and change_steps.continues(self._ledger.at, state, handover, forked)
+            and absences.pays_values(state, handover)
         }
 
     def endorsers(self, proposal: Statement[Proposal]) -> list[Key]:

@@ -7,6 +7,10 @@ A peer plays or endorses in an epoch only after a quorum has handed over for it.
 it hears someone from every majority that it may have been part of, and puts its floor above every
 epoch that they have handed over for. A handover of its own that none of them saw may lie above that
 floor. It cannot put the peer into a change, which also takes the peer's endorsement.
+
+Whom it hears may lie, and show it an old part of the log. So under version 2 it also leaps ahead by
+a random number of epochs, to one that it has almost surely never used. A peer of version 1 follows
+nobody that far.
 """
 
 from collections.abc import Iterable
@@ -16,7 +20,20 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.table.change_policy import ChangePolicy
 from p2pludo.protocol.table.stances import Stances
 from p2pludo.protocol.timeouts import RECOVERY_LISTENING
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.crypto import Key
+
+SHORT_LEAP = 64
+_LONG_LEAP = 1 << 32
+
+
+def longest_leap(version: int) -> int:
+    """The most epochs that a peer skips to catch up with another.
+
+    Without a limit, a cheat could name the highest number that the encoding allows, and leave none
+    for later changes.
+    """
+    return SHORT_LEAP if version == versions.FIRST else _LONG_LEAP
 
 
 class Recovery:
@@ -25,6 +42,7 @@ class Recovery:
     ) -> None:
         self._me = context.me
         self._clock = context.clock
+        self._entropy = context.entropy
         self._ledger = ledger
         self._stances = stances
         self._policy = policy
@@ -40,6 +58,11 @@ class Recovery:
         if self._listening_since is None:
             self._listening_since = self._clock.now
         return self._clock.now - self._listening_since > RECOVERY_LISTENING
+
+    def floor_above(self, epoch: int) -> int:
+        if self._ledger.state.charter.version == versions.FIRST:
+            return epoch + 1
+        return epoch + 1 + SHORT_LEAP + int.from_bytes(self._entropy(4)) % (_LONG_LEAP // 4)
 
     def are_enough_for(self, heard: Iterable[Key], listener: Key) -> bool:
         """Whether every majority that the listener may have been part of has another in `heard`."""

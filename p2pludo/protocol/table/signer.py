@@ -16,6 +16,7 @@ from p2pludo.protocol.effects import Save, Sync
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.claims import (
     Claim,
     Endorsement,
@@ -80,6 +81,14 @@ class Signer:
         me = self._context.me
         nonce = next(p.nonce for p in self._ledger.state.charter.players if p.key == me)
         return self._context.identity.secret(nonce, epoch, roll)
+
+    def owed_values(self) -> tuple[Hash, ...] | None:
+        """What this player's next handover must reveal. Under version 1 it has no such field."""
+        state = self._ledger.state
+        if state.charter.version == versions.FIRST:
+            return None
+        owed = state.arrears.values.get(self._context.me, ())
+        return tuple(self.secret(commitment.epoch, commitment.roll) for commitment in owed)
 
     def set_floor(self, epoch: int) -> None:
         self.floor = epoch

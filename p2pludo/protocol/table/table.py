@@ -11,6 +11,7 @@ from p2pludo.protocol.log.ledger import Ledger, are_enough
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table import debts
+from p2pludo.protocol.table.catching_up import CatchingUp
 from p2pludo.protocol.table.change_policy import ChangePolicy
 from p2pludo.protocol.table.departures import Departures
 from p2pludo.protocol.table.failure_detector import FailureDetector
@@ -24,7 +25,7 @@ from p2pludo.protocol.table.view_change import ViewChange
 from p2pludo.protocol.timeouts import SEAL_WAIT
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Act, Chat, Stance
+from p2pludo.protocol.wire.claims import Act, Chat, Pulse, Stance
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.messages import (
     MAX_STEPS,
@@ -60,6 +61,7 @@ class Table:
         self._stances = detector.stances
         self._departures = Departures(context.me, ledger, signer, policy, self.votes)
         self._notices = Notices(context, ledger, detector, policy)
+        self._catching_up = CatchingUp(context, ledger, gossip, policy, resumed=Run() in records)
         self._seals_due: float | None = None  # when it stops waiting for the last seals
         for record in records:
             self._restore(record)
@@ -69,6 +71,14 @@ class Table:
     @property
     def players(self) -> tuple[Key, ...]:
         return self.ledger.state.seating.members
+
+    @property
+    def is_rolling_for_bot(self) -> bool:
+        """If this peer left now, the others would have to hold that roll."""
+        state = self.ledger.state
+        is_keeper = bool(state.roll and state.seat.bot) and state.actor == self._context.me
+        is_moving = self.signer.may_play and not any(self._notices.standing.values())
+        return is_keeper and is_moving and len(state.seating.present) > 2
 
     def view(self) -> TableView:
         return TableView(
@@ -138,13 +148,14 @@ class Table:
             epoch = self.ledger.state.epoch
             busy = self.builder.assemble()
             review |= self.ledger.state.epoch != epoch or bool(self.builder.reports.cheats())
-            self.turns.follow()
+            if is_up_to_date := self._catching_up.is_done():
+                self.turns.follow()
             if review:
                 self._review()
                 # This peer's own stance counts in the review. If it has changed, the next round
                 # reviews again before the view change acts on the result.
                 busy |= self._take_stance() or self.view_change.act()
-            busy |= not self.builder.reports.cheats() and self.turns.act()
+            busy |= is_up_to_date and not self.builder.reports.cheats() and self.turns.act()
             if not busy and not self._close():
                 return
         else:
@@ -159,7 +170,7 @@ class Table:
         match command:
             case commands.Quit():
                 self._departures.quit()
-                self.gossip.gone = True
+                self.gossip.gone = self.turns.is_leaving = True
             case _ if self._context.me not in state.charter.keys:
                 raise Problem("Spectators can only look on.")
             case commands.Say(text):
@@ -191,6 +202,8 @@ class Table:
         match record:
             case Floor(epoch):
                 self.signer.floor = epoch
+            case Said(Statement(claim=Pulse(wish=Stance(overrulings=overrulings)))):
+                self.pauses.restore(overrulings)
             case Said(statement):
                 self.signer.remember(statement)
                 self.gossip.pool.put(statement)  # the crash may have kept it from the others
@@ -201,12 +214,9 @@ class Table:
     def _review(self) -> None:
         pausers = self.pauses.review()
         self.policy.review()
-        if self.signer.is_changing:
-            self.detector.review(self.view_change.debts(), changing=True)
-        else:
-            owed = debts.of_next_step(self.ledger.state, self.builder, self._stances)
-            self.detector.review(owed, changing=False)
-        able = tuple(key for key in self.view_change.able() if key not in self.detector.forgiven)
+        self._review_debts()
+        unreliable = self.detector.forgiven | self.detector.standstill.culprits()
+        able = tuple(key for key in self.view_change.able() if key not in unreliable)
         stuck = self.view_change.is_stuck(able)
         self.votes.review(able if stuck and self._context.me in able else ())
         self._departures.accept_kick()
@@ -214,6 +224,18 @@ class Table:
             self.turns_away(link)
         self._name_cheats()
         self._notices.review(pausers, able, stuck)
+
+    def _review_debts(self) -> None:
+        state, changing = self.ledger.state, self.signer.is_changing
+        if changing:
+            owed = self.view_change.debts()
+        else:
+            owed = debts.of_next_step(state, self.builder, self._stances)
+        self.detector.review(owed, changing)
+        awaited = [*(debt.player for debt in owed), *self.view_change.dissenters()]
+        if not state.actor:  # all who are still in the race are away
+            awaited += filter(state.racing_seats, state.seating.members)
+        self.detector.standstill.review(awaited)
 
     def _name_cheats(self) -> None:
         for key, proof in self.builder.reports.cheats().items():
@@ -243,6 +265,9 @@ class Table:
             listening=self.signer.floor is None,
         )
         self.gossip.pulse(self._stances.own, self.players, state.epoch)
+        pulse = self.gossip.pool.get(Pulse, self._context.me)
+        if pulse and self._stances.own.overrulings != before.overrulings:
+            self._context.emit(Save(Said(pulse)), Sync())  # so that a restart brings no pause back
         return self._stances.own != before
 
     def _close(self) -> bool:

@@ -20,6 +20,7 @@ class Turns:
         self, context: Context, ledger: Ledger, builder: LogBuilder, signer: Signer
     ) -> None:
         self.choice: Choice | None = None  # what a person here is being asked
+        self.is_leaving = False  # the person has quit
         self._context = context
         self._clock = context.clock
         self._ledger = ledger
@@ -29,7 +30,7 @@ class Turns:
         self._began = 0.0  # when that became due, on the clock's `now`
         self._timer_began = 0.0  # the same on its `play`, which a pause stops
         self._answer: int | None = None  # the number of the move, or 0 to roll
-        # The roll that was made for a person who let the timer run out. Its move is passed too.
+        # The roll that was made for a person who let the timer run out. Its choice is passed too.
         # The seat is noted because, after a rewind, that number may belong to another's roll.
         self._rolled_late: tuple[int, Seat] | None = None
 
@@ -121,7 +122,7 @@ class Turns:
             and state.seat.key == self._context.me
             and not preferences.autoplay
             and self._answer is None
-            and self._rolled_late != (state.number, state.seat)
+            and not self._was_rolled_late(state)
             and not self._signer.has_acted
         )
 
@@ -133,9 +134,9 @@ class Turns:
         if self.choice or self._must_wait_for_shares(state):
             return None
         # During a pause no roll begins by itself, but one that has begun is finished.
-        if self._answer is None and (
-            not self._has_held(state) or (self._clock.paused and not others)
-        ):
+        # A peer that leaves gives its share at once, so that the roll is not left short.
+        is_due = self._has_held(state) or (self.is_leaving and not rolling)
+        if self._answer is None and (not is_due or (self._clock.paused and not others)):
             return None
         assert state.roll
         standing = state.roll.commitments[me]
@@ -149,7 +150,7 @@ class Turns:
         game = state.game
         if self._answer:
             move = game.moves[self._answer - 1]
-        elif self._rolled_late == (state.number, state.seat) or self._has_run_out():
+        elif state.may_pass and (self._was_rolled_late(state) or self._has_run_out()):
             return Pass()
         elif self.choice or not self._has_held(state):
             return None
@@ -157,7 +158,10 @@ class Turns:
             move = bots.choose(level, game)
         else:
             (move,) = game.moves
-        return Play(move.source + 1)
+        return Play.of(move, state.charter.version)
+
+    def _was_rolled_late(self, state: State) -> bool:
+        return self._rolled_late == (state.number, state.seat)
 
     def _has_held(self, state: State) -> bool:
         return self._clock.has_reached(self._hold_end(state))

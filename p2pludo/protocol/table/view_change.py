@@ -67,16 +67,12 @@ from p2pludo.protocol.table.debts import Debt
 from p2pludo.protocol.table.failure_detector import FailureDetector
 from p2pludo.protocol.table.log_builder import LogBuilder
 from p2pludo.protocol.table.proposals import Proposals
-from p2pludo.protocol.table.recovery import Recovery
+from p2pludo.protocol.table.recovery import SHORT_LEAP, Recovery, longest_leap
 from p2pludo.protocol.table.signer import Signer
 from p2pludo.protocol.timeouts import ENDORSEMENT_TIMEOUT, HANDOVER_TIMEOUT, RETURN_WAIT
 from p2pludo.protocol.wire.claims import Endorsement, Handover, Proposal
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.statement import Statement
-
-_LONGEST_LEAP = 64
-"""The most epochs that a peer skips to catch up with another's handover. Without a limit, a cheat
-could name the highest number that the encoding allows, and leave none for later changes."""
 
 
 class Phase(Enum):
@@ -159,6 +155,20 @@ class ViewChange:
             debts += [Debt(key, ("request", epoch)) for key in present if requests[key] <= epoch]
         return debts
 
+    def dissenters(self) -> list[Key]:
+        """Who is heard, and does not back the change that this peer wants."""
+        state, stances = self._ledger.state, self._detector.stances
+        if group := stances.own.alone_with:
+            return [key for key in group if stances.of(key).alone_with != group]
+        if self.request <= state.epoch or not self._reason_to_change():
+            return []
+        requests, silent = self._requests(), set(stances.own.silent) & set(state.seating.present)
+        return [
+            key
+            for key in self.able()
+            if requests[key] <= state.epoch or not silent <= set(stances.of(key).silent)
+        ]
+
     def able(self) -> tuple[Key, ...]:
         """Who could take part in a change now."""
         gone = {*self._builder.reports.cheats(), *(leave.author for leave in self._policy.leaves())}
@@ -178,12 +188,13 @@ class ViewChange:
 
     def _find_floor(self) -> None:
         if self._policy.unwitnessed_group():
-            # Nobody can tell it what it has signed, so it skips the most epochs allowed.
-            floor = self._signer.closed_epoch + _LONGEST_LEAP
+            # Nobody can tell it what it has signed, so it skips more than a game uses.
+            used = self._signer.closed_epoch + SHORT_LEAP - 1
         elif self._recovery.listen():
-            floor = max(self._signer.closed_epoch, self._latest_handover()) + 1
+            used = max(self._signer.closed_epoch, self._latest_handover())
         else:
             return
+        floor = self._recovery.floor_above(used)
         self._context.trace(f"The journal is missing, so this peer signs only from epoch {floor}.")
         self._signer.set_floor(floor)
 
@@ -221,7 +232,7 @@ class ViewChange:
         Otherwise a cheat could hand over for each of its own epochs in turn, and sit on them all.
         """
         state = self._ledger.state
-        first = max(self._signer.closed_epoch + 1, self._latest_handover())
+        first = max(self._signer.closed_epoch + 1, self._latest_handover(), self._latest_leap())
         epochs = list(filter(self._can_propose, range(first, first + len(state.charter.players))))
         untried = [
             e for e in epochs if self._timed_out.get(change_steps.proposer(state, e)) != state.head
@@ -230,12 +241,22 @@ class ViewChange:
 
     def _can_propose(self, epoch: int) -> bool:
         key = change_steps.proposer(self._ledger.state, epoch)
-        return key in self.able() and key not in self._policy.exits()
+        group = self._policy.unwitnessed_group()
+        return key in (group or self.able()) and key not in self._policy.exits()
 
     def _latest_handover(self) -> int:
         members = self._ledger.state.seating.members
         epochs = [h.epoch for h in self._pool.all(Handover) if h.author in members]
-        return min(max(epochs, default=0), self._signer.closed_epoch + _LONGEST_LEAP)
+        return min(max(epochs, default=0), self._furthest_epoch())
+
+    def _latest_leap(self) -> int:
+        """The epoch that a peer without its journal asks for. It can join no earlier one."""
+        near, stances = self._signer.closed_epoch + SHORT_LEAP, self._detector.stances.of_voters()
+        asked = [s.request for key, s in stances.items() if s.stopped and key != self._me]
+        return max((epoch for epoch in asked if near < epoch <= self._furthest_epoch()), default=0)
+
+    def _furthest_epoch(self) -> int:
+        return self._signer.closed_epoch + longest_leap(self._ledger.state.charter.version)
 
     def _requests(self) -> dict[Key, int]:
         """The latest epoch that each member wants. A handover is a request too."""
@@ -256,7 +277,8 @@ class ViewChange:
         if not self._policy.unwitnessed_group() and not self._policy.is_quorum(self.able()):
             self._detector.forgive()
         commitment = dice.commit(self._me, signer.secret(epoch, roll=0))
-        signer.sign(Handover(state.epoch, state.length, self._builder.shares(), commitment), epoch)
+        shares, values = self._builder.shares(), signer.owed_values()
+        signer.sign(Handover(state.epoch, state.length, shares, commitment, values), epoch)
         self._signed_at = self._clock.play
         return True
 

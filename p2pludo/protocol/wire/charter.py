@@ -1,13 +1,13 @@
 """What the players agree on before the first roll. Its hash is the game's id."""
 
 from dataclasses import replace
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from p2pludo.bots import LEVELS
-from p2pludo.protocol.wire import crypto
-from p2pludo.protocol.wire.codec import Size, decode, frozen
+from p2pludo.protocol.wire import crypto, rule_records, versions
+from p2pludo.protocol.wire.codec import Reader, Size, building, decode, fields_reader, frozen
 from p2pludo.protocol.wire.crypto import Hash, Key, Signature
-from p2pludo.protocol.wire.errors import Illegal
+from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
 from p2pludo.rules import COLOURS, Game, Problem, Rules
 from p2pludo.rules.board import MAX_SEATS
 from p2pludo.rules.options import OPTIONS, read_option, read_value
@@ -57,6 +57,18 @@ class Settings:
             case option:
                 return replace(self, rules=self.rules.changed(**{option: value}))
 
+    def to_wire(self, version: int | None = None) -> tuple[Any, ...]:
+        """A lobby's plan has no version, and takes the form that the most peers can read."""
+        rules = rule_records.write(self.rules, version or rule_records.least_version(self.rules))
+        return rules, self.timer, self.auto_move, self.hints
+
+    @staticmethod
+    def wire_reader(version: int | None = None) -> Reader:
+        return building(
+            lambda rules, *rest: Settings(rule_records.read(rules, version), *rest),
+            fields_reader(tuple, int, bool, bool),
+        )
+
 
 @frozen
 class Seat:
@@ -84,6 +96,9 @@ class Player:
     commitment: Hash
 
 
+Players = Annotated[tuple[Player, ...], PerSeat]
+
+
 @frozen
 class Charter:
     version: int
@@ -91,7 +106,7 @@ class Charter:
     settings: Settings
     host: Key
     seats: Seats  # in the order of their colours
-    players: Annotated[tuple[Player, ...], PerSeat]  # in the order of their first seats
+    players: Players  # in the order of their first seats
 
     @property
     def keys(self) -> tuple[Key, ...]:
@@ -106,7 +121,7 @@ class Charter:
 
     def check(self) -> None:
         """Raise `Illegal` unless a game can be played under this charter."""
-        if self.version != crypto.VERSION:
+        if not rule_records.least_version(self.settings.rules) <= self.version <= versions.NEWEST:
             raise Illegal("the charter is of protocol version {version}", version=self.version)
         try:
             sides = self.opening().sides
@@ -121,6 +136,34 @@ class Charter:
             raise Illegal("the charter's seats and players do not fit together")
         if not all(map(crypto.is_sound, self.keys)):
             raise Illegal("a player's key is of small order, and would prove nothing")
+
+    def to_wire(self) -> tuple[Any, ...]:
+        settings = self.settings.to_wire(self.version)
+        return self.version, self.bots, settings, self.host, self.seats, self.players
+
+    @staticmethod
+    def wire_reader() -> Reader:
+        read_fields = fields_reader(int, int, tuple, Key, Seats, Players)
+
+        def read(raw: Any) -> Charter:
+            read_settings = Settings.wire_reader(_version_of(raw))
+            version, bots, settings, *rest = read_fields(raw)
+            return Charter(version, bots, read_settings(settings), *rest)
+
+        return read
+
+
+def _version_of(raw: Any) -> int:
+    """It is read before anything else, since a later version may lay out the rest in any way."""
+    version = raw[0] if type(raw) is tuple and raw else None
+    if type(version) is not int or version < versions.FIRST:
+        raise Malformed("the charter has no version")
+    if version > versions.NEWEST:
+        raise TooNew(
+            "This game needs a newer p2pludo, for protocol {version}. Upgrade, and try again.",
+            version=version,
+        )
+    return version
 
 
 def keys_of(seats: Seats) -> tuple[Key, ...]:
@@ -151,9 +194,15 @@ class SignedCharter:
     def game(self) -> Hash:
         return game_id(self.body)
 
+    @property
+    def terms(self) -> Charter:
+        """What the body says, whether or not it is sound and signed."""
+        charter: Charter = decode(Charter, self.body)
+        return charter
+
     def open(self) -> Charter:
         """The charter, if it is sound and every player signed it."""
-        charter: Charter = decode(Charter, self.body)
+        charter = self.terms
         charter.check()
         if len(self.signatures) != len(charter.keys) or not all(
             crypto.verify(key, signature, "charter", self.game)

@@ -2,16 +2,18 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Keys, Name, PerSeat, Player, Seats, Settings
 from p2pludo.protocol.wire.codec import Size, frozen
 from p2pludo.protocol.wire.crypto import Hash, Key, Signature
 from p2pludo.protocol.wire.statement import Statement
-from p2pludo.rules import Problem
+from p2pludo.rules import Move, Problem
 from p2pludo.rules.board import MAX_SEATS
 
 MAX_CHAT = 200
 MAX_ADDRESSES = 4
 MAX_REJECTIONS = 8
+MAX_OWED_VALUES = 2  # one from the change that set the player away, and one from the change before
 
 # Play. These name the epoch and the head at which they are owed.
 
@@ -29,7 +31,13 @@ class Share:
 @frozen
 class Play:
     kind: ClassVar = "move"
+    added: ClassVar = "target"
     source: int  # progress plus one, so that the yard is 0
+    target: int | None = None  # counted in the same way
+
+    @staticmethod
+    def of(move: Move, version: int) -> "Play":
+        return Play(move.source + 1, None if version == versions.FIRST else move.target + 1)
 
 
 @frozen
@@ -56,10 +64,13 @@ class Handover:
     """The author stops playing and endorsing in earlier epochs. Its log ends at the named head."""
 
     kind: ClassVar = "handover"
+    added: ClassVar = "values"
     log_epoch: int
     log_length: int
     shares: Annotated[tuple[Statement[Share], ...], PerSeat]  # what it holds of the open roll
     commitment: Hash  # for the next roll to open in the new epoch
+    # The author's values for earlier rolls that had to do without them. See `log.absences`.
+    values: Annotated[tuple[Hash, ...], Size(0, MAX_OWED_VALUES)] | None = None
 
     @property
     def quoted(self) -> tuple[Statement[Any], ...]:
@@ -217,7 +228,7 @@ class Application:
     """What a peer wants in the lobby."""
 
     kind: ClassVar = "application"
-    ticket: Hash  # new each time that the program runs
+    ticket: Hash  # new each time that the program runs; it begins with `versions.BADGE`
     host: Key  # whose roster it follows
     bots: int  # the version of its bots
     people: Annotated[tuple[Person, ...], Size(1, 6)]
@@ -228,7 +239,7 @@ class Application:
 @frozen
 class PauseId:
     player: Key
-    number: int
+    number: int  # in a vote to continue, 0 stands for every pause of that player
 
 
 @frozen
@@ -285,3 +296,9 @@ Claim = (
 
 Step = Annotated[tuple[Statement[Logged], ...], Size(1, 7)]
 Seals = Annotated[tuple[Statement[Seal], ...], PerSeat]
+
+
+def is_of_version(claim: object, version: int) -> bool:
+    """Whether a claim has just the fields that it has in this version of the protocol."""
+    added = getattr(claim, "added", None)
+    return added is None or (getattr(claim, added) is None) == (version == versions.FIRST)

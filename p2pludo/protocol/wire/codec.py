@@ -3,6 +3,9 @@
 A record is the array of its fields. If its class has a `kind`, that string comes first, and tells
 the members of a union apart. The annotations are the schema: a reader is built from them once, and
 lets nothing else through.
+
+A class may name its last field as `added`. That field came with version 2, and is left out if it is
+None, so that the record still reads and writes as version 1 has it.
 """
 
 import dataclasses
@@ -94,8 +97,8 @@ def reader(schema: Any) -> Reader:
     if origin is tuple:
         read_item, read_array = reader(arguments[0]), _scalar(tuple)
         return lambda raw: tuple(map(read_item, read_array(raw)))
-    if hasattr(origin, "wire_reader"):
-        own_reader: Reader = origin.wire_reader(*arguments)
+    if hasattr(origin or schema, "wire_reader"):
+        own_reader: Reader = (origin or schema).wire_reader(*arguments)
         return own_reader
     if type(None) in arguments:
         read_some = reader(arguments[0])
@@ -111,6 +114,8 @@ def _as_array(record: Any) -> object:
     if hasattr(record, "to_wire"):
         return record.to_wire()
     values = [getattr(record, name) for name in record.__match_args__]
+    if hasattr(record, "added") and values[-1] is None:
+        values.pop()
     return [record.kind, *values] if hasattr(record, "kind") else values
 
 
@@ -175,12 +180,23 @@ def fields_reader(*schemas: Any) -> Callable[[Any], Iterator[Any]]:
 
 
 def _record(cls: Any) -> Reader:
-    read_fields = fields_reader(*(field.type for field in dataclasses.fields(cls)))
+    schemas = [field.type for field in dataclasses.fields(cls)]
+    if not hasattr(cls, "added"):
+        return building(cls, fields_reader(*schemas))
+    *older, added = schemas
+    read_older, read_all = fields_reader(*older), fields_reader(*older, get_args(added)[0])
+    return building(cls, lambda raw: (read_older if len(raw) == len(older) else read_all)(raw))
+
+
+def building(make: Callable[..., Any], read_fields: Callable[[Any], Iterator[Any]]) -> Reader:
+    """A reader that calls `make` with the fields, which may check more than their types."""
 
     def read(raw: Any) -> Any:
         try:
-            return cls(*read_fields(raw))
-        except Problem as problem:  # a record may check more than its types
+            return make(*read_fields(raw))
+        except Malformed:
+            raise
+        except Problem as problem:
             raise Malformed(problem.template, **problem.values) from None
 
     return read

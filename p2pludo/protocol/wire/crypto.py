@@ -11,7 +11,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from p2pludo.protocol.wire.codec import Size
 
 VERSION = 1
-"""The version of the protocol. It is part of every label."""
+"""The version of the labels, which both versions of the protocol share. A game's own version is in
+its charter, and so in its id, which every statement and die of that game depends on."""
 
 Key = Annotated[bytes, Size(32, 32)]
 Hash = Annotated[bytes, Size(32, 32)]

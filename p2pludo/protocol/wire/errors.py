@@ -9,3 +9,7 @@ class Malformed(Problem):
 
 class Illegal(Problem):
     """A well-formed charter, statement or step that breaks the protocol or the rules."""
+
+
+class TooNew(Malformed):
+    """A version or an option that a later release has added. Its text is advice for a person."""

@@ -70,7 +70,7 @@ class Refusal:
     """Why the sender is about to close the link."""
 
     kind: ClassVar = "refusal"
-    reason: Literal["running", "unwitnessed", "crowded"]
+    reason: Literal["running", "unwitnessed", "crowded", "newer"]
 
 
 @frozen

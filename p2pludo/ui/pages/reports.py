@@ -16,6 +16,7 @@ from p2pludo.ui.drawing.marks import letter
 from p2pludo.ui.pages.tally import Tally, tallies
 from p2pludo.ui.words import rulebook, wording
 from p2pludo.ui.words.language import _
+from p2pludo.ui.words.text import listed
 
 _NOT_HEARD_AFTER = 2.5 * PULSE_INTERVAL  # two pulses in a row have failed to come
 
@@ -47,7 +48,19 @@ def lobby_warnings(view: LobbyView) -> list[str]:
     if view.hub:
         hub = view.name(view.hub)
         found.append(
-            _("All links pass through {name}: if they drop out, the table stops.", name=hub)
+            _(
+                "All links pass through {name}, who could cut a player off. "
+                "If they drop out, the table stops.",
+                name=hub,
+            )
+        )
+    if view.outdated:
+        found.append(
+            _(
+                "{names} should upgrade p2pludo. Until then this table plays an older protocol, "
+                "in which a cheat can pick between dice, or pass at will.",
+                names=listed(map(view.name, view.outdated)),
+            )
         )
     return found
 

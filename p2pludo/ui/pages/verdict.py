@@ -5,12 +5,13 @@ from itertools import groupby
 
 from p2pludo import bots
 from p2pludo.protocol import events
-from p2pludo.protocol.log import audit, dice
+from p2pludo.protocol.log import audit, dice, stalls
 from p2pludo.protocol.log.audit import Comparison, Derivation
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import Seat
+from p2pludo.ui.pages import stall_report
 from p2pludo.ui.words import rulebook, wording
 from p2pludo.ui.words.language import _
 from p2pludo.ui.words.text import listed
@@ -22,6 +23,7 @@ _NOTABLE = (
     events.Cheated,
     events.Unwitnessed,
     events.RollDisturbed,
+    events.HoldEnded,
 )
 
 
@@ -33,6 +35,7 @@ def proved(ledger: Ledger) -> list[str]:
         _("Game {id}", id=state.id.hex()),
         *("  " + _who(seat) for seat in state.charter.seats),
         _("Rules: {title}", title=rulebook.title(state.charter.settings.rules)),
+        _("Protocol: version {n}", n=state.charter.version),
         outcome(ledger),
         _(
             "All {rolls} rolls, every move and all {signatures} signatures hold.",
@@ -51,10 +54,18 @@ def outcome(ledger: Ledger) -> str:
             "No result: the log ends after step {n}, without the final signatures.", n=state.length
         )
     places = ", ".join(f"{place}. {name}" for place, name in enumerate(state.ranking, 1))
-    if state.unwitnessed:
-        return _("Result, unwitnessed: {places}", places=places)
     sealers = listed(state.name(seal.author) for seal in ledger.seals)
-    return _("Result: {places}. Signed by {names}.", places=places, names=sealers)
+    parts = [
+        _("Result, unwitnessed: {places}.", places=places)
+        if state.unwitnessed
+        else _("Result: {places}. Signed by {names}.", places=places, names=sealers)
+    ]
+    if unsealed := audit.unsealed(ledger):
+        names = listed(map(state.name, unsealed))
+        parts.append(_("Every move was signed, but {names} did not seal the end.", names=names))
+    if suspects := stall_report.suspects(ledger, stalls.find(ledger)):
+        parts.append(_("Look at what {names} did, below.", names=listed(suspects)))
+    return " ".join(parts)
 
 
 def notes(ledger: Ledger) -> list[str]:
@@ -64,6 +75,7 @@ def notes(ledger: Ledger) -> list[str]:
         for step, event in audit.happenings(ledger, events.Event)
         if isinstance(event, _NOTABLE)
     ]
+    found += stall_report.lines(ledger, stalls.find(ledger))
     passes = audit.happenings(ledger, events.Passed)
     timeouts = Counter(passed.player for _step, passed in passes if passed.reason == "timeout")
     found += (_("Time-outs of {name}: {n}.", name=name, n=n) for name, n in timeouts.items())
@@ -94,6 +106,8 @@ def how_rolled(found: Derivation) -> list[str]:
             die=rolled.die,
         )
     ]
+    if before.number != rolled.number:
+        lines.append(_("That die was held from roll {n}, and drawn like this.", n=before.number))
     for key, value in values.items():
         lines += [
             "  " + _("{name} had committed to", name=before.name(key)),
@@ -101,7 +115,7 @@ def how_rolled(found: Derivation) -> list[str]:
             "  " + (_("and revealed, last of all,") if key == before.actor else _("and revealed")),
             "    " + value.hex(),
         ]
-    block = dice.mix(before.id, rolled.number, values.values())
+    block = dice.mix(before.id, before.number, values.values())
     index = dice.draw(block, len(bag.faces))
     return [
         *lines,

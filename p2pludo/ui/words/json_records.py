@@ -45,8 +45,9 @@ def _of_play(event: Event) -> JsonObject | None:
         case events.Moved(player, (source, target), captured):
             route = {"source": source, "target": target}
             return {"event": "move", "player": player, **route, "captured": captured}
-        case events.Passed(player, reason):
-            return {"event": "pass", "player": player, "reason": reason}
+        case events.Passed(player, reason, cause):
+            why = {"reason": reason, "cause": cause} if cause else {"reason": reason}
+            return {"event": "pass", "player": player, **why}
         case events.Penalised(player, progress):
             return {"event": "penalty", "player": player, "source": progress}
         case events.Home(player, place):
@@ -72,6 +73,12 @@ def _of_change(event: Event) -> JsonObject | None:
             return {"event": "unwitnessed", "players": players}
         case events.RollDisturbed(number, how, players):
             return {"event": "disturbed", "number": number, "how": how, "players": players}
+        case events.RollHeld(number, player, without):
+            return {"event": "held", "number": number, "player": player, "without": without}
+        case events.HoldEnded(number, player, played):
+            return {"event": "hold-ended", "number": number, "player": player, "played": played}
+        case events.RollSpoiled(number, player, without):
+            return {"event": "spoiled", "number": number, "player": player, "without": without}
     return None
 
 
@@ -133,4 +140,6 @@ def _lobby(lobby: events.LobbyView) -> JsonObject:
         ],
         "colours": {seat.name: seat.colour for seat in lobby.seats},
         "settings": settings_record(lobby.settings),
+        "protocol": lobby.version,
+        "outdated": [seat.name for seat in lobby.seats if seat.key in lobby.outdated],
     }

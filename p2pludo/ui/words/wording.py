@@ -63,7 +63,8 @@ def reasons(game: Game, die: int) -> list[str]:
 
 def sentence(event: Event) -> str | None:
     """What to tell a person about an event, if it is one to put in a line."""
-    return _of_play(event) or _of_change(event) or _of_this_peer(event) or _of_relays(event)
+    of_log = _of_dropout(event) or _of_play(event) or _of_change(event)
+    return of_log or _of_this_peer(event) or _of_relays(event)
 
 
 def _is_parked(game: Game, progress: int) -> bool:
@@ -116,7 +117,7 @@ def _of_play(event: Event) -> str | None:
             )
         case events.Passed(player, "timeout"):
             return _("{name} ran out of time, and the turn passes.", name=player)
-        case events.Passed(player, "away"):
+        case events.Passed(player, "away", None):
             return _("{name} is away, and is skipped.", name=player)
         case events.Penalised(player, progress, game):
             return _(
@@ -126,6 +127,34 @@ def _of_play(event: Event) -> str | None:
             )
         case events.Home(player, place):
             return _("{name} is home, in place {place}!", name=player, place=place)
+    return None
+
+
+def _of_dropout(event: Event) -> str | None:
+    match event:
+        case events.RollHeld(_number, player, without) if without == (player,):
+            return _("The die is kept for {name}, to play after coming back.", name=player)
+        case events.RollHeld(_number, player, without):
+            return _(
+                "{names} dropped out while {name} was rolling. {name} waits for that die, "
+                "and {names} will sit out just as long.",
+                name=player,
+                names=listed(without),
+            )
+        case events.HoldEnded(_number, player, played=True):
+            return _("{name} gets the die that was kept.", name=player)
+        case events.HoldEnded(_number, player):
+            return _("{name} waits no longer, and rolls afresh.", name=player)
+        case events.RollSpoiled(_number, player, without):
+            return _(
+                "{names} dropped out of a second roll of {name}. Each of them loses a turn.",
+                name=player,
+                names=listed(without),
+            )
+        case events.Passed(player, cause="held"):
+            return _("{name} is waiting for its die, and is skipped.", name=player)
+        case events.Passed(player, cause="owed"):
+            return _("{name} sits out a turn, to make up for dropping out.", name=player)
     return None
 
 
@@ -166,9 +195,7 @@ def _of_change(event: Event) -> str | None:
         case events.RollDisturbed(number, "redrawn"):
             return _("Roll {n} is void, and is drawn again.", n=number)
         case events.RollDisturbed(number, "reduced", players):
-            return _(
-                "Roll {n} goes on without the share of {names}.", n=number, names=listed(players)
-            )
+            return _("Roll {n} goes on without {names}.", n=number, names=listed(players))
     return None
 
 
@@ -191,13 +218,21 @@ def _of_this_peer(event: Event) -> str | None:
             return _("The game continues.")
         case events.Paused(players):
             return _(
-                "Paused by {names}, until they or a majority type continue.", names=listed(players)
+                "Paused by {names}, until they or a majority type continue. "
+                "After 5 minutes the others are enough.",
+                names=listed(players),
             )
         case events.KickWanted(player, target):
             return _(
                 "{name} votes to remove {target}, which takes a majority. To agree: kick {target}",
                 name=player,
                 target=target,
+            )
+        case events.Confirm(without, only_seal=True):
+            return _(
+                "The game is decided, but {names} did not sign its end. The result stands. "
+                "Finish without them? Type yes or no.",
+                names=listed(without),
             )
         case events.Confirm(without):
             return _(

@@ -1,0 +1,50 @@
+"""Keeps a resumed peer from playing until it knows where the game stands.
+
+Its files may be older than what it has signed, as after a backup was put back. If it then chose
+another move than the first time, that would be a proof of cheating. The others hold the first move,
+and send it as soon as they are linked.
+"""
+
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.table.change_policy import ChangePolicy
+from p2pludo.protocol.timeouts import CATCHING_UP, PLAYER_SILENCE
+
+
+class CatchingUp:
+    def __init__(
+        self, context: Context, ledger: Ledger, gossip: Gossip, policy: ChangePolicy, resumed: bool
+    ) -> None:
+        self._context = context
+        self._ledger = ledger
+        self._gossip = gossip
+        self._policy = policy
+        self._is_done = not resumed
+        self._length = 0
+        self._waiting_since = context.clock.now  # for the log to grow, with a quorum in reach
+
+    def is_done(self) -> bool:
+        """Once true, it stays so."""
+        if not self._is_done:
+            now, length = self._context.clock.now, self._ledger.state.length
+            hears_quorum = self._hears_quorum()
+            if not hears_quorum or length != self._length:
+                self._waiting_since, self._length = now, length
+            gave_up = now - self._waiting_since >= CATCHING_UP
+            self._is_done = hears_quorum and (gave_up or not self._is_behind())
+        return self._is_done
+
+    def _hears_quorum(self) -> bool:
+        gossip, members = self._gossip, self._ledger.state.seating.members
+        heard = [k for k in members if gossip.pulse_of(k) and gossip.silence(k) < PLAYER_SILENCE]
+        return self._policy.is_quorum([self._context.me, *heard])
+
+    def _is_behind(self) -> bool:
+        state = self._ledger.state
+        statuses = (
+            n.status for k, n in self._context.neighbours.items() if k in state.charter.keys
+        )
+        return any(
+            s and s.room == state.id and s.tip and s.tip.rank > state.tip.rank for s in statuses
+        )

@@ -1,0 +1,68 @@
+"""The two forms that `Rules` take on the wire. Neither changes when the game gains an option."""
+
+from dataclasses import asdict, astuple
+from typing import Annotated, Any, Literal
+
+from p2pludo.protocol.wire import versions
+from p2pludo.protocol.wire.codec import Size, frozen, reader
+from p2pludo.protocol.wire.errors import Malformed, TooNew
+from p2pludo.rules import Problem, Rules
+
+
+@frozen
+class FixedRules:
+    """Version 1 has these options, in this order, and can have no others."""
+
+    start_out: bool
+    must_enter: bool
+    clear_start: bool
+    capture: Literal["optional", "must", "penalty"]
+    capture_bonus: bool
+    safe_starts: bool
+    three_tries: bool
+    goal_jump: bool
+    play_on: bool
+    two_colours: bool
+    dice: Literal["uniform", "balanced"]
+
+
+@frozen
+class NamedOption:
+    """Version 2 lists the options that differ from `official`, in the order of their names."""
+
+    name: Annotated[str, Size(1, 32)]
+    value: Annotated[str, Size(1, 32)]
+
+
+def least_version(rules: Rules) -> int:
+    """The first version whose records can hold these rules."""
+    fits = rules.differences(Rules()).keys() <= set(FixedRules.__match_args__)
+    return versions.FIRST if fits else versions.NEWEST
+
+
+def write(rules: Rules, version: int) -> tuple[Any, ...]:
+    if version == versions.FIRST:
+        return tuple(getattr(rules, name) for name in FixedRules.__match_args__)
+    return tuple(sorted(rules.differences(Rules()).items()))
+
+
+def read(raw: tuple[Any, ...], version: int | None) -> Rules:
+    """With no `version`, as in a lobby, the rules must have the earliest form that holds them."""
+    is_fixed = version == versions.FIRST if version else bool(raw) and type(raw[0]) is bool
+    rules = Rules(**asdict(reader(FixedRules)(raw))) if is_fixed else _read_named(raw)
+    if write(rules, version or least_version(rules)) != raw:
+        raise Malformed("the rules are not written in their one form")
+    return rules
+
+
+def _read_named(raw: tuple[Any, ...]) -> Rules:
+    rules = Rules()
+    for name, value in map(astuple, reader(tuple[NamedOption, ...])(raw)):
+        try:
+            rules = rules.changed(**{name: value})
+        except Problem:
+            raise TooNew(
+                "This game needs a newer p2pludo, for the rule {rule!r}. Upgrade, and try again.",
+                rule=f"{name}={value}",
+            ) from None
+    return rules

@@ -1,0 +1,29 @@
+"""The versions of the protocol, and how a peer tells which of them another can play.
+
+A game keeps the version of its charter for ever. Links, labels and the lobby's records are the same
+in both versions, so a peer of the first release can sit down with newer ones. The versions differ
+in these places, and nowhere else:
+
+    wire.rule_records      version 2 names its options
+    wire.claims            its moves name their target, and its handovers reveal old values
+    log.state              it allows a pass only where a timer can run out
+    log.change_steps       it takes a leave for consent only if the log holds the leave's head
+    log.absences           it has rules for a value that is missing from a roll
+    table.recovery         it lets a peer without a journal leap to an epoch that was never used
+"""
+
+FIRST = 1
+NEWEST = 2
+
+_BADGE_PREFIX = b"p2pludo"
+
+BADGE = _BADGE_PREFIX + bytes([NEWEST])
+"""Says which version this peer can play. The first release refuses any field that it does not know,
+so the badge goes where that release expects random bytes: at the start of an applicant's ticket,
+and among the hashes in a spectator's status."""
+
+
+def shown_by(data: bytes) -> int:
+    """The newest version that this peer has in common with the one that these bytes are from."""
+    has_badge = data.startswith(_BADGE_PREFIX) and data[: len(BADGE)] >= BADGE
+    return NEWEST if has_badge else FIRST
