@@ -1,8 +1,8 @@
 """Games to test with: a few keys that sign by hand, and logs of simulated tables."""
 
+import itertools
 from contextlib import closing
 from dataclasses import replace
-from itertools import count
 
 from p2pludo import bots
 from p2pludo.protocol.log import dice
@@ -39,18 +39,18 @@ def write_log(path, ledger):
 class Signers:
     """All the keys of one game in one hand, with no node between them and the ledger."""
 
-    def __init__(self, players=3, rules=None, seed=0, bot=None, **changes):
+    def __init__(self, count=3, rules=None, seed=0, bot=None, timer=0, **changes):
         """A `bot` of that level takes one more seat."""
-        identities = [Identity(bytes([n + 1]) * 32, bytes([n + 101]) * 32) for n in range(players)]
+        identities = [Identity(bytes([n + 1]) * 32, bytes([n + 101]) * 32) for n in range(count)]
         self.identities = {identity.key: identity for identity in identities}
         self.nonce = bytes([seed]) * 32
-        colours = usual_colours(players + bool(bot))
+        colours = usual_colours(count + bool(bot))
         seats = tuple(map(Seat, NAMES, colours, self.identities))
         seats += (Seat("Botho", colours[-1], bot=bot),) if bot else ()
         charter = Charter(
             versions.NEWEST,
             bots.VERSION,
-            Settings(rules or Rules()),
+            Settings(rules or Rules(), timer),
             identities[0].key,
             seats,
             tuple(Player(key, self.nonce, self.commitment(key, 0, 0)) for key in self.identities),
@@ -124,12 +124,18 @@ def change(signers, staying, unsigned=(), ahead=False, epoch=None, by=None, shar
     state, keys = signers.state, list(signers.identities)
     present = [keys[n] for n in staying]
     if epoch is None:
-        epoch = next(e for e in count(state.epoch + 1) if proposer(state, e) in present)
+        epoch = next(e for e in itertools.count(state.epoch + 1) if proposer(state, e) in present)
     head = bytes(32) if ahead else state.head
     handovers = tuple(
         signers.sign(
             key,
-            Handover(state.epoch, state.length + ahead, shares, signers.commitment(key, epoch, 0), signers.owed_values(key)),
+            Handover(
+                state.epoch,
+                state.length + ahead,
+                shares,
+                signers.commitment(key, epoch, 0),
+                signers.owed_values(key),
+            ),
             epoch=epoch,
             head=head,
         )

@@ -63,6 +63,8 @@ EVENTS = [
             ],
             "colours": {"Ann": 0, "Botho": 2},
             "settings": SETTINGS,
+            "protocol": 2,
+            "outdated": [],
         },
     ),
     (
@@ -84,6 +86,14 @@ EVENTS = [
         {"player": "A", "source": 1, "target": 2, "captured": "B"},
     ),
     (events.Passed("A", "away"), "pass", {"player": "A", "reason": "away"}),
+    (
+        events.Passed("A", "away", "held"),
+        "pass",
+        {"player": "A", "reason": "away", "cause": "held"},
+    ),
+    (events.RollHeld(7, "A", ("B",)), "held", {"number": 7, "player": "A", "without": ["B"]}),
+    (events.HoldEnded(7, "A", True), "hold-ended", {"number": 7, "player": "A", "played": True}),
+    (events.RollSpoiled(7, "A", ("B",)), "spoiled", {"number": 7, "player": "A", "without": ["B"]}),
     (events.Penalised("A", 9, OPENING), "penalty", {"player": "A", "source": 9}),
     (events.Home("A", 2), "home", {"player": "A", "place": 2}),
     (events.Away("A"), "away", {"player": "A"}),
@@ -171,7 +181,8 @@ def test_every_event_is_listed():
     [
         (
             ["verify", LOG, LOG, "--json", "--roll", 3],
-            f"file {VERDICT} notes roll.{{number,step,player,die,faces,values}} "
+            f"file {VERDICT} notes roll.{{number,step,drawn_in,player,die,faces,values}} "
+            "protocol stalls suspects unsealed "
             "compared.{file,common_steps,forked,signed_both,cheats}",
         ),
         (

@@ -63,7 +63,7 @@ def test_verify_says_what_it_proved(cli, game, log):
 
 
 def test_verify_lists_what_deserves_a_look(cli, tmp_path):
-    signers = Signers(3).play(until=lambda state: state.game.moves and state.seat.name == "Ann")
+    signers = Signers(3, timer=15).play(lambda state: state.is_choice and state.seat.name == "Ann")
     signers.ledger.append((signers.sign(signers.state.actor, Pass()),))
     number = signers.state.number
     signers.ledger.append(change(signers, [0, 1]))
@@ -73,7 +73,7 @@ def test_verify_lists_what_deserves_a_look(cli, tmp_path):
     for note in (
         "Cy is away",
         "Time-outs of Ann: 1",
-        "without the share of Cy",
+        "goes on without Cy",
         f"no share in these rolls: {number}.",
     ):
         assert note in out

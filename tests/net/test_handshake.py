@@ -12,6 +12,7 @@ from p2pludo.net.handshake import MAGIC, HandshakeFailed, WrongCode
 from p2pludo.net.link import BROKEN
 from p2pludo.protocol.wire.codec import MAX_BYTES
 from p2pludo.protocol.wire.crypto import VERSION
+from p2pludo.protocol.wire.versions import NEWEST
 from p2pludo.protocol.wire.errors import Malformed
 from tests.net.wires import CODE, accept, identity, linked, pair
 
@@ -66,7 +67,7 @@ async def test_a_table_without_a_code_cannot_pose_as_one_that_has_it():
 
 @pytest.mark.parametrize(
     ("greeting", "cause"),
-    [(b"GET / H" + GREETING[-2:], "other program"), (MAGIC + bytes([VERSION + 1, 1]), "protocol")],
+    [(b"GET / H" + GREETING[-2:], "other program"), (MAGIC + bytes([NEWEST + 1, 1]), "protocol")],
 )
 async def test_a_listener_goes_no_further_with_a_wrong_greeting(greeting, cause):
     near, far = pair()

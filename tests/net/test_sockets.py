@@ -8,7 +8,7 @@ import trio
 
 from p2pludo.net import dialling, handshake, sockets
 from p2pludo.net.address import Address
-from p2pludo.protocol.wire.crypto import VERSION
+from p2pludo.protocol.wire.versions import NEWEST
 from p2pludo.rules import Problem
 from tests.net.wires import CODE, identity, pair
 
@@ -95,7 +95,7 @@ async def test_no_route(monkeypatch):
         (b"SSH-2.0-OpenSSH\r\n", False, "other program answers"),
         (b"", False, "other program answers"),
         (b"no", True, "other program may be there"),
-        (handshake.MAGIC + bytes([VERSION + 1, 1]), True, f"protocol {VERSION + 1}, and this"),
+        (handshake.MAGIC + bytes([NEWEST + 1, 1]), True, f"protocol {NEWEST + 1}, and this"),
     ],
 )
 async def test_something_else_at_that_port(monkeypatch, autojump_clock, reply, hangs_up, advice):

@@ -22,6 +22,13 @@ KINDS = (
     "rolls forfeited",
     "rolls redrawn",
     "rolls reduced",
+    "rolls spoiled",
+    "rolls held for a bot",
+    "dice held for a person",
+    "held dice played",
+    "turns sat out",
+    "games of version 1",
+    "games of version 2",
     "exits: resigned",
     "exits: kicked",
     "exits: cheated",
@@ -40,6 +47,7 @@ def census(world):
     counts = Counter(rewinds=sum(len(peer.saw(events.Rewound)) for peer in honest))
     ledger = max(honest, key=lambda peer: (peer.state.unwitnessed, peer.state.length)).table.ledger
     state = ledger.state
+    counts[f"games of version {state.charter.version}"] += 1
     if ledger.finished and (
         state.head != state.deciding_head or len(ledger.seals) < len(state.seating.present)
     ):
@@ -68,6 +76,14 @@ def _kinds(event, before, in_a_change):
             return ["new hosts"]
         case events.RollDisturbed(how=how):
             return [f"rolls {how}"]
+        case events.RollSpoiled():
+            return ["rolls spoiled"]
+        case events.RollHeld():
+            return ["rolls held for a bot" if before.seat.bot else "dice held for a person"]
+        case events.HoldEnded(played=True):
+            return ["held dice played"]
+        case events.Passed(cause="owed"):
+            return ["turns sat out"]
         case events.Removed(reason=reason, to_bot=to_bot):
             return [f"exits: {reason}"] + ["exits: a bot takes the seat"] * to_bot
         case events.Left():

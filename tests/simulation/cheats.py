@@ -108,7 +108,8 @@ def forged_passes(world, peer):
 def misplayed_bot(world, peer):
     def misplay(to, move):
         state = peer.table.ledger.at(move.head)
-        others = [Play(m.source + 1) for m in state.game.moves] if state and state.seat.bot else []
+        moves = state.game.moves if state and state.seat.bot else ()
+        others = [Play.of(other, state.charter.version) for other in moves]
         return [reworded(peer, move, next((c for c in others if c != move.claim), None))]
 
     corrupt(peer, Play, misplay)
@@ -125,8 +126,8 @@ def lies_about_silence(world, peer):
             return [reworded(peer, statement, replace(claim, wish=wish))]
         if isinstance(claim, Proposal):
             kept = tuple(h for h in claim.handovers if h.author != others[0])
-            return _endorsed(peer, reworded(peer, statement, replace(claim, handovers=kept)))
-        return [] if _is_own_proposal(peer, statement) else [statement]
+            return endorsed(peer, reworded(peer, statement, replace(claim, handovers=kept)))
+        return [] if is_own_proposal(peer, statement) else [statement]
 
     corrupt(peer, Pulse | Proposal | Endorsement, lie)
 
@@ -137,8 +138,8 @@ def drops_steps(world, peer):
     def drop(to, statement):
         if isinstance(statement.claim, Proposal):
             earlier = peer.table.ledger.entries[max(peer.state.settled - 1, 0)].state
-            return _endorsed(peer, reworded(peer, statement, head=earlier.head))
-        return [] if _is_own_proposal(peer, statement) else [statement]
+            return endorsed(peer, reworded(peer, statement, head=earlier.head))
+        return [] if is_own_proposal(peer, statement) else [statement]
 
     corrupt(peer, Proposal | Endorsement, drop)
 
@@ -161,10 +162,10 @@ def _is_odd(peer, to):
     return [other for other in peer.world if other is not peer].index(to) % 2
 
 
-def _endorsed(peer, proposal):
+def endorsed(peer, proposal):
     return [reworded(peer, proposal, Endorsement(proposal.digest)), proposal]
 
 
-def _is_own_proposal(peer, endorsement):
+def is_own_proposal(peer, endorsement):
     is_proposer = change_steps.proposer(peer.state, endorsement.epoch) == peer.key
     return is_proposer and isinstance(endorsement.claim, Endorsement)

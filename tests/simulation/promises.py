@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from p2pludo.protocol.log.absences import opened_by
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.claims import (
     Endorsement,
@@ -25,6 +26,8 @@ class Promise(StrEnum):
 
     FAIR_DICE = "Fair dice"
     NO_LOOK_AHEAD = "No look-ahead"
+    NO_LONE_GAIN = "No lone gain"
+    NO_TRAP = "No trap"
     ONE_HISTORY = "One history"
     CHEATS_ARE_NAMED = "Cheats are named"
     THE_HOST_IS_A_PLAYER = "The host is a player"
@@ -61,7 +64,7 @@ class Promises:
             return
         statement = message.statement
         claim, ledger = statement.claim, peer.table.ledger
-        if isinstance(claim, Proof):
+        if isinstance(claim, Proof) and statement.author == peer.key:
             self.hold(
                 Promise.CHEATS_ARE_NAMED,
                 not self.world.by_key[claim.culprit].honest or not peer.honest,
@@ -95,6 +98,13 @@ class Promises:
             )
         if isinstance(claim, Share) and (state := ledger.at(statement.head)):
             self._check_reveal(peer, ledger, state, claim)
+        if isinstance(claim, Handover) and (state := ledger.at(statement.head)):
+            in_use = [*state.commitments.values(), *(state.roll or state).commitments.values()]
+            self.hold(
+                Promise.NO_LOOK_AHEAD,
+                not opened_by(statement).keys() & {commitment.digest for commitment in in_use},
+                f"{peer} handed over a value that is still in use",
+            )
 
     def after_step(self, peer):
         if not peer.honest or not peer.table:
@@ -171,6 +181,13 @@ class Promises:
             fixed = _opening(ledger, before).roll.commitments.items()
             entered = before.roll.commitments.items() - fixed
             self.hold(Promise.FAIR_DICE, not entered, "a commitment entered an open roll")
+            dropped = _opening(ledger, before).roll.counted - before.roll.counted
+            self.hold(
+                Promise.NO_LONE_GAIN,
+                not (before.seat.bot and before.seating.among(dropped))
+                or before.charter.version == 1,
+                "a bot's die was drawn without a member's value",
+            )
 
     def _keep(self, peer, ledger, length, start):
         state = ledger.state

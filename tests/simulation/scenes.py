@@ -6,16 +6,16 @@ from p2pludo.rules import Rules
 from tests.simulation.world import World
 
 
-def table(players, seed=0, timer=0, bots=(), **preferences):
+def table(players, seed=0, timer=0, bots=(), version=2, **preferences):
     """A game just begun, in which every move is a choice."""
     settings = Settings(Rules(), timer, auto_move=False)
-    return World(players, seed, settings, bots, **preferences).begin()
+    return World(players, seed, settings, bots, **preferences).begin(version)
 
 
 def hand_over(peer, epoch):
     """By itself, though nobody asked for that epoch."""
     state = peer.state
-    handover = Handover(state.epoch, state.length, (), bytes(32))
+    handover = Handover(state.epoch, state.length, (), bytes(32), peer.table.signer.owed_values())
     peer.call(lambda node, now: peer.table.signer.sign(handover, epoch))
 
 

@@ -1,8 +1,11 @@
-"""What makes thousands of simulated games affordable. Neither changes what the protocol does."""
+"""What makes thousands of simulated games affordable. None of it changes what the protocol does."""
 
+import hashlib
 from contextlib import contextmanager
 from functools import lru_cache
 from unittest.mock import patch
+
+from cryptography.exceptions import InvalidSignature
 
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import Charter
@@ -18,4 +21,35 @@ def shortcuts(start=near_the_goal):
         patch.object(crypto, "verify", lru_cache(maxsize=4096)(crypto.verify)),
         patch.object(Charter, "opening", lambda charter: start(_opening(charter))),
     ):
+        yield
+
+
+class _HashKey:
+    """Stands in for both halves of an Ed25519 key. Anyone could forge with it, and no cheat does."""
+
+    def __init__(self, key):
+        self._key = key
+
+    @classmethod
+    def from_private_bytes(cls, private):
+        return cls(hashlib.sha256(private).digest())
+
+    def public_key(self):
+        return self
+
+    def public_bytes_raw(self):
+        return self._key
+
+    def sign(self, message):
+        return hashlib.blake2b(message, key=self._key).digest()
+
+    def verify(self, signature, message):
+        if signature != self.sign(message):
+            raise InvalidSignature
+
+
+@contextmanager
+def cheap_signatures():
+    """Signing and checking would be a quarter of a storm's time."""
+    with patch.multiple(crypto, Ed25519PrivateKey=_HashKey, _public_key=_HashKey):
         yield

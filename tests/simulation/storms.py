@@ -5,22 +5,22 @@ from dataclasses import replace
 
 from p2pludo.protocol import commands, events
 from p2pludo.protocol.wire.charter import Settings
-from p2pludo.protocol.wire.claims import Handover, Leave, Seal
+from p2pludo.protocol.wire.claims import Handover, Seal, Share
+from p2pludo.protocol.wire.messages import Said
 from p2pludo.rules import Rules
-from tests.simulation import cheats
-from tests.simulation.promises import Promise
-from tests.simulation.shortcuts import shortcuts
+from tests.simulation import cheats, forgers, stallers
+from tests.simulation.calm import Calm, has_left
+from tests.simulation.shortcuts import cheap_signatures, shortcuts
 from tests.simulation.starts import colliding
 from tests.simulation.world import Crash, World, says
 
 STORM = 40  # seconds
-CALM = 1500  # in which the game must finish
 RASH = 0.04  # the part of the storms in which someone goes on unwitnessed without need
 
 
 def weather(seed):
     """Raises an AssertionError, with the seed and a transcript, if a promise does not hold."""
-    with shortcuts(colliding(seed)):
+    with shortcuts(colliding(seed)), cheap_signatures():
         storm = Storm(seed)
         try:
             storm.rage()
@@ -36,7 +36,7 @@ class Storm:
     def __init__(self, seed):
         self.rng = rng = random.Random(f"storm {seed}")
         players = rng.choice([2, 3, 3, 3, 4, 4, 5, 5, 6])
-        bots = ["normal"] * (players < 6 and rng.random() < 0.3)
+        bots = ["normal"] * (players < 6 and rng.random() < 0.4)
         rules = Rules(
             play_on=rng.random() < 0.3,
             capture=rng.choice(["optional", "must", "penalty", "penalty"]),
@@ -44,17 +44,18 @@ class Storm:
             two_colours=players + len(bots) == 2 and rng.random() < 0.3,
         )
         settings = Settings(rules, timer=rng.choice([0, 15]), auto_move=rng.random() < 0.7)
-        self.world = World(players, seed, settings, bots, pace=rng.choice([0.3, 1.0, 2.0])).begin()
+        self.world = World(players, seed, settings, bots, pace=rng.choice([0.3, 1.0, 2.0]))
+        self.world.begin(version=1 if seed % 3 == 2 else 2)
         if seed % 4 == 3:
             self.world.relay_all_links()
         self.forced = False  # whether a person has been told to go on unwitnessed
         self.lost_journal = self.kicking = False
         self.raging = True
         self.cheat = None
-        if players > 2 and rng.random() < 0.3:
+        if rng.random() < 0.3:
             self.cheat = rng.choice(self.world.peers)
-            trick = rng.choice(cheats.ALL)
-            self.world.note(f"{self.cheat} will cheat: {trick.__name__}")
+            trick = rng.choice(rng.choice([cheats.ALL, forgers.ALL, stallers.ALL]))
+            self.world.note(f"{self.cheat} will cheat: {getattr(trick, '__name__', trick)}")
             self.world.after(rng.uniform(0, 10), lambda: trick(self.world, self.cheat))
             self.cheat.honest = False
 
@@ -81,6 +82,8 @@ class Storm:
             world.after(rng.uniform(0, STORM / 2), lambda: self.raging and self.go_on_alone())
         if rng.random() < 0.5:
             self.cut_off_at_a_capture()
+        if rng.random() < 0.35:
+            self.drop_out_of_rolls(rng.choice(world.peers))
         if rng.random() < 0.2:
             self.crash_at_the_end(rng.choice(world.peers))
         world.run(STORM + rng.uniform(0, 15), until=lambda: all(peer.finished for peer in world))
@@ -104,88 +107,16 @@ class Storm:
                 peer.do(commands.Continue())
         if gone:
             gone.crash()
-        staying = [peer for peer in world if peer.honest and peer is not gone]
-
-        def ended():
-            return all(peer.finished or self._is_left_behind(peer) for peer in staying)
-
-        for _ in range(CALM // 20):
-            if world.run(20, until=ended):
-                break
-            for peer in staying:
-                self._help_along(peer, gone)
-        world.promises.hold(Promise.NO_PEER_IS_NEEDED, ended(), "the game does not finish")
-        finished = [peer for peer in staying if peer.finished]
-        if witnessed := [peer for peer in finished if not peer.state.unwitnessed]:
-            world.finish(*witnessed)
-        world.promises.at_end(finished)
-        world.promises.hold(
-            Promise.ONE_HISTORY, self.forced or witnessed == finished, "a result is unwitnessed"
-        )
+        self.forced = Calm(world, self.cheat, gone, self.forced).finish().forced
 
     def _can_spare_one(self):
         peers = self.world.peers
         shrinks = self.forced or any(
-            self._has_left(peer) or peer.saw(events.KickWanted) for peer in peers
+            has_left(peer) or peer.saw(events.KickWanted) for peer in peers
         )
         kicked = any(peer.saw(events.Removed) for peer in peers)
         return len(peers) > (4 if self.cheat else 2) and not (
             shrinks or kicked or self.kicking or self.lost_journal
-        )
-
-    def _has_left(self, peer):
-        return any(says(record, Leave) for record in peer.synced)
-
-    def _is_left_behind(self, peer):
-        """Someone who is no longer at the table only looks on, and may see no end."""
-        table = peer.table
-        return (
-            table and not table.signer.is_member and (self.forced or self.cheat or self._all_left())
-        )
-
-    def _all_left(self):
-        return not any(peer.table and peer.table.signer.is_member for peer in self.world)
-
-    def _help_along(self, peer, gone):
-        """What people do at a table that waits: remove whoever is away, or force their way."""
-        if not peer.table or peer.finished:
-            return
-        view = peer.table.view()
-        if view.choice:
-            peer.do(commands.Pick(1))
-        if view.paused:
-            peer.do(commands.Continue())
-        # With the timer off, a cheat that keeps its move to itself is never set away. People must
-        # vote it out. If they are too few for that, the protocol has no answer while the cheat
-        # stays connected (see its limits). Then the cheat goes offline, and the seed is waived.
-        held_up = view.waiting or (
-            self.cheat and view.state.is_choice and view.state.actor == self.cheat.key
-        )
-        for other in (gone, self.cheat):
-            if (
-                other
-                and other.key in view.state.seating.members
-                and (not other.node or held_up or peer.saw(events.Away, player=other.name))
-            ):
-                peer.do(commands.Kick(other.name))
-        if held_up and (self.forced or self._has_shrunk()):
-            self.forced = True
-            if self.cheat:  # it would not say yes, and all who can be reached must
-                self.cheat.crash()
-            peer.do(commands.Takeover())
-            for name in view.waiting:
-                peer.do(commands.Kick(name))
-            peer.do(commands.Answer(yes=True))
-
-    def _has_shrunk(self):
-        """Whether exits may have left the honest without a majority."""
-        left = sum(
-            self._has_left(peer) or bool(peer.table and not peer.table.signer.is_member)
-            for peer in self.world
-            if peer.honest
-        )
-        return left and 2 * (len(self.world.peers) - left - bool(self.cheat)) <= len(
-            self.world.peers
         )
 
     # The faults. Each hits one peer first.
@@ -244,6 +175,27 @@ class Storm:
                 return honest_send(to, message)
             peer.tamper = honest_send
             self.world.after(self.rng.uniform(1, 20), peer.start)
+            raise Crash
+
+        peer.tamper = send
+
+    def drop_out_of_rolls(self, peer):
+        """Each time that one seat is to roll, it says goodbye without its share, and soon returns."""
+        seats = peer.state.charter.seats
+        target = self.rng.choice([*seats, *[seat for seat in seats if seat.bot] * 3])
+        honest_send = peer.tamper
+
+        def send(to, message):
+            is_due = says(message, Share, peer) and peer.table and peer.state.seat == target
+            if not (self.raging and is_due):
+                return honest_send(to, message)
+            goodbye = replace(peer.table.gossip.pulse_of(peer.key), gone=True)
+            goodbye = peer.table.gossip.sign(
+                replace(goodbye, serial=peer.table.gossip.next_serial()), peer.state.epoch
+            )
+            for other in self.world:
+                self.world.send(peer, other, Said(goodbye))
+            self.world.after(self.rng.uniform(0.5, 3), peer.start)
             raise Crash
 
         peer.tamper = send

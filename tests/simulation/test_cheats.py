@@ -169,14 +169,14 @@ def test_all_but_one_cannot_foresee_a_die():
         return tuple(event.die for event in world.peers[3].saw(events.Rolled)[:4])
 
     assert first_dice(0) == first_dice(0)
-    assert {first_dice(seed)[0] for seed in range(20)} == {1, 2, 3, 4, 5, 6}
+    assert {first_dice(seed)[0] for seed in range(30)} == {1, 2, 3, 4, 5, 6}
 
 
 def test_all_but_one_cannot_move_for_the_last_or_roll_without_it():
     *gang, victim = world = table(4)
     stop_at_choice(world, victim)
     state = victim.state
-    move = Play(state.game.moves[0].source + 1)
+    move = Play.of(state.game.moves[0], state.charter.version)
     for member in gang:
         member.honest = False
         signed = member.table.gossip.sign(move, state.epoch, state.head)

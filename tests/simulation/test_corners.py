@@ -19,7 +19,7 @@ def signed(peer, claim, epoch=0, head=bytes(32)):
 
 def test_a_proof_that_only_one_peer_was_sent_reaches_all():
     m, a, victim = world = table(3)
-    one, other = signed(m, Play(1)), signed(m, Play(2))
+    one, other = signed(m, Play(1, 2)), signed(m, Play(2, 3))
     cheats.corrupt(m, Proof, lambda to, proof: [])
     world.send(m, victim, Said(signed(m, Proof((one, other)))))
     world.send(m, a, Said(signed(m, Proof((one, one)))))
@@ -90,7 +90,7 @@ def test_an_old_goodbye_cannot_be_replayed(whole_game):
 
 
 def test_a_roll_that_timed_out_on_a_dropped_branch_passes_for_nobody():
-    a, b, c = world = table(3, timer=15, bots=["normal"], manual_roll=True)
+    a, b, c = world = table(3, seed=1, timer=15, bots=["normal"], manual_roll=True)
     attentive = {a, b, c}
 
     def roll():

@@ -9,7 +9,7 @@ from p2pludo.protocol.table.signer import Signer
 from p2pludo.protocol.table.turns import Turns
 from p2pludo.protocol.table.view_change import ViewChange
 from p2pludo.protocol.wire import crypto
-from tests.simulation import storms
+from tests.simulation import calm
 from tests.simulation.promises import Broken
 from tests.simulation.storms import weather
 
@@ -47,7 +47,7 @@ def a_yes_that_nobody_gave(patch):
 
 
 def no_table_change(patch):
-    patch(storms, "CALM", 100)  # time enough for this seed, and less to sit through
+    patch(calm, "LONGEST", 100)  # time enough for this seed, and less to sit through
     patch(ViewChange, "act", lambda self: False)
 
 

@@ -89,7 +89,7 @@ def test_a_number_that_comes_too_late_answers_nothing():
 
 
 def test_the_only_move_is_played_without_asking():
-    a, b = world = World(2, settings=Settings(Rules())).begin()
+    a, b = world = World(2, seed=1, settings=Settings(Rules())).begin()
     world.finish()
     assert a.saw(events.Choice) and all(
         len(choice.game.moves) > 1 for choice in a.saw(events.Choice)
@@ -267,7 +267,7 @@ def test_all_go_down_and_resume_in_any_order():
 
 def test_a_peer_without_its_journal_signs_nothing_until_a_new_epoch():
     a, b = world = table(2)
-    world.run(12)
+    world.until(lambda: b.saw(events.Moved))
     b.crash()
     b.lose_journal()
     b.start()

@@ -107,7 +107,7 @@ def test_nobody_adopts_a_change_that_one_player_forced():
 
 
 def test_the_roll_after_a_fork_is_void():
-    m, accomplice, b, c = world = table(4)
+    m, accomplice, b, c = world = table(4, timer=60)
     stop_at_choice(world, m)
     cheats.corrupt(m, Play, lambda to, s: [cheats.reworded(m, s, Pass()) if to is c else s])
     cheats.corrupt(accomplice, Share, lambda to, share: [])

@@ -4,15 +4,18 @@ import heapq
 import itertools
 import random
 from collections import deque
+from unittest.mock import patch
 
 from p2pludo.protocol import effects, events
 from p2pludo.protocol.commands import Answer, Pick, Ready
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.node import Node
 from p2pludo.protocol.room.context import Preferences
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.crypto import Identity
+from p2pludo.protocol.wire.errors import Malformed
 from p2pludo.protocol.wire.messages import Message, Ping, Said, Steps
 from p2pludo.rules import Rules
 from tests.simulation.promises import Promise, Promises
@@ -260,11 +263,13 @@ class World:
         self.run(1)
         return self
 
-    def begin(self):
-        self.seated()
-        for peer in self.peers:
-            peer.do(Ready())
-        self.until(lambda: all(peer.table for peer in self.peers))
+    def begin(self, version=versions.NEWEST):
+        """For version 1, the peers take each other for the first release."""
+        with patch.object(versions, "shown_by", lambda ticket: version):
+            self.seated()
+            for peer in self.peers:
+                peer.do(Ready())
+            self.until(lambda: all(peer.table for peer in self.peers))
         return self
 
     def finish(self, *peers, within=3000):
@@ -301,7 +306,13 @@ class World:
             return
         wire = self._wires.get(frozenset((sender, receiver)))
         if self._encoded[0] is not message:
-            self._encoded = message, decode(Message, encode(message))
+            try:
+                self._encoded = message, decode(Message, encode(message))
+            except Malformed:  # the receiver closes the link, as a real connection does
+                if sender.honest:
+                    raise
+                self.disconnect(receiver, sender)
+                return
             if isinstance(message, Said) and message.statement.author == sender.key:
                 self._note_statement(sender, message.statement)
         copy = self._encoded[1]

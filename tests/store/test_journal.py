@@ -43,8 +43,30 @@ def test_a_damaged_journal_vouches_for_nothing_and_is_kept(path, spoil):
     assert path.with_suffix(".damaged").read_bytes() == damaged
 
 
+def test_a_cut_beyond_the_last_synced_record_is_noticed(tmp_path):
+    path = tmp_path / "journal"
+    with closing(Journal(path, SIGNERS.charter)) as journal:
+        journal.append(RECORDS[:1])
+        before_share = path.stat().st_size
+        journal.append(RECORDS[1:2])
+        before_step = path.stat().st_size
+        journal.append(RECORDS[2:])
+        journal.sync()
+    whole = path.read_bytes()
+    for length, kept in [(before_step, RECORDS[:2]), (before_step - 1, []), (before_share, [])]:
+        path.write_bytes(whole[:length])
+        assert reopened(path) == kept
+
+
+def test_a_damaged_mark_vouches_for_nothing(path):
+    data = bytearray(path.read_bytes())
+    data[len(MAGIC) + 8] ^= 1
+    path.write_bytes(data)
+    assert reopened(path) == RECORDS[1:]
+
+
 def test_a_newer_journal_is_left_alone(path):
-    path.write_bytes(MAGIC + b"\2 and more")
+    path.write_bytes(MAGIC + b"\3 and more")
     with pytest.raises(Problem, match="newer p2pludo"):
         reopened(path)
-    assert path.read_bytes() == MAGIC + b"\2 and more"
+    assert path.read_bytes() == MAGIC + b"\3 and more"

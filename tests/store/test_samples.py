@@ -44,9 +44,10 @@ def test_a_data_folder_with_a_game_through_a_relay(home, spawn, real_relay):
     assert settings.load().internet and settings.load().relays == ("127.0.0.1:4001",)
     assert saved.whereabouts.relays == ["127.0.0.1:4001"] and len(saved.whereabouts.doors) == 2
     flags = "--relay", real_relay().address, *LOCAL
-    spawn("resume", *flags).expect("choose", player="Ann", number=16)
+    assert spawn("resume", *flags).expect("started")["players"] == saved.players
     spectator = spawn("watch", "pillow-flute-sponge-recipe-jaguar-carpet-forest", *flags)
     assert spectator.expect("started")["game"].startswith("613e26dd81e665c8")
+    spectator.expect("roll", player="Ann", number=16)
 
 
 def test_resume_says_so_if_the_key_is_gone(home):

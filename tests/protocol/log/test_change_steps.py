@@ -91,7 +91,7 @@ def test_honest_statements_are_no_proof():
 
 
 def handover(signers, number, epoch, log_epoch=0, length=0, head=bytes(32)):
-    claim = Handover(log_epoch, length, (), bytes(32))
+    claim = Handover(log_epoch, length, (), bytes(32), ())
     return signers.sign(list(signers.identities)[number], claim, epoch=epoch, head=head)
 
 
@@ -105,7 +105,7 @@ def removing(signers, *proofs):
 def two_passes(signers, number=2):
     """A conflict: two decisions for one head."""
     key = list(signers.identities)[number]
-    return Proof((signers.sign(key, Pass()), signers.sign(key, Play(1))))
+    return Proof((signers.sign(key, Pass()), signers.sign(key, Play(1, 2))))
 
 
 def test_those_who_stay_are_in_order_and_do_not_exit_too():

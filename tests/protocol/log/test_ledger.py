@@ -52,7 +52,7 @@ def test_a_decision_out_of_turn_is_refused(passing):
 
 def test_a_move_against_the_rules_is_refused():
     signers = at_a_move()
-    refused(signers, [signers.sign(signers.state.actor, Play(30))], "against the rules")
+    refused(signers, [signers.sign(signers.state.actor, Play(30, 31))], "against the rules")
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,6 @@ def test_a_charter_needs_every_signature():
 @pytest.mark.parametrize(
     "changes",
     [
-        {"version": 2},
         {"host": bytes(32)},
         {"players": ()},
         {"seats": (Seat("A", 0, bot="easy"),) * 3},

@@ -6,7 +6,7 @@ from tests.tables import Signers, change
 
 
 def at_a_decision():
-    return Signers(3).play(until=lambda state: state.game.moves)
+    return Signers(3, timer=15).play(until=lambda state: state.is_choice)
 
 
 def unwitnessed(table):

@@ -12,7 +12,7 @@ from tests.tables import Signers, change
 
 SIGNERS = Signers(4)
 ANN, BOB, CY, DI = SIGNERS.identities
-CONFLICT = Proof((SIGNERS.sign(DI, Pass()), SIGNERS.sign(DI, Play(1))))
+CONFLICT = Proof((SIGNERS.sign(DI, Pass()), SIGNERS.sign(DI, Play(1, 2))))
 WITHOUT_DI = {"exits": (Exit(DI, to_bot=False),)}
 
 

@@ -1,0 +1,103 @@
+"""A table on a sound network, whose people want to go on and do what their screens offer."""
+
+from p2pludo.protocol import commands, events
+from p2pludo.protocol.wire.claims import Leave
+from tests.simulation.promises import Promise
+from tests.simulation.world import says
+
+LONGEST = 2400  # seconds in which the game must finish
+TRAP = 360  # as the promise has it
+GLANCE = 10  # how often the people look at their screens
+PATIENCE = 20  # how long they leave a notice there before they act on it
+
+
+def has_left(peer):
+    return any(says(record, Leave) for record in peer.synced)
+
+
+class Calm:
+    """`gone` never comes back. `forced` says whether anyone was told to go on unwitnessed."""
+
+    def __init__(self, world, cheat=None, gone=None, forced=False):
+        self.world, self.cheat, self.gone, self.forced = world, cheat, gone, forced
+        self.staying = [peer for peer in world if peer.honest and peer is not gone]
+        self.longest_standstill = 0.0
+        self._moved = {}  # for each peer: where its game stands, and since when
+
+    def finish(self):
+        world, promises = self.world, self.world.promises
+        for _ in range(LONGEST // GLANCE):
+            if world.run(GLANCE, until=self._has_ended):
+                break
+            for peer in self.staying:
+                if peer.table and not peer.finished and peer.table.signer.is_member:
+                    self._glance(peer)
+        promises.hold(Promise.NO_PEER_IS_NEEDED, self._has_ended(), "the game does not finish")
+        finished = [peer for peer in self.staying if peer.finished]
+        if witnessed := [peer for peer in finished if not peer.state.unwitnessed]:
+            world.finish(*witnessed)
+        promises.at_end(finished)
+        promises.hold(
+            Promise.ONE_HISTORY, self.forced or witnessed == finished, "a result is unwitnessed"
+        )
+        return self
+
+    def _has_ended(self):
+        return all(peer.finished or self._is_left_behind(peer) for peer in self.staying)
+
+    def _is_left_behind(self, peer):
+        """Someone who is no longer at the table only looks on, and may see no end."""
+        if not peer.table or peer.table.signer.is_member:
+            return False
+        all_left = not any(other.table and other.table.signer.is_member for other in self.world)
+        return self.forced or self.cheat or all_left
+
+    def _glance(self, peer):
+        view = peer.table.view()
+        standstill = self._standstill(peer, view)
+        # A standstill is first seen up to a glance late, so the limit is a glance earlier.
+        self.world.promises.hold(
+            Promise.NO_TRAP,
+            standstill < TRAP - GLANCE or self._names_a_cause(peer, view.waiting),
+            f"{peer} has waited for six minutes, and is told of {view.waiting}",
+        )
+        if view.choice:
+            peer.do(commands.Pick(1))
+        if view.paused:
+            peer.do(commands.Continue())
+        if standstill >= PATIENCE:
+            self._remove_those_in_the_way(peer, view)
+
+    def _standstill(self, peer, view):
+        where = view.state.moment, view.state.seating.members
+        if self._moved.get(peer, (None,))[0] != where:
+            self._moved[peer] = where, self.world.now
+        seconds = self.world.now - self._moved[peer][1]
+        self.longest_standstill = max(self.longest_standstill, seconds)
+        return seconds
+
+    def _names_a_cause(self, peer, names):
+        """After an unwitnessed change, honest players too are out of each other's reach."""
+        causes = {other.name for other in self.world if other not in self.staying or self.forced}
+        return causes & set(names)
+
+    def _remove_those_in_the_way(self, peer, view):
+        for other in filter(None, (self.gone, self.cheat)):
+            is_in_the_way = other.name in view.waiting or peer.saw(events.Away, player=other.name)
+            if other.key in view.state.seating.members and is_in_the_way:
+                peer.do(commands.Kick(other.name))
+        if view.waiting and (self.forced or self._has_no_majority()):
+            self.forced = True
+            peer.do(commands.Takeover())
+            for name in view.waiting:
+                peer.do(commands.Kick(name))
+            peer.do(commands.Answer(yes=True))
+
+    def _has_no_majority(self):
+        """Whether the honest players who have not left may be too few."""
+        remaining = [
+            peer
+            for peer in self.staying
+            if not has_left(peer) and (not peer.table or peer.table.signer.is_member)
+        ]
+        return 2 * len(remaining) <= len(self.world.peers)
