@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from p2pludo import bots
+from p2pludo.protocol.events import Rolled
 from p2pludo.protocol.log import dice
 from p2pludo.protocol.log.change_steps import proposer
 from p2pludo.protocol.log.ledger import Ledger
@@ -156,3 +157,43 @@ def leaving(signers, *numbers, epoch=0):
         "exits": tuple(Exit(key, to_bot=False) for key in keys),
         "leaves": tuple(signers.sign(key, Leave(False, False), epoch=epoch) for key in keys),
     }
+
+
+def until_roll(signers, name):
+    """Play until this seat is to roll in the race."""
+    return signers.play(lambda s: s.roll and not s.roll_off and s.seat.name == name)
+
+
+def drop_out(signers, *numbers):
+    """The players with these numbers are set away. All others but the roller have revealed."""
+    state, keys = signers.state, list(signers.identities)
+    staying = [n for n, key in enumerate(keys) if key in state.seating.present and n not in numbers]
+    revealed = signers.next_step()[:-1] if state.roll else ()
+    shares = tuple(share for share in revealed if keys.index(share.author) in staying)
+    signers.ledger.append(change(signers, staying, shares=shares))
+    return signers.ledger.entries[-1].events
+
+
+def come_back(signers):
+    """All members are present again."""
+    members = signers.state.seating.members
+    signers.ledger.append(
+        change(signers, [n for n, k in enumerate(signers.identities) if k in members])
+    )
+
+
+def undisturbed_die(signers):
+    """What the open roll gives if nobody drops out."""
+    ledger = signers.ledger.branch(signers.state.length)
+    ledger.append(signers.next_step())
+    return next(event.die for event in ledger.entries[-1].events if isinstance(event, Rolled))
+
+
+def forged_win(version):
+    """Bob left at step 40. Ann attaches his leave to step 20."""
+    real, forged = (
+        Signers(2, version=version).play(lambda s, n=n: s.length == n) for n in (40, 20)
+    )
+    bob = real.state.charter.keys[1]
+    leave = real.sign(bob, Leave(to_bot=False, kicked=False))
+    return forged, change(forged, [0], exits=(Exit(bob, False),), leaves=(leave,))

@@ -25,7 +25,7 @@ class Case(NamedTuple):
         rng, rules = random.Random(seed), Rules.preset(self.preset, play_on=False)
         table = Table(rng, self.version, rules, self.people, self.bots)
         keeper, *others = keys = table.state.charter.keys
-        # The seats are not all alike, so each is the cheats' as often. With a bot, one is its keeper.
+        # The seats differ, so each is a cheat's as often. With a bot, one cheat is its keeper.
         if self.bots and self.people > 2:
             members = rng.sample([keeper, *rng.sample(others, self.cheats - 1)], self.cheats)
         else:

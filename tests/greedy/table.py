@@ -21,7 +21,7 @@ class Unsigned(NamedTuple):
 
 
 class Table:
-    """Each method that adds to the log raises `Illegal` if the rules refuse, and changes nothing."""
+    """A method that the rules refuse raises `Illegal`, and leaves the log as it was."""
 
     def __init__(self, rng, version, rules, people, bots):
         self._rng = rng

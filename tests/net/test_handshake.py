@@ -12,8 +12,8 @@ from p2pludo.net.handshake import MAGIC, HandshakeFailed, WrongCode
 from p2pludo.net.link import BROKEN
 from p2pludo.protocol.wire.codec import MAX_BYTES
 from p2pludo.protocol.wire.crypto import VERSION
-from p2pludo.protocol.wire.versions import NEWEST
 from p2pludo.protocol.wire.errors import Malformed
+from p2pludo.protocol.wire.versions import NEWEST
 from tests.net.wires import CODE, accept, identity, linked, pair
 
 GREETING = MAGIC + bytes([VERSION, 1])

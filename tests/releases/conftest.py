@@ -1,5 +1,6 @@
 import io
 import subprocess
+import sys
 import tarfile
 from pathlib import Path
 
@@ -24,3 +25,13 @@ def first_release(tmp_path_factory):
             (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
             (folder / member.name).write_bytes(files.extractfile(member).read())
     return folder
+
+
+@pytest.fixture(scope="session")
+def old(first_release):
+    """The command that runs the first release."""
+    script = (
+        f"import sys; sys.path.insert(0, {str(first_release)!r}); import p2pludo.cli.main as cli; "
+        "assert cli.__file__.startswith(sys.path[0]); sys.exit(cli.main())"
+    )
+    return [sys.executable, "-c", script]

@@ -1,15 +1,13 @@
-"""Today's code beside the first release."""
+"""Programs that were written against the first release keep working."""
 
 import ast
 import inspect
-import sys
 from importlib import import_module
 
 import pytest
 
 from p2pludo._old_names import KEYWORDS
 from p2pludo._old_names_hook import pairs
-from tests.processes import FAST, LOCAL, verify
 
 pytestmark = pytest.mark.slow
 
@@ -81,29 +79,3 @@ def test_each_module_name_and_argument_is_still_there(first_release):
         if not path.endswith("__main__"):
             lost += losses(path.removesuffix(".__init__"), ast.parse(file.read_text("utf-8")))
     assert len(files) > 150 and lost == []
-
-
-def test_old_and_new_peers_change_a_table_together_and_finish(first_release, spawn):
-    script = (
-        f"import sys; sys.path.insert(0, {str(first_release)!r}); import p2pludo.cli.main as cli; "
-        "assert cli.__file__.startswith(sys.path[0]); sys.exit(cli.main())"
-    )
-    old = [sys.executable, "-c", script]
-    flags = "--code", "c", "--pace", 0, *LOCAL
-    table = "--seats", 3, "--rules", "casual", "--timer", "off", "--no-auto-move"
-    host = spawn("host", *table, "--name", "A", *flags, *FAST, program=old)
-    address = host.expect("listening")["address"]
-    new = spawn("join", address, "--name", "B", *flags)
-    upgrading = spawn("join", address, "--name", "C", *flags, program=old)
-    for guest in (new, upgrading):
-        guest.expect("lobby", where=lambda lobby: len(lobby["players"]) == 3)
-        guest.type("ready")
-    upgrading.expect("roll")
-    upgrading.type("quit")
-    assert upgrading.wait()[0] == 0 and host.expect("away", player="C")
-    upgraded = spawn("resume", "--name", "C", *FAST)
-    host.expect("back", player="C")  # the game cannot end before that, for B has made no move
-    new.react = lambda event: event["event"] == "choose" and new.type("1")
-    new.type("1")
-    ends = [peer.expect("over") for peer in (host, new, upgraded)]
-    assert len({end["head"] for end in ends}) == 1 and verify(ends[2]["log"])["finished"]

@@ -25,7 +25,7 @@ def shortcuts(start=near_the_goal):
 
 
 class _HashKey:
-    """Stands in for both halves of an Ed25519 key. Anyone could forge with it, and no cheat does."""
+    """Stands in for both halves of an Ed25519 key. Anyone could forge it, but no cheat does."""
 
     def __init__(self, key):
         self._key = key

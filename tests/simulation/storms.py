@@ -180,7 +180,7 @@ class Storm:
         peer.tamper = send
 
     def drop_out_of_rolls(self, peer):
-        """Each time that one seat is to roll, it says goodbye without its share, and soon returns."""
+        """Whenever one seat is to roll, it says goodbye without its share, and soon returns."""
         seats = peer.state.charter.seats
         target = self.rng.choice([*seats, *[seat for seat in seats if seat.bot] * 3])
         honest_send = peer.tamper

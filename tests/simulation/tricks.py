@@ -39,7 +39,7 @@ def try_out(trick, players, version=2):
 
 
 def _give_cause(world, cheat, kind):
-    """Bring it about that the cheat makes a statement of this kind. Returns who is absent for it."""
+    """Give the cheat cause for a statement of this kind. Returns who is absent for that."""
     if kind in _OF_A_CHANGE:
         absent = world.peers[-1] if len(world.peers) > 2 else world.peers[0]
         absent.crash()

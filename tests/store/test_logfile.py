@@ -19,7 +19,7 @@ from tests.tables import Signers, change, leaving, write_log
 @pytest.fixture(scope="module")
 def log(tmp_path_factory):
     """A short finished log with every kind of record: rolls, a move, a change and the end."""
-    signers = Signers(2).play(until=lambda state: state.game.moves)
+    signers = Signers(2, timer=15).play(until=lambda state: state.is_choice)
     signers.ledger.append(signers.next_step())
     signers.ledger.append(change(signers, [0], **leaving(signers, 1)))
     return write_log(
@@ -118,7 +118,7 @@ def test_any_file_gives_a_verdict(log, read, data):
 
 
 def test_the_writer_takes_back_what_the_table_dropped(tmp_path):
-    signers = Signers(2).play(until=lambda state: state.game.moves)
+    signers = Signers(2, timer=15).play(until=lambda state: state.is_choice)
     other = signers.ledger.branch(signers.state.length)
     other.append((signers.sign(signers.state.actor, Pass()),))
     with closing(logfile.LogWriter(tmp_path / "log")) as writer:

@@ -32,10 +32,12 @@ class CharterSigning:
         self._readiness: Readiness | None = None
         self._draft: Charter | None = None  # the one that it signed with that readiness
         self._least_version = versions.FIRST  # that its person agreed to play
+        self._version = versions.NEWEST  # that the table would play
 
     def readiness(self, plan: Plan) -> Readiness | None:
         ready = self._readiness
-        return ready if ready and ready.plan == plans.digest(plan) else None
+        is_agreed = self._version >= self._least_version
+        return ready if ready and is_agreed and ready.plan == plans.digest(plan) else None
 
     def get_ready(self, plan: Plan, least_version: int = versions.FIRST) -> None:
         self._least_version = least_version
@@ -46,23 +48,21 @@ class CharterSigning:
             self._readiness, self._draft = Readiness(plans.digest(plan), player), None
 
     def reconsider(self, version: int) -> None:
-        """Take a `ready` back if the table would play an older protocol than its person was shown.
+        """A `ready` is void while the table would play an older protocol than its person was shown.
 
         Otherwise a cheat could wait until all are ready, and only then pose as an old peer.
         """
-        if version < self._least_version:
-            self._readiness = None
+        self._version = version
 
-    def update(
-        self, plan: Plan, ready: Mapping[Key, Player], version: int = versions.FIRST
-    ) -> SignedCharter | None:
+    def update(self, plan: Plan, ready: Mapping[Key, Player]) -> SignedCharter | None:
         """Sign once all are ready. Gives the charter once all have signed."""
         seats = tuple(sorted(plan.seats, key=lambda seat: seat.colour))
         keys, mine = keys_of(seats), self.readiness(plan)
         if mine and not self._draft and plans.is_complete(plan) and ready.keys() >= set(keys):
             players = tuple(mine.player if key == mine.player.key else ready[key] for key in keys)
+            charter = Charter(self._version, bots.VERSION, plan.settings, plan.host, seats, players)
             with suppress(Illegal):  # an honest host makes no such plan
-                self._sign(Charter(version, bots.VERSION, plan.settings, plan.host, seats, players))
+                self._sign(charter)
         return self._collect(self._draft) if self._draft else None
 
     def _sign(self, charter: Charter) -> None:

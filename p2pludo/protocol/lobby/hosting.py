@@ -11,7 +11,7 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
 from p2pludo.protocol.wire import versions
-from p2pludo.protocol.wire.charter import find_seat, keys_of
+from p2pludo.protocol.wire.charter import Seats, find_seat, keys_of
 from p2pludo.protocol.wire.claims import MAX_REJECTIONS, Application, Plan, Rejection, Roster
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.rules import Problem
@@ -19,9 +19,17 @@ from p2pludo.rules import Problem
 
 class Hosting:
     def __init__(
-        self, context: Context, gossip: Gossip, plan: Plan, seniors: Collection[Key] = ()
+        self,
+        context: Context,
+        gossip: Gossip,
+        plan: Plan,
+        seniors: Collection[Key] = (),
+        last_seats: Seats = (),
     ) -> None:
-        """`seniors` would have been the host rather than this peer, had they been heard."""
+        """`seniors` would have been the host rather than this peer, had they been heard.
+
+        In a rematch everyone keeps their colour of the `last_seats`, unless they pick another.
+        """
         self.plan = plan
         self.dropped: set[Key] = set()  # guests who vanished, and may have gone on without it
         self._context = context
@@ -29,6 +37,7 @@ class Hosting:
         self._seniors = seniors
         self._since = context.clock.now
         self._tickets: dict[Key, Hash] = {}
+        self._last_colours = {seat.name: seat.colour for seat in last_seats}
         self._picks: dict[str, int] = {}
         self._rejections: deque[Rejection] = deque(maxlen=MAX_REJECTIONS)
 
@@ -56,7 +65,7 @@ class Hosting:
         for key, application in applications.items():
             self._consider(key, application)
 
-        picks = {
+        picks = self._last_colours | {
             seat.name: person.colour
             for key, application in applications.items()
             for seat, person in zip(

@@ -62,9 +62,10 @@ class Lobby:
         self._ticket = versions.BADGE + context.entropy(32)[len(versions.BADGE) :]
         self._people = _people_at(context, plan, last_game)
         self._was_member = last_game is not None and context.me in last_game.seating.members
-        self._hosting = (
-            Hosting(context, self.gossip, plan) if plan and plan.host == context.me else None
-        )
+        self._hosting: Hosting | None = None
+        if plan and plan.host == context.me:
+            last_seats = last_game.charter.seats if last_game else ()
+            self._hosting = Hosting(context, self.gossip, plan, last_seats=last_seats)
         self._said_ready = False  # and has yet to be acted on, which needs a seat
         self._known_version = last_game.charter.version if last_game else versions.FIRST
         self._shown: LobbyView | None = None
@@ -162,13 +163,13 @@ class Lobby:
         if self._hosting:
             self._hosting.update(self._applications(self.plan))
             self.plan = self._hosting.plan
+        self.signing.reconsider(self.version)
         autoplay = self._context.preferences.autoplay and not self.dormant
         if self.is_seated and (self._said_ready or autoplay):
             self._said_ready = False
             self.signing.get_ready(self.plan, versions.FIRST if autoplay else self._known_version)
-        self.signing.reconsider(self.version)
         self._pulse(self.plan)
-        self.charter = self.signing.update(self.plan, self._ready(self.plan), self.version)
+        self.charter = self.signing.update(self.plan, self._ready(self.plan))
         self._show()
 
     @property
@@ -321,9 +322,7 @@ class Lobby:
 
 
 def _people_at(context: Context, plan: Plan | None, last_game: State | None) -> list[Person]:
-    """Who sits at this keyboard. One who has to apply for a rematch asks for their old colour."""
-    if seated := [Person(s.name) for s in (plan.seats if plan else ()) if s.key == context.me]:
-        return seated
-    earlier = last_game.charter.seats if last_game else ()
-    returning = [Person(seat.name, seat.colour) for seat in earlier if seat.key == context.me]
-    return returning or list(map(Person, context.preferences.names))
+    """Who sits at this keyboard, by the names that the table knows them by if it does."""
+    seats = last_game.charter.seats if last_game else plan.seats if plan else ()
+    names = [seat.name for seat in seats if seat.key == context.me]
+    return list(map(Person, names or context.preferences.names))

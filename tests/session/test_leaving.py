@@ -1,0 +1,81 @@
+"""Whole peers that die or quit at an awkward moment."""
+
+import trio
+
+from p2pludo.net.address_book import AddressBook
+from p2pludo.protocol import events
+from p2pludo.protocol.commands import AddBot, Ready
+from p2pludo.protocol.wire.claims import CharterSignature
+from p2pludo.protocol.wire.codec import decode
+from p2pludo.protocol.wire.messages import Message
+from p2pludo.store import bookmarks, journal, keys
+from tests.net.wires import until
+from tests.simulation.world import says
+
+
+def saved_of(name):
+    return [bookmark for bookmark in bookmarks.saved_games() if bookmark.name == name]
+
+
+async def signed_by_ann_alone(wires):
+    """Ann has sent her signature on the charter, and never gets Bob's."""
+    ann = await wires.host("192.0.2.1", "Ann", 2, who=keys.identity_of("Ann"))
+    bob = await wires.join("192.0.2.2", "Bob", through=ann)
+    await trio.sleep(2)
+    bob.command(Ready())
+    await trio.sleep(1)
+    ann.receive = lambda key, message: None
+    return ann, bob
+
+
+async def test_a_host_who_dies_between_its_consent_and_the_charter_resumes(wires, autojump_clock):
+    ann, bob = await signed_by_ann_alone(wires)
+    send, saved_at_consent = ann.network.mesh.send, []
+
+    def tapped(to, data):
+        if says(decode(Message, data), CharterSignature):
+            saved_at_consent.extend(saved_of("Ann"))
+        send(to, data)
+
+    ann.network.mesh.send = tapped
+    ann.command(Ready())
+    await until(lambda: bob.saved)
+    assert ann.saved is None
+    ann._gone = True
+    wires.unplug("192.0.2.1")
+
+    (saved,) = saved_at_consent
+    again = await wires.start("192.0.2.7", "Ann", who=keys.identity_of("Ann"), autoplay="easy")
+    again.network._address_book = AddressBook(again.key, saved.whereabouts.addresses)
+    again.resume(journal.charter_in(saved.journal))
+    await until(lambda: again.steps() > 1)
+    assert saved.resumable and again.node.ledger.state.epoch == 0
+    assert journal.charter_in(saved.journal) == bob.node.ledger.charter
+
+
+async def test_a_game_that_never_came_about_is_not_kept(wires, autojump_clock):
+    ann, _ = await signed_by_ann_alone(wires)
+    ann.network.mesh.send = lambda to, data: None
+    ann.command(Ready())
+    (saved,) = saved_of("Ann")
+    await ann._leave()
+    assert not saved_of("Ann") and not saved.journal.exists()
+
+
+async def test_a_keeper_who_quits_ends_the_bots_roll_first(wires, autojump_clock):
+    ann = await wires.host("192.0.2.1", "Ann", 4, autoplay="easy")
+    ann.command(AddBot("easy"))
+    bob = await wires.join("192.0.2.2", "Bob", through=ann, autoplay="easy")
+    await wires.join("192.0.2.3", "Cy", through=ann, autoplay="easy")
+
+    def bot_is_to_roll():
+        state = ann.node.ledger and ann.node.ledger.state
+        return state and state.roll and state.seat.bot and not state.roll_off
+
+    while not bot_is_to_roll():
+        await trio.sleep(0.05)
+    number = ann.node.ledger.state.number
+    await ann._leave()
+    await until(lambda: events.Away("Ann") in bob.events)
+    assert any(isinstance(e, events.Rolled) and e.number == number for e in bob.events)
+    assert not any(isinstance(e, events.RollHeld) and e.player == "Botho" for e in bob.events)

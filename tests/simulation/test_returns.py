@@ -1,0 +1,133 @@
+"""Players who leave and come back, with or without their files, and by chance or on purpose."""
+
+from dataclasses import replace
+
+import pytest
+
+from p2pludo.protocol import events
+from p2pludo.protocol.commands import Pick, Quit, Rematch
+from tests.simulation.scenes import changes, present, stop_at_choice, table
+
+both_versions = pytest.mark.parametrize("version", [1, 2])
+
+
+def bot_is_to_roll(world):
+    def is_due(peer):
+        state = peer.state
+        return state.roll and state.seat.bot and not state.roll_off
+
+    world.until(lambda: all(is_due(p) and not p.table.builder.shares() for p in world), 300)
+
+
+def test_a_keeper_who_withholds_says_goodbye_and_returns_gets_no_other_die(whole_game):
+    def next_die_of_the_bot(withholds):
+        keeper, b, _ = world = table(3, bots=["normal"])
+        bot_is_to_roll(world)
+        seen = len(b.saw(events.Rolled, player="Botho"))
+        if withholds:
+            keeper.table.turns.act = lambda: False
+            world.until(lambda: len(keeper.table.builder.shares()) == 2)
+            keeper.do(Quit())
+            keeper.crash(cleanly=True)
+            world.until(lambda: b.saw(events.RollHeld, player="Botho", without=("A",)))
+            keeper.start()
+        world.until(lambda: len(b.saw(events.Rolled, player="Botho")) > seen)
+        lost = [len(b.saw(events.Passed, player=name, reason="away")) for name in ("A", "Botho")]
+        return b.saw(events.Rolled, player="Botho")[seen].die, lost
+
+    die, (keeper_lost, bot_lost) = next_die_of_the_bot(withholds=True)
+    assert die == next_die_of_the_bot(withholds=False)[0] and keeper_lost >= bot_lost >= 1
+
+
+@both_versions
+def test_a_peer_that_quits_gives_its_share_first(version, whole_game):
+    a, b, _ = world = table(3, bots=["normal"], version=version)
+    bot_is_to_roll(world)
+    number = a.state.number
+    b.do(Quit())
+    b.crash(cleanly=True)
+    world.until(lambda: a.saw(events.Rolled, number=number))
+    assert b not in present(a) and not a.saw(events.RollHeld | events.RollDisturbed)
+
+
+def cut_back(peer, length):
+    """Its journal and log are as they were when it had so many records."""
+    peer.crash()
+    peer.synced, peer.unsynced = peer.synced[:length], []
+
+
+@both_versions
+def test_a_resumed_peer_is_asked_nothing_until_it_has_caught_up(version, whole_game):
+    a, b = world = table(2, version=version)
+    b.thinks = lambda: 0.3
+    world.until(lambda: b.table.view().choice and len(b.state.game.moves) > 1, 900)
+    b.synced, b.unsynced = b.synced + b.unsynced, []
+    backup, number = len(b.synced), b.state.number
+    world.run(10)
+    world.isolate(b)
+    cut_back(b, backup)
+    b.events = []
+    b.start()
+    world.run(30)
+    b.do(Pick(1))
+    assert b.state.number == number and not b.saw(events.Choice)
+    world.heal()
+    world.until(lambda: b.saw(events.Choice))
+    assert b.saw(events.Choice)[0].number > number and not a.saw(events.Cheated)
+
+
+def test_a_neighbour_who_only_claims_to_be_ahead_delays_a_resumed_peer_by_seconds():
+    a, m = world = table(2)
+    stop_at_choice(world, a)
+    ahead = replace(m.table.status(), tip=replace(m.state.tip, length=10**6))
+    m.table.status = lambda: ahead
+    a.crash()
+    a.events = []
+    a.start()
+    assert not world.run(4, until=lambda: a.saw(events.Choice))
+    world.until(lambda: a.saw(events.Choice), 5)
+
+
+def test_a_peer_that_has_lost_all_and_is_shown_an_old_log_signs_in_no_used_epoch(whole_game):
+    m, b = world = table(2)
+    world.run(8)
+    m.synced, m.unsynced = m.synced + m.unsynced, []
+    old = len(m.synced)
+
+    def recover():
+        b.crash()
+        b.lose_journal(and_log=True)
+        b.start()
+        world.until(lambda: b.table.signer.may_play)
+        return changes(b)[-1].epoch
+
+    first = recover()
+    world.run(8)
+    m.honest = False
+    world.promises.history.clear()  # the old log is another history, which only a cheat can make
+    world.promises.uses.clear()
+    cut_back(m, old)
+    b.crash()
+    m.start()
+    assert recover() != first
+    assert not m.saw(events.Cheated, player="B")
+
+
+@both_versions
+def test_a_player_who_was_away_at_the_end_gets_their_seat_in_the_rematch(version):
+    a, b, c = world = table(3, version=version)
+    world.until(lambda: len(a.state.game.racing) == 2, 3000)
+    winner = next(peer for peer in world if peer.name == a.state.ranking[0])
+    winner.crash()
+    world.finish()
+    assert winner not in present(next(peer for peer in world if peer.node))
+    first = [(seat.name, seat.colour) for seat in b.charter.open().seats]
+
+    winner.start()
+    world.until(lambda: winner.finished)
+    world.run(3)
+    for peer in world:
+        peer.do(Rematch())
+    world.until(lambda: not any(peer.finished for peer in world))
+    assert [(seat.name, seat.colour) for seat in c.state.charter.seats] == first
+    assert not winner.saw(events.Failed)

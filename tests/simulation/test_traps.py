@@ -1,0 +1,226 @@
+"""No one player can hold a table. That needs no new format, so it holds in both versions."""
+
+from dataclasses import replace
+
+import pytest
+
+from p2pludo.protocol import events
+from p2pludo.protocol.commands import Answer, Continue, Kick, Pause, Pick, Quit, Takeover
+from p2pludo.protocol.wire.claims import Endorsement, Handover, PauseId, Pulse, Seal, Share
+from tests.simulation import cheats
+from tests.simulation.forgers import Forger
+from tests.simulation.scenes import changes, members, present, stop_at_choice, stop_at_roll, table
+from tests.simulation.shortcuts import cheap_signatures
+from tests.simulation.stallers import Wavers
+
+pytestmark = pytest.mark.parametrize("version", [1, 2])
+
+
+@pytest.fixture(autouse=True)
+def quick():
+    with cheap_signatures():
+        yield
+
+
+def rolls(peer):
+    return len(peer.saw(events.Rolled))
+
+
+def says_in_pulses(peer, **stance):
+    def rewrite(to, pulse):
+        wish = replace(pulse.claim.wish, **stance)
+        return [cheats.reworded(peer, pulse, replace(pulse.claim, wish=wish))]
+
+    cheats.corrupt(peer, Pulse, rewrite)
+
+
+def goes_on_alone(world, peer, without):
+    peer.do(Kick(without.name))
+    peer.do(Answer(yes=True))
+    world.until(lambda: members(peer) == [peer], 30)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_after_five_minutes_the_others_end_a_pause_and_bar_the_next(version, players, whole_game):
+    a, b, *third = world = table(players, version=version)
+    for away in third:
+        away.crash()
+        world.until(lambda: present(a) == [a, b])
+    stop_at_roll(world, a)
+    b.do(Pause())
+    world.run(1)
+    a.do(Continue())
+    before = rolls(a)
+    for _ in range(29):
+        world.run(10)
+        b.do(Pause())
+    assert rolls(a) == before and a.table.view().paused == ("B",)
+    world.until(lambda: rolls(a) > before, 15)
+
+    a.thinks = b.thinks = lambda: None
+    b.do(Pause())
+    assert "The others ended your last pause" in str(b.saw(events.Failed)[-1].problem)
+    world.run(302)
+    b.do(Pause())
+    world.until(lambda: a.table.view().paused == ("B",), 3)
+
+
+def test_a_pause_lasts_for_as_long_as_one_of_the_others_is_content(version):
+    a, b, c, d = world = table(4, version=version)
+    d.do(Pause())
+    world.run(1)
+    a.do(Continue())
+    b.do(Continue())
+    world.run(330)
+    assert all(peer.table.view().paused == ("D",) for peer in world)
+    c.do(Continue())
+    world.until(lambda: not any(peer.table.view().paused for peer in world), 5)
+
+
+def test_one_of_two_cannot_end_a_pause_early(version):
+    a, m = world = table(2, timer=15, version=version)
+    stop_at_choice(world, a)
+    a.do(Pause())
+    says_in_pulses(m, overrulings=(PauseId(a.key, 0),))
+    world.run(200)
+    assert a.table.view().paused == ("A",) and not a.saw(events.Passed, reason="timeout")
+
+
+@pytest.mark.parametrize("wish", ["pause", "honours"])
+def test_a_pause_that_is_renewed_or_made_up_holds_nobody_for_longer(version, wish, whole_game):
+    a, m = world = table(2, version=version)
+    Wavers(wish, takes_back=False, withholds=False)(world, m)
+    world.until(lambda: a.table.view().paused == ("B",))
+    world.run(5)
+    a.do(Continue())
+    before = rolls(a)
+    world.until(lambda: rolls(a) > before + 3, 320)
+
+
+def test_an_overruled_pause_stays_over_when_an_overruler_restarts(version, whole_game):
+    a, b, m = world = table(3, version=version)
+    says_in_pulses(m, pause=7)  # as a peer of the first release would, it never takes that back
+    world.until(lambda: a.table.view().paused and b.table.view().paused)
+    a.do(Continue())
+    b.do(Continue())
+    world.run(2)
+    for restarting in (a, b):
+        restarting.crash()
+    for restarting in (a, b):
+        restarting.start()
+    assert not world.run(20, until=lambda: a.table.view().paused or b.table.view().paused)
+
+
+def test_the_host_of_two_who_never_moves_can_be_left_after_five_minutes(version):
+    m, a = world = table(2, version=version)
+    stop_at_choice(world, m)
+    m.do(Pause())
+    world.run(200)
+    m.do(Continue())
+    world.run(95)
+    assert not a.saw(events.Waiting)
+    world.until(lambda: a.table.view().waiting == ("A",), 10)
+    goes_on_alone(world, a, without=m)
+    assert a.state.unwitnessed
+
+
+def test_a_slow_thinker_is_named_but_not_set_away_and_not_blamed_as_a_pause_ends(version):
+    a, b, c = world = table(3, version=version)
+    stop_at_choice(world, c)
+    b.do(Pause())
+    world.run(400)
+    b.do(Continue())
+    assert not world.run(40, until=lambda: a.table.view().waiting)
+    world.until(lambda: a.table.view().waiting == ("C",), 10)
+    world.run(30)
+    c.do(Pick(1))
+    world.until(lambda: not a.table.view().waiting, 5)
+    assert not changes(a)
+
+
+@pytest.mark.parametrize("lie", [{"request": 0}, {"silent": ()}], ids=str)
+def test_a_player_who_will_not_back_a_change_is_named(version, lie, whole_game):
+    a, m, c = world = table(3, version=version)
+    says_in_pulses(m, **lie)
+    if "request" in lie:
+        m.table.view_change.act = lambda: False
+    else:
+        m.table.detector.silent = lambda: ()
+    c.crash()
+    world.until(lambda: "B" in a.table.view().waiting, 360)
+    a.do(Takeover())
+    a.do(Answer(yes=True))
+    world.until(lambda: members(a) == [a], 30)
+
+
+def test_an_endorsement_under_a_wrong_head_pays_nothing(version, whole_game):
+    a, b, m, d, e = world = table(5, version=version)
+    Forger(Endorsement, "head", far=True)(world, m)
+    e.crash()
+    world.until(lambda: e not in present(a), 60)
+    assert present(a) == [a, b, d]
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_goodbyes_that_are_taken_back_reset_no_deadline(version, players, whole_game):
+    a, m, *_ = world = table(players, version=version)
+    stop_at_roll(world, a)
+    before = rolls(a)
+    Wavers("gone", takes_back=True, withholds=True)(world, m)
+    world.run(60)
+    if players == 2:
+        assert not world.run(30, until=lambda: a.table.view().waiting != ("B",))
+    else:
+        assert rolls(a) > before + 10
+
+
+def test_a_debt_goes_on_from_where_it_stood_after_a_change_that_alters_nothing(version):
+    a, b, m = world = table(3, timer=60, version=version)
+    stop_at_choice(world, m)
+    m.table.turns.act = lambda: False
+    world.run(40)
+    for peer in world:
+        peer.table.view_change.request = 1
+    world.until(lambda: changes(a), 5)
+    assert present(a) == [a, b, m]
+    world.until(lambda: m not in present(a), 30)
+
+
+def test_a_player_who_keeps_asking_to_return_and_never_does_stops_no_play(version, whole_game):
+    a, b, m = world = table(3, version=version)
+    world.delay = lambda: 0.2
+    cheats.corrupt(m, Share | Handover, lambda to, statement: [])
+    world.until(lambda: m not in present(a))
+    world.run(20)
+    before, changed = rolls(a), len(changes(a))
+    world.run(60)
+    assert rolls(a) > before + 15 and len(changes(a)) > changed
+
+
+def test_the_winner_of_two_finishes_though_the_loser_does_not_seal(version):
+    a, m = world = table(2, version=version)
+    cheats.corrupt(m, Seal, lambda to, seal: [])
+    m.table._close = lambda: False
+    world.until(lambda: a.table.view().waiting, 3000)
+    goes_on_alone(world, a, without=m)
+    world.finish(a)
+    assert a.saw(events.Confirm) == [events.Confirm(("B",), only_seal=True)]
+    assert a.saw(events.Over, unwitnessed=False)
+
+
+@pytest.mark.parametrize("how", ["cut off", "quit"])
+def test_a_hub_alone_cannot_remove_a_player_whom_it_could_have_cut_off(version, how, whole_game):
+    hub, b, c = world = table(3, version=version)
+    world.partition([b], [c])
+    world.run(12)
+    if how == "quit":
+        b.do(Quit())
+        b.crash(cleanly=True)
+    else:
+        world.isolate(b)
+    world.until(lambda: b not in present(c))
+    hub.do(Kick("B"))
+    assert world.run(20, until=lambda: b not in members(c)) == (how == "quit")
+    if how == "cut off":
+        c.do(Kick("B"))
+        world.until(lambda: b not in members(c), 20)
