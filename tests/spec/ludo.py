@@ -12,10 +12,14 @@ FACES = (1, 2, 3, 4, 5, 6)
 
 
 class Game:
-    """A position. A seat is known by its colour, under two_colours by the lower of its two."""
+    """A position. A seat is known by its colour, under two_colours by the lower of its two.
 
-    def __init__(self, rules, seats):
+    `skips(seat)` is asked when a seat's turn comes, and tells whether it is passed over.
+    """
+
+    def __init__(self, rules, seats, skips):
         self.rules = rules
+        self.skips = skips
         self.lap, self.spacing = (40, 10) if len(seats) <= 4 else (48, 8)
         colours = range(4) if rules.two_colours else seats
         first = 0 if rules.start_out else YARD
@@ -54,9 +58,16 @@ class Game:
     def is_home(self, colour):
         return min(self.pieces[colour]) >= self.lap
 
+    def has_turns(self, colour):
+        racing = colour in self.pieces and self.seat_of(colour) in self.racing
+        return racing and not self.is_home(colour)
+
     def can_play(self, colour):
-        seat = self.seat_of(colour)
-        return seat in self.racing and seat not in self.away and not self.is_home(colour)
+        return self.has_turns(colour) and self.seat_of(colour) not in self.away
+
+    def playing(self):
+        """The seats in the race that have a bot or a present player."""
+        return [seat for seat in self.racing if seat not in self.away]
 
     # Moves
 
@@ -127,19 +138,20 @@ class Game:
 
     # Rolls and turns
 
-    def faces(self):
+    def draw(self, colour, pick):
+        """The die that `pick` takes from this colour's faces. A balanced die leaves the bag."""
         if self.rules.dice == "uniform" or self.roll_off is not None:
-            return FACES
-        return self.bags[self.turn] or sorted(FACES * 2)
+            return pick(FACES)
+        bag = self.bags[colour] = self.bags[colour] or sorted(FACES * 2)
+        die = pick(bag)
+        bag.remove(die)
+        return die
 
     def roll(self, die):
         if self.roll_off is not None:
             self.roll_off[self.turn] = die
             self.continue_roll_off()
             return
-        if self.rules.dice == "balanced":
-            self.bags[self.turn] = self.faces()
-            self.bags[self.turn].remove(die)
         self.tries = 1 if die == 6 else self.tries - 1
         self.die = die
         if not self.moves():
@@ -153,7 +165,9 @@ class Game:
             due = [seat for seat, die in dice.items() if die is None]
             if len(dice) <= 1:
                 self.roll_off = None
-                self.begin_turn(next((seat for seat in dice if seat not in self.away), 0))
+                # An away seat is out once its roll is due, but not if it has rolled in this round.
+                left = [seat for seat, die in dice.items() if die or seat not in self.away]
+                self.begin_turn(left[0] if left else 0)
                 return
             if not due:
                 best = max(dice.values())
@@ -164,19 +178,23 @@ class Game:
                 self.turn = due[0]
                 return
 
+    def is_passed_over(self):
+        """Whether the turn goes by the colour that it has come to. Not if nobody can play."""
+        if not self.playing():
+            return False
+        return not self.has_turns(self.turn) or self.skips(self.seat_of(self.turn))
+
     def begin_turn(self, first):
-        """Give the turn to this colour, or to the next that can play."""
-        self.die = None
-        order = [(first + offset) % 6 for offset in range(6)]
-        playable = [colour for colour in order if colour in self.pieces and self.can_play(colour)]
-        self.turn = playable[0] if playable else first
+        """Give the turn to this colour, or to the next that is not passed over."""
+        self.turn, self.die = first, None
+        while self.is_passed_over():
+            self.turn = (self.turn + 1) % 6
         out = sorted(p for p in self.pieces.get(self.turn, []) if p != YARD)
         stuck = out == list(range(self.lap + 4 - len(out), self.lap + 4))
         self.tries = 3 if self.rules.three_tries and stuck else 1
 
     def next_turn(self):
-        colours = sorted(self.bags)
-        self.begin_turn(colours[(colours.index(self.turn) + 1) % len(colours)])
+        self.begin_turn((self.turn + 1) % 6)
 
     def pass_turn(self):
         if self.die and self.turn in self.pieces:
@@ -203,5 +221,5 @@ class Game:
         """Find who is next, after a table change that left no roll open."""
         if self.roll_off is not None:
             self.continue_roll_off()
-        elif self.seat is None:
-            self.begin_turn(self.turn)
+        elif self.die is None and self.is_passed_over():
+            self.next_turn()

@@ -2,7 +2,7 @@
 
 import ast
 import hashlib
-import hmac
+import itertools
 import json
 import re
 import sys
@@ -11,42 +11,70 @@ from pathlib import Path
 
 import msgpack
 import pytest
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from p2pludo.cli.main import main
 from tests.processes import run
-from tests.spec.verifier import MAGIC, InvalidLogError, digest, labelled, records, u64, verify
+from tests.spec.charter import OFFICIAL
+from tests.spec.encoding import InvalidLogError, digest, u64
+from tests.spec.handmade import ANN, BOB, CY, Player, Writer, hash_of, pack_file, signed_charter
+from tests.spec.rough_games import rough_game
+from tests.spec.verifier import records, verify
+from tests.tables import write_log
 
 HERE = Path(__file__).parent
 SAMPLES = HERE.parent / "samples"
-OFFICIAL = [True, True, True, "optional", False, False, False, True, True, False, "uniform"]
-
-
-def pack_file(items):
-    packed = [item if isinstance(item, bytes) else msgpack.packb(item) for item in items]
-    return MAGIC + b"".join(len(item).to_bytes(4, "big") + item for item in packed)
 
 
 def unpack_sample(name):
     return [msgpack.unpackb(record) for record, _ in records((SAMPLES / name).read_bytes())]
 
 
-def assert_agrees(paths):
-    verdicts = run("verify", "--json", *map(str, paths)).stdout.splitlines()
-    assert verdicts
-    for path, verdict in zip(paths, map(json.loads, verdicts), strict=True):
-        ours = verify(path.read_bytes())._asdict()
-        dice = ours.pop("dice")
-        assert ours == {name: verdict[name] for name in ours}, path.name
-        export = json.loads(run("export", "--format", "json", str(path)).stdout)
+@pytest.fixture
+def assert_agrees(capsys):
+    """Checks that both verifiers find a log file valid, and tell the same of it."""
+
+    def ask_the_program(*arguments):
+        main(list(arguments))
+        return json.loads(capsys.readouterr().out)
+
+    def check(path):
+        export = ask_the_program("export", "--format", "json", str(path))
         events = [event for step in export["steps"] for event in step["events"]]
-        assert dice == {e["number"]: e["die"] for e in events if e["event"] == "roll"}, path.name
+        export["dice"] = {e["number"]: e["die"] for e in events if e["event"] == "roll"}
+        ours = verify(path.read_bytes())._asdict()
+        assert export["valid"], export["error"]
+        assert ours == {name: export[name] for name in ours}, path.name
+
+    return check
 
 
-def test_agrees_on_the_samples():
-    assert_agrees(sorted(SAMPLES.glob("*.ludo")))
+@pytest.fixture
+def judge(tmp_path, capsys, assert_agrees):
+    """`verify`, which also checks that the program comes to the same verdict."""
+
+    def both_verify(data):
+        path = tmp_path / "handmade.ludo"
+        path.write_bytes(data)
+        try:
+            result = verify(data)
+        except InvalidLogError:
+            main(["verify", "--json", str(path)])
+            assert not json.loads(capsys.readouterr().out)["valid"]
+            raise
+        assert_agrees(path)
+        return result
+
+    return both_verify
 
 
-def test_agrees_on_fresh_games(tmp_path):
+def test_agrees_on_the_samples(assert_agrees):
+    samples = sorted(SAMPLES.glob("*.ludo"))
+    assert samples
+    for path in samples:
+        assert_agrees(path)
+
+
+def test_agrees_on_fresh_games(tmp_path, assert_agrees):
     games = {
         tmp_path / "must.ludo": "--bots 1 --rule capture=must --rule capture_bonus=on"
         " --rule goal_jump=off",
@@ -56,141 +84,354 @@ def test_agrees_on_fresh_games(tmp_path):
     for path, options in games.items():
         command = f"play --autoplay easy --pace 0 --ui json {options}"
         assert run(*command.split(), "--log", str(path)).returncode == 0
-    assert_agrees(list(games))
+        assert_agrees(path)
+
+
+QUICK_GAMES = [(1, 0), *((2, seed) for seed in range(4))]
+SLOW_GAMES = [(1, seed) for seed in range(100, 110)] + [(2, seed) for seed in range(100, 150)]
+
+
+@pytest.mark.parametrize(
+    ("version", "seed"),
+    QUICK_GAMES + [pytest.param(*game, marks=pytest.mark.slow) for game in SLOW_GAMES],
+)
+def test_agrees_on_rough_games(version, seed, tmp_path, assert_agrees):
+    path = tmp_path / "rough.ludo"
+    write_log(path, rough_game(seed, version).ledger)
+    assert_agrees(path)
+
+
+def imports_of(module):
+    source = (HERE.parents[1] / f"{module.replace('.', '/')}.py").read_text(encoding="utf-8")
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield "." * node.level + (node.module or "")
 
 
 def test_imports_nothing_of_the_program():
-    imported = set()
-    for name in ("verifier.py", "ludo.py"):
-        for node in ast.walk(ast.parse((HERE / name).read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                imported |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                imported.add("." * node.level + (node.module or ""))
-    packages = {name.split(".")[0] for name in imported - {"tests.spec.ludo"}}
+    modules = ["tests.spec.handmade", "tests.spec.verifier"]
+    packages = set()
+    for module in modules:  # The list grows by each of the verifier's modules that is found.
+        for name in imports_of(module):
+            if not name.startswith("tests.spec."):
+                packages.add(name.split(".")[0])
+            elif name not in modules:
+                modules.append(name)
     assert packages - sys.stdlib_module_names == {"msgpack", "cryptography"}
 
 
-class Player:
-    """Ann or Bob, as the test vectors describe them."""
-
-    def __init__(self, number):
-        self.private = Ed25519PrivateKey.from_private_bytes(bytes([number]) * 32)
-        self.key = self.private.public_key().public_bytes_raw()
-        self.seed = bytes([0x64 + number]) * 32
-
-    def value(self, number):
-        return hmac.digest(self.seed, labelled("secret", bytes(32), u64(0), u64(number)), "sha256")
-
-    def commitment(self, number):
-        return digest("commitment", self.key, self.value(number))
-
-    def sign(self, label, message):
-        return self.private.sign(labelled(label, message))
-
-    def say(self, claim, epoch=0):
-        """A statement at the first head."""
-        body = msgpack.packb([GAME, epoch, GAME, self.key, claim])
-        return [body, self.sign("statement", body)]
-
-    def share(self, seen=(), value=None):
-        return self.say(["share", value or self.value(0), self.commitment(1), seen])
+def pair(version):
+    """Ann and Bob at the official rules. In version 1 this is the game of the vectors."""
+    settings = [OFFICIAL if version == 1 else [], 0, True, True]
+    return Writer(signed_charter(version, settings, {0: ANN, 2: BOB}))
 
 
-def hash_of(statement):
-    return digest("statement", statement[0])
+FOUR_SEATS = {0: ANN, 1: BOB, 2: CY, 3: "Botho"}
+OPTIONS = [["capture", "must"], ["three_tries", "on"]]
 
 
-ANN, BOB = Player(1), Player(2)
-SEATS = [["Ann", 0, ANN.key, None], ["Bob", 2, BOB.key, None]]
-PLAYERS = [[player.key, bytes(32), player.commitment(0)] for player in (ANN, BOB)]
-BODY = msgpack.packb([1, 1, [OFFICIAL, 0, True, True], ANN.key, SEATS, PLAYERS])
-GAME = digest("game", BODY)
-CHARTER = ["charter", BODY, [player.sign("charter", GAME) for player in (ANN, BOB)]]
+def charter_of_four(options=OPTIONS, version=2):
+    """By default, that of the v2 vectors."""
+    return signed_charter(version, [options, 0, True, True], FOUR_SEATS)
 
 
-def first_roll(bobs_share):
-    return [bobs_share, ANN.share([hash_of(bobs_share)])]
+def at_the_first_move(writer):
+    writer.play_until(lambda: writer.log.due.moves)
+    return writer
 
 
-def bob_alone(exits=(), leaves=(), proofs=(), unwitnessed=False, epoch=1):
-    handover = BOB.say(["handover", 0, 0, [], bytes(32)], epoch)
-    claim = ["proposal", [handover], BOB.key, exits, leaves, proofs, [], unwitnessed]
-    proposal = BOB.say(claim, epoch)
-    return [proposal, BOB.say(["endorsement", hash_of(proposal)], epoch)]
+def with_bothos_roll_held():
+    """The game of the v2 vectors, after the change that sets Ann away."""
+    writer = at_the_first_move(Writer(charter_of_four()))
+    writer.play_until(lambda: writer.table.game.seat == 3)
+    writer.add(writer.change([BOB, CY], shares=[writer.share(BOB), writer.share(CY)]))
+    return writer
 
 
-def test_reproduces_the_vectors():
-    document = (HERE.parents[1] / "protocol.md").read_text(encoding="utf-8")
-    block = document.split("```vectors\n")[1].split("```")[0]
-    printed = dict(re.findall(r"(\S+) += (\w+)", re.sub(r"\n +", "", block)))
-    bobs, anns = step = first_roll(BOB.share())
-    result = verify(pack_file([CHARTER, ["step", step]]))
+def vectors_of_version_1():
+    writer = pair(1)
+    _, body, signatures = writer.records[0]
+    bobs, anns = step = writer.roll()
+    result = verify(writer.file(step))
     code = unicodedata.normalize("NFKC", "Otter Piano-maple_WOLF").casefold()
-    made = {
+    return {
         "ann.key": ANN.key,
         "ann.fingerprint": digest("fingerprint", ANN.key)[:8],
-        "ann.value": ANN.value(0),
-        "ann.commitment": ANN.commitment(0),
+        "ann.value": ANN.value(),
+        "ann.commitment": ANN.commit(),
         "bob.key": BOB.key,
-        "bob.value": BOB.value(0),
-        "charter": BODY,
+        "bob.value": BOB.value(),
+        "charter": body,
         "game": bytes.fromhex(result.game),
-        "ann.signature": CHARTER[2][0],
+        "ann.signature": signatures[0],
         "bob.share.body": bobs[0],
         "bob.share.signature": bobs[1],
         "bob.share.hash": hash_of(bobs),
         "ann.share.hash": hash_of(anns),
         "head": bytes.fromhex(result.head),
-        "block": digest("die", GAME, u64(1), ANN.value(0), BOB.value(0)),
+        "block": digest("die", writer.log.charter.game, u64(1), ANN.value(), BOB.value()),
         "die": bytes([result.dice[1]]),
         "password": re.sub(r"[-\s_.,/+]", "", code).encode(),
         "table.token": hashlib.sha256(b"p2pludo/door/table\0lemon-robot-garden").digest(),
         "ann.token": hashlib.sha256(b"p2pludo/door/player\0" + ANN.key + b"0" * 32).digest(),
         "ping": msgpack.packb(["ping", 1500, False]),
     }
+
+
+def vectors_of_version_2():
+    start = at_the_first_move(Writer(charter_of_four()))
+    writer = with_bothos_roll_held()
+    handover = writer.handover_claim(ANN, epoch=2)
+    hold = writer.table.held[3]
+    writer.add(writer.change([ANN, BOB, CY]))
+    return {
+        "v2.settings": msgpack.packb([OPTIONS, 0, True, True]),
+        "v2.game": start.log.charter.game,
+        "v2.move.claim": msgpack.packb(["move", *max(start.log.due.moves)]),
+        "v2.held.number": bytes([hold.roll.number]),
+        "v2.ann.handover": msgpack.packb(handover),
+        "v2.held.die": bytes([hold.die]),
+        "badge": b"p2pludo" + bytes([2]),
+    }
+
+
+def test_reproduces_the_vectors():
+    document = (HERE.parents[1] / "protocol.md").read_text(encoding="utf-8")
+    block = document.split("```vectors\n")[1].split("```")[0]
+    printed = dict(re.findall(r"(\S+) += (\w+)", re.sub(r"\n +", "", block)))
+    made = vectors_of_version_1() | vectors_of_version_2()
     assert {name: value.hex() for name, value in made.items()} == printed
 
 
-ANN_EXITS = [[ANN.key, False]]
+PAIR = pair(1)
+CHARTER = PAIR.records[0]
+ANN_EXITS = [(ANN, False)]
+LEAVE = ["leave", False, False]
+ELSEWHERE = bytes([7]) * 32  # a head that no log has
 
 
+def first_roll(bobs_share):
+    return [bobs_share, PAIR.share(ANN, seen=[bobs_share])]
+
+
+def bob_alone(exits=(), **fields):
+    return PAIR.change([BOB], exits=exits, **fields)
+
+
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize(
-    ("step", "cheats", "unwitnessed"),
+    ("grounds", "cheats", "unwitnessed"),
     [
-        (bob_alone(ANN_EXITS, leaves=[ANN.say(["leave", False, False])]), [], False),
-        (bob_alone(ANN_EXITS, proofs=[["proof", [ANN.say(["pass"])]]]), ["Ann"], False),
-        (bob_alone(ANN_EXITS, unwitnessed=True), [], True),
+        (lambda say: {"leaves": [say(ANN, LEAVE)]}, [], False),
+        (lambda say: {"proofs": [[say(ANN, ["pass"])]]}, ["Ann"], False),
+        (lambda say: {"unwitnessed": True}, [], True),
     ],
 )
-def test_accepts_each_way_to_lose_an_opponent(step, cheats, unwitnessed):
-    result = verify(pack_file([CHARTER, ["step", step]]))
+def test_accepts_each_way_to_lose_an_opponent(version, grounds, cheats, unwitnessed, judge):
+    writer = pair(version)
+    result = judge(writer.file(writer.change([BOB], exits=ANN_EXITS, **grounds(writer.say))))
     assert result.ranking == ["Bob", "Ann"]
     assert (result.cheats, result.unwitnessed) == (cheats, unwitnessed)
+
+
+def with_a_stray_leave(writer, present):
+    leave = writer.say(ANN, LEAVE, head=ELSEWHERE)
+    return writer.file(writer.change(present, exits=ANN_EXITS, leaves=[leave]))
+
+
+def test_a_leave_from_another_head_is_unwitnessed_in_version_1(judge):
+    assert judge(with_a_stray_leave(pair(1), [BOB])).unwitnessed
+
+
+def test_a_leave_from_another_head_is_no_consent_in_version_2(judge):
+    with pytest.raises(InvalidLogError, match="no quorum"):
+        judge(with_a_stray_leave(pair(2), [BOB]))
+
+
+@pytest.mark.parametrize("settings", [{"version": 1, "options": OFFICIAL}, {"version": 2}])
+def test_a_majority_may_quote_a_leave_from_another_head(settings, judge):
+    writer = Writer(charter_of_four(**settings))
+    assert not judge(with_a_stray_leave(writer, [BOB, CY])).unwitnessed
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(("others", "unwitnessed"), [([BOB], False), ([BOB, CY], True)])
+def test_only_one_of_two_may_seal_alone_and_stay_witnessed(version, others, unwitnessed, judge):
+    settings = [OFFICIAL if version == 1 else [], 0, True, True]
+    writer = Writer(signed_charter(version, settings, dict(enumerate([ANN, *others]))))
+    resignations = [writer.say(p, ["resignation", c, False]) for c, p in enumerate(others, 1)]
+    writer.add(writer.change([ANN, *others], resignations=resignations))
+    assert writer.table.game.over
+    alone = writer.change([ANN], exits=[(player, False) for player in others], unwitnessed=True)
+    assert judge(writer.file(alone)).unwitnessed == unwitnessed
+
+
+def ties(version, tied):
+    """Logs of a first round of the roll-off in which these seats tie, at charters that vary."""
+    settings = [OFFICIAL if version == 1 else [], 0, True, True]
+    for bots in itertools.count(100):
+        writer = Writer(signed_charter(version, settings, FOUR_SEATS, bots))
+        for _ in FOUR_SEATS:
+            writer.add(writer.roll())
+        if list(writer.table.game.roll_off or ()) == tied:
+            yield writer
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_turns_go_on_from_an_away_seat_that_outlasts_a_tie(version, judge):
+    writer = next(ties(version, tied=[1, 2]))
+    writer.add(writer.roll())
+    resignation = writer.say(CY, ["resignation", 2, False])
+    writer.add(writer.change([ANN, CY], resignations=[resignation]))
+    assert writer.table.game.seat == 3
+    writer.play_until(lambda: writer.table.game.seat == 0)
+    judge(writer.file(writer.roll()))
+
+
+def test_an_away_seat_pays_a_turn_when_the_race_begins_without_it(judge):
+    for writer in ties(2, tied=[0, 3]):
+        writer.add(writer.roll())
+        writer.add(writer.change([BOB, CY]))  # Ann misses Botho's roll, which costs her 5 turns.
+        writer.add(writer.roll())
+        if writer.table.game.seat == 1:  # She has won the roll-off.
+            break
+    assert writer.table.turns_owed[0] == 4
+    writer.add(writer.change([ANN, BOB, CY]))
+    writer.play_until(lambda: writer.table.game.seat == 0)
+    judge(writer.file(writer.roll()))
 
 
 @pytest.mark.parametrize(
     ("kind", "statements", "complaint"),
     [
-        ("step", first_roll(BOB.share(value=bytes(32))), "illegal"),
-        ("step", [ANN.share(), BOB.share([hash_of(ANN.share())])], "illegal"),
-        ("step", [ANN.say(["move", 1])], "illegal"),
-        ("step", [ANN.share()], "contributors"),
-        ("step", [BOB.share(), ANN.share()], "did not see"),
-        ("step", first_roll(Player(3).share()), "stranger"),
-        ("step", bob_alone(), "no majority"),
-        ("step", bob_alone(ANN_EXITS), "no majority"),
+        ("step", first_roll(PAIR.share(BOB, value=bytes(32))), "illegal"),
+        ("step", [PAIR.share(ANN), PAIR.share(BOB, seen=[PAIR.share(ANN)])], "illegal"),
+        ("step", [PAIR.say(ANN, ["move", 1])], "illegal"),
+        ("step", [PAIR.share(ANN)], "contributors"),
+        ("step", [PAIR.share(BOB), PAIR.share(ANN)], "did not see"),
+        ("step", first_roll(PAIR.share(Player("Di", 4), value=bytes(32))), "stranger"),
+        ("step", bob_alone(), "no quorum"),
+        ("step", bob_alone(ANN_EXITS), "no quorum"),
         ("step", bob_alone(unwitnessed=True), "leaves someone away"),
         ("step", bob_alone(ANN_EXITS, unwitnessed=True, epoch=2), "wrong proposer"),
         ("step", bob_alone(ANN_EXITS, unwitnessed=True)[:1], "not endorsed"),
-        ("step", bob_alone(ANN_EXITS, proofs=[["proof", [ANN.share()]]]), "proves nothing"),
-        ("step", bob_alone(ANN_EXITS, proofs=[["proof", [ANN.share()] * 2]]), "proves nothing"),
-        ("end", [ANN.say(["seal"]), BOB.say(["seal"])], "before the game is over"),
+        ("step", bob_alone(ANN_EXITS, proofs=[[PAIR.share(ANN)]]), "proves nothing"),
+        ("step", bob_alone(ANN_EXITS, proofs=[[PAIR.share(ANN)] * 2]), "proves nothing"),
+        ("end", [PAIR.say(ANN, ["seal"]), PAIR.say(BOB, ["seal"])], "before the game is over"),
     ],
 )
-def test_refuses_well_signed_lies(kind, statements, complaint):
+def test_refuses_well_signed_lies(kind, statements, complaint, judge):
     with pytest.raises(InvalidLogError, match=complaint):
-        verify(pack_file([CHARTER, [kind, statements]]))
+        judge(pack_file([CHARTER, [kind, statements]]))
+
+
+@pytest.mark.parametrize(
+    ("version", "fields", "complaint"),
+    [
+        (1, lambda source, die: [source, source + die], "malformed"),
+        (2, lambda source, die: [source], "malformed"),
+        (2, lambda source, die: [source, source + die + 1], "illegal"),
+    ],
+    ids=["a target in version 1", "no target in version 2", "a wrong target"],
+)
+def test_refuses_a_move_with_the_wrong_fields(version, fields, complaint, judge):
+    writer = at_the_first_move(pair(version))
+    source = max(writer.log.due.moves)[0]
+    with pytest.raises(InvalidLogError, match=complaint):
+        judge(writer.file(writer.decision("move", *fields(source, writer.table.game.die))))
+
+
+@pytest.mark.parametrize(("version", "move"), [(1, ["move", 9, 10]), (2, ["move", 9])])
+def test_a_move_of_the_other_version_is_no_proof(version, move, judge):
+    writer = pair(version)
+    step = writer.change([BOB], exits=ANN_EXITS, proofs=[[writer.say(ANN, move)]])
+    with pytest.raises(InvalidLogError, match="malformed"):
+        judge(writer.file(step))
+
+
+@pytest.mark.parametrize(("version", "other"), [(1, 2), (2, 1)])
+def test_refuses_a_handover_of_the_other_version(version, other, judge):
+    writer = pair(version)
+    step = writer.change([ANN, BOB], claims={ANN: pair(other).handover_claim(ANN, epoch=1)})
+    with pytest.raises(InvalidLogError, match="malformed"):
+        judge(writer.file(step))
+
+
+def with_a_pass(moves, timer, auto_move):
+    """A log that ends with a person's pass, where the roll allows that many moves."""
+    options = [["clear_start", "off"], ["must_enter", "off"]]
+    writer = Writer(signed_charter(2, [options, timer, auto_move, True], {0: ANN, 2: BOB}))
+    writer.play_until(lambda: len(writer.log.due.moves) == moves)
+    return writer.file(writer.decision("pass"))
+
+
+@pytest.mark.parametrize(("moves", "auto_move"), [(2, True), (1, False)])
+def test_accepts_a_pass_where_a_timer_ran(moves, auto_move, judge):
+    judge(with_a_pass(moves, timer=15, auto_move=auto_move))
+
+
+@pytest.mark.parametrize(
+    ("moves", "timer", "auto_move"), [(2, 0, True), (1, 0, False), (1, 15, True)]
+)
+def test_refuses_a_pass_where_no_timer_ran(moves, timer, auto_move, judge):
+    with pytest.raises(InvalidLogError, match="illegal"):
+        judge(with_a_pass(moves, timer=timer, auto_move=auto_move))
+
+
+def test_version_1_takes_any_pass(judge):
+    writer = at_the_first_move(pair(1))
+    judge(writer.file(writer.decision("pass")))
+
+
+def with_anns_return(values):
+    """A log in which Ann's handover gives `values(the one that she owes)`."""
+    writer = with_bothos_roll_held()
+    *claim, [owed] = writer.handover_claim(ANN, epoch=2)
+    return writer.file(writer.change([ANN, BOB, CY], claims={ANN: [*claim, values(owed)]}))
+
+
+@pytest.mark.parametrize(
+    ("values", "complaint"),
+    [
+        (lambda owed: [], "kept back"),
+        (lambda owed: [bytes(32)], "kept back"),
+        (lambda owed: [owed, bytes(32), bytes(32)], "malformed"),
+    ],
+)
+def test_refuses_a_return_without_the_owed_value(values, complaint, judge):
+    with pytest.raises(InvalidLogError, match=complaint):
+        judge(with_anns_return(values))
+
+
+def test_ignores_a_value_that_is_not_owed(judge):
+    judge(with_anns_return(lambda owed: [bytes(32), owed]))
+
+
+@pytest.mark.parametrize(
+    ("settings", "complaint"),
+    [
+        ({"options": OPTIONS[::-1]}, "not sorted"),
+        ({"options": OPTIONS[:1] * 2}, "not sorted"),
+        ({"options": [["blockades", "on"]]}, "unknown option"),
+        ({"options": [["capture", "never"]]}, "unknown option or value"),
+        ({"options": [["three_tries", "yes"]]}, "unknown option or value"),
+        ({"options": [["start_out", "on"]]}, "does not differ"),
+        ({"options": OFFICIAL}, "malformed"),
+        ({"version": 1}, "malformed"),
+        ({"version": 3}, "unknown version"),
+    ],
+)
+def test_refuses_a_bad_charter(settings, complaint, judge):
+    with pytest.raises(InvalidLogError, match=complaint):
+        judge(pack_file([charter_of_four(**settings)], settings.get("version", 2)))
+
+
+@pytest.mark.parametrize(("version", "header"), [(1, 2), (2, 1), (2, 3)])
+def test_refuses_a_header_that_differs_from_the_charter(version, header, judge):
+    with pytest.raises(InvalidLogError, match="header"):
+        judge(pack_file(pair(version).records, header))
 
 
 @pytest.mark.parametrize(
@@ -212,7 +453,7 @@ def test_refuses_spoilt_records(spoil, complaint):
 
 
 def test_a_flipped_bit_never_yields_a_die():
-    data = pack_file([CHARTER, ["step", first_roll(BOB.share())]])
+    data = PAIR.file(PAIR.roll())
     for offset, byte in enumerate(data):
         try:
             result = verify(data[:offset] + bytes([byte ^ 1]) + data[offset + 1 :])

@@ -1,0 +1,82 @@
+"""The Charter section of protocol.md."""
+
+from collections import namedtuple
+
+from tests.spec.encoding import (
+    HASH,
+    KEY,
+    SIGNATURE,
+    array,
+    check_signature,
+    decode,
+    digest,
+    distinct,
+    either,
+    fits,
+    require,
+    unpack,
+)
+from tests.spec.ludo import Rules
+
+# A seat is its name, its colour, and its key or None. The players are keys.
+Charter = namedtuple("Charter", "game version rules timer auto_move seats players commitments")
+
+OFFICIAL = Rules(True, True, True, "optional", False, False, False, True, True, False, "uniform")
+SWITCH = {"on": True, "off": False}
+CAPTURES = ("optional", "must", "penalty")
+DICE = ("uniform", "balanced")
+SPELLINGS = dict.fromkeys(Rules._fields, SWITCH) | {"capture": CAPTURES, "dice": DICE}
+
+RULES = {
+    1: (*[bool] * 3, either(*CAPTURES), *[bool] * 6, either(*DICE)),
+    2: array((str, str), 0, 256),
+}
+SEAT = either((str, int, KEY, None), (str, int, None, either("easy", "normal", "hard")))
+PLAYER = (KEY, HASH, HASH)
+
+
+def version_of(body):
+    fields = unpack(body)
+    require(type(fields) is list and fields and fits(fields[0], int), "a malformed record")
+    require(fields[0] in RULES, "an unknown version")
+    return fields[0]
+
+
+def named_rules(options):
+    """The rules that differ from the official ones by these options."""
+    names = [name for name, _ in options]
+    require(names == sorted(set(names)), "the options are not sorted")
+    rules = OFFICIAL
+    for name, spelling in options:
+        require(spelling in SPELLINGS.get(name, ()), "an unknown option or value")
+        value = SWITCH.get(spelling, spelling)
+        require(value != getattr(OFFICIAL, name), "an option that does not differ")
+        rules = rules._replace(**{name: value})
+    return rules
+
+
+def read_charter(signed):
+    _, body, signatures = decode(signed, ("charter", bytes, array(SIGNATURE)))
+    version = version_of(body)
+    shape = (int, int, (RULES[version], int, bool, bool), KEY, array(SEAT, 2), array(PLAYER, 1))
+    _, _, (rules, timer, auto_move, _), host, seats, players = decode(body, shape)
+    rules = Rules(*rules) if version == 1 else named_rules(rules)
+    names, colours, owners, _ = map(list, zip(*seats, strict=True))
+    keys = [key for key, _, _ in players]
+    game = digest("game", body)
+
+    require(distinct(names) and all(1 <= len(name) <= 20 for name in names), "bad names")
+    require(colours == sorted(set(colours)), "the colours do not rise")
+    require(colours[-1] < (4 if len(seats) <= 4 else 6), "a colour is not on the board")
+    require(not rules.two_colours or colours == [0, 1], "bad seats for two colours")
+    require(keys == list(dict.fromkeys(filter(None, owners))), "not the seats' players")
+    require(host in keys, "the host is no player")
+    require(timer == 0 or 15 <= timer <= 60, "a bad timer")
+    require(len(signatures) == len(keys), "not one signature per player")
+    for key, signature in zip(keys, signatures, strict=True):
+        check_signature(key, signature, "charter", game)
+
+    commitments = {key: commitment for key, _, commitment in players}
+    return Charter(
+        game, version, rules, timer, auto_move, [s[:3] for s in seats], keys, commitments
+    )
