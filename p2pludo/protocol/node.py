@@ -27,11 +27,9 @@ from p2pludo.protocol.views import Route, View
 from p2pludo.protocol.wire import crypto, versions
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Chat, Plan
-from p2pludo.protocol.wire.codec import MAX_INTEGER
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash, Identity, Key
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
 from p2pludo.protocol.wire.messages import Message, Ping, Record, Refusal, Said, Status, Steps
-from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import Problem
 
 REFUSALS = {
@@ -61,7 +59,6 @@ class Node:
         self.context = Context(identity, preferences, Clock(now), entropy, trace=trace)
         self.room: Lobby | Table | None = None
         self.table: Table | None = None  # the latest, which still answers after its game is over
-        self._last_lobby: Hash | None = None  # the one that led to that table
         self._next_status = 0.0
         self._beginning = False  # it has asked the driver for a journal, and waits for `begin`
 
@@ -93,6 +90,12 @@ class Node:
         if isinstance(room, Lobby) and room.plan and not room.dormant:
             return plans.least_version(room.plan)
         return self.table.ledger.state.charter.version if self.table else versions.FIRST
+
+    @property
+    def awaits_signatures(self) -> bool:
+        """Whether the charter that it last signed could still begin a game."""
+        room = self.room
+        return isinstance(room, Lobby) and bool(room.plan and room.signing.has_signed(room.plan))
 
     def take_effects(self) -> list[Effect]:
         effects, self.context.effects = self.context.effects, []
@@ -142,8 +145,9 @@ class Node:
         if not records and isinstance(lobby, Lobby) and charter.game in lobby.signing.signed:
             table.signer.set_floor(0)
         self.table, self._beginning = table, False
-        self._last_lobby = lobby.gossip.room if lobby else None
         context.emit(Started(charter.game, terms))
+        if isinstance(lobby, Lobby):
+            self._send_old_spectators_away(lobby, terms.version)
         context.send(charter, to=context.neighbours)
         self._enter(table)
         self._update()
@@ -247,20 +251,19 @@ class Node:
         elif table and status.room == table.gossip.room:
             table.answer(link, status)
         elif table and self._has_come_for(table, status):
-            if status.watching and _version_in(status) < table.ledger.state.charter.version:
-                self._send_old_spectator_away(link, status.room)
-            elif status.watching or link in table.ledger.state.charter.keys:
+            if status.watching or link in table.ledger.state.charter.keys:
                 self.context.send(table.ledger.charter, to=[link])
             elif table is room:
                 self.context.refuse(link, Refusal("running"))
 
-    def _send_old_spectator_away(self, link: Key, lobby: Hash) -> None:
-        """It was let in while this was a lobby. Chat is the one way to give it a new sentence."""
-        advice = Chat(MAX_INTEGER, "This game needs a newer p2pludo. Upgrade to watch it.")
-        if lobby == self._last_lobby:
-            said = Statement.sign(self.context.identity, lobby, 0, NO_HASH, advice)
-            self.context.send(Said(said), to=[link])
-        self.context.refuse(link, Refusal("running"))
+    def _send_old_spectators_away(self, lobby: Lobby, version: int) -> None:
+        """They were let in while this was a lobby. Only chat can give them a new sentence."""
+        for link, neighbour in list(self.context.neighbours.items()):
+            if (status := neighbour.status) and status.watching and _version_in(status) < version:
+                advice = "This game needs a newer p2pludo. Upgrade to watch it."
+                chat = lobby.gossip.sign(Chat(lobby.gossip.next_serial(), advice))
+                self.context.send(Said(chat), to=[link])
+                self.context.refuse(link, Refusal("running"))
 
     def _has_too_many_spectators(self) -> bool:
         spectators = [n for n in self.context.neighbours.values() if n.status and n.status.watching]

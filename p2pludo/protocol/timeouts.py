@@ -87,9 +87,10 @@ PAUSE_BAR = LONGEST_STANDSTILL
 
 # Changing the table.
 
-RETURN_REST = LONGEST_HOLD + TICK
-"""How long after a change the table tries for a step of play, before it changes again to let
-someone return. Otherwise a player could come and go so quickly that no roll ever ends."""
+CHANGE_REST = LONGEST_HOLD + TICK
+"""How long the table tries for a step of play after a change, before it lets someone return. After
+a change that altered nothing, it waits as long before any other. Otherwise one player could cause
+changes so quickly that no roll ever ends."""
 
 CATCHING_UP = PULSE_INTERVAL + CLOCK_MARGIN
 """How long a resumed peer waits for steps that a neighbour says it has, and does not send."""

@@ -322,7 +322,8 @@ class Peer(Session):
                 await trio.sleep(0.01)
         self.command(Quit())
         self._gone = True
-        self._forget_unsigned()
+        if not self.node.awaits_signatures:
+            self._forget_unsigned()
         if self.saved and self.node.table and not self.node.table.signer.is_member:
             self.saved.retire()
         if self.network:

@@ -1,10 +1,11 @@
 """Whole peers that die or quit at an awkward moment."""
 
+import pytest
 import trio
 
 from p2pludo.net.address_book import AddressBook
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import AddBot, Ready
+from p2pludo.protocol.commands import AddBot, Ready, Set
 from p2pludo.protocol.wire.claims import CharterSignature
 from p2pludo.protocol.wire.codec import decode
 from p2pludo.protocol.wire.messages import Message
@@ -53,13 +54,16 @@ async def test_a_host_who_dies_between_its_consent_and_the_charter_resumes(wires
     assert journal.charter_in(saved.journal) == bob.node.ledger.charter
 
 
-async def test_a_game_that_never_came_about_is_not_kept(wires, autojump_clock):
+@pytest.mark.parametrize("is_given_up", [False, True])
+async def test_a_signed_game_is_kept_unless_the_lobby_moved_on(is_given_up, wires, autojump_clock):
     ann, _ = await signed_by_ann_alone(wires)
     ann.network.mesh.send = lambda to, data: None
     ann.command(Ready())
     (saved,) = saved_of("Ann")
+    if is_given_up:
+        ann.command(Set("timer", "20"))
     await ann._leave()
-    assert not saved_of("Ann") and not saved.journal.exists()
+    assert bool(saved_of("Ann")) == saved.journal.exists() == (not is_given_up)
 
 
 async def test_a_keeper_who_quits_ends_the_bots_roll_first(wires, autojump_clock):

@@ -27,6 +27,7 @@ KINDS = (
     "dice held for a person",
     "held dice played",
     "turns sat out",
+    "long standstills",
     "games of version 1",
     "games of version 2",
     "exits: resigned",
@@ -38,15 +39,16 @@ KINDS = (
 )
 
 
-def census(world):
+def census(storm):
     """What happened by one honest peer's log, and how often any of them rewound.
 
     That is an unwitnessed log if there is one, since those are rare, and otherwise the longest.
     """
-    honest = [peer for peer in world if peer.honest and peer.table]
+    honest = [peer for peer in storm.world if peer.honest and peer.table]
     counts = Counter(rewinds=sum(len(peer.saw(events.Rewound)) for peer in honest))
     ledger = max(honest, key=lambda peer: (peer.state.unwitnessed, peer.state.length)).table.ledger
     state = ledger.state
+    counts["long standstills"] += storm.calm.longest_standstill >= 240
     counts[f"games of version {state.charter.version}"] += 1
     if ledger.finished and (
         state.head != state.deciding_head or len(ledger.seals) < len(state.seating.present)

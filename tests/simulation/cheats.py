@@ -144,6 +144,27 @@ def drops_steps(world, peer):
     corrupt(peer, Proposal | Endorsement, drop)
 
 
+def sits_on_choices(world, peer):
+    """With the timer off, it is never late."""
+
+    def withhold(to, move):
+        state = peer.table.ledger.at(move.head)
+        return [] if state and state.is_choice else [move]
+
+    corrupt(peer, Play | Pass, withhold)
+
+
+def pauses_for_ever(world, peer):
+    def pause(to, statement):
+        pulse = statement.claim
+        if not isinstance(pulse.wish, Stance):
+            return [statement]
+        wish = replace(pulse.wish, pause=1 + int(world.now))
+        return [reworded(peer, statement, replace(pulse, wish=wish))]
+
+    corrupt(peer, Pulse, pause)
+
+
 ALL = (
     false_reveal,
     withheld_reveal,
@@ -155,6 +176,8 @@ ALL = (
     misplayed_bot,
     lies_about_silence,
     drops_steps,
+    sits_on_choices,
+    pauses_for_ever,
 )
 
 

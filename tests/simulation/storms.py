@@ -107,7 +107,8 @@ class Storm:
                 peer.do(commands.Continue())
         if gone:
             gone.crash()
-        self.forced = Calm(world, self.cheat, gone, self.forced).finish().forced
+        self.calm = Calm(world, self.cheat, gone, self.forced).finish()
+        self.forced = self.calm.forced
 
     def _can_spare_one(self):
         peers = self.world.peers

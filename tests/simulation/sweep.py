@@ -42,4 +42,4 @@ def _one(seed):
         storm = weather(seed)
     except AssertionError as error:
         return Sweep(1, broken=[f"seed {seed}: {str(error).splitlines()[-1]}"])
-    return Sweep(1, waived=int(storm.forced), counts=census(storm.world))
+    return Sweep(1, waived=int(storm.forced), counts=census(storm))

@@ -90,7 +90,7 @@ def test_an_old_goodbye_cannot_be_replayed(whole_game):
 
 
 def test_a_roll_that_timed_out_on_a_dropped_branch_passes_for_nobody():
-    a, b, c = world = table(3, seed=1, timer=15, bots=["normal"], manual_roll=True)
+    a, b, c = world = table(3, seed=4, timer=15, bots=["normal"], manual_roll=True)
     attentive = {a, b, c}
 
     def roll():

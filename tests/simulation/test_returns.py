@@ -6,7 +6,10 @@ import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Pick, Quit, Rematch
+from p2pludo.protocol.wire.claims import Endorsement, Handover
+from p2pludo.protocol.wire.messages import Steps
 from tests.simulation.scenes import changes, present, stop_at_choice, table
+from tests.simulation.world import says
 
 both_versions = pytest.mark.parametrize("version", [1, 2])
 
@@ -131,3 +134,30 @@ def test_a_player_who_was_away_at_the_end_gets_their_seat_in_the_rematch(version
     world.until(lambda: not any(peer.finished for peer in world))
     assert [(seat.name, seat.colour) for seat in c.state.charter.seats] == first
     assert not winner.saw(events.Failed)
+
+
+def test_a_handover_that_a_late_change_overtakes_costs_its_author_nothing(whole_game):
+    keeper, b, c, slow, e = world = table(5, bots=["normal"])
+    bot_is_to_roll(world)
+    e.crash()
+    world.loses = lambda sender, to, message: (
+        says(message, Endorsement, slow) or isinstance(message, Steps)
+    )
+    endorse = slow.table.builder.endorsement
+    slow.table.builder.endorsement = lambda key, proposal: (
+        (key != c.key and endorse(key, proposal)) or None
+    )
+    world.until(lambda: keeper.table.signer.endorsed == 1)
+    world.loses = lambda sender, to, message: (
+        says(message, Endorsement, slow)
+        or says(message, Handover, slow)
+        or isinstance(message, Steps)
+    )
+    world.until(lambda: keeper.table.signer.promised > 1)
+    (late,) = [record for record in slow.synced if says(record, Endorsement)][:1]
+    world.heal()
+    for peer in (keeper, b, c):
+        world.send(slow, peer, late)
+    world.until(lambda: b.saw(events.RollHeld), 1)
+    world.run(30)
+    assert not b.saw(events.Away, player="A") and b.saw(events.HoldEnded)

@@ -2,10 +2,12 @@
 
 import pytest
 
+from p2pludo.protocol.log import absences
 from p2pludo.protocol.log.seating import Seating
 from p2pludo.protocol.table import signer
 from p2pludo.protocol.table.local_votes import LocalVotes
 from p2pludo.protocol.table.signer import Signer
+from p2pludo.protocol.table.standstill import Standstill
 from p2pludo.protocol.table.turns import Turns
 from p2pludo.protocol.table.view_change import ViewChange
 from p2pludo.protocol.wire import crypto
@@ -51,16 +53,26 @@ def no_table_change(patch):
     patch(ViewChange, "act", lambda self: False)
 
 
+def no_way_out_of_a_standstill(patch):
+    patch(Standstill, "culprits", lambda self: set())
+
+
+def no_held_roll(patch):
+    patch(absences, "leave_short", lambda state, seat, roll, events: (state, "reduced"))
+
+
 @pytest.mark.parametrize(
     ("sabotage", "seed", "promise", "how"),
     [
         (send_before_sync, 0, "Nothing is lost", "before it was on its disk"),
-        (no_majority, 4, "One history", "another history"),
+        (no_majority, 2, "One history", "another history"),
         (the_roller_not_last, 0, "Fair dice", "rolled, but not last"),
         (a_revealed_value_reused, 1, "Fair dice", "value serves twice"),
-        (an_unchecked_signature, 36, "The host is a player", "never made"),
+        (an_unchecked_signature, 53, "The host is a player", "never made"),
         (a_yes_that_nobody_gave, 2, "One history", "unwitnessed unasked"),
-        (no_table_change, 1, "No peer is needed", "does not finish"),
+        (no_table_change, 2, "No peer is needed", "does not finish"),
+        (no_held_roll, 66, "No lone gain", "without a member"),
+        (no_way_out_of_a_standstill, 0, "No trap", "six minutes"),
     ],
 )
 def test_sabotage_is_caught(sabotage, seed, promise, how, monkeypatch):

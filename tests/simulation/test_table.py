@@ -88,9 +88,9 @@ def test_a_number_that_comes_too_late_answers_nothing():
     assert len(a.saw(events.Failed)) == 2 and a.table.view().choice
 
 
-def test_the_only_move_is_played_without_asking():
-    a, b = world = World(2, seed=1, settings=Settings(Rules())).begin()
-    world.finish()
+def test_the_only_move_is_played_without_asking(whole_game):
+    a, b = world = World(2, settings=Settings(Rules())).begin()
+    world.until(lambda: len(a.saw(events.Choice)) > 2, 900)
     assert a.saw(events.Choice) and all(
         len(choice.game.moves) > 1 for choice in a.saw(events.Choice)
     )

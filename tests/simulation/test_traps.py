@@ -7,11 +7,13 @@ import pytest
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Continue, Kick, Pause, Pick, Quit, Takeover
 from p2pludo.protocol.wire.claims import Endorsement, Handover, PauseId, Pulse, Seal, Share
+from p2pludo.protocol.wire.messages import Said
 from tests.simulation import cheats
 from tests.simulation.forgers import Forger
 from tests.simulation.scenes import changes, members, present, stop_at_choice, stop_at_roll, table
 from tests.simulation.shortcuts import cheap_signatures
 from tests.simulation.stallers import Wavers
+from tests.simulation.world import says
 
 pytestmark = pytest.mark.parametrize("version", [1, 2])
 
@@ -224,3 +226,58 @@ def test_a_hub_alone_cannot_remove_a_player_whom_it_could_have_cut_off(version, 
     if how == "cut off":
         c.do(Kick("B"))
         world.until(lambda: b not in members(c), 20)
+
+
+def test_one_vote_ends_the_pause_of_a_player_who_has_vanished(version, whole_game):
+    a, b, c, m = world = table(4, version=version)
+    b.do(Pause())
+    world.run(1)
+    b.crash()
+    says_in_pulses(m, overrulings=(PauseId(b.key, 0),))
+    world.run(200)
+    assert c.table.view().paused == ("B",)
+    m.tamper = lambda to, message: [message]
+    a.do(Continue())
+    world.until(lambda: b not in present(c), 130)
+
+
+def test_empty_changes_cannot_use_up_an_honest_rollers_time(version, whole_game):
+    """M gives its share to C alone, and makes B ask for a change before B can fetch it."""
+    m, b, c = world = table(3, version=version)
+    stop_at_roll(world, b)
+    number, m.honest = b.state.number, False
+    world.loses = lambda sender, to, message: (
+        to is b and says(message, Share, m) and (sender is m or b.state.epoch == 0)
+    )
+
+    def provoke():
+        gossip, epoch = m.table.gossip, m.state.epoch
+        pulse = gossip.pulse_of(m.key)
+        wish = replace(pulse.wish, request=epoch + 1, silent=(b.key,))
+        for gone in (True, False):
+            said = replace(pulse, serial=gossip.next_serial(), gone=gone, wish=wish)
+            world.send(m, b, Said(gossip.sign(said, epoch)))
+        world.after(1, provoke)
+
+    # No status fetches the share in time.
+    b.node._next_status = world.now + 20
+    world.after(1, provoke)
+    world.until(lambda: c.saw(events.Rolled, number=number), 4)
+    world.run(30)
+    assert not c.saw(events.Away, player="B")
+
+
+def test_after_a_change_that_altered_nothing_play_gets_its_time(version, whole_game):
+    a, m = world = table(2, version=version)
+    stop_at_choice(world, a)
+
+    def provoke():
+        gossip = m.table.gossip
+        m.table.view_change.request = m.state.epoch + 1
+        goodbye = replace(gossip.pulse_of(m.key), serial=gossip.next_serial(), gone=True)
+        world.send(m, a, Said(gossip.sign(goodbye, m.state.epoch)))
+        world.after(0.5, provoke)
+
+    provoke()
+    world.run(30)
+    assert 2 <= len(changes(a)) <= 12  # two for each rest, if the first one's proposer seems gone

@@ -39,6 +39,9 @@ class CharterSigning:
         is_agreed = self._version >= self._least_version
         return ready if ready and is_agreed and ready.plan == plans.digest(plan) else None
 
+    def has_signed(self, plan: Plan) -> bool:
+        return bool(self._draft and self.readiness(plan))
+
     def get_ready(self, plan: Plan, least_version: int = versions.FIRST) -> None:
         self._least_version = least_version
         if not self.readiness(plan):

@@ -39,6 +39,7 @@ LONGEST_WAIT = 5
 """The most turns that a bot loses for one held roll. It is also the price of a second die."""
 
 _MISSES_TO_BE_IGNORED = 2
+_FEWEST_VALUES = 2  # in a die, since one player alone could choose it
 
 Fate = Literal["reduced", "redrawn", "held", "spoiled"]
 
@@ -106,7 +107,7 @@ def leave_short(
     elif repeaters and not state.roll_off:
         events.append(RollSpoiled(state.number, seat.name, state.names(repeaters)))
         state, fate = _owe_turns(state, repeaters, 1), "spoiled"
-    elif not repeaters and len(roll.counted - missing) > 1:  # one player alone could choose the die
+    elif not repeaters and len(roll.counted - missing) >= _FEWEST_VALUES:
         return _owe_values(state, roll, absent), "reduced"
     return _owe_values(state, roll, unrevealed if absent else ()), fate
 
@@ -120,7 +121,9 @@ def end_futile_hold(state: State, events: list[Event]) -> State:
     if not (_waits(state, seat) and state.seating.can_play(seat)):
         return state
     held = state.arrears.held[seat.colour]
-    if seat.bot and held.missing <= set(state.seating.members) and held.skips < LONGEST_WAIT:
+    if seat.key:  # or else two players could be rid of any number of dice between them
+        state = _count_misses(state, seat, state.seating.among(held.missing))
+    elif held.missing <= set(state.seating.members) and held.skips < LONGEST_WAIT:
         racing = map(state.seating.seat, state.game.racing)
         if any(state.seating.can_play(other) and not _waits(state, other) for other in racing):
             return state
@@ -166,11 +169,11 @@ def open_roll(state: State) -> OpenRoll:
     colour = state.seat.colour
     if held := arrears.held.get(colour):
         return OpenRoll(commitments, {}, frozenset(commitments), held.die)
-    ignored = frozenset(
-        key for key in commitments if arrears.misses.get((key, colour), 0) >= _MISSES_TO_BE_IGNORED
+    misses = {key: arrears.misses.get((key, colour), 0) for key in state.seating.present}
+    worst = sorted(misses, key=lambda key: -misses[key])[:-_FEWEST_VALUES]
+    return OpenRoll(
+        commitments, {}, frozenset(k for k in worst if misses[k] >= _MISSES_TO_BE_IGNORED)
     )
-    enough_left = len(commitments) - len(ignored) > 1
-    return OpenRoll(commitments, {}, ignored if enough_left else frozenset())
 
 
 def _waits(state: State, seat: Seat) -> bool:

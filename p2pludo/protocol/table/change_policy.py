@@ -13,7 +13,7 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.failure_detector import FailureDetector
 from p2pludo.protocol.table.log_builder import LogBuilder
-from p2pludo.protocol.timeouts import CLOCK_MARGIN, HOST_AWAY, RETURN_REST, UNTIMED_CHOICE
+from p2pludo.protocol.timeouts import CHANGE_REST, CLOCK_MARGIN, HOST_AWAY, UNTIMED_CHOICE
 from p2pludo.protocol.wire.claims import Exit, Leave, Proposal, Resignation
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.statement import Statement
@@ -53,10 +53,13 @@ class ChangePolicy:
     def reasons(self) -> Iterator[str]:
         """All that calls for a change now, in words for the debug log."""
         state, seating = self._ledger.state, self._ledger.state.seating
+        is_resting = self._is_resting()
+        if is_resting and self._ledger.entries[-2].state.seating == seating:
+            return
         for key in self._detector.silent():
             if key in seating.present:
                 yield f"{state.name(key)} {self._detector.why_silent(key)}"
-        for key in () if self._is_resting() else self.returning():
+        for key in () if is_resting else self.returning():
             yield f"{state.name(key)} asks to return"
         for key in self.exits():
             yield f"{state.name(key)} {self._why_out(key)}"
@@ -158,7 +161,7 @@ class ChangePolicy:
     def _is_resting(self) -> bool:
         """Whether the table has just changed, and play has yet to make a step."""
         ledger = self._ledger
-        is_fresh = self._clock.now - self._epoch_began < RETURN_REST
+        is_fresh = self._clock.now - self._epoch_began < CHANGE_REST
         return is_fresh and ledger.entries[-1].change is not None and ledger.state.actor is not None
 
     def _host_could_cut_off(self, key: Key) -> bool:

@@ -30,7 +30,7 @@ from p2pludo.protocol.wire.claims import (
 )
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.errors import Illegal
-from p2pludo.protocol.wire.messages import Steps
+from p2pludo.protocol.wire.messages import Said, Steps
 from p2pludo.protocol.wire.statement import Statement
 
 ACTS: tuple[type[Any], ...] = (Share, Play, Pass)
@@ -71,6 +71,11 @@ class LogBuilder:
         if is_act and statement.head != state.head:
             self._make_room(statement)
         self._gossip.spread(statement, source)
+        # After a change the roller's time is short (see `failure_detector`), too short to wait for
+        # a status if a cheat has kept its share from the roller alone.
+        if isinstance(statement.claim, Share) and self._ledger.entries[-1].change:
+            roller = {state.actor} - {source, statement.author}
+            self._context.send(Said(statement), to=self._context.neighbours.keys() & roller)
         return True
 
     def assemble(self) -> bool:

@@ -3,7 +3,8 @@
 A majority ends a pause at once. But of two players there is no majority, and a cheat can pause
 again as often as it is overruled. So once the game has stood still for `LONGEST_STANDSTILL`, a vote
 to continue is against the *holder*, and no longer against one pause. If all the others who are
-there have cast it, the holder's pauses count for nothing until `PAUSE_BAR` has passed.
+there have cast it, the holder's pauses count for nothing until `PAUSE_BAR` has passed. If the
+holder is no longer heard, one vote is enough. Whoever still wants to wait can pause in their turn.
 """
 
 import math
@@ -88,7 +89,7 @@ class Pauses:
         has_voted = now - self._voted_at <= stood_still
         opposed = holders if has_voted and stood_still >= LONGEST_STANDSTILL else set()
         for holder in holders:
-            if self._is_opposed_by_all(holder):
+            if self._is_voted_down(holder):
                 self._barred_until[holder] = now + PAUSE_BAR
 
         made = {PauseId(key, n) for key in seating.members if (n := self._stances.of(key).pause)}
@@ -107,14 +108,16 @@ class Pauses:
         seating, stance = self._ledger.state.seating, self._stances.of
         return seating.is_majority(k for k in seating.members if pause in stance(k).overrulings)
 
-    def _is_opposed_by_all(self, holder: Key) -> bool:
-        """The holder goes by its own clock too, or the other of two could end any pause at once."""
-        if holder == self._me and self._standstill.seconds < LONGEST_STANDSTILL - CLOCK_MARGIN:
-            return False
+    def _is_voted_down(self, holder: Key) -> bool:
+        """Where one vote could decide, this peer goes by its own clock too."""
+        is_long = self._standstill.seconds >= LONGEST_STANDSTILL - CLOCK_MARGIN
         present = self._ledger.state.seating.present
         others = [key for key in present if key != holder and self._stances.is_heard(key)]
         vote = PauseId(holder, _EVERY_PAUSE)
-        return all(vote in self._stances.of(key).overrulings for key in others or [self._me])
+        votes = [vote in self._stances.of(key).overrulings for key in others or [self._me]]
+        if holder == self._me:
+            return all(votes) and is_long
+        return all(votes) or (any(votes) and is_long and not self._stances.is_heard(holder))
 
     def _holders(self) -> set[Key]:
         """Who keeps the clock stopped. An echo may be made up, so its sender is one of them."""

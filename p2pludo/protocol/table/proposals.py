@@ -31,6 +31,7 @@ class Proposals:
         self._detector = detector
         self._stances = detector.stances
         self._policy = policy
+        self._excused: dict[tuple[Key, int], int] = {}  # by player and log epoch, which handover
 
     def held(self, epoch: int) -> Statement[Proposal] | None:
         """The proposal for an epoch, if its proposer has sent it."""
@@ -53,6 +54,22 @@ class Proposals:
             and change_steps.continues(self._ledger.at, state, handover, forked)
             and absences.pays_values(state, handover)
         }
+
+    def overtaken(self, epoch: int) -> list[Key]:
+        """Who handed over before a late change made them owe a value, and needs another try.
+
+        Each player gets one for that change, or a cheat could make every epoch fail.
+        """
+        state = self._ledger.state
+        return [
+            handover.author
+            for handover in self._pool.all(Handover)
+            if handover.epoch == epoch
+            and handover.author in state.seating.present
+            and handover.claim.log_epoch < state.epoch
+            and not absences.pays_values(state, handover)
+            and self._excused.setdefault((handover.author, state.epoch), epoch) == epoch
+        ]
 
     def endorsers(self, proposal: Statement[Proposal]) -> list[Key]:
         return [key for key in proposal.claim.present if self._builder.endorsement(key, proposal)]

@@ -197,6 +197,9 @@ class Table:
             case _:
                 raise Problem("The game is under way: that is for the lobby.")
         self.update()
+        pulse = self.gossip.pool.get(Pulse, self._context.me)
+        if pulse and isinstance(command, commands.Continue):
+            self._context.emit(Save(Said(pulse)), Sync())  # so that a restart brings no pause back
 
     def _restore(self, record: Record) -> None:
         match record:
@@ -265,9 +268,6 @@ class Table:
             listening=self.signer.floor is None,
         )
         self.gossip.pulse(self._stances.own, self.players, state.epoch)
-        pulse = self.gossip.pool.get(Pulse, self._context.me)
-        if pulse and self._stances.own.overrulings != before.overrulings:
-            self._context.emit(Save(Said(pulse)), Sync())  # so that a restart brings no pause back
         return self._stances.own != before
 
     def _close(self) -> bool:

@@ -146,7 +146,7 @@ class ViewChange:
             paid = self._proposals.endorsers(proposal)
         else:
             owed, debtors = "handover", present
-            paid = list(self._proposals.handovers(epoch))
+            paid = [*self._proposals.handovers(epoch), *self._proposals.overtaken(epoch)]
         debts = [Debt(key, (owed, epoch)) for key in debtors if key not in paid]
         # Leaving a failed epoch takes a quorum's requests again. A player who is needed for that
         # and does not ask would otherwise hold the table for ever, with nobody named.
@@ -166,7 +166,9 @@ class ViewChange:
         return [
             key
             for key in self.able()
-            if requests[key] <= state.epoch or not silent <= set(stances.of(key).silent)
+            if requests[key] <= state.epoch
+            or stances.epoch_of(key) != state.epoch
+            or not silent <= set(stances.of(key).silent)
         ]
 
     def able(self) -> tuple[Key, ...]:
@@ -216,6 +218,8 @@ class ViewChange:
             reason = f"epoch {epoch} has taken too long"
         elif not self._can_propose(epoch):
             reason = f"{state.name(proposer)} cannot propose for epoch {epoch}"
+        elif self._proposals.overtaken(epoch):
+            reason = f"a handover for epoch {epoch} lacks a value that is now owed"
         return self._request(reason) or self._hand_over()
 
     def _request(self, reason: str | None) -> bool:
@@ -283,8 +287,14 @@ class ViewChange:
         return True
 
     def _agreed_epoch(self) -> int | None:
-        """The latest open epoch that a quorum, or the whole unwitnessed group, has asked for."""
-        requests, group = self._requests(), self._policy.unwitnessed_group()
+        """The latest open epoch that a quorum, or the whole unwitnessed group, has asked for.
+
+        The request of a player whose log is in a later epoch counts once this peer has caught up.
+        Until then it cannot know which values its handover must reveal.
+        """
+        own, epoch_of = self._ledger.state.epoch, self._detector.stances.epoch_of
+        requests = {k: e for k, e in self._requests().items() if (epoch_of(k) or 0) <= own}
+        group = self._policy.unwitnessed_group()
         closed = self._signer.closed_epoch
         for epoch in sorted({e for e in requests.values() if e > closed}, reverse=True):
             askers = {key for key, wanted in requests.items() if wanted >= epoch}

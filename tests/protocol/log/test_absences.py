@@ -152,6 +152,25 @@ def test_nobody_is_ignored_if_the_roller_would_then_roll_alone():
     assert signers.state.seat.name == "Ann" and len(signers.state.roll.counted) == 2
 
 
+def test_of_two_who_keep_dropping_out_the_worse_is_ignored():
+    signers = Signers(3)
+    for absentee in (BOB, BOB, CY, CY, CY):
+        rolls(signers, "Cy")
+        drop_out(until_roll(signers, "Ann"), absentee)
+        come_back(signers)
+    rolls(signers, "Cy")
+    assert until_roll(signers, "Ann").state.roll.ignored == {signers.state.charter.keys[CY]}
+
+
+def test_a_persons_held_die_that_is_dropped_counts_against_whoever_kept_a_value_from_it():
+    signers = until_roll(Signers(3), "Ann")
+    signers.ledger.append(change(signers, [BOB, CY], shares=signers.next_step()[1:2]))
+    signers.ledger.append(change(signers, [ANN, CY]))
+    assert not signers.state.arrears.held[0].die
+    rolls(signers, "Ann")
+    assert signers.state.arrears.misses[signers.state.charter.keys[BOB], 0] == 1
+
+
 def test_a_roll_that_only_the_roller_would_be_left_in_is_drawn_again():
     signers = Signers(3)
     drop_out(until_roll(signers, "Cy"), CY)
