@@ -37,8 +37,8 @@ class TableOfVersion2(Table):
         seat = self.game.seat
         if seat in self.held:
             return set(self.present)
-        unreliable = {key for key in self.present if self.misses[key, seat] >= 2}
-        return unreliable if len(self.present) - len(unreliable) >= 2 else set()
+        by_misses = sorted(self.present, key=lambda key: -self.misses[key, seat])
+        return {key for key in by_misses[:-2] if self.misses[key, seat] >= 2}
 
     def take_die(self):
         hold = self.held.pop(self.game.seat, None)
@@ -140,7 +140,9 @@ class TableOfVersion2(Table):
         hold = self.held[seat]
         wanted = set(hold.roll.unrevealed())
         absent = wanted - set(self.present)
-        if not self.owners[seat] and wanted <= set(self.members) and hold.skips < MOST_SKIPS:
+        if self.owners[seat]:
+            self.misses.update((key, seat) for key in wanted if key in self.members)
+        elif wanted <= set(self.members) and hold.skips < MOST_SKIPS:
             if set(self.game.playing()) - set(self.waiting()):
                 hold.skips += 1
                 self.charge(absent, 1)

@@ -409,6 +409,48 @@ def test_ignores_a_value_that_is_not_owed(judge):
     judge(with_anns_return(lambda owed: [bytes(32), owed]))
 
 
+def trio():
+    """Ann, Bob and Cy at the official rules, after the roll-off."""
+    charter = signed_charter(2, [[], 0, True, True], {0: ANN, 1: BOB, 2: CY})
+    return at_the_first_move(Writer(charter))
+
+
+def play_to_cys_next_turn(writer):
+    writer.play_until(lambda: writer.table.game.seat != 2)
+    writer.play_until(lambda: writer.table.game.seat == 2)
+
+
+@pytest.mark.parametrize(
+    ("absentees", "ignored"),
+    [([BOB, BOB, ANN, ANN], ANN), ([ANN, ANN, BOB, BOB, BOB], BOB)],
+    ids=["the first in the charter", "the one with more misses"],
+)
+def test_ignores_one_of_two_who_keep_missing_at_a_table_of_three(absentees, ignored, judge):
+    writer = trio()
+    for absentee in absentees:
+        play_to_cys_next_turn(writer)
+        writer.add(writer.change([p for p in (ANN, BOB, CY) if p is not absentee]))
+        writer.add(writer.change([ANN, BOB, CY]))
+    for _ in range(4):  # One die could agree by chance.
+        play_to_cys_next_turn(writer)
+        assert writer.table.open_roll.ignored == {ignored.key}
+    judge(writer.file(writer.roll()))
+
+
+def test_a_persons_dropped_roll_is_a_miss_for_whoever_kept_a_value_back(judge):
+    writer = trio()
+    play_to_cys_next_turn(writer)
+    writer.add(writer.change([ANN, BOB]))  # Cy's roll is held, and all three owe their values.
+    writer.add(writer.change([BOB, CY]))  # Only Ann's is still wanted.
+    play_to_cys_next_turn(writer)
+    assert [writer.table.misses[player.key, 2] for player in (ANN, BOB, CY)] == [1, 0, 0]
+    writer.add(writer.change([ANN, BOB, CY]))
+    play_to_cys_next_turn(writer)
+    writer.add(writer.change([BOB, CY]))  # Ann is now a repeater, so the roll is spoiled.
+    assert writer.table.game.seat == 1
+    judge(writer.file(writer.roll()))
+
+
 @pytest.mark.parametrize(
     ("settings", "complaint"),
     [
