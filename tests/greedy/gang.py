@@ -12,6 +12,8 @@ TO_PUT_OFF_OWN_DIE = 0.01
 TO_USE_THE_ONE_PICK = 0.08
 TO_SKIP_A_RIVAL = 0.04
 
+_MOST_ROLLS = 2000  # after that the gang plays fair, since it could stand still for ever
+
 
 class Gang:
     """`members` cheat so that one of the `favoured` colours wins."""
@@ -35,6 +37,8 @@ class Gang:
         return game.ranking[0] in self._favoured
 
     def _tries(self, trick, argument):
+        if self._table.state.number > _MOST_ROLLS:
+            return False
         with suppress(Illegal):
             trick(argument)
             self.tricks += 1
@@ -49,7 +53,8 @@ class Gang:
         state = self._table.state
         if state.roll_off:
             return None
-        able = [key for key in self._members if key in state.roll.counted or key == state.seat.key]
+        needed = {state.seat.key, *state.roll.counted} - state.roll.recorded.keys()
+        able = [key for key in self._members if key in needed]
         surplus, key = max(((self._surplus(state, key), key) for key in able), default=(0, None))
         return key if surplus > 0 else None
 

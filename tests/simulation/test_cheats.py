@@ -29,7 +29,8 @@ def honest_ones_finish(world):
     "trick", [cheats.false_reveal, cheats.copied_commitment, cheats.misplayed_bot]
 )
 def test_an_illegal_statement_is_a_proof(trick, players):
-    world = table(players, bots=["normal"] * (trick is cheats.misplayed_bot))
+    bots = ["normal"] * (trick is cheats.misplayed_bot)
+    world = table(players, seed=7, bots=bots)  # in this short game the bot gets a choice
     keeper = world.peers[0]
     trick(world, keeper)
     for peer in honest_ones_finish(world):

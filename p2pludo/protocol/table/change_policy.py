@@ -54,7 +54,7 @@ class ChangePolicy:
         """All that calls for a change now, in words for the debug log."""
         state, seating = self._ledger.state, self._ledger.state.seating
         is_resting = self._is_resting()
-        if is_resting and self._ledger.entries[-2].state.seating == seating:
+        if is_resting and self._last_change_was_empty():
             return
         for key in self._detector.silent():
             if key in seating.present:
@@ -163,6 +163,10 @@ class ChangePolicy:
         ledger = self._ledger
         is_fresh = self._clock.now - self._epoch_began < CHANGE_REST
         return is_fresh and ledger.entries[-1].change is not None and ledger.state.actor is not None
+
+    def _last_change_was_empty(self) -> bool:
+        before, after = (entry.state for entry in self._ledger.entries[-2:])
+        return (before.seating, before.moment) == (after.seating, after.moment)
 
     def _host_could_cut_off(self, key: Key) -> bool:
         """Whether, by their last pulse, the others heard this player only through the host.
