@@ -31,6 +31,9 @@ class TableOfVersion2(Table):
         has_choice = len(self.game.moves()) >= 2 or not self.charter.auto_move
         return self.charter.timer > 0 and has_choice
 
+    def roller_for_bot(self, contributors):
+        return min(contributors, key=lambda key: self.misses[key, self.game.seat], default=None)
+
     # When a roll opens
 
     def ignored(self):
@@ -107,9 +110,12 @@ class TableOfVersion2(Table):
         roll, in_roll_off = self.open_roll, self.game.roll_off is not None
         absentees = [key for key in missing if key in self.members]
         repeaters = [key for key in absentees if self.misses[key, seat]]
+        all_missed_twice = all(self.misses[key, seat] >= 2 for key in absentees)
         self.misses.update((key, seat) for key in absentees)
 
-        if absentees and not self.owners[seat]:
+        if absentees and all_missed_twice:
+            pass  # It is drawn again, and nobody is charged.
+        elif absentees and not self.owners[seat]:
             if in_roll_off:
                 self.charge(absentees, MOST_SKIPS)
             else:

@@ -71,7 +71,7 @@ class Table:
             return Due({}, None, owner or self.present[0], moves, may_pass, for_bot=not owner)
         commitments = self.open_roll.commitments if self.open_roll else {}
         owed = {key: commitments[key] for key in self.present if key in commitments}
-        return Due(owed, owner or next(iter(owed), None))
+        return Due(owed, owner or self.roller_for_bot(owed))
 
     # Turns
 
@@ -101,6 +101,9 @@ class Table:
             self.number += 1
             commitments = {key: self.standing[key] for key in self.present}
             self.open_roll = Roll(self.number, self.game.turn, commitments, self.ignored())
+
+    def roller_for_bot(self, contributors):
+        return next(iter(contributors), None)
 
     def ignored(self):
         return set()
