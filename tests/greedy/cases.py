@@ -15,6 +15,7 @@ class Case(NamedTuple):
     favoured: int = 1  # for how many of the cheats they all play
     preset: str = "official"
     version: int = 2
+    only_by_picks: bool = False
 
     @property
     def fair(self):
@@ -31,7 +32,7 @@ class Case(NamedTuple):
         else:
             members = rng.sample(keys, self.cheats)
         favoured = [table.state.racing_seats(key)[0].colour for key in members[: self.favoured]]
-        gang = Gang(table, members, favoured)
+        gang = Gang(table, members, favoured, self.only_by_picks)
         return gang.play(), gang.tricks
 
 
@@ -43,11 +44,12 @@ CASES = (
     Case(3, preset="casual"),
     Case(3, bots=1),
     Case(4),
+    Case(4, cheats=2, only_by_picks=True),
     Case(3, cheats=2),
     Case(3, bots=1, cheats=2),
     Case(4, cheats=2),
     Case(4, cheats=2, favoured=2),
     Case(2, preset="casual", version=1),
     Case(3, bots=1, version=1),
-    Case(4, cheats=2, version=1),
+    Case(4, cheats=2, version=1, only_by_picks=True),
 )

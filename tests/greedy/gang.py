@@ -16,9 +16,10 @@ _MOST_ROLLS = 2000  # after that the gang plays fair, since it could stand still
 
 
 class Gang:
-    """`members` cheat so that one of the `favoured` colours wins."""
+    """`members` cheat so that one of the `favoured` colours wins, perhaps `only_by_picks`."""
 
-    def __init__(self, table, members, favoured):
+    def __init__(self, table, members, favoured, only_by_picks=False):
+        self._only_by_picks = only_by_picks  # between two dice that they can see
         self.tricks = 0  # that the rules let through
         self._table, self._members, self._favoured = table, members, favoured
         self._evaluator = Evaluator.of(table.state.game)
@@ -46,7 +47,7 @@ class Gang:
         return False
 
     def _would_pass(self, game, move):
-        is_ours = self._table.state.seat.key in self._members
+        is_ours = self._table.state.seat.key in self._members and not self._only_by_picks
         return is_ours and self._worth(game.pass_turn()) > self._worth(game.play(move))
 
     def _who_drops_out(self):
@@ -62,11 +63,12 @@ class Gang:
         """What dropping out of this roll would gain, above what it must gain to be worth it."""
         table, game, seat = self._table, state.game, state.seat
         sees_die = state.actor in self._members
-        gives_other_die = self._is_free or (
-            seat.key and (key, seat.colour) not in state.arrears.misses
-        )
+        misses = state.arrears.misses.get((key, seat.colour), 0)
+        gives_other_die = self._is_free or misses >= 2 or (seat.key and not misses)
+        if self._only_by_picks and not (key != seat.key and gives_other_die and sees_die):
+            return 0
         if key != seat.key and gives_other_die and not sees_die:
-            return int(not self._is_free)  # it gains nothing, but the next time spoils the roll
+            return int(not self._is_free and not misses)  # so that the next time spoils the roll
         if not sees_die and self._worth(game.pass_turn()) - self._worth(game) < TO_SKIP_A_RIVAL / 4:
             return 0  # a rough look says that it is not worth weighing each die
         dice = [table.die()] if sees_die else state.bag.faces

@@ -16,7 +16,9 @@ def test_at_a_table_of_two_version_2_refuses_every_trick():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", [Case(3, bots=1), Case(4, cheats=2)], ids=["keeper", "pair"])
+@pytest.mark.parametrize(
+    "case", [Case(3, bots=1), Case(4, cheats=2, only_by_picks=True)], ids=["keeper", "pair"]
+)
 def test_version_2_takes_away_what_they_won(case):
     def wins(version):
         return sum(case._replace(version=version).play(seed)[0] for seed in range(40))

@@ -16,7 +16,9 @@ loses the turn, since a second pick must not pay, and so does the absentee, sinc
 lose a turn must not pay either.
 
 After two misses on one seat's rolls, a player's value is *ignored* in that seat's later rolls.
-Their absence then changes nothing, so nobody can hold a rival back for a whole game.
+Their absence then changes nothing, so nobody can hold a rival back for a whole game. If too few
+values would be left, it is still needed, and a roll that lacks it is drawn again. That is no pick,
+for a bot's roll is ended by whoever has missed it least, and so the absentee has not seen the die.
 
 Every value that a roll had to do without is revealed in its author's next handover. So an absentee
 cannot return without it, and the log shows the die that would have been.
@@ -95,12 +97,15 @@ def leave_short(
     unrevealed = roll.counted - roll.recorded.keys()
     missing = unrevealed - set(state.seating.present)
     absent = state.seating.among(missing)
-    repeaters = [key for key in absent if (key, seat.colour) in state.arrears.misses]
+    misses = {key: state.arrears.misses.get((key, seat.colour), 0) for key in absent}
+    repeaters = [key for key in absent if misses[key]]
     state = _count_misses(state, seat, absent)
 
-    fate: Fate = "redrawn"
-    if seat.bot and absent and state.roll_off:
-        state = _owe_turns(state, absent, LONGEST_WAIT)
+    fate: Fate
+    if absent and min(misses.values()) >= _MISSES_TO_BE_IGNORED:
+        fate = "redrawn"
+    elif seat.bot and absent and state.roll_off:
+        state, fate = _owe_turns(state, absent, LONGEST_WAIT), "redrawn"
     elif seat.bot and absent:
         events.append(RollHeld(state.number, seat.name, state.names(absent)))
         state, fate = _with_held(state, seat.colour, HeldRoll(state.number, roll)), "held"
@@ -109,6 +114,8 @@ def leave_short(
         state, fate = _owe_turns(state, repeaters, 1), "spoiled"
     elif not repeaters and len(roll.counted - missing) >= _FEWEST_VALUES:
         return _owe_values(state, roll, absent), "reduced"
+    else:
+        fate = "redrawn"
     return _owe_values(state, roll, unrevealed if absent else ()), fate
 
 

@@ -60,9 +60,13 @@ class State(NamedTuple):
 
     @property
     def actor(self) -> Key | None:
-        """Who signs the turn's last share or its move: the seat's player, or the bot's keeper."""
+        """Who signs the turn's last share or its move: the seat's player, or the bot's keeper.
+
+        A keeper who has dropped out of the bot's rolls leaves the last share to one who has not.
+        """
         if self.roll:
-            return self.seat.key or self.contributors[0]
+            seat, misses = self.seat, self.arrears.misses
+            return seat.key or min(self.contributors, key=lambda k: misses.get((k, seat.colour), 0))
         if self.game.moves:
             return self.seat.key or self.seating.present[0]
         return None

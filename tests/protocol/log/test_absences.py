@@ -162,6 +162,19 @@ def test_of_two_who_keep_dropping_out_the_worse_is_ignored():
     assert until_roll(signers, "Ann").state.roll.ignored == {signers.state.charter.keys[CY]}
 
 
+def test_two_of_three_can_hold_a_bot_only_twice_each_and_then_do_not_see_its_die():
+    signers = Signers(3, bot="easy")
+    for absentee in (ANN, ANN, BOB, BOB, BOB, ANN):
+        rolls(signers, "Cy")
+        if until_roll(signers, "Botho").state.roll.held_die:
+            rolls(signers, "Cy")
+        drop_out(until_roll(signers, "Botho"), absentee)
+        come_back(signers)
+    bots_rolls = [held for held in since(signers, 0, RollHeld) if held.player == "Botho"]
+    assert len(bots_rolls) == 4 and len(since(signers, 0, RollDisturbed)) == 2
+    assert signers.state.seat.bot and signers.state.actor == signers.state.charter.keys[CY]
+
+
 def test_a_persons_held_die_that_is_dropped_counts_against_whoever_kept_a_value_from_it():
     signers = until_roll(Signers(3), "Ann")
     signers.ledger.append(change(signers, [BOB, CY], shares=signers.next_step()[1:2]))
