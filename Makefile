@@ -25,6 +25,8 @@ test-slow: .venv/for-work
 # Sweeps that take an hour or more.
 soak: .venv/for-work
 	$(BIN)/python -m tests.simulation $(SEEDS)
+	$(BIN)/python -m tests.simulation.tricks
+	$(BIN)/python -m tests.greedy
 	$(BIN)/python -m tests.guards
 
 lint: .venv/for-work

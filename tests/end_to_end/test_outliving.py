@@ -47,6 +47,21 @@ def test_three_finish_when_the_host_is_killed(spawn):
     finish(*guests)
 
 
+@pytest.mark.slow
+def test_a_host_who_is_killed_between_its_consent_and_the_charter_resumes(spawn):
+    never_begins = (
+        "import sys, p2pludo.cli.main as cli, p2pludo.protocol.node as node; "
+        "node.Node._ask_to_begin = lambda *_: None; sys.exit(cli.main())"
+    )
+    flags = "--code", "c", *LOCAL, *FAST
+    program = [sys.executable, "-c", never_begins]
+    host = spawn("host", "--seats", 2, "--rules", "casual", "--name", "A", *flags, program=program)
+    guest = spawn("join", host.expect("listening")["address"], "--name", "B", *flags)
+    guest.expect("started")
+    host.kill()
+    finish(guest, spawn("resume", "--name", "A", *FAST))
+
+
 @unix_only
 def test_a_frozen_peer_is_set_away_and_comes_back(spawn):
     a, b, c = table(spawn, 3, manner=SLOW)

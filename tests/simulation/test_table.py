@@ -334,3 +334,10 @@ def test_a_roll_takes_one_round_trip():
     start = world.now
     world.until(lambda: a.finished, 3000)
     assert (world.now - start) / len(a.saw(events.Rolled)) < 0.105
+
+
+def test_a_roll_that_ran_out_of_time_still_gets_its_automatic_move():
+    settings = Settings(Rules(), timer=15)
+    a, b = world = World(2, settings=settings, manual_roll=True).begin()
+    world.until(lambda: b.saw(events.Moved), 900)
+    assert len(b.saw(events.Moved)[0].game.moves) == 1 and not a.saw(events.Cheated)

@@ -19,6 +19,8 @@ SAMPLES = Path(__file__).parents[1] / "samples"
         ("casual-pair", "6a5c584dbb70b79d", {"finished": True, "rolls": 142, "ranking": ["B"]}),
         ("stormy-six", "f13d5517a94c475c", {"finished": False, "rolls": 138, "cheats": ["A", "E"]}),
         ("unwitnessed", "73db1e01b43f226b", {"unwitnessed": True, "ranking": ["B", "A", "C"]}),
+        ("named-options", "2e357e42f6e5e3c1", {"protocol": 2, "rolls": 146, "ranking": ["Botho"]}),
+        ("held-rolls", "cb237f061defa149", {"rolls": 84, "suspects": ["Di", "Ann", "Bob"]}),
     ],
 )
 def test_a_log(name, head, facts):
@@ -36,6 +38,14 @@ def test_a_data_folder_with_an_unfinished_game(home, spawn):
     game.expect("choose", player="Ann", number=9, moves=[[2, 3]])
     game.kill()
     assert verify(spawn("resume", *FAST).expect("over")["log"])["finished"]
+
+
+def test_a_data_folder_with_an_unfinished_game_of_version_2(home, spawn):
+    shutil.copytree(SAMPLES / "folder-3", home)
+    game = spawn("resume")
+    assert game.expect("started")["game"].startswith("0fd61da1acab14e2")
+    game.expect("choose", player="Ann", number=11, moves=[[7, 8]])
+    assert not list(home.glob("games/*.damaged"))
 
 
 def test_a_data_folder_with_a_game_through_a_relay(home, spawn, real_relay):

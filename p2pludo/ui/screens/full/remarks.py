@@ -1,4 +1,4 @@
-"""Chat and other news that no view and no log holds, so the screen has to remember it."""
+"""Chat, and news that no view holds or that the next moves would push away before it is read."""
 
 import time
 from collections import deque
@@ -12,6 +12,8 @@ from p2pludo.ui.words import wording
 _NEWS = (
     events.KickWanted,
     events.Cheated,
+    events.RollHeld,
+    events.RollSpoiled,
     events.Rewound,
     events.SplitOff,
     events.RematchOffered,
