@@ -6,11 +6,20 @@ import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Continue, Kick, Pause, Pick, Quit, Takeover
+from p2pludo.protocol.log.change_steps import proposer
 from p2pludo.protocol.wire.claims import Endorsement, Handover, PauseId, Pulse, Seal, Share
 from p2pludo.protocol.wire.messages import Said
 from tests.simulation import cheats
 from tests.simulation.forgers import Forger
-from tests.simulation.scenes import changes, members, present, stop_at_choice, stop_at_roll, table
+from tests.simulation.scenes import (
+    changes,
+    hand_over,
+    members,
+    present,
+    stop_at_choice,
+    stop_at_roll,
+    table,
+)
 from tests.simulation.shortcuts import cheap_signatures
 from tests.simulation.stallers import Wavers
 from tests.simulation.world import says
@@ -281,3 +290,25 @@ def test_after_a_change_that_altered_nothing_play_gets_its_time(version, whole_g
     provoke()
     world.run(30)
     assert 2 <= len(changes(a)) <= 12  # two for each rest, if the first one's proposer seems gone
+
+
+def test_an_away_player_who_is_needed_and_never_hands_over_is_named(version, whole_game):
+    a, m, c = world = table(3, version=version)
+    cheats.corrupt(m, Share | Handover, lambda to, statement: [])
+    world.until(lambda: m not in present(a))
+    c.crash()
+    world.until(lambda: "B" in a.table.view().waiting, 360)
+
+
+def test_an_away_player_who_is_needed_and_sits_on_its_own_epoch_is_named(version, whole_game):
+    a, m, c = world = table(3, version=version)
+    m.crash()
+    world.until(lambda: m not in present(a))
+    c.crash()
+    m.start()
+    m.honest, m.table.view_change.act = False, lambda: False
+    world.until(lambda: m.state.head == a.state.head)
+    epoch = next(e for e in range(a.state.epoch + 1, 99) if proposer(a.state, e) == m.key)
+    m.table.view_change.request = epoch
+    hand_over(m, epoch)
+    world.until(lambda: "B" in a.table.view().waiting, 360)

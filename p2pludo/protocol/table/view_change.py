@@ -163,13 +163,19 @@ class ViewChange:
         if self.request <= state.epoch or not self._reason_to_change():
             return []
         requests, silent = self._requests(), set(stances.own.silent) & set(state.seating.present)
-        return [
-            key
-            for key in self.able()
-            if requests[key] <= state.epoch
-            or stances.epoch_of(key) != state.epoch
-            or not silent <= set(stances.of(key).silent)
-        ]
+        # An away player owes a change nothing, and yet there may be no quorum without them.
+        promised = self._signer.promised
+        handed = self._proposals.handovers(promised)
+
+        def backs_it(key: Key) -> bool:
+            return (
+                stances.epoch_of(key) == state.epoch < requests[key]
+                and silent <= set(stances.of(key).silent)
+                and (key in handed or not self._signer.is_changing)
+                and (requests[key] > promised or self.request <= promised)
+            )
+
+        return [key for key in self.able() if not backs_it(key)]
 
     def able(self) -> tuple[Key, ...]:
         """Who could take part in a change now."""
