@@ -6,7 +6,7 @@ import pytest
 
 from p2pludo.cli.main import main
 from p2pludo.protocol.events import Rolled
-from p2pludo.protocol.log import audit
+from p2pludo.protocol.log import audit, stalls
 from p2pludo.protocol.wire.claims import Exit, Pass
 from tests.simulation.shortcuts import shortcuts
 from tests.tables import (
@@ -84,7 +84,8 @@ def test_a_stall_that_decides_a_game_names_whom_it_helped_and_shows_in_the_resul
 
 
 @pytest.mark.parametrize(("times", "suspects"), [(2, []), (3, ["Bob"])])
-def test_small_stalls_deserve_a_look_from_the_third(verify, times, suspects):
+def test_small_stalls_deserve_a_look_from_the_third(verify, times, suspects, monkeypatch):
+    monkeypatch.setattr(stalls, "MUCH", 100)
     signers = Signers(3)
     for _ in range(times):
         drop_out(until_roll(signers, "Bob"), 1)
@@ -98,9 +99,10 @@ def test_a_player_who_had_revealed_did_not_stall(verify):
     assert verify(signers, "--json")["stalls"] == []
 
 
+@pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.parametrize("is_showing", [False, True])
-def test_a_held_die_is_traced_to_the_roll_that_drew_it(verify, is_showing):
-    signers = until_roll(Signers(3), "Bob")
+def test_a_held_die_is_traced_to_the_roll_that_drew_it(verify, is_showing, seed):
+    signers = until_roll(Signers(3, seed=seed), "Bob")
     number = signers.state.number
     if is_showing:
         signers.ledger.append(signers.next_step())

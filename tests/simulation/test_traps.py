@@ -8,7 +8,7 @@ from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Continue, Kick, Pause, Pick, Quit, Takeover
 from p2pludo.protocol.log.change_steps import proposer
 from p2pludo.protocol.wire.claims import Endorsement, Handover, PauseId, Pulse, Seal, Share
-from p2pludo.protocol.wire.messages import Said
+from p2pludo.protocol.wire.messages import Said, Status
 from tests.simulation import cheats
 from tests.simulation.forgers import Forger
 from tests.simulation.scenes import (
@@ -69,9 +69,10 @@ def test_after_five_minutes_the_others_end_a_pause_and_bar_the_next(version, pla
     world.until(lambda: rolls(a) > before, 15)
 
     a.thinks = b.thinks = lambda: None
+    world.run(280)
     b.do(Pause())
     assert "The others ended your last pause" in str(b.saw(events.Failed)[-1].problem)
-    world.run(302)
+    world.run(22)
     b.do(Pause())
     world.until(lambda: a.table.view().paused == ("B",), 3)
 
@@ -168,7 +169,9 @@ def test_an_endorsement_under_a_wrong_head_pays_nothing(version, whole_game):
     a, b, m, d, e = world = table(5, version=version)
     Forger(Endorsement, "head", far=True)(world, m)
     e.crash()
-    world.until(lambda: e not in present(a), 60)
+    world.until(lambda: a.table.signer.endorsed)
+    world.until(lambda: a.table.view().stalled == ("C",), 5)
+    world.until(lambda: e not in present(a), 20)
     assert present(a) == [a, b, d]
 
 
@@ -195,6 +198,31 @@ def test_a_debt_goes_on_from_where_it_stood_after_a_change_that_alters_nothing(v
     world.until(lambda: changes(a), 5)
     assert present(a) == [a, b, m]
     world.until(lambda: m not in present(a), 30)
+
+
+def test_a_goodbye_that_causes_a_change_sets_its_author_away_though_it_is_taken_back(version):
+    a, b, m = world = table(3, version=version)
+    stop_at_choice(world, a)
+    gossip = m.table.gossip
+    for gone in (True, False):
+        said = replace(gossip.pulse_of(m.key), serial=gossip.next_serial(), gone=gone)
+        for other in (a, b):
+            world.send(m, other, Said(gossip.sign(said)))
+    world.until(lambda: changes(a), 5)
+    assert present(a) == [a, b]
+
+
+def test_a_player_who_returns_only_to_leave_again_lets_play_make_a_step(version, whole_game):
+    a, b, m = world = table(3, version=version)
+    stop_at_choice(world, a)
+    for _ in range(40):
+        if m in present(m):
+            m.do(Quit())
+            m.crash(cleanly=True)
+            world.until(lambda: m not in present(a))
+            m.start()
+        world.run(0.5)
+    assert 4 <= len(changes(a)) <= 10
 
 
 def test_a_player_who_keeps_asking_to_return_and_never_does_stops_no_play(version, whole_game):
@@ -256,7 +284,8 @@ def test_empty_changes_cannot_use_up_an_honest_rollers_time(version, whole_game)
     stop_at_roll(world, b)
     number, m.honest = b.state.number, False
     world.loses = lambda sender, to, message: (
-        to is b and says(message, Share, m) and (sender is m or b.state.epoch == 0)
+        isinstance(message, Status)  # so that none fetches the share in time
+        or (to is b and says(message, Share, m) and sender is m)
     )
 
     def provoke():
@@ -268,10 +297,9 @@ def test_empty_changes_cannot_use_up_an_honest_rollers_time(version, whole_game)
             world.send(m, b, Said(gossip.sign(said, epoch)))
         world.after(1, provoke)
 
-    # No status fetches the share in time.
-    b.node._next_status = world.now + 20
     world.after(1, provoke)
     world.until(lambda: c.saw(events.Rolled, number=number), 4)
+    world.heal()
     world.run(30)
     assert not c.saw(events.Away, player="B")
 
