@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Answer, Continue, Kick, Pause, Pick, Quit, Takeover
+from p2pludo.protocol.commands import Answer, Continue, Kick, Pause, Pick, Quit, Resign, Takeover
 from p2pludo.protocol.log.change_steps import proposer
 from p2pludo.protocol.wire.claims import Endorsement, Handover, PauseId, Pulse, Seal, Share
 from p2pludo.protocol.wire.messages import Said, Status
@@ -216,7 +216,7 @@ def test_a_player_who_returns_only_to_leave_again_lets_play_make_a_step(version,
     a, b, m = world = table(3, version=version)
     stop_at_choice(world, a)
     for _ in range(40):
-        if m in present(m):
+        if m in present(m) and m in present(a):
             m.do(Quit())
             m.crash(cleanly=True)
             world.until(lambda: m not in present(a))
@@ -278,30 +278,18 @@ def test_one_vote_ends_the_pause_of_a_player_who_has_vanished(version, whole_gam
     world.until(lambda: b not in present(c), 130)
 
 
-def test_empty_changes_cannot_use_up_an_honest_rollers_time(version, whole_game):
-    """M gives its share to C alone, and makes B ask for a change before B can fetch it."""
+def test_after_a_change_a_share_that_skips_the_roller_is_forwarded_at_once(version, whole_game):
+    """Or else a few empty changes, each before the next status, would use up the roller's time."""
     m, b, c = world = table(3, version=version)
     stop_at_roll(world, b)
     number, m.honest = b.state.number, False
     world.loses = lambda sender, to, message: (
-        isinstance(message, Status)  # so that none fetches the share in time
-        or (to is b and says(message, Share, m) and sender is m)
+        isinstance(message, Status) or ((sender, to) == (m, b) and says(message, Share))
     )
-
-    def provoke():
-        gossip, epoch = m.table.gossip, m.state.epoch
-        pulse = gossip.pulse_of(m.key)
-        wish = replace(pulse.wish, request=epoch + 1, silent=(b.key,))
-        for gone in (True, False):
-            said = replace(pulse, serial=gossip.next_serial(), gone=gone, wish=wish)
-            world.send(m, b, Said(gossip.sign(said, epoch)))
-        world.after(1, provoke)
-
-    world.after(1, provoke)
-    world.until(lambda: c.saw(events.Rolled, number=number), 4)
-    world.heal()
-    world.run(30)
-    assert not c.saw(events.Away, player="B")
+    assert not world.run(2, until=lambda: c.saw(events.Rolled, number=number))
+    for peer in world:
+        peer.table.view_change.request = 1
+    world.until(lambda: c.saw(events.Rolled, number=number), 2)
 
 
 def test_after_a_change_that_altered_nothing_play_gets_its_time(version, whole_game):
@@ -322,9 +310,13 @@ def test_after_a_change_that_altered_nothing_play_gets_its_time(version, whole_g
 
 def test_an_away_player_who_is_needed_and_never_hands_over_is_named(version, whole_game):
     a, m, c = world = table(3, version=version)
-    cheats.corrupt(m, Share | Handover, lambda to, statement: [])
+    m.crash()
     world.until(lambda: m not in present(a))
-    c.crash()
+    c.do(Resign())
+    c.do(Quit())
+    c.crash(cleanly=True)
+    m.start()
+    cheats.corrupt(m, Handover, lambda to, handover: [])
     world.until(lambda: "B" in a.table.view().waiting, 360)
 
 
