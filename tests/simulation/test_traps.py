@@ -317,6 +317,7 @@ def test_an_away_player_who_is_needed_and_never_hands_over_is_named(version, who
     c.crash(cleanly=True)
     m.start()
     cheats.corrupt(m, Handover, lambda to, handover: [])
+    world.run(20)
     world.until(lambda: "B" in a.table.view().waiting, 360)
 
 
