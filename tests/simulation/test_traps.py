@@ -7,7 +7,15 @@ import pytest
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Continue, Kick, Pause, Pick, Quit, Resign, Takeover
 from p2pludo.protocol.log.change_steps import proposer
-from p2pludo.protocol.wire.claims import Endorsement, Handover, PauseId, Pulse, Seal, Share
+from p2pludo.protocol.wire.claims import (
+    Endorsement,
+    Handover,
+    PauseId,
+    Proposal,
+    Pulse,
+    Seal,
+    Share,
+)
 from p2pludo.protocol.wire.messages import Said, Status
 from tests.simulation import cheats
 from tests.simulation.forgers import Forger
@@ -316,7 +324,7 @@ def test_an_away_player_who_is_needed_and_never_hands_over_is_named(version, who
     c.do(Quit())
     c.crash(cleanly=True)
     m.start()
-    cheats.corrupt(m, Handover, lambda to, handover: [])
+    cheats.corrupt(m, Handover | Proposal, lambda to, statement: [])
     world.run(20)
     world.until(lambda: "B" in a.table.view().waiting, 360)
 
