@@ -11,7 +11,9 @@ from benchmarks.measuring import bare_costs, compare, seconds
 from p2pludo.cli.main import main as p2pludo
 from p2pludo.protocol.log import audit
 from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.claims import Pass
+from p2pludo.rules import Rules
 from tests.tables import Signers, write_log
 
 PEAK = "import re; print(re.search(r'VmHWM:\\s+(\\d+)', open('/proc/self/status').read())[1])"
@@ -19,7 +21,7 @@ PEAK = "import re; print(re.search(r'VmHWM:\\s+(\\d+)', open('/proc/self/status'
 
 def dawdle(steps: int) -> Ledger:
     """A four-player game that has so many steps in which everyone passes before it begins."""
-    signers = Signers(4)
+    signers = Signers(4, settings=Settings(Rules(), timer=15, auto_move=False))
     while (state := signers.state).length < steps:
         passing = (signers.sign(state.actor, Pass()),)
         signers.ledger.append(passing if state.game.moves else signers.next_step())

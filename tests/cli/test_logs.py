@@ -94,12 +94,10 @@ def test_verify_reads_standard_input(cli, log, monkeypatch):
 
 
 def test_logs_of_one_game_agree_or_one_is_a_prefix_or_they_fork(cli, game, log, tmp_path):
-    short = Signers(2, Rules(play_on=False)).play(
-        until=lambda state: state.length > 9 and state.game.moves
-    )
+    short = Signers(2, Rules(play_on=False)).play(until=lambda state: len(state.game.moves) > 1)
     length, mover = short.state.length, short.state.seat.name
     prefix = write_log(tmp_path / "prefix", short.ledger)
-    short.ledger.append((short.sign(short.state.actor, Pass()),))
+    short.ledger.append(short.next_step(choose=lambda game: game.moves[0]))
     rival = write_log(tmp_path / "rival", short.ledger)
     assert " agree." in cli("verify", log, log)[1]
     assert f"{prefix} is the first {length} steps of {log}." in cli("verify", log, prefix)[1]

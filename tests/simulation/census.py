@@ -38,6 +38,10 @@ KINDS = (
     "exits: a bot takes the seat",
 )
 
+RARE = ("long standstills",)
+"""About one storm in 150 has one, so only a sweep of `ENOUGH_FOR_RARE` seeds must."""
+ENOUGH_FOR_RARE = 200
+
 
 def census(storm):
     """What happened by one honest peer's log, and how often any of them rewound.

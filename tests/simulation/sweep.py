@@ -4,7 +4,7 @@ import multiprocessing
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tests.simulation.census import KINDS, census
+from tests.simulation.census import ENOUGH_FOR_RARE, KINDS, RARE, census
 from tests.simulation.storms import weather
 
 MOST_WAIVED = 0.1
@@ -19,7 +19,11 @@ class Sweep:
     counts: Counter = field(default_factory=Counter)
 
     def complaints(self):
-        found = [*self.broken, *(f"no storm had {kind}" for kind in KINDS if not self.counts[kind])]
+        wanted = [kind for kind in KINDS if kind not in RARE or self.seeds >= ENOUGH_FOR_RARE]
+        found = [
+            *self.broken,
+            *(f"no storm had {kind}" for kind in wanted if not self.counts[kind]),
+        ]
         if self.waived > MOST_WAIVED * self.seeds:
             found.append(f"{self.waived} of {self.seeds} seeds allowed an unwitnessed result")
         return found

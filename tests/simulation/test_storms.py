@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from tests.simulation.census import KINDS
+from tests.simulation.census import KINDS, RARE
 from tests.simulation.storms import weather
 from tests.simulation.sweep import Sweep, sweep
 
@@ -27,6 +27,9 @@ def test_the_seeds_that_once_found_a_fault_hold(seed):
 
 def test_a_sweep_that_misses_a_path_or_waives_too_often_is_no_pass():
     assert Sweep(10, 1, [], Counter(KINDS)).complaints() == []
+    common = Counter(set(KINDS) - set(RARE))
+    assert Sweep(199, 0, [], common).complaints() == []
+    assert Sweep(200, 0, [], common).complaints() == ["no storm had long standstills"]
     assert Sweep(10, 2, [], Counter(KINDS[1:])).complaints() == [
         "no storm had captures",
         "2 of 10 seeds allowed an unwitnessed result",

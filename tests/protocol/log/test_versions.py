@@ -14,7 +14,7 @@ from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
 from p2pludo.rules import Rules
 from tests.simulation.shortcuts import shortcuts
-from tests.tables import Signers, change, forged_win
+from tests.tables import Signers, change, forged_win, write_log
 
 both_versions = pytest.mark.parametrize("version", [1, 2])
 
@@ -170,3 +170,12 @@ def test_a_game_of_two_that_lacks_only_a_seal_is_witnessed(version, count):
     signers.ledger.append(change(signers, [0], exits=exits, unwitnessed=True))
     assert signers.play().state.unwitnessed == (count > 2)
     assert audit.unsealed(signers.ledger) == others
+
+
+def test_a_log_of_version_2_is_hardly_larger(tmp_path):
+    def bytes_per_statement(version):
+        ledger = Signers(4, version=version).play(lambda state: state.length == 100).ledger
+        statements = sum(len(entry.step) for entry in ledger.entries)
+        return write_log(tmp_path / str(version), ledger).stat().st_size / statements
+
+    assert bytes_per_statement(2) < 1.02 * bytes_per_statement(1)
