@@ -1,5 +1,6 @@
 """Finds the game, and the seat in it, that `resume` is to continue."""
 
+import time
 from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
@@ -17,16 +18,25 @@ from p2pludo.store import bookmarks, journal, keys, logfile, savedgame
 from p2pludo.store.bookmarks import Bookmark, Whereabouts
 from p2pludo.store.finding import find_log
 
+_LATE_START = 600
+"""The seconds in which a player who crashed just as a game began is likely to come back for it."""
+
 
 def prepare(args: Namespace, held: ExitStack) -> Sitting:
     with as_usage():
         typed = tuple(map(Address.parse, args.at))
-    if args.file:
+    saved = bookmarks.saved_games()
+    unsigned = [
+        b for b in saved if not b.log and args.file and b.game.startswith(args.file.lower())
+    ]
+    if unsigned:  # it has no log yet to be found by
+        given, candidates = None, unsigned
+    elif args.file:
         path = find_log(args.file)
         given = _given_log(path)
         candidates = _seats_in(given, path)
     else:
-        given, candidates = None, [b for b in bookmarks.saved_games() if b.resumable]
+        given, candidates = None, sorted((b for b in saved if b.resumable), key=_never_began)
     bookmark = _reserved(held, [b for b in candidates if _goes_by(b, args.name)])
 
     name, whereabouts = bookmark.name or "", bookmark.whereabouts
@@ -49,6 +59,11 @@ def _with_flags(saved: Whereabouts, args: Namespace, charter: SignedCharter) -> 
     secret = doors.secret_of_game(charter.game)
     stand_ins = {key.hex(): secret for key in charter.terms.keys} if through else {}
     return replace(saved, code=code, relays=through, doors=stand_ins | saved.doors)
+
+
+def _never_began(bookmark: Bookmark) -> bool:
+    """Such a game, as it seems, must not hide a real one that is older."""
+    return not bookmark.log and time.time() - bookmark.started > _LATE_START
 
 
 def _goes_by(bookmark: Bookmark, name: str | None) -> bool:

@@ -82,6 +82,10 @@ HOLDING_UP = 45.0
 """For how much of a standstill the table must have waited for a player, to blame them. So nobody is
 blamed the moment that a long pause ends. With `LONGEST_STANDSTILL` it is under six minutes."""
 
+LASTING_PAUSE = 15.0
+"""Nobody is blamed for a standstill during a pause that has lasted this long. A shorter one may be
+over before anyone can type `continue`, so a cheat could hide behind a string of them."""
+
 PAUSE_BAR = LONGEST_STANDSTILL
 """How long a player cannot pause, after the others have had to end a pause of theirs that way."""
 

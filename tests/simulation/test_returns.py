@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Pick, Quit, Rematch
+from p2pludo.protocol.commands import Answer, Continue, Pause, Pick, Quit, Rematch, Resign, Takeover
 from p2pludo.protocol.wire.claims import Endorsement, Handover
 from p2pludo.protocol.wire.messages import Steps
-from tests.simulation.scenes import changes, present, stop_at_choice, table
+from tests.simulation.scenes import changes, members, present, stop_at_choice, stop_at_roll, table
 from tests.simulation.world import says
 
 both_versions = pytest.mark.parametrize("version", [1, 2])
@@ -161,3 +161,61 @@ def test_a_handover_that_a_late_change_overtakes_costs_its_author_nothing(whole_
     world.until(lambda: b.saw(events.RollHeld), 1)
     world.run(30)
     assert not b.saw(events.Away, player="A") and b.saw(events.HoldEnded)
+
+
+def go_on_together(world, a, b, hesitation=1):
+    a.do(Takeover())
+    a.do(Answer(yes=True))
+    world.run(hesitation)
+    b.do(Answer(yes=True))
+    world.run(1)
+    if a.table.view().question == events.Confirm(("C", "D")):
+        a.do(Answer(yes=True))
+    world.until(lambda: members(a) == members(b) == [a, b], 30)
+
+
+@both_versions
+def test_two_of_four_who_resume_do_not_blame_each_other(version, whole_game):
+    a, b, _, _ = world = table(4, version=version)
+    stop_at_roll(world, a)
+    for peer in world:
+        peer.crash()
+    a.start()
+    b.start()
+    world.run(400)
+    assert a.table.view().waiting == b.table.view().waiting == ("C", "D")
+    go_on_together(world, a, b)
+
+
+def test_a_slow_yes_after_a_long_wait_still_counts(whole_game):
+    a, b, c, d = world = table(4)
+    c.crash()
+    d.crash()
+    world.run(320)
+    go_on_together(world, a, b, hesitation=50)
+
+
+def test_the_time_that_a_player_was_offline_is_not_held_against_them():
+    a, b = world = table(2)
+    stop_at_choice(world, b)
+    b.crash()
+    world.run(400)
+    b.start()
+    world.run(5)
+    assert not world.run(20, until=lambda: a.table.view().waiting)
+
+
+def test_an_old_goodbye_sets_nobody_away():
+    a, b, c, _ = world = table(4)
+    stop_at_choice(world, a)
+    a.do(Pause())
+    world.run(1)
+    b.do(Quit())
+    b.crash(cleanly=True)
+    world.run(2)
+    b.start()
+    world.run(30)
+    a.do(Continue())
+    c.do(Resign())
+    world.until(lambda: changes(a))
+    assert b in present(a)

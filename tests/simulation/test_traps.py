@@ -341,3 +341,31 @@ def test_an_away_player_who_is_needed_and_sits_on_its_own_epoch_is_named(version
     m.table.view_change.request = epoch
     hand_over(m, epoch)
     world.until(lambda: "B" in a.table.view().waiting, 360)
+
+
+def test_a_string_of_short_pauses_hides_no_culprit(version):
+    a, m = world = table(2, version=version)
+    stop_at_choice(world, m)
+
+    def flicker():
+        m.do(Pause())
+        world.after(0.2, lambda: m.do(Continue()))
+        world.after(1, flicker)
+
+    world.run(290)
+    flicker()
+    world.run(15)
+    assert not world.run(10, until=lambda: a.table.view().waiting != ("B",))
+
+
+def test_a_player_who_was_given_no_cause_for_a_change_is_not_blamed(version):
+    a, _, m = world = table(3, version=version)
+    stop_at_choice(world, m)
+
+    def two_faced(to, pulse):
+        wish = replace(pulse.claim.wish, stopped=to is a)
+        return [cheats.reworded(m, pulse, replace(pulse.claim, wish=wish))]
+
+    cheats.corrupt(m, Pulse, two_faced)
+    world.run(320)
+    assert a.table.view().waiting == ("C",)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.pool import Pool
-from p2pludo.protocol.timeouts import PULSE_INTERVAL, TICK
+from p2pludo.protocol.timeouts import PLAYER_SILENCE, PULSE_INTERVAL, TICK
 from p2pludo.protocol.views import Route
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.claims import MAX_CHAT, Application, Chat, Pulse, Stance
@@ -31,6 +31,7 @@ class Gossip:
         self._context = context
         self._opened = context.clock.now
         self._heard: dict[Key, float] = {}
+        self._pulsed: dict[Key, float] = {}  # the same, but a goodbye counts too
         self._repeated: dict[Key, bytes] = {}  # the tag of a pulse that the latest only repeats
         # Each run of the program counts from a higher number, so that nobody can replay a pulse of
         # an earlier run, such as its goodbye.
@@ -49,6 +50,7 @@ class Gossip:
         to_all = source is None
         if isinstance(claim, Pulse):
             self._heard[author] = -math.inf if claim.gone else self._context.clock.now
+            self._pulsed[author] = self._context.clock.now
             last = self.pool.get(Pulse, author)
             # A cheat could tell each peer a different wish, so a changed one goes to everyone.
             to_all |= last is None or last.claim.wish != claim.wish
@@ -109,7 +111,12 @@ class Gossip:
         """How long ago a player was last heard of, by any path. Forever, if they said goodbye."""
         return self._context.clock.now - self._heard.get(key, self._opened)
 
+    def is_running(self, key: Key) -> bool:
+        """Whether a player's pulses keep coming, whatever they say."""
+        return self._context.clock.now - self._pulsed.get(key, -math.inf) < PLAYER_SILENCE
+
     def forget(self, key: Key) -> None:
+        self._pulsed.pop(key, None)
         self._heard.pop(key, None)
         self._repeated.pop(key, None)
         for kind in {type(statement.claim) for statement in self.pool}:

@@ -28,14 +28,14 @@ class CatchingUp:
         """Once true, it stays so."""
         if not self._is_done:
             now, length = self._context.clock.now, self._ledger.state.length
-            hears_quorum = self._hears_quorum()
+            hears_quorum = self.hears_quorum()
             if not hears_quorum or length != self._length:
                 self._waiting_since, self._length = now, length
             gave_up = now - self._waiting_since >= CATCHING_UP
             self._is_done = hears_quorum and (gave_up or not self._is_behind())
         return self._is_done
 
-    def _hears_quorum(self) -> bool:
+    def hears_quorum(self) -> bool:
         gossip, members = self._gossip, self._ledger.state.seating.members
         heard = [k for k in members if gossip.pulse_of(k) and gossip.silence(k) < PLAYER_SILENCE]
         return self._policy.is_quorum([self._context.me, *heard])

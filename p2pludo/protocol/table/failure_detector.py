@@ -12,7 +12,7 @@ Grudges. When this peer hands over for a change, the debts of normal play end un
 nobody may sign in the old epoch any more. A player who withheld a share could now hand over on
 time, look blameless, stay present, and withhold again. So at its handover this peer bears a grudge
 against everyone who is overdue, or within `CLOCK_MARGIN` of it, and goes on calling them silent.
-It also bears one against whoever said goodbye, and so caused the change, even if they took it back.
+It also bears one against whoever has just caused the change by a goodbye, even one taken back.
 A grudge ends when the log grows, or else after `GRUDGE_MEMORY`.
 
 Forgiveness. If those who are left would be no quorum, the grudges would block the very change that
@@ -49,7 +49,7 @@ class FailureDetector:
         self._gossip = gossip
         self._owed_since: dict[Debt, float] = {}
         self._owed_before: dict[Debt, tuple[float, int]] = {}  # for how long, and in which epoch
-        self._said_goodbye: set[Key] = set()  # since the log last grew
+        self._said_goodbye: dict[Key, float] = {}  # when each one's was last in force
         self._grudges: set[Key] = set()
         self._last_overdue: dict[Key, float] = {}
         self._head, self._moment = ledger.state.head, ledger.state.moment  # at the last review
@@ -64,12 +64,13 @@ class FailureDetector:
         if self._ledger.state.head != self._head:
             self._end_grudges()
         pulses = {key: self._gossip.pulse_of(key) for key in self._ledger.state.seating.present}
-        self._said_goodbye |= {key for key, pulse in pulses.items() if pulse and pulse.gone}
+        self._said_goodbye |= {k: self._clock.now for k, p in pulses.items() if p and p.gone}
         if not changing:
             self._clear_those_who_paid()
 
     def bear_grudges(self) -> None:
-        walked_out = self._said_goodbye - {self._context.me}
+        since = self._clock.now - timeouts.CLOCK_MARGIN
+        walked_out = {k for k, at in self._said_goodbye.items() if at > since} - {self._context.me}
         self._last_overdue.update(dict.fromkeys(walked_out, self._clock.play))
         self._grudges |= self._overdue(timeouts.CLOCK_MARGIN) | walked_out
 
@@ -158,7 +159,7 @@ class FailureDetector:
                 self._barred_until[key] = self._clock.now + bar
                 self._stalls[key] += 1
                 self._context.trace(f"{state.name(key)} stalled, and may return in {bar:.0f} s.")
-        self._grudges, self._said_goodbye, self._head = set(), set(), state.head
+        self._grudges, self._said_goodbye, self._head = set(), {}, state.head
 
     def _clear_those_who_paid(self) -> None:
         """A forgiven player has paid once they owe nothing, or the game itself has moved on."""

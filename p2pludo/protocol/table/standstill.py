@@ -6,11 +6,11 @@ that: it only asks whom the table has been waiting for, whatever for.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
-from p2pludo.protocol.timeouts import HOLDING_UP, LONGEST_STANDSTILL
+from p2pludo.protocol.timeouts import HOLDING_UP, LASTING_PAUSE, LONGEST_STANDSTILL
 from p2pludo.protocol.wire.crypto import Key
 
 
@@ -24,23 +24,37 @@ class Standstill:
         self._reviewed = context.clock.play
         self._awaited: set[Key] = set()  # since the last review
         self._waited: defaultdict[Key, float] = defaultdict(float)  # in all, since it began
+        self._undecided: set[Key] = set()  # who has kept the person here waiting for a yes
+        self._pardoned: set[Key] = set()
+        self._last_unpaused = context.clock.now
 
     @property
     def seconds(self) -> float:
         """Since the last roll or move, pauses included."""
         return self._clock.now - self._began if self._ledger.state.moment == self._moment else 0.0
 
-    def review(self, awaited: Iterable[Key]) -> None:
-        """Note whom the table cannot go on without just now."""
+    def review(self, awaited: Iterable[Key], undecided: Collection[Key] = ()) -> None:
+        """Note whom the table waits for, and who has yet to agree to going on unwitnessed."""
         for key in self._awaited:
             self._waited[key] += self._clock.play - self._reviewed
         if (moment := self._ledger.state.moment) != self._moment:
             self._moment, self._began = moment, self._clock.now
             self._waited.clear()
-        self._awaited, self._reviewed = set(awaited) - {self._me}, self._clock.play
+            self._undecided, self._pardoned = set(), set()
+        self._awaited, self._reviewed = {*awaited, *undecided} - {self._me}, self._clock.play
+        self._undecided.update(undecided)
+        if not self._clock.paused:
+            self._last_unpaused = self._clock.now
+
+    def pardon(self, key: Key) -> None:
+        """A culprit has said yes after all. It counts once, or a cheat could waver for ever."""
+        if key in self._undecided - self._pardoned:
+            self._pardoned.add(key)
+            del self._waited[key]
 
     def culprits(self) -> set[Key]:
         """Whom the person here may stop waiting for. A pause has its own way out, in `pauses`."""
-        if self.seconds < LONGEST_STANDSTILL or self._clock.paused:
+        is_paused = self._clock.now - self._last_unpaused > LASTING_PAUSE
+        if self.seconds < LONGEST_STANDSTILL or is_paused:
             return set()
         return {key for key, waited in self._waited.items() if waited >= HOLDING_UP}

@@ -217,7 +217,9 @@ class Table:
     def _review(self) -> None:
         pausers = self.pauses.review()
         self.policy.review()
-        self._review_debts()
+        owed = self._debts()
+        self.detector.review(owed, self.signer.is_changing)
+        self._review_standstill(owed)
         unreliable = self.detector.forgiven | self.detector.standstill.culprits()
         able = tuple(key for key in self.view_change.able() if key not in unreliable)
         stuck = self.view_change.is_stuck(able)
@@ -228,17 +230,30 @@ class Table:
         self._name_cheats()
         self._notices.review(pausers, able, stuck)
 
-    def _review_debts(self) -> None:
-        state, changing = self.ledger.state, self.signer.is_changing
-        if changing:
-            owed = self.view_change.debts()
-        else:
-            owed = debts.of_next_step(state, self.builder, self._stances)
-        self.detector.review(owed, changing)
-        awaited = [*(debt.player for debt in owed), *self.view_change.dissenters()]
+    def _debts(self) -> list[debts.Debt]:
+        if self.signer.is_changing:
+            return self.view_change.debts()
+        owed = debts.of_next_step(self.ledger.state, self.builder, self._stances)
+        if self._catching_up.hears_quorum():
+            return owed
+        # Those who are here may have resumed, and then do not play without a quorum.
+        return [debt for debt in owed if not self._stances.is_heard(debt.player)]
+
+    def _review_standstill(self, owed: list[debts.Debt]) -> None:
+        """Time counts only against those who are there. Whoever is gone is named anyway."""
+        state, me, standstill = self.ledger.state, self._context.me, self.detector.standstill
+        is_there = self.gossip.is_running
+        awaited = [debt.player for debt in owed if debt.player != me and is_there(debt.player)]
         if not state.actor:  # all who are still in the race are away
-            awaited += filter(state.racing_seats, state.seating.members)
-        self.detector.standstill.review(awaited)
+            awaited += filter(is_there, filter(state.racing_seats, state.seating.members))
+        # A debtor can give this peer cause for a change and the others none. They are not to blame.
+        if self.signer.is_changing or not awaited:
+            awaited += self.view_change.dissenters()
+        group = self._stances.own.alone_with
+        standstill.review(awaited, [k for k in group if self._stances.of(k).alone_with != group])
+        for key in standstill.culprits():
+            if me in self._stances.of(key).alone_with:
+                standstill.pardon(key)
 
     def _name_cheats(self) -> None:
         for key, proof in self.builder.reports.cheats().items():

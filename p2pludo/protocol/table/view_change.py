@@ -158,9 +158,7 @@ class ViewChange:
     def dissenters(self) -> list[Key]:
         """Who is heard, and does not back the change that this peer wants."""
         state, stances = self._ledger.state, self._detector.stances
-        if group := stances.own.alone_with:
-            return [key for key in group if stances.of(key).alone_with != group]
-        if self.request <= state.epoch or not self._reason_to_change():
+        if self.request <= state.epoch or stances.own.alone_with or not self._reason_to_change():
             return []
         requests, silent = self._requests(), set(stances.own.silent) & set(state.seating.present)
         # An away player owes a change nothing, and yet there may be no quorum without them.

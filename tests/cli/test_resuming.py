@@ -1,0 +1,32 @@
+"""Which game `resume` takes, beside one whose charter never got its signatures."""
+
+import shutil
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from p2pludo.cli import arguments, resuming
+from p2pludo.store import bookmarks, keys, savedgame
+from p2pludo.store.bookmarks import Whereabouts
+from tests.tables import Signers
+
+OLDER_GAME = Path(__file__).parents[1] / "samples" / "folder-1"
+
+
+@pytest.mark.parametrize(
+    ("age", "by_id", "is_taken"), [(60, False, True), (6000, False, False), (6000, True, True)]
+)
+def test_an_unsigned_game_comes_first_only_while_it_is_fresh(home, age, by_id, is_taken):
+    shutil.copytree(OLDER_GAME, home)
+    (older,) = bookmarks.saved_games()
+    replace(older, started=0).save()
+    unsigned = replace(Signers(2).charter, signatures=())
+    savedgame.note_unsigned(unsigned, keys.identity_of("Ann").key, "Ann", Whereabouts())
+    noted = bookmarks.saved_games()[0]
+    replace(noted, started=noted.started - age, resumable=True).save()
+
+    args = arguments.build().parse_args(["resume", *[noted.game[:8]] * by_id])
+    with ExitStack() as held:
+        assert (resuming.prepare(args, held).start.charter == unsigned) == is_taken
