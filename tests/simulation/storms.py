@@ -181,23 +181,38 @@ class Storm:
         peer.tamper = send
 
     def drop_out_of_rolls(self, peer):
-        """Whenever one seat is to roll, it says goodbye without its share, and soon returns."""
+        """Whenever one seat is to roll, it says goodbye without its share, and soon returns.
+
+        Each time it is the same seat, so that the rules for a second and a third miss come up.
+        The storm is often too short for that, so this goes on after it.
+        """
         seats = peer.state.charter.seats
-        target = self.rng.choice([*seats, *[seat for seat in seats if seat.bot] * 3])
-        honest_send = peer.tamper
+        others = [seat for seat in seats if seat.key != peer.key]
+        target = self.rng.choice([*seats, *others, *[seat for seat in seats if seat.bot] * 3])
+        honest_send, withheld = peer.tamper, []
 
         def send(to, message):
-            is_due = says(message, Share, peer) and peer.table and peer.state.seat == target
-            if not (self.raging and is_due):
+            state = says(message, Share, peer) and peer.table and peer.state
+            is_due = state and state.seat == target and not state.roll_off
+            if not is_due or message in withheld or len(withheld) == 3:
                 return honest_send(to, message)
+            withheld.append(message)
             goodbye = replace(peer.table.gossip.pulse_of(peer.key), gone=True)
             goodbye = peer.table.gossip.sign(
                 replace(goodbye, serial=peer.table.gossip.next_serial()), peer.state.epoch
             )
             for other in self.world:
                 self.world.send(peer, other, Said(goodbye))
-            self.world.after(self.rng.uniform(0.5, 3), peer.start)
+            self.world.after(0.5, lambda: return_once_away(self.world.now + 8))
             raise Crash
+
+        def return_once_away(latest):
+            """Any sooner, and the share in its journal would still get into the roll."""
+            tables = [other.state.seating for other in self.world if other.table]
+            if self.world.now > latest or any(peer.key not in table.present for table in tables):
+                peer.start()
+            else:
+                self.world.after(0.2, lambda: return_once_away(latest))
 
         peer.tamper = send
 
