@@ -39,7 +39,7 @@ KINDS = (
 )
 
 RARE = ("long standstills",)
-"""About one storm in 150 has one, so only a sweep of `ENOUGH_FOR_RARE` seeds must."""
+"""Hardly one storm in a hundred has one, so only a sweep of `ENOUGH_FOR_RARE` seeds must."""
 ENOUGH_FOR_RARE = 200
 
 

@@ -157,12 +157,14 @@ def sits_on_choices(world, peer):
 def pauses_for_ever(world, peer):
     def pause(to, statement):
         pulse = statement.claim
+        if isinstance(pulse, Share):  # or the others would finish each roll that it begins
+            return []
         if not isinstance(pulse.wish, Stance):
             return [statement]
         wish = replace(pulse.wish, pause=1 + int(world.now))
         return [reworded(peer, statement, replace(pulse, wish=wish))]
 
-    corrupt(peer, Pulse, pause)
+    corrupt(peer, Pulse | Share, pause)
 
 
 ALL = (

@@ -72,7 +72,7 @@ def no_held_roll(patch):
         (a_yes_that_nobody_gave, 2, "One history", "unwitnessed unasked"),
         (no_table_change, 2, "No peer is needed", "does not finish"),
         (no_held_roll, 66, "No lone gain", "without a member"),
-        (no_way_out_of_a_standstill, 145, "No trap", "six minutes"),
+        (no_way_out_of_a_standstill, 183, "No trap", "six minutes"),
     ],
 )
 def test_sabotage_is_caught(sabotage, seed, promise, how, monkeypatch):
