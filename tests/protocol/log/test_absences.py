@@ -216,8 +216,19 @@ def test_nothing_is_held_of_a_roll_that_a_cheat_may_have_seen_on_a_fork():
     assert not signers.state.arrears.held
 
 
+def test_a_die_that_is_showing_is_not_held_if_its_player_stays_or_resigns():
+    signers = Signers(3).play(lambda state: state.game.moves and state.seat.name == "Bob")
+    drop_out(signers, CY)
+    assert not signers.state.arrears.held
+    resignation = signers.sign(signers.state.actor, Resignation(signers.state.seat.colour, False))
+    signers.ledger.append(change(signers, [ANN, CY], resignations=(resignation,)))
+    assert not signers.state.arrears.held
+
+
 def test_version_1_holds_nothing():
     signers = at_bots_roll(version=1)
     events = drop_out(signers, ANN)
     assert RollDisturbed(signers.state.number, "reduced", ("Ann",)) in events
+    come_back(signers)
+    drop_out(until_roll(signers, "Bob"), BOB)
     assert not any(signers.state.arrears)

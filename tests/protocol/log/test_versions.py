@@ -179,3 +179,21 @@ def test_a_log_of_version_2_is_hardly_larger(tmp_path):
         return write_log(tmp_path / str(version), ledger).stat().st_size / statements
 
     assert bytes_per_statement(2) < 1.02 * bytes_per_statement(1)
+
+
+def test_a_charter_of_version_0_has_no_version():
+    with pytest.raises(Malformed, match="has no version"):
+        decode(Charter, charter_with(version=0))
+
+
+def test_version_1_needs_a_majority_too():
+    signers = Signers(3, version=1)
+    with pytest.raises(Illegal, match="no majority"):
+        signers.ledger.append(change(signers, [0]))
+
+
+def test_a_change_that_is_marked_unwitnessed_does_not_rest_on_a_leave():
+    forged, step = forged_win(version=1)
+    quoted = {"exits": step[0].claim.exits, "leaves": step[0].claim.leaves}
+    forged.ledger.append(change(forged, [0], unwitnessed=True, **quoted))
+    assert audit.stray_leaves(forged.ledger) == []
