@@ -220,7 +220,7 @@ def test_a_die_that_is_showing_is_not_held_if_its_player_stays_or_resigns():
     signers = Signers(3).play(lambda state: state.game.moves and state.seat.name == "Bob")
     drop_out(signers, CY)
     assert not signers.state.arrears.held
-    resignation = signers.sign(signers.state.actor, Resignation(signers.state.seat.colour, False))
+    resignation = signers.sign(signers.state.actor, Resignation(signers.state.seat.colour, True))
     signers.ledger.append(change(signers, [ANN, CY], resignations=(resignation,)))
     assert not signers.state.arrears.held
 
