@@ -97,6 +97,23 @@ def test_a_pause_lasts_for_as_long_as_one_of_the_others_is_content(version):
     world.until(lambda: not any(peer.table.view().paused for peer in world), 5)
 
 
+def test_a_player_who_has_left_and_looks_on_keeps_no_pause_standing(version):
+    m, a, c, d = world = table(4, version=version)
+    m.do(Pause())
+    cheats.corrupt(m, Handover, lambda to, handover: [])
+    world.run(1)
+    d.do(Resign())
+    d.do(Quit())
+    d.crash(cleanly=True)
+    d.start()
+    world.run(1)
+    a.do(Continue())
+    c.do(Continue())
+    world.run(280)
+    assert a.table.view().paused == ("A",) and d in present(a)
+    world.until(lambda: not a.table.view().paused, 30)
+
+
 def test_one_of_two_cannot_end_a_pause_early(version):
     a, m = world = table(2, timer=15, version=version)
     stop_at_choice(world, a)

@@ -112,7 +112,7 @@ class Pauses:
         """Where one vote could decide, this peer goes by its own clock too."""
         is_long = self._standstill.seconds >= LONGEST_STANDSTILL - CLOCK_MARGIN
         present = self._ledger.state.seating.present
-        others = [key for key in present if key != holder and self._stances.is_heard(key)]
+        others = [key for key in self._stances.of_voters() if key != holder and key in present]
         vote = PauseId(holder, _EVERY_PAUSE)
         votes = [vote in self._stances.of(key).overrulings for key in others or [self._me]]
         if holder == self._me:
