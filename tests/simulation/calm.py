@@ -69,7 +69,10 @@ class Calm:
             self._remove_those_in_the_way(peer, view)
 
     def _standstill(self, peer, view):
-        where = view.state.moment, view.state.seating.members
+        """A roll that someone dropped out of takes a number, but nobody would call it progress."""
+        entries = reversed(peer.table.ledger.entries)
+        last_played = next((entry.state.head for entry in entries if not entry.change), None)
+        where = last_played, view.state.seating.members
         if self._moved.get(peer, (None,))[0] != where:
             self._moved[peer] = where, self.world.now
         seconds = self.world.now - self._moved[peer][1]

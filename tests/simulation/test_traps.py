@@ -10,6 +10,7 @@ from p2pludo.protocol.log.change_steps import proposer
 from p2pludo.protocol.wire.claims import (
     Endorsement,
     Handover,
+    Leave,
     PauseId,
     Proposal,
     Pulse,
@@ -112,6 +113,20 @@ def test_a_player_who_has_left_and_looks_on_keeps_no_pause_standing(version):
     world.run(280)
     assert a.table.view().paused == ("A",) and d in present(a)
     world.until(lambda: not a.table.view().paused, 30)
+
+
+def test_a_leave_from_outside_the_log_makes_nobody_go_on_unwitnessed_unasked(version):
+    m, b = world = table(2, version=version)
+    stop_at_choice(world, b)
+    cheats.corrupt(m, Leave, lambda to, leave: [cheats.reworded(m, leave, head=bytes(32))])
+    m.do(Resign())
+    m.do(Quit())
+    m.crash(cleanly=True)
+    world.run(60)
+    assert not b.finished and b.table.view().waiting == ("A",)
+    b.do(Takeover())
+    b.do(Answer(yes=True))
+    world.until(lambda: b.finished, 30)
 
 
 def test_one_of_two_cannot_end_a_pause_early(version):

@@ -194,11 +194,15 @@ def _cause(change: Proposal, player: Key) -> Cause:
 
 
 def _vacate(state: State, seat: Seat, cause: Cause, to_bot: bool, events: list[Event]) -> State:
-    if seat.colour not in state.game.racing:  # the exit before this one ended the game
+    """A side stays in the race while one of its people is at the table, with a bot as partner."""
+    if seat.colour not in state.game.seats_racing:  # the exit before this one ended its race
         return state
+    side = state.game.side(seat.colour)
+    partners = (other for other in state.seats_of(side) if other != seat)
+    to_bot |= any(partner.key in state.seating.members for partner in partners)
     events.append(Removed(seat.name, cause, to_bot))
     if not to_bot:
-        return state._replace(game=state.game.retire(seat.colour))
+        return state._replace(game=state.game.retire(side))
     bot = replace(seat, key=None, bot="normal")
     seats = tuple(bot if other == seat else other for other in state.seating.seats)
     return state._replace(seating=state.seating._replace(seats=seats))

@@ -102,10 +102,14 @@ class Proposals:
             return "it follows steps that this peer lacks"
         if self._me not in change.present:
             return "it leaves this player out"
+        history = self._ledger.branch(base.length).at
         try:
-            change_steps.check_proposal(self._ledger.branch(base.length).at, base, proposal)
+            change_steps.check_proposal(history, base, proposal)
         except Illegal as cause:
             return str(cause)
+        # Another's is endorsed all the same, since an old peer knows no other way to go on.
+        if proposal.author == self._me and change_steps.rests_on_stray_leave(history, base, change):
+            return "it rests on a leave from outside the log, and nobody was asked"
         # A cheat who forked the log has seen the next die on both branches. Only a proposal that
         # holds the proof draws that roll again.
         forkers = {k for k, proof in self._builder.reports.cheats().items() if proof.is_conflict}
