@@ -78,7 +78,9 @@ RENAMED = {
     "protocol.table.turns": "Turns()",
     "protocol.table.view_change": "Council>ViewChange ViewChange()",
     "protocol.wire.claims": "Consent>CharterSignature",
-    "rules.moves": "judge>find_moves",
+    "rules.board": "Board.__iter__>_old_names:board_as_tuple",
+    "rules.moves": "judge>_old_names:judge occupant>_old_names:occupant",
+    "rules.notation": "GOAL>_old_names:GOAL",
     "session.peer": "Peer.show>_old_names:peer_show",
     "ui.input.prompt": "Stamp>ChoiceStamp",
     "ui.pages.reports": "lobby>_old_names:lobby_report warnings>_old_names:warnings_report",
@@ -99,6 +101,25 @@ KEYWORDS = (
 
 
 # What has no single successor.
+
+GOAL = "abcd"
+
+
+def board_as_tuple(self: "Any") -> "Any":
+    return iter((self.colours, self.lap, self.spacing))
+
+
+def judge(rules: "Any", pieces: "Any", colour: int, die: int) -> "Any":
+    from p2pludo.rules import Game
+
+    game = Game(rules, pieces, colour)
+    return game.outlook(colour).legal(die), game.held_back(die)
+
+
+def occupant(pieces: "Any", colour: int, progress: int) -> "Any":
+    from p2pludo.rules import Game, Move, Rules
+
+    return Game(Rules(), pieces, colour).victim(Move(0, progress)) if progress >= 0 else None
 
 
 def clock_reached(self: "Any", moment: float) -> bool:

@@ -107,6 +107,17 @@ def test_the_old_reports_still_look_up_new_keys_by_themselves(home):
     assert "B has a new key" in warning and warning in reports.lobby(view)
 
 
+def test_the_rules_in_their_old_words():
+    from p2pludo.rules import Board, Reason, Rules
+    from p2pludo.rules.moves import judge, occupant
+
+    pieces = ((-1, -1, 4, 7), (-1, -1, -1, 0), None, None)
+    held = {-1: Reason.NEEDS_SIX, 4: Reason.OWN_PIECE}
+    assert judge(Rules(), pieces, 0, 3) == (((7, 10),), held)
+    assert [occupant(pieces, 0, progress) for progress in (-1, 10, 11)] == [None, (1, 0), None]
+    assert tuple(Board.seating(5)) == (6, 48, 8) and Board.seating(2) == Board(4, 40, 10)
+
+
 def test_a_name_that_never_was_is_still_an_error():
     with pytest.raises(ImportError):
         from p2pludo.protocol.pen import Quill  # noqa: F401

@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from p2pludo.rules.board import BOARDS, PIECES, YARD, Board, usual_colours
-from p2pludo.rules.moves import Move, Pieces, Reason, find_moves, occupant
+from p2pludo.rules.board import YARD, Board, usual_colours
+from p2pludo.rules.moves import Move, Outlook, Piece, Pieces, Reason
 from p2pludo.rules.options import Rules
 from p2pludo.rules.problem import Problem
+from p2pludo.rules.sides import has_partners, objection, seat_of, side_of
 
 TRIES = 3
+SIXES = 2  # that `three_sixes` lets a turn play in a row
 
 
 class Game(NamedTuple):
     """An immutable position. Either a roll is due, or `moves` holds the choices for `die`.
 
-    A *side* is what takes a place in the ranking: a colour, or under `two_colours` the pair of
-    colours 0 and 2 (side 0) or 1 and 3 (side 1).
+    The module `sides` says what a side and a seat are.
     """
 
     rules: Rules
@@ -27,20 +28,21 @@ class Game(NamedTuple):
     ranking: tuple[int, ...] = ()
     retired: tuple[int, ...] = ()  # the sides that left the board, the earliest first
     over: bool = False
+    sixes: int = 0  # under `three_sixes`, how many came in a row before this roll
 
     @staticmethod
     def new(rules: Rules, players: int = 4, colours: Sequence[int] | None = None) -> "Game":
         """The opening position, with the first colour to roll."""
-        board = Board.seating(players)
-        if rules.two_colours:
-            if players != 2:
-                raise Problem("two_colours is for exactly 2 players, not {count}.", count=players)
+        if problem := objection(rules, players):
+            raise problem
+        board = Board.seating(players, rules)
+        if has_partners(rules):
             colours = range(board.colours)
         elif colours is None:
             colours = usual_colours(players)
         elif len(set(colours) & set(range(board.colours))) != players or len(colours) != players:
             raise Problem("Each player needs a different colour of the board.")
-        opening = (YARD, YARD, YARD, 0 if rules.start_out else YARD)
+        opening = (YARD,) * (rules.pieces - 1) + (0 if rules.start_out else YARD,)
         pieces = [opening if colour in colours else None for colour in range(board.colours)]
         return Game.at(rules, pieces, min(colours))
 
@@ -62,7 +64,7 @@ class Game(NamedTuple):
 
     @property
     def board(self) -> Board:
-        return BOARDS[len(self.pieces)]
+        return Board.of(self.rules, len(self.pieces))
 
     @property
     def colours(self) -> tuple[int, ...]:
@@ -80,64 +82,97 @@ class Game(NamedTuple):
         return () if self.over else tuple(s for s in self.sides if s not in self.ranking)
 
     @property
+    def seats(self) -> tuple[int, ...]:
+        """The seats that have pieces."""
+        return tuple(sorted({self.seat(colour) for colour in self.colours}))
+
+    @property
+    def seats_racing(self) -> tuple[int, ...]:
+        """The seats that still have a piece to bring home."""
+        left = () if self.over else (c for c in self.colours if not self.is_home(c))
+        return tuple(sorted(set(map(self.seat, left))))
+
+    @property
     def at_risk(self) -> int | None:
         """Under `capture=penalty`, the piece that is lost unless this roll captures."""
         if self.rules.capture != "penalty":
             return None
-        hunters = (move.source for move in self.moves if move.source != YARD and self.victim(move))
-        return max(hunters, default=None)
+        forward = (move for move in self.moves if YARD != move.source < move.target)
+        return max((move.source for move in forward if self.victim(move)), default=None)
 
     def side(self, colour: int) -> int:
-        return colour % 2 if self.rules.two_colours else colour
+        return side_of(self.rules, len(self.pieces), colour)
+
+    def seat(self, colour: int) -> int:
+        return seat_of(self.rules, colour)
+
+    def outlook(self, colour: int) -> Outlook:
+        rules, pieces = self.rules, self.pieces
+        return Outlook(rules, Board.of(rules, len(pieces)), pieces, colour)
 
     def is_home(self, colour: int) -> bool:
         own = self.pieces[colour]
-        return own is not None and own[0] >= self.board.lap
+        return own is not None and own[0] >= self.board.home
 
-    def victim(self, move: Move) -> tuple[int, int] | None:
+    def is_third_six(self, die: int) -> bool:
+        """Whether `three_sixes` ends the turn at this die."""
+        return die == 6 and self.sixes == SIXES
+
+    def victim(self, move: Move) -> Piece | None:
         """The colour and progress of the piece that `move` would capture."""
-        return occupant(self.pieces, self.turn, move.target)
+        return self.outlook(self.turn).victim(move)
+
+    def forbidden(self, die: int) -> dict[Move, Reason]:
+        """The moves that `die` would make but the rules do not allow, each with the reason."""
+        outlook = self.outlook(self.turn)
+        if self.is_third_six(die):
+            return dict.fromkeys(outlook.offered(die), Reason.THIRD_SIX)
+        return outlook.forbidden(die)
 
     def held_back(self, die: int) -> dict[int, Reason]:
-        """For the progress of each piece that may not move by `die`, the reason."""
-        return find_moves(self.rules, self.pieces, self.turn, die)[1]
+        """For the progress of each piece that may not go forward by `die`, the reason."""
+        forbidden = self.forbidden(die).items()
+        return {source: reason for (source, target), reason in forbidden if source < target}
 
     def roll(self, die: int) -> "Game":
         """The position after a roll. If it has no `moves`, the roll lapsed and the next is due."""
-        rules, pieces, turn, pending, _, attempt, ranking, retired, over = self
+        rules, pieces, turn, pending, _, attempt, ranking, retired, over, sixes = self
         if over:
             raise Problem("The game is over.")
         if pending:
             raise Problem("A move is due, not a roll.")
         if type(die) is not int or not 1 <= die <= 6:
             raise Problem("A die shows 1 to 6, not {die!r}.", die=die)
-        if moves := find_moves(rules, pieces, turn, die)[0]:
-            return Game(rules, pieces, turn, die, moves, 0, ranking, retired)
-        if die == 6 or 0 < attempt < TRIES:
-            return Game(
-                rules, pieces, turn, 0, (), 0 if die == 6 else attempt + 1, ranking, retired
-            )
+        if sixes and self.is_third_six(die):
+            return self._next_turn(pieces)
+        if moves := self.outlook(turn).legal(die):
+            return Game(rules, pieces, turn, die, moves, 0, ranking, retired, False, sixes)
+        if die == 6:
+            return self._rolling_again(pieces, die)
+        if 0 < attempt < TRIES:
+            return Game(rules, pieces, turn, 0, (), attempt + 1, ranking, retired)
         return self._next_turn(pieces)
 
     def play(self, move: Move) -> "Game":
         """The position after one of `moves`."""
-        rules, pieces, turn, die, moves, _, ranking, retired, _ = self
-        if move not in moves:
+        rules, turn, die = self.rules, self.turn, self.die
+        if move not in self.moves:
             raise Problem("{move!r} is not a legal move here.", move=move)
         source, target = move
-        victim = occupant(pieces, turn, target)
-        pieces = _moved(pieces if victim else self._penalised(), turn, source, target)
+        outlook = self.outlook(turn)
+        victim, home = outlook.victim(move), outlook.board.home
+        pieces = _moved(self.pieces if victim else self._penalised(), turn, source, target)
         if victim:
             pieces = _moved(pieces, *victim, YARD)
 
-        after = Game(rules, pieces, turn, 0, (), 0, ranking, retired)
-        if after.is_home(turn):
+        arrives = source < home <= target
+        if arrives and (after := self._replace(pieces=pieces)).is_home(turn):
             if after._all_home(side := self.side(turn)):
-                after = after._replace(ranking=(*ranking, side))._settled()
+                after = after._replace(ranking=(*self.ranking, side))._settled()
             return after if after.over else after._next_turn(pieces)
-        if die == 6 or (victim and rules.capture_bonus):
-            return after
-        return after._next_turn(pieces)
+        if die == 6 or (victim and rules.capture_bonus) or (arrives and rules.goal_bonus):
+            return self._rolling_again(pieces, die)
+        return self._next_turn(pieces)
 
     def pass_turn(self) -> "Game":
         """Give up the whole turn, with any extra roll. A missed capture has its usual penalty."""
@@ -179,20 +214,26 @@ class Game(NamedTuple):
             ranking = (self.ranking or self.racing)[:1]
         else:
             return self
-        return self._replace(die=0, moves=(), attempt=0, ranking=ranking, over=True)
+        return self._replace(die=0, moves=(), attempt=0, ranking=ranking, over=True, sixes=0)
+
+    def _rolling_again(self, pieces: Pieces, die: int) -> "Game":
+        sixes = self.sixes + 1 if die == 6 and self.rules.three_sixes else 0
+        return Game(
+            self.rules, pieces, self.turn, 0, (), 0, self.ranking, self.retired, False, sixes
+        )
 
     def _next_turn(self, pieces: Pieces) -> "Game":
-        count, lap, _ = BOARDS[len(pieces)]
+        count, home = len(pieces), self.board.home
         colour = (self.turn + 1) % count
-        while (own := pieces[colour]) is None or own[0] >= lap:
+        while (own := pieces[colour]) is None or own[0] >= home:
             colour = (colour + 1) % count
         return self._turn_of(colour, pieces)
 
     def _turn_of(self, colour: int, pieces: Pieces) -> "Game":
         attempt = 0
         if self.rules.three_tries:
-            out = [progress for progress in pieces[colour] or () if progress != YARD]
-            attempt = int(not out or out[0] == self.board.last + 1 - len(out))
+            out = tuple(progress for progress in pieces[colour] or () if progress != YARD)
+            attempt = int(out == self.board.at_far_end(len(out)))
         return Game(self.rules, pieces, colour, 0, (), attempt, self.ranking, self.retired)
 
 
@@ -204,18 +245,25 @@ def _moved(pieces: Pieces, colour: int, source: int, target: int) -> Pieces:
 
 
 def _check_position(game: Game) -> None:
-    if len(game.pieces) not in BOARDS:
-        raise Problem("A board has 4 or 6 colours, not {count}.", count=len(game.pieces))
+    rules, board = game.rules, game.board
     sides = (*game.sides, *game.retired)
-    if not 2 <= len(sides) == len({game.side(side) for side in sides if side < len(game.pieces)}):
+    if not 2 <= len(sides) == len({game.side(side) for side in sides if side < board.colours}):
         raise Problem("A position needs at least two different players.")
-    if game.rules.two_colours and (len(game.pieces), len(game.colours)) != (4, 2 * len(game.sides)):
+    if has_partners(rules) and len(game.colours) != 2 * len(game.sides):
+        raise Problem("Each colour needs its partner, the colour opposite.")
+    if rules.two_colours and board.colours != 4:
         raise Problem("two_colours needs all the colours of the four-colour board.")
-    last = game.board.last
     for colour, own in enumerate(game.pieces):
         if own is None:
             continue
-        if len(own) != PIECES or not all(type(p) is int and YARD <= p <= last for p in own):
-            raise Problem("A colour has four pieces, each at -1 to {last}.", last=last)
-        if any(p != YARD and (own.count(p) > 1 or occupant(game.pieces, colour, p)) for p in own):
-            raise Problem("Two pieces cannot share a field.")
+        if len(own) != rules.pieces or not all(
+            type(progress) is int and YARD <= progress <= board.last for progress in own
+        ):
+            raise Problem(
+                "A colour has {n} pieces, each at -1 to {last}.", n=rules.pieces, last=board.last
+            )
+        outlook = game.outlook(colour)
+        for progress in set(own) - {YARD}:
+            is_doubled = own.count(progress) > 1 and not outlook.holds_stack(progress)
+            if is_doubled or outlook.victim(Move(YARD, progress)):
+                raise Problem("Two pieces cannot share a field.")

@@ -3,16 +3,14 @@
     official,capture=must y,y,4,20/y,y,y,37/-/- red die=3
 
 The words are the rules, each colour's pieces, and the colour to play. A piece is `y` in the yard,
-its progress on the track, or `a` to `d` in the goal; `-` is an empty seat. Then follow, where they
-apply, `die=`, `try=`, `ranking=` and `retired=`.
+its progress on the track, or a letter from `a` on its own fields; `-` is an empty seat. Then
+follow, where they apply, `die=`, `try=`, `sixes=`, `ranking=` and `retired=`.
 """
 
-from p2pludo.rules.board import BOARDS, COLOURS, YARD, Board
-from p2pludo.rules.game import TRIES, Game
+from p2pludo.rules.board import COLOURS, YARD, Board
+from p2pludo.rules.game import SIXES, TRIES, Game
 from p2pludo.rules.options import PRESETS, Rules
 from p2pludo.rules.problem import Problem
-
-GOAL = "abcd"
 
 
 def write(game: Game) -> str:
@@ -29,6 +27,7 @@ def write(game: Game) -> str:
     extras = {
         "die": game.die,
         "try": game.attempt,
+        "sixes": game.sixes,
         "ranking": ",".join(COLOURS[side] for side in game.ranking),
         "retired": ",".join(COLOURS[side] for side in game.retired),
     }
@@ -50,9 +49,9 @@ def _read(words: list[str]) -> Game:
     preset, *changes = rule_word.split(",")
     rules = Rules.preset(preset, **dict(change.split("=") for change in changes))
     groups = piece_word.split("/")
-    board = BOARDS[len(groups)]
+    board = Board.of(rules, len(groups))
     extras = dict(word.split("=") for word in rest)
-    die, attempt = int(extras.pop("die", 0)), int(extras.pop("try", 0))
+    die, attempt, sixes = (int(extras.pop(name, 0)) for name in ("die", "try", "sixes"))
     ranking, retired = (_read_colours(extras.pop(name, "")) for name in ("ranking", "retired"))
     pieces = [
         None if group == "-" else [_read_piece(board, piece) for piece in group.split(",")]
@@ -65,22 +64,24 @@ def _read(words: list[str]) -> Game:
     game = game._replace(ranking=ranking or game.ranking)
     if attempt and not (game.attempt and 0 < attempt <= TRIES):
         raise ValueError
-    game = game._replace(attempt=attempt)
+    if sixes and not (rules.three_sixes and 0 < sixes <= SIXES and not game.over):
+        raise ValueError
+    game = game._replace(attempt=attempt, sixes=sixes)
     if die and not (game := game.roll(die)).moves:
         raise ValueError
     return game
 
 
 def _write_piece(board: Board, progress: int) -> str:
-    if progress >= board.lap:
-        return GOAL[progress - board.lap]
+    if progress >= board.goal:
+        return board.letter(progress)
     return "y" if progress == YARD else str(progress)
 
 
 def _read_piece(board: Board, word: str) -> int:
-    if word in tuple(GOAL):
-        return board.lap + GOAL.index(word)
-    return YARD if word == "y" else int(word)
+    named = {board.letter(progress): progress for progress in range(board.goal, board.last + 1)}
+    named["y"] = YARD
+    return named[word] if word in named else int(word)
 
 
 def _read_colours(word: str) -> tuple[int, ...]:

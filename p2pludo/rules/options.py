@@ -1,19 +1,21 @@
-"""The house rules: every option, the two presets, and how people spell them."""
+"""The house rules: every option, the presets, and how people spell them."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from p2pludo.rules.problem import Problem, nearest
 
-Value = bool | str
+Value = bool | int | str
 
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
-_CHOICES = {"capture": ("optional", "must", "penalty"), "dice": ("uniform", "balanced")}
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """One combination of options. The defaults are the `official` preset."""
+    """One combination of options. The defaults are the `official` preset.
+
+    An option is a switch, or else its annotation lists the values that it takes.
+    """
 
     start_out: bool = True
     must_enter: bool = True
@@ -26,14 +28,26 @@ class Rules:
     play_on: bool = True
     two_colours: bool = False
     dice: Literal["uniform", "balanced"] = "uniform"
+    board: Literal["classic", "ludo"] = "classic"
+    pieces: Literal[2, 3, 4] = 4
+    stacks: Literal["off", "safe", "barrier"] = "off"
+    stars: bool = False
+    three_sixes: bool = False
+    goal_bonus: bool = False
+    backward_capture: bool = False
+    teams: bool = False
 
     def __post_init__(self) -> None:
         for option in OPTIONS:
             object.__setattr__(self, option, read_value(option, getattr(self, option)))
+        if self.teams and self.two_colours:
+            raise Problem(
+                "teams and two_colours exclude each other: one is for 4 or 6 players, one for 2."
+            )
 
     @staticmethod
     def preset(name: str = "official", /, **options: Value) -> "Rules":
-        """The preset `official` or `casual`, with any options changed."""
+        """One of the `PRESETS`, with any options changed."""
         rules = PRESETS.get(name.strip().lower())
         if rules is None:
             raise Problem(
@@ -56,18 +70,33 @@ class Rules:
         }
 
     def nearest_preset(self) -> str:
-        return min(PRESETS, key=lambda name: len(self.differences(PRESETS[name])))
+        """Rules with basic options alone are never named after a preset that has others."""
+        names = [name for name in PRESETS if PRESETS[name].is_basic or not self.is_basic]
+        return min(names, key=lambda name: len(self.differences(PRESETS[name])))
+
+    @property
+    def is_basic(self) -> bool:
+        """Whether every option but the `BASIC_OPTIONS` is as in `official`."""
+        return self.differences(PRESETS["official"]).keys() <= set(BASIC_OPTIONS)
 
 
 OPTIONS = tuple(field.name for field in fields(Rules))
+BASIC_OPTIONS = OPTIONS[: OPTIONS.index("board")]
+"""Those of the first release. How such rules are named, and how bots play them, never changes."""
+
+_CHOICES: dict[str, dict[str, Value]] = {
+    field.name: {str(value): value for value in values}
+    for field in fields(Rules)
+    if (values := get_args(field.type))
+}
 
 
 def values_of(option: str) -> tuple[str, ...]:
-    return _CHOICES.get(option, ("on", "off"))
+    return tuple(_CHOICES.get(option, ("on", "off")))
 
 
 def spell(value: Value) -> str:
-    return value if isinstance(value, str) else "on" if value else "off"
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
 def read_option(text: str, known: tuple[str, ...] = OPTIONS) -> str:
@@ -85,10 +114,9 @@ def read_option(text: str, known: tuple[str, ...] = OPTIONS) -> str:
 def read_value(option: str, value: Value) -> Value:
     """The value that an option takes. Any option without a list of choices is a switch."""
     word = str(value).strip().lower()
-    if word in _CHOICES.get(option, ()):
-        return word
-    if word in _SWITCH and option not in _CHOICES:
-        return _SWITCH[word]
+    word = spell(_SWITCH.get(word, word))  # `stacks=no` is as good as `stacks=off`
+    if word in (values := _CHOICES.get(option, _SWITCH)):
+        return values[word]
     raise Problem(
         "{option} cannot be {value!r}. Choose from: {good}.",
         option=option,
@@ -97,9 +125,15 @@ def read_value(option: str, value: Value) -> Value:
     )
 
 
+_CASUAL = Rules(
+    start_out=False, must_enter=False, clear_start=False, play_on=False, dice="balanced"
+)
+_LUDO = replace(_CASUAL, dice="uniform", board="ludo", stacks="barrier", three_sixes=True)
+
 PRESETS = {
     "official": Rules(),
-    "casual": Rules(
-        start_out=False, must_enter=False, clear_start=False, play_on=False, dice="balanced"
-    ),
+    "casual": _CASUAL,
+    "quick": Rules(pieces=2, three_tries=True, play_on=False),
+    "ludo": _LUDO,
+    "mobile": replace(_LUDO, stacks="safe", stars=True, capture_bonus=True, goal_bonus=True),
 }

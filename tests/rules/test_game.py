@@ -1,6 +1,7 @@
 import pytest
 
 from p2pludo import Game, Move, Rules
+from p2pludo.rules import Reason
 from p2pludo.rules.notation import read, write
 
 
@@ -119,3 +120,105 @@ def test_a_choice_follows_the_pieces_that_are_left():
 def test_an_illegal_call_raises(call):
     with pytest.raises(ValueError):
         call(Game.new(Rules(), players=2))
+
+
+def test_a_third_six_is_not_played_and_ends_the_turn():
+    line = "ludo y,y,y,0/y,y,y,y/-/- red"
+    assert after(line, 6, (0, 6), 6, (6, 12)) == "y,y,y,12/y,y,y,y/-/- red sixes=2"
+    assert after(line, 6, (0, 6), 6, (6, 12), 6) == "y,y,y,12/y,y,y,y/-/- blue"
+    assert after(line, 6, (0, 6), 6, (6, 12), 5, (12, 17), 6, (-1, 0)).endswith("blue sixes=1")
+
+
+def test_a_third_six_with_no_legal_move_ends_the_turn_too():
+    line = "ludo e,f,f,f/y,y,y,y/-/- red"
+    assert after(line, 6, 6).endswith("red sixes=2")
+    assert after(line, 6, 6, 6).endswith("blue")
+    assert set(read(f"{line} sixes=2").forbidden(6).values()) == {Reason.THIRD_SIX}
+
+
+def test_another_number_between_sixes_begins_the_count_anew():
+    line = "mobile y,y,y,0/y,y,y,1/-/- red"
+    assert after(line, 6, (0, 6), 6, (6, 12), 2, (12, 14), 6).endswith("red die=6")
+
+
+def test_a_piece_that_arrives_earns_one_roll_unless_it_is_the_last():
+    assert after("mobile y,y,y,d/y,y,y,y/-/- red", 2, (54, 56)).endswith("red")
+    assert after("mobile y,y,y,50/y,y,y,y/-/- red", 2, (50, 52)).endswith("blue")
+    assert after("mobile y,y,5,50/y,y,y,y/-/- red", 6, (50, 56), 1, (5, 6)).endswith("blue")
+    assert after("mobile,play_on=on d,f,f,f/y,y,y,y/y,y,y,y/- red", 2, (54, 56)).endswith(
+        "blue ranking=red"
+    )
+    classic = "casual,goal_bonus=on y,y,39,a/y,y,y,y/-/- red"
+    assert after(classic, 2, (39, 41)).endswith("red")
+    assert after(classic, 2, (40, 42)).endswith("blue")
+
+
+def test_a_colour_is_not_home_in_its_lane():
+    assert not read("ludo a,b,c,d/y,y,y,y/-/- red").is_home(0)
+    assert read("quick a,b/y,y/-/- blue").ranking == (0,)
+
+
+def test_three_tries_need_every_piece_that_is_out_at_the_far_end():
+    def has_tries(rules, *own):
+        return Game.at(rules, [own, (-1,) * len(own), None, None], 0).attempt == 1
+
+    ludo, quick = Rules.preset("ludo", three_tries=True), Rules.preset("quick")
+    assert has_tries(ludo, -1, -1, 56, 56) and not has_tries(ludo, -1, -1, 55, 56)
+    assert has_tries(quick, -1, 43) and not has_tries(quick, -1, 41)
+
+
+def test_leaving_out_a_backward_capture_costs_nothing_and_making_one_saves_a_piece():
+    rules = "casual,capture=penalty,backward_capture=on"
+    assert read(f"{rules} y,y,y,9/y,y,y,36/-/- red die=3").at_risk is None
+    both = f"{rules} y,y,9,20/y,y,13,36/-/- red die=3"
+    assert after(both, (9, 6)) == "y,y,6,20/y,y,y,13/-/- blue"
+    assert after(both, (9, 12)) == "y,y,y,12/y,y,13,36/-/- blue"
+
+
+def test_partners_pass_each_others_barriers_and_share_only_shelters():
+    line = "ludo,teams=on y,y,y,29/y,y,y,y/y,y,5,5/y,y,y,y red"
+    assert read(line).roll(3).moves == ((29, 32),) and not read(line).roll(2).moves
+    assert read("mobile,teams=on y,y,y,31/y,y,y,y/y,y,y,8/y,y,y,y red die=3").moves == ((31, 34),)
+
+
+def test_a_team_takes_its_place_when_both_are_home():
+    line = "official,pieces=2,teams=on y,0/47,d/y,0/y,0/47,d/y,0 blue"
+    game = read(line).roll(1).play(Move(47, 48))
+    assert (game.ranking, game.racing, game.seats_racing) == ((), (0, 1, 2), (0, 2, 3, 4, 5))
+    game = game.begun_by(4).roll(1).play(Move(47, 48))
+    assert (game.ranking, game.over) == ((1,), False)
+    assert game.retire(2).ranking == (1, 0, 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "players", "limit"),
+    [
+        ({"board": "ludo"}, 5, "The ludo board is for 2 to 4 players, not 5"),
+        ({"teams": True}, 3, "teams is for 4 or 6 players, not 3"),
+        ({"teams": True}, 2, "teams is for 4 or 6 players, not 2"),
+        ({"teams": True, "board": "ludo"}, 6, "The ludo board is for 2 to 4"),
+        ({"teams": True, "two_colours": True}, 4, "teams and two_colours exclude each other"),
+    ],
+)
+def test_a_table_that_cannot_be_played_names_the_limit(options, players, limit):
+    with pytest.raises(ValueError, match=limit):
+        Game.new(Rules(**options), players)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "official,stacks=safe y,y,a,a/y,y,y,y/-/- red",
+        "official,stacks=safe y,y,y,15/y,y,y,5/-/- red",
+        "official,stars=on y,y,5,5/y,y,y,y/-/- red",
+        "official y,y,y,e/y,y,y,y/-/- red",
+        "quick y,y,y,y/y,y,y,y/-/- red",
+        "ludo y,y,y,y/y,y,y,y/-/-/-/- red",
+        "ludo y,y,y,y/y,y,y,y/-/- red sixes=3",
+        "casual y,y,y,y/y,y,y,y/-/- red sixes=1",
+        "official,teams=on y,y,y,y/y,y,y,y/y,y,y,y/- red",
+    ],
+)
+def test_a_position_that_the_options_do_not_allow_is_refused(line):
+    with pytest.raises(ValueError):
+        read(line)

@@ -10,6 +10,9 @@ LINES = [
     "casual,three_tries=on y,y,c,d/-/y,y,y,y/y,y,y,y/y,y,y,47/- red try=2 retired=blue",
     "official a,b,c,d/a,b,c,d/y,y,y,5/- blue ranking=blue,red,green",
     "official,two_colours=on y,y,y,0/-/y,y,y,0/- red ranking=red,blue retired=blue",
+    "mobile y,8,8,f/y,y,47,a/-/- red die=6 sixes=1",
+    "quick,teams=on y,0/a,b/y,y/y,7 green try=1",
+    "official,stacks=barrier y,y,4,4/y,y,y,y/-/- red",
 ]
 
 

@@ -1,20 +1,21 @@
 import itertools
 import random
+from collections import defaultdict
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from p2pludo import Game, Rules
 from p2pludo.rules import Bag, notation
-from p2pludo.rules.options import OPTIONS, values_of
+from p2pludo.rules.options import BASIC_OPTIONS, OPTIONS, values_of
+from p2pludo.rules.sides import table_sizes
+from tests.rules.any_rules import any_opening
 
-ALL_RULES = [Rules(*values) for values in itertools.product(*map(values_of, OPTIONS))]
+seeds = st.integers(0, 2**32)
 
 
-def positions(rules, players, seed):
+def positions(game, rng):
     """A random game in which players now and then pass or retire."""
-    rng = random.Random(seed)
-    game = Game.new(rules, 2 if rules.two_colours else players)
     yield game
     while not game.over:
         luck = rng.random()
@@ -29,45 +30,71 @@ def positions(rules, players, seed):
         yield game
 
 
+def any_game(seed):
+    rng = random.Random(seed)
+    return list(itertools.islice(positions(any_opening(rng), rng), 100_000))
+
+
 def check(game):
-    board = game.board
-    fields = []
+    rules, board = game.rules, game.board
+    on_field = defaultdict(list)
     for colour in game.colours:
         own = game.pieces[colour]
-        assert len(own) == 4 and list(own) == sorted(own) and -1 <= own[0] <= own[3] <= board.last
-        fields += [board.field(colour, p) if p < board.lap else (colour, p) for p in own if p >= 0]
-    assert len(fields) == len(set(fields))
+        assert len(own) == rules.pieces and list(own) == sorted(own)
+        assert -1 <= own[0] <= own[-1] <= board.last
+        for progress in own:
+            if board.on_track(progress):
+                on_field[board.field(colour, progress)].append(colour)
+            elif progress >= 0 and own.count(progress) > 1:
+                assert rules.board == "ludo" and (progress == 56 or rules.stacks != "off")
+    for field, colours in on_field.items():
+        stars = (0, 8) if rules.board == "ludo" else (0,)
+        is_shelter = rules.stars and field % board.spacing in stars
+        is_stack = rules.stacks != "off" and len(set(colours)) == 1
+        assert len(colours) == 1 or is_shelter or is_stack
     assert game.moves == tuple(sorted(set(game.moves)))
     assert game.over or not game.is_home(game.turn)
 
 
-games = st.tuples(st.sampled_from(ALL_RULES), st.integers(2, 6), st.integers(0, 2**32))
-
-
-@settings(max_examples=60)
-@given(games)
-def test_games_are_sound_end_and_repeat(setup):
-    played = list(itertools.islice(positions(*setup), 100_000))
+@settings(max_examples=80)
+@given(seeds)
+def test_games_are_sound_end_and_repeat(seed):
+    played = any_game(seed)
     for game in played:
         check(game)
     first, last = played[0], played[-1]
     assert last.over
     assert set(last.sides) | set(last.retired) == set(first.sides)
     assert len(set(last.ranking)) == (len(first.sides) if first.rules.play_on else 1)
-    assert played == list(positions(*setup))
-
-
-def test_every_combination_of_options_is_playable():
-    for seed, rules in enumerate(ALL_RULES):
-        *_, game = itertools.islice(positions(rules, 2 + seed % 5, seed), 100)
-        check(game)
+    assert played == any_game(seed)
 
 
 @settings(max_examples=25)
-@given(games)
-def test_the_notation_round_trips(setup):
-    played = list(positions(*setup))
-    for game in played[::-7]:
+@given(seeds)
+def test_each_piece_has_a_move_or_a_reason(seed):
+    for game in any_game(seed)[::5]:
+        if game.moves:
+            forbidden = game.forbidden(game.die)
+            forward = [
+                move.source for move in (*game.moves, *forbidden) if move.source < move.target
+            ]
+            assert sorted(forward) == sorted(set(game.pieces[game.turn]))
+
+
+def test_every_combination_of_the_basic_options_and_of_the_others_is_playable():
+    rng = random.Random(1)
+    for options in BASIC_OPTIONS, OPTIONS[len(BASIC_OPTIONS) :]:
+        for values in itertools.product(*map(values_of, options)):
+            rules = Rules(**dict(zip(options, values, strict=True)))
+            opening = Game.new(rules, rng.choice(table_sizes(rules)))
+            *_, game = itertools.islice(positions(opening, rng), 100)
+            check(game)
+
+
+@settings(max_examples=40)
+@given(seeds)
+def test_the_notation_round_trips(seed):
+    for game in any_game(seed)[::-7]:
         again = notation.read(notation.write(game))
         assert again == game and hash(again) == hash(game)
 
