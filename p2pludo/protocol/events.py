@@ -43,8 +43,9 @@ class Moved(Event):
 class Passed(Event):
     player: str
     reason: Literal["no-move", "timeout", "away"]
-    # Set if it is another's absence, or an earlier one, that costs the turn. See `log.absences`.
-    cause: Literal["held", "owed", "spoiled"] | None = None
+    # The first three are another's absence, or an earlier one. See `log.absences`.
+    cause: Literal["held", "owed", "spoiled", "third-six"] | None = None
+    bars: bool = False  # the player is away, and has left a barrier on the track
 
 
 @frozen
@@ -259,3 +260,4 @@ class Over(Event):
     ranking: tuple[str, ...]
     head: Hash
     unwitnessed: bool
+    partners: tuple[str, ...] = ()  # under `teams`, who shares each place of the ranking

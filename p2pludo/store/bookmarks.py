@@ -7,8 +7,8 @@ from pathlib import Path
 from p2pludo.rules import Problem
 from p2pludo.store.disk import data_folder, private_folder, reading_json, write_json
 
-VERSION = 2
-"""Version 1 had no relays and no doors. Their defaults are all that it needs to be read."""
+VERSION = 3
+"""Version 1 had no relays and no doors, and 2 no partners. The defaults stand in for those."""
 
 
 @dataclass
@@ -39,6 +39,7 @@ class Bookmark:
     ranking: list[str] = field(default_factory=list)  # once the game is finished
     unwitnessed: bool = False
     whereabouts: Whereabouts | None = None  # None for a game at one keyboard
+    partners: list[str] = field(default_factory=list)  # who shares each place, under `teams`
 
     @property
     def path(self) -> Path:

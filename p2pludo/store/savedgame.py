@@ -60,6 +60,7 @@ class SavedGame:
         self.log.mirror(ledger)
         self.log.sync()
         self.bookmark.ranking = list(ledger.state.ranking)
+        self.bookmark.partners = list(ledger.state.partners)
         self.bookmark.unwitnessed = ledger.state.unwitnessed
         self.retire()
         self.journal.close()

@@ -71,6 +71,13 @@ def test_an_old_spectator_does_not_hold_a_table_back_and_is_told_to_upgrade(old,
     assert status == 1 and "speaks protocol 2, and this p2pludo 1. Upgrade" in errors
 
 
+def test_an_old_guest_is_told_to_upgrade_for_an_option_that_it_lacks(old, spawn):
+    host = spawn("host", "--rules", "mobile", "--name", "A", *FLAGS)
+    address = host.expect("listening")["address"]
+    status, errors = spawn("join", address, "--name", "B", *FLAGS, program=old).wait()
+    assert status == 1 and "Upgrade" in errors
+
+
 def test_a_game_of_old_peers_goes_on_when_all_have_upgraded(old, spawn):
     table = "--seats", 2, "--rules", "casual", "--no-auto-move"
     host = spawn("host", *table, "--name", "A", *FLAGS, *FAST, program=old)

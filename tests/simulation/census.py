@@ -30,6 +30,8 @@ KINDS = (
     "long standstills",
     "games of version 1",
     "games of version 2",
+    "games with further options",
+    "games of teams",
     "exits: resigned",
     "exits: kicked",
     "exits: cheated",
@@ -54,6 +56,8 @@ def census(storm):
     state = ledger.state
     counts["long standstills"] += storm.calm.longest_standstill >= 240
     counts[f"games of version {state.charter.version}"] += 1
+    counts["games with further options"] += not state.game.rules.is_basic
+    counts["games of teams"] += state.game.rules.teams
     if ledger.finished and (
         state.head != state.deciding_head or len(ledger.seals) < len(state.seating.present)
     ):

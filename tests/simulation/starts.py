@@ -11,8 +11,8 @@ def usual(opening):
 
 def near_the_goal(opening):
     """Each colour has two pieces left, both beside its own goal, where they meet nobody."""
-    lap = opening.board.lap
-    near = (lap - 7, lap - 3, lap + 2, lap + 3)
+    goal = opening.board.goal
+    near = _with_the_rest_home(opening, goal - 7, goal - 3)
     return Game.at(opening.rules, [own and near for own in opening.pieces], opening.turn)
 
 
@@ -26,16 +26,20 @@ def colliding(seed):
 
     def start(opening):
         rng = random.Random(f"start {seed}")
-        _, lap, spacing = opening.board
+        board = opening.board
         colours, pieces = opening.colours, list(opening.pieces)
-        waiting = {colour: lap - rng.randint(1, 3) for colour in colours}
+        waiting = {colour: board.goal - rng.randint(1, 3) for colour in colours}
         for prey, colour in zip((colours[-1], *colours), colours, strict=False):
-            behind = (waiting[prey] + (prey - colour) * spacing - rng.randint(1, 5)) % lap
+            behind = board.progress(colour, board.field(prey, waiting[prey] - rng.randint(1, 5)))
             hunter = YARD if rng.random() < 0.1 else behind
-            pieces[colour] = (hunter, waiting[colour], lap + 2, lap + 3)
+            pieces[colour] = _with_the_rest_home(opening, hunter, waiting[colour])
         if rng.random() < 0.4:
             leader = rng.choice(colours)
-            pieces[leader] = (waiting[leader], lap + 1, lap + 2, lap + 3)
+            pieces[leader] = _with_the_rest_home(opening, waiting[leader])
         return Game.at(opening.rules, pieces, opening.turn)
 
     return start
+
+
+def _with_the_rest_home(opening, *out):
+    return *out, *opening.board.at_far_end(opening.rules.pieces - len(out))

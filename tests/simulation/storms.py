@@ -8,6 +8,7 @@ from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.claims import Handover, Seal, Share
 from p2pludo.protocol.wire.messages import Said
 from p2pludo.rules import Rules
+from p2pludo.rules.options import BASIC_OPTIONS, OPTIONS, values_of
 from tests.simulation import cheats, forgers, stallers
 from tests.simulation.calm import Calm, has_left
 from tests.simulation.shortcuts import cheap_signatures, shortcuts
@@ -32,6 +33,14 @@ def weather(seed):
     return storm
 
 
+def _with_further_options(rules, seats, seed):
+    """They have dice of their own, so that the other storms' seeds keep their meaning."""
+    rng = random.Random(f"options {seed}")
+    options = {option: rng.choice(values_of(option)) for option in OPTIONS[len(BASIC_OPTIONS) :]}
+    options["teams"] = seats in (4, 6) and rng.random() < 0.7
+    return rules.changed(**options | ({"board": "classic"} if seats > 4 else {}))
+
+
 class Storm:
     def __init__(self, seed):
         self.rng = rng = random.Random(f"storm {seed}")
@@ -43,9 +52,12 @@ class Storm:
             dice=rng.choice(["uniform", "balanced"]),
             two_colours=players + len(bots) == 2 and rng.random() < 0.3,
         )
+        version = 1 if seed % 3 == 2 else 2
+        if version == 2 and seed % 5 < 2:
+            rules = _with_further_options(rules, players + len(bots), seed)
         settings = Settings(rules, timer=rng.choice([0, 15]), auto_move=rng.random() < 0.7)
         self.world = World(players, seed, settings, bots, pace=rng.choice([0.3, 1.0, 2.0]))
-        self.world.begin(version=1 if seed % 3 == 2 else 2)
+        self.world.begin(version)
         if seed % 4 == 3:
             self.world.relay_all_links()
         self.forced = False  # whether a person has been told to go on unwitnessed

@@ -4,6 +4,7 @@ from p2pludo.protocol import events, node
 from p2pludo.protocol.commands import AddBot, Kick, PickColour, Quit, Ready, Say, Set
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.rules import Rules
+from p2pludo.ui.pages.reports import lobby_lines, next_in_lobby
 from tests.simulation.world import World
 
 
@@ -64,6 +65,7 @@ def test_the_charter_is_what_the_lobby_showed():
         (1, Set("timer", "20"), "Only the host"),
         (0, Set("timer", "5"), "15 to 60"),
         (0, Set("two_colours", "on"), "exactly 2 players, not 3"),
+        (0, Set("pieces", "5"), "Choose from: 2, 3, 4"),
         (0, Set("seats", "7"), "2 to 6 seats"),
         (0, Set("seats", "2"), "too few for 3"),
         (0, Set("timmer", "20"), "Did you mean timer"),
@@ -192,3 +194,42 @@ def test_a_host_seeks_whoever_vanished_but_not_whoever_quit():
     c.crash()
     world.until(lambda: list(seats(a)) == ["A"])
     assert a.node.sought == (a.key, c.key)
+
+
+def test_teams_wait_for_an_even_table_and_say_why():
+    a, b, c = world = World(3).seated()
+    a.do(Set("teams", "on"))
+    world.run(1)
+    for peer in world:
+        peer.do(Ready())
+    assert not world.run(5, until=lambda: a.table)
+    assert next_in_lobby(c.node.view()) == (
+        "teams is for 4 or 6 players, not 3. Seats still to be taken: 1."
+    )
+    a.do(Set("seats", "5"))
+    assert "4 or 6 players, not 5" in complaint(a)
+    a.do(AddBot("easy"))
+    world.begin().finish()
+    assert len(b.state.partners) == 2
+
+
+def test_the_ludo_board_takes_no_fifth_player():
+    a, *_ = world = World(4).seated()
+    a.do(Set("preset", "mobile"))
+    a.do(AddBot("easy"))
+    assert "The ludo board is for 2 to 4 players, not 5" in complaint(a)
+    late = world.add("E")
+    world.until(lambda: late.stopped)
+    assert "full" in str(late.stopped)
+
+
+def test_under_teams_a_player_picks_a_partner_by_taking_a_colour():
+    a, b, c, _ = world = World(4).seated()
+    a.do(Set("teams", "on"))
+    world.run(1)
+    b.do(PickColour(2))
+    world.run(1)
+    assert seats(a) == {"A": 0, "B": 2, "C": 1, "D": 3}
+    assert "with B" in lobby_lines(c.node.view())[1]
+    c.do(PickColour(2))
+    assert "not free" in complaint(c)

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import pytest
-
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Kick, Ready, Rematch, Set
 from p2pludo.protocol.lobby import plans
@@ -29,12 +27,6 @@ def all_ready(world):
     for peer in world:
         peer.do(Ready())
     world.run(3)
-
-
-@pytest.fixture
-def newer_option(monkeypatch):
-    """`three_tries` counts as an option that version 1 lacks."""
-    monkeypatch.setattr(plans, "least_version", lambda plan: 1 + plan.settings.rules.three_tries)
 
 
 def test_new_peers_play_version_2_with_no_warning():
@@ -88,16 +80,16 @@ def test_a_rematch_does_not_fall_back_to_version_1_unasked():
     assert b.finished and b.saw(events.LobbyView)[-1].outdated == (m.key,)
 
 
-def test_a_newer_option_is_refused_while_an_old_peer_is_seated(newer_option):
+def test_a_newer_option_is_refused_while_an_old_peer_is_seated():
     a, _, _ = with_an_old_peer()
-    a.do(Set("three_tries", "on"))
+    a.do(Set("stars", "on"))
     assert "needs a newer p2pludo than Old has" in str(a.saw(events.Failed)[-1].problem)
-    assert not a.node.view().settings.rules.three_tries
+    assert not a.node.view().settings.rules.stars
 
 
-def test_an_old_peer_gets_no_seat_at_a_table_with_a_newer_option(newer_option):
+def test_an_old_peer_gets_no_seat_at_a_table_with_a_newer_option():
     a, _ = world = World(2).seated()
-    a.do(Set("three_tries", "on"))
+    a.do(Set("stars", "on"))
     old = world.add("Old")
     world.until(lambda: old.node.room)
     pose_as_old(old)
@@ -105,9 +97,9 @@ def test_an_old_peer_gets_no_seat_at_a_table_with_a_newer_option(newer_option):
     assert a.node.least_version == 2 and len(a.node.view().seats) == 2
 
 
-def test_a_strangers_plan_with_a_newer_option_is_not_passed_on_to_an_old_peer(newer_option):
+def test_a_strangers_plan_with_a_newer_option_is_not_passed_on_to_an_old_peer():
     a, b, _ = world = with_an_old_peer()
-    plan = replace(plans.with_setting(a.node.room.plan, "three_tries", "on"), host=b.key)
+    plan = replace(plans.with_setting(a.node.room.plan, "stars", "on"), host=b.key)
     world.send(b, a, Said(b.node.room.gossip.sign(Roster(1, plan))))
     world.run(1)
     assert a.node.room.gossip.pool.get(Roster, b.key) is None

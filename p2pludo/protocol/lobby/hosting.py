@@ -65,7 +65,7 @@ class Hosting:
         for key, application in applications.items():
             self._consider(key, application)
 
-        picks = self._last_colours | {
+        picks = {
             seat.name: person.colour
             for key, application in applications.items()
             for seat, person in zip(
@@ -73,6 +73,7 @@ class Hosting:
             )
             if person.colour is not None
         }
+        picks = {n: c for n, c in self._last_colours.items() if c not in picks.values()} | picks
         if picks != self._picks:
             self._picks = picks
             self._revise(self.plan)

@@ -15,7 +15,7 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
 from p2pludo.protocol.wire import versions
-from p2pludo.protocol.wire.charter import Player, SignedCharter, find_seat, keys_of
+from p2pludo.protocol.wire.charter import Player, Seat, SignedCharter, find_seat, keys_of
 from p2pludo.protocol.wire.claims import (
     Application,
     CharterSignature,
@@ -278,7 +278,7 @@ class Lobby:
             raise Problem("You have no seat yet.")
         own = tuple(seat for seat in self.plan.seats if seat.key == self._context.me)
         seat = find_seat(own, name) if name else own[0]
-        free = set(plans.colours(self.plan)) - {s.colour for s in self.plan.seats if s != seat}
+        free = set(plans.colours(self.plan)) - self._kept_colours(self.plan, seat)
         if colour not in free:
             names = ", ".join(COLOURS[colour] for colour in sorted(free))
             raise Problem("That colour is not free. Choose from: {good}.", good=names)
@@ -286,6 +286,12 @@ class Lobby:
             replace(person, colour=colour) if index == own.index(seat) else person
             for index, person in enumerate(self._people)
         ]
+
+    def _kept_colours(self, plan: Plan, picker: Seat) -> set[int]:
+        """Teams leave no colour free, so there a player may swap with one who has picked none."""
+        held = {seat.colour for seat in plan.seats if seat != picker}
+        people = (person for wish in self._applications(plan).values() for person in wish.people)
+        return held & {person.colour for person in people} if plan.settings.rules.teams else held
 
     def _hub(self) -> Key | None:
         """The player, if there is one, who holds the only links of all the others."""

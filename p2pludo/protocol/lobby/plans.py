@@ -11,7 +11,7 @@ from p2pludo.protocol.wire.charter import MAX_NAME, SETTINGS, Seat, Settings
 from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Hash, Key
-from p2pludo.rules import Board, Problem
+from p2pludo.rules import Problem, sides
 from p2pludo.rules.board import MAX_SEATS, MIN_SEATS, usual_colours
 from p2pludo.rules.options import read_option
 
@@ -44,14 +44,12 @@ def least_version(plan: Plan) -> int:
 
 
 def is_complete(plan: Plan) -> bool:
-    return len(plan.seats) >= max(plan.size, MIN_SEATS)
+    return len(plan.seats) == _next_size(plan)
 
 
-def colours(plan: Plan) -> range:
+def colours(plan: Plan) -> tuple[int, ...]:
     """The colours that can be picked, on the board that the seats taken so far call for."""
-    if plan.settings.rules.two_colours:
-        return range(2)
-    return range(Board.seating(max(len(plan.seats), plan.size, MIN_SEATS)).colours)
+    return sides.open_seats(plan.settings.rules, _next_size(plan))
 
 
 def is_taken(plan: Plan, name: str) -> bool:
@@ -97,12 +95,16 @@ def recoloured(plan: Plan, picks: Mapping[str, int]) -> Plan:
     for seat in sorted(plan.seats, key=lambda seat: picks.get(seat.name) != seat.colour):
         if (pick := picks.get(seat.name)) in board and pick not in taken.values():
             taken[seat.name] = picks[seat.name]
-    usual = board if len(board) == 2 else usual_colours(max(len(plan.seats), plan.size))
+    usual = board if len(board) == 2 else usual_colours(_next_size(plan))
     offers = chain(zip(plan.seats, usual, strict=False), product(plan.seats, (*usual, *board)))
     for seat, colour in offers:
         if colour not in taken.values():
             taken.setdefault(seat.name, colour)
     return replace(plan, seats=tuple(replace(seat, colour=taken[seat.name]) for seat in plan.seats))
+
+
+def _next_size(plan: Plan) -> int:
+    return sides.next_size(plan.settings.rules, max(len(plan.seats), plan.size))
 
 
 def _with_seat(plan: Plan, seat: Seat) -> Plan:

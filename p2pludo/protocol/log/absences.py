@@ -78,13 +78,13 @@ def hold_own_roll(state: State, seat: Seat, roll: OpenRoll, events: list[Event])
     if state.roll_off:
         return state
     events.append(RollHeld(state.number, seat.name, (seat.name,)))
-    return state if roll.held_die else _with_held(state, seat.colour, HeldRoll(state.number, roll))
+    return state if roll.held_die else _hold(state, seat, roll)
 
 
 def hold_own_die(state: State, seat: Seat, events: list[Event]) -> State:
     """The seat's player was set away with its die showing."""
     events.append(RollHeld(state.number, seat.name, (seat.name,)))
-    return _with_held(state, seat.colour, HeldRoll(state.number, OpenRoll({}, {}), state.game.die))
+    return _hold(state, seat, OpenRoll({}, {}), state.game.die)
 
 
 def leave_short(
@@ -108,7 +108,7 @@ def leave_short(
         state, fate = _owe_turns(state, absent, LONGEST_WAIT), "redrawn"
     elif seat.bot and absent:
         events.append(RollHeld(state.number, seat.name, state.names(absent)))
-        state, fate = _with_held(state, seat.colour, HeldRoll(state.number, roll)), "held"
+        state, fate = _hold(state, seat, roll), "held"
     elif repeaters and not state.roll_off:
         events.append(RollSpoiled(state.number, seat.name, state.names(repeaters)))
         state, fate = _owe_turns(state, repeaters, 1), "spoiled"
@@ -131,7 +131,7 @@ def end_futile_hold(state: State, events: list[Event]) -> State:
     if seat.key:  # or else two players could be rid of any number of dice between them
         state = _count_misses(state, seat, state.seating.among(held.missing))
     elif held.missing <= set(state.seating.members) and held.skips < LONGEST_WAIT:
-        racing = map(state.seating.seat, state.game.racing)
+        racing = map(state.seating.seat, state.game.seats_racing)
         if any(state.seating.can_play(other) and not _waits(state, other) for other in racing):
             return state
         state = _owe_turns(state, _absentees(state, held), LONGEST_WAIT - held.skips)
@@ -149,7 +149,9 @@ def skip(state: State) -> Passed | None:
     """Why the seat whose turn it is must be skipped, if it must."""
     seat = state.seat
     if not state.seating.can_play(seat):
-        return Passed(seat.name, "away")
+        game = state.game
+        is_barrier = game.outlook(game.turn).is_barrier
+        return Passed(seat.name, "away", bars=any(map(is_barrier, game.pieces[game.turn] or ())))
     if _waits(state, seat):
         return Passed(seat.name, "away", "held")
     if seat.key and seat.colour in state.arrears.turns:
@@ -191,6 +193,10 @@ def _waits(state: State, seat: Seat) -> bool:
 def _absentees(state: State, held: HeldRoll) -> set[Key]:
     """Those present are not to blame. They reveal in the change that brings the others back."""
     return held.missing - set(state.seating.present)
+
+
+def _hold(state: State, seat: Seat, roll: OpenRoll, die: int = 0) -> State:
+    return _with_held(state, seat.colour, HeldRoll(state.number, roll, die, sixes=state.game.sixes))
 
 
 def _with_held(state: State, colour: int, held: HeldRoll) -> State:

@@ -17,6 +17,7 @@ class HeldRoll(NamedTuple):
     roll: OpenRoll  # its `recorded` values grow as handovers reveal them
     die: int = 0  # once all values are known
     skips: int = 0  # the turns that a bot has lost by waiting for them
+    sixes: int = 0  # that came before it, or else dropping out would make a third six a first
 
     @property
     def missing(self) -> set[Key]:

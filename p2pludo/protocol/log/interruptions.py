@@ -35,7 +35,7 @@ def resume(
 
     if before.roll or (before.game.moves and not after.game.moves):
         after = after._replace(number=after.number + 1)  # the roll has ended without its move
-    on_board = before.actor and not before.roll_off and seat.colour in after.game.racing
+    on_board = before.actor and not before.roll_off and seat.colour in after.game.seats_racing
     if on_board and (fate == "spoiled" or not _still_plays(after, seat)):
         events.append(Passed(seat.name, "away", "spoiled" if fate == "spoiled" else None))
         after = play_steps.pass_turn(after, events)
@@ -97,4 +97,4 @@ def _keeps_die(state: State, seat: Seat) -> bool:
 
 
 def _is_in_race(state: State, seat: Seat) -> bool:
-    return seat in state.seating.seats and seat.colour in state.game.racing
+    return seat in state.seating.seats and seat.colour in state.game.seats_racing

@@ -25,7 +25,7 @@ def first_state(game_id: Hash, charter: Charter) -> State:
         head=game_id,
         game=game,
         seating=Seating(charter.seats, charter.host, charter.keys, charter.keys, charter.keys),
-        roll_off=dict.fromkeys(game.sides, 0),
+        roll_off=dict.fromkeys(game.seats, 0),
         bags=(Bag.full(game.rules),) * game.board.colours,
         commitments={p.key: Commitment(p.commitment, epoch=0, roll=0) for p in charter.players},
     )
@@ -90,8 +90,7 @@ def proceed(state: State, events: list[Event]) -> State:
         state = absences.end_futile_hold(state, events) if state.arrears.held else state
         if not (skipped := absences.skip(state)):
             break
-        racing = (state.seat_of(colour) for colour in game.colours if not game.is_home(colour))
-        if not any(map(seating.can_play, racing)):
+        if not any(seating.can_play(seating.seat(colour)) for colour in game.seats_racing):
             return state._replace(roll=None)
         events.append(skipped)
         state = pass_turn(absences.count_skip(state), events)
@@ -111,6 +110,7 @@ def _roll(state: State, shares: Sequence[Statement[Any]], events: list[Event]) -
         raise Illegal("the roller's share does not name all the others")
     game, seat, number = state.game, state.seat, state.number
     if state.roll and state.roll.held_die:
+        game = game._replace(sixes=state.arrears.held[seat.colour].sixes)
         die, state = state.roll.held_die, absences.end_hold(state, events)
     else:
         die, bag = dice.roll(state.id, number, revealed(state, shares).values(), state.bag)
@@ -127,9 +127,9 @@ def _roll(state: State, shares: Sequence[Statement[Any]], events: list[Event]) -
     if state.roll_off:
         return state._replace(roll_off={**state.roll_off, seat.colour: die}, number=number + 1)
 
-    game = game.roll(die)
+    game, is_third_six = game.roll(die), game.is_third_six(die)
     if not game.moves:
-        events.append(Passed(seat.name, "no-move"))
+        events.append(Passed(seat.name, "no-move", "third-six" if is_third_six else None))
     return state._replace(game=game, number=number + (not game.moves))
 
 
@@ -147,7 +147,8 @@ def _decide(state: State, decision: Play | Pass, events: list[Event]) -> State:
         events.append(Penalised(seat.name, game.at_risk, game))
     after = game.play(move)
     if after.ranking != game.ranking:
-        events.append(Home(seat.name, len(game.ranking) + 1))
+        place = len(game.ranking) + 1
+        events += (Home(each.name, place) for each in state.seats_of(game.side(game.turn)))
     timed_out = state.timed_out - {seat.key}
     return state._replace(game=after, number=state.number + 1, timed_out=timed_out)
 
@@ -163,16 +164,16 @@ def _proceed_roll_off(state: State, events: list[Event]) -> State:
     """Whoever is away when their roll is due drops out. Those tied for highest roll again."""
     if state.game.over:
         return state._replace(roll_off={})
-    racing, seating = state.game.racing, state.seating
-    rolled = {side: die for side, die in state.roll_off.items() if side in racing}
+    racing, seating = state.game.seats_racing, state.seating
+    rolled = {colour: die for colour, die in state.roll_off.items() if colour in racing}
     while True:
-        due = [side for side, die in rolled.items() if not die]
+        due = [colour for colour, die in rolled.items() if not die]
         if due and not seating.can_play(seating.seat(due[0])):
             del rolled[due[0]]
         elif due and len(rolled) > 1:
             return state._replace(roll_off=rolled)
         elif len(rolled) > 1:
-            rolled = {side: 0 for side, die in rolled.items() if die == max(rolled.values())}
+            rolled = {colour: 0 for colour, die in rolled.items() if die == max(rolled.values())}
         else:
             first = next(iter(rolled), racing[0])
             events.append(Begins(seating.seat(first).name))

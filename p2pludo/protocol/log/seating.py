@@ -23,6 +23,7 @@ class Seating(NamedTuple):
     counted: tuple[Key, ...]  # the members, and those whose exit is not settled yet
 
     def seat(self, side: int) -> Seat:
+        """The seat with this colour, which for a side is its first."""
         for seat in self.seats:
             if seat.colour == side:
                 return seat

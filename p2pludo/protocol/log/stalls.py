@@ -75,7 +75,7 @@ def _dropped_out(ledger: Ledger, before: State, after: State, change: Proposal) 
         return ()
     if seat.key in gone:
         return after.seating.among([seat.key] if seat.key else [])
-    if not before.roll or seat.colour not in after.game.racing:
+    if not before.roll or seat.colour not in after.game.seats_racing:
         return ()
     missing = (before.roll.counted & gone) - interruptions.recorded(
         ledger.at, before, change

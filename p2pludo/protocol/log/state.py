@@ -22,7 +22,7 @@ class State(NamedTuple):
     head: Hash
     game: Game
     seating: Seating
-    roll_off: Mapping[int, int]  # the sides still in it and their dice, 0 until rolled
+    roll_off: Mapping[int, int]  # the seats still in it and their dice, 0 until rolled
     bags: tuple[Bag, ...]  # per colour
     commitments: Mapping[Key, Commitment]  # of those present, for the next roll to open
     roll: OpenRoll | None = None  # None while a move is due, and while nobody can play
@@ -48,9 +48,9 @@ class State(NamedTuple):
     @property
     def seat(self) -> Seat:
         """Whose turn it is."""
-        for side, die in self.roll_off.items():
+        for colour, die in self.roll_off.items():
             if not die:
-                return self.seating.seat(side)
+                return self.seating.seat(colour)
         return self.seat_of(self.game.turn)
 
     @property
@@ -109,7 +109,13 @@ class State(NamedTuple):
 
     @property
     def ranking(self) -> tuple[str, ...]:
+        """A side of two seats goes by the first. The second is in `partners`."""
         return tuple(self.seating.seat(side).name for side in self.game.ranking)
+
+    @property
+    def partners(self) -> tuple[str, ...]:
+        """Under `teams`, who shares each place of the `ranking`."""
+        return tuple(seat.name for side in self.game.ranking for seat in self.seats_of(side)[1:])
 
     def is_contributor(self, key: Key) -> bool:
         return (
@@ -120,10 +126,13 @@ class State(NamedTuple):
         return self._replace(bags=(*self.bags[:colour], bag, *self.bags[colour + 1 :]))
 
     def seat_of(self, colour: int) -> Seat:
-        return self.seating.seat(self.game.side(colour))
+        return self.seating.seat(self.game.seat(colour))
+
+    def seats_of(self, side: int) -> tuple[Seat, ...]:
+        return tuple(seat for seat in self.seating.seats if self.game.side(seat.colour) == side)
 
     def racing_seats(self, key: Key) -> tuple[Seat, ...]:
-        racing = self.game.racing
+        racing = self.game.seats_racing
         return tuple(s for s in self.seating.seats if s.key == key and s.colour in racing)
 
     def name(self, key: Key) -> str:

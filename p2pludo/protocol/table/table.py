@@ -163,7 +163,8 @@ class Table:
         if self.ledger.finished:
             state = self.ledger.state
             assert state.deciding_head
-            self._context.emit(Sync(), Over(state.ranking, state.deciding_head, state.unwitnessed))
+            over = Over(state.ranking, state.deciding_head, state.unwitnessed, state.partners)
+            self._context.emit(Sync(), over)
 
     def command(self, command: commands.Command) -> None:
         state = self.ledger.state

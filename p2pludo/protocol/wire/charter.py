@@ -124,11 +124,11 @@ class Charter:
         if not rule_records.least_version(self.settings.rules) <= self.version <= versions.NEWEST:
             raise Illegal("the charter is of protocol version {version}", version=self.version)
         try:
-            sides = self.opening().sides
+            seats = self.opening().seats
         except Problem as problem:
             raise Illegal(problem.template, **problem.values) from None
         if (
-            tuple(seat.colour for seat in self.seats) != sides
+            tuple(seat.colour for seat in self.seats) != seats
             or len({seat.name for seat in self.seats}) != len(self.seats)
             or self.keys != keys_of(self.seats)
             or self.host not in self.keys

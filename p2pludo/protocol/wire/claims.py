@@ -7,8 +7,7 @@ from p2pludo.protocol.wire.charter import Keys, Name, PerSeat, Player, Seats, Se
 from p2pludo.protocol.wire.codec import Size, frozen
 from p2pludo.protocol.wire.crypto import Hash, Key, Signature
 from p2pludo.protocol.wire.statement import Statement
-from p2pludo.rules import Move, Problem
-from p2pludo.rules.board import MAX_SEATS
+from p2pludo.rules import Move, Problem, sides
 
 MAX_CHAT = 200
 MAX_ADDRESSES = 4
@@ -169,12 +168,10 @@ class Plan:
     seats: Seats  # in the order of arrival
 
     def __post_init__(self) -> None:
-        taken = len(self.seats)
-        needed = max(taken, self.size)
-        if self.size == 1 or needed > MAX_SEATS:
-            raise Problem("A table has 2 to 6 seats, not {count}.", count=needed)
-        if self.settings.rules.two_colours and needed > 2:
-            raise Problem("two_colours is for exactly 2 players, not {count}.", count=needed)
+        rules, taken = self.settings.rules, len(self.seats)
+        sides.next_size(rules, max(taken, self.size))  # which refuses too many
+        if self.size and (problem := sides.objection(rules, self.size)):
+            raise problem
         if taken > self.capacity:
             raise Problem(
                 "The table has {size} seats, too few for {count}.", size=self.size, count=taken
@@ -182,7 +179,7 @@ class Plan:
 
     @property
     def capacity(self) -> int:
-        return self.size or (2 if self.settings.rules.two_colours else MAX_SEATS)
+        return self.size or max(sides.table_sizes(self.settings.rules))
 
 
 @frozen

@@ -7,6 +7,7 @@ from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.codec import Size, frozen, reader
 from p2pludo.protocol.wire.errors import Malformed, TooNew
 from p2pludo.rules import Problem, Rules
+from p2pludo.rules.options import PRESETS, read_option, read_value
 
 
 @frozen
@@ -36,14 +37,13 @@ class NamedOption:
 
 def least_version(rules: Rules) -> int:
     """The first version whose records can hold these rules."""
-    fits = rules.differences(Rules()).keys() <= set(FixedRules.__match_args__)
-    return versions.FIRST if fits else versions.NEWEST
+    return versions.FIRST if rules.is_basic else versions.NEWEST
 
 
 def write(rules: Rules, version: int) -> tuple[Any, ...]:
     if version == versions.FIRST:
         return tuple(getattr(rules, name) for name in FixedRules.__match_args__)
-    return tuple(sorted(rules.differences(Rules()).items()))
+    return tuple(sorted(rules.differences(PRESETS["official"]).items()))
 
 
 def read(raw: tuple[Any, ...], version: int | None) -> Rules:
@@ -56,13 +56,13 @@ def read(raw: tuple[Any, ...], version: int | None) -> Rules:
 
 
 def _read_named(raw: tuple[Any, ...]) -> Rules:
-    rules = Rules()
+    options = {}
     for name, value in map(astuple, reader(tuple[NamedOption, ...])(raw)):
         try:
-            rules = rules.changed(**{name: value})
+            options[read_option(name)] = read_value(read_option(name), value)
         except Problem:
             raise TooNew(
                 "This game needs a newer p2pludo, for the rule {rule!r}. Upgrade, and try again.",
                 rule=f"{name}={value}",
             ) from None
-    return rules
+    return PRESETS["official"].changed(**options)

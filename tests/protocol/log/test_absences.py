@@ -8,8 +8,9 @@ from p2pludo.protocol.events import HoldEnded, Passed, RollDisturbed, Rolled, Ro
 from p2pludo.protocol.log import audit
 from p2pludo.protocol.wire.claims import Exit, Proof, Resignation
 from p2pludo.protocol.wire.errors import Illegal
-from p2pludo.rules import Rules
-from tests.tables import Signers, change, come_back, drop_out, undisturbed_die, until_roll
+from p2pludo.rules import Game, Rules
+from tests.simulation.shortcuts import shortcuts
+from tests.tables import NAMES, Signers, change, come_back, drop_out, undisturbed_die, until_roll
 
 ANN, BOB, CY = range(3)
 
@@ -232,3 +233,36 @@ def test_version_1_holds_nothing():
     come_back(signers)
     drop_out(until_roll(signers, "Bob"), BOB)
     assert not any(signers.state.arrears)
+
+
+def test_dropping_out_does_not_turn_a_third_six_into_a_first():
+    def is_due(signers):
+        return (
+            signers.state.roll and signers.state.game.sixes == 2 and undisturbed_die(signers) == 6
+        )
+
+    tables = (Signers(3, Rules.preset("ludo"), seed) for seed in range(50))
+    played = (s.play(lambda state, s=s: state.game.over or is_due(s)) for s in tables)
+    signers = next(filter(is_due, played))
+    seat = signers.state.seat
+    drop_out(signers, seat.colour)
+    come_back(signers)
+    until_roll(signers, seat.name)
+    signers.ledger.append(signers.next_step())
+    assert Passed(seat.name, "no-move", "third-six") in signers.ledger.entries[-1].events
+    assert signers.state.seat != seat
+
+
+def test_a_skip_tells_of_a_barrier_that_an_away_player_has_left():
+    def start(opening):
+        return Game.at(opening.rules, [(-1, -1, 5, 5), (-1, -1, 5, 6), (-1,) * 4, None], 0)
+
+    with shortcuts(start):
+        signers = Signers(3, Rules.preset("ludo"))
+    for away, bars in (0, True), (1, False):
+        drop_out(signers, away)
+        first = signers.state.length
+        signers.play(lambda state, first=first: state.length > first + 8)
+        skips = (e for entry in signers.ledger.entries[first:] for e in entry.events)
+        assert Passed(NAMES[away], "away", bars=bars) in skips
+        come_back(signers)
