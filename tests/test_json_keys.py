@@ -33,6 +33,14 @@ SETTINGS = {
         "play_on": True,
         "two_colours": False,
         "dice": "uniform",
+        "board": "classic",
+        "pieces": 4,
+        "stacks": "off",
+        "stars": False,
+        "three_sixes": False,
+        "goal_bonus": False,
+        "backward_capture": False,
+        "teams": False,
     },
     "timer": 30,
     "auto_move": False,
@@ -132,11 +140,11 @@ EVENTS = [
     (
         events.Over(("A",), b"\2", False),
         "over",
-        {"ranking": ["A"], "head": "02", "log": "log", "unwitnessed": False},
+        {"ranking": ["A"], "head": "02", "log": "log", "unwitnessed": False, "partners": []},
     ),
 ]
 
-VERDICT = "valid finished game head rolls signatures ranking unwitnessed cheats error"
+VERDICT = "valid finished game head rolls signatures ranking partners unwitnessed cheats error"
 KEY_ROLL = "{step,player,die,move,better,cost,affected,before,after}"
 RULES = "{" + ",".join(SETTINGS["rules"]) + "}"
 
@@ -198,7 +206,8 @@ def test_every_event_is_listed():
         ),
         (
             ["games", "--json"],
-            "game date name players finished ranking unwitnessed resumable ahead_of behind log",
+            "game date name players finished ranking partners unwitnessed resumable ahead_of "
+            "behind log",
         ),
         (
             ["simulate", "--json", "--games", 1, "--bots", "easy,easy"],
@@ -216,7 +225,7 @@ def test_a_command(command, keys, bookmark, capsys):
 
 def test_a_saved_game(bookmark):
     keys = (
-        "version game key name log started resumable players seat ranking unwitnessed "
+        "version game key name log started resumable players seat ranking partners unwitnessed "
         "whereabouts whereabouts.{code,bind,port,addresses,relays,table_door,doors}"
     )
     assert set(paths(json.loads(bookmark.path.read_bytes()))) == expanded(keys)

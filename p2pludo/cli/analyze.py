@@ -38,7 +38,7 @@ def _record(analysis: Analysis, state: State) -> dict[str, Any]:
     def highlight(found: Highlight) -> dict[str, Any]:
         return {
             "step": found.roll.step,
-            "player": state.seating.seat(found.roll.side).name,
+            "player": state.seat_of(found.roll.game.turn).name,
             "die": found.roll.die,
             "move": found.roll.move,
             "better": found.better,
@@ -53,6 +53,7 @@ def _record(analysis: Analysis, state: State) -> dict[str, Any]:
         "players": [
             {
                 "name": state.seating.seat(account.side).name,
+                "names": [seat.name for seat in state.seats_of(account.side)],
                 "luck": account.luck / CERTAIN,
                 "luck_from_others": account.luck_from_others / CERTAIN,
                 "cost": account.cost / CERTAIN,

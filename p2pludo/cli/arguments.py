@@ -65,7 +65,7 @@ def _people(parser: Parser) -> None:
 
 def _rules(parser: Parser) -> None:
     add = parser.add_argument
-    add("--rules", metavar="PRESET", help="official (the default) or casual")
+    add("--rules", metavar="PRESET", help="official (the default), casual, quick, ludo or mobile")
     add("--rule", metavar="OPTION=VALUE", action="append", default=[], help="change one option")
 
 
@@ -177,7 +177,9 @@ def _logs(command: Callable[..., Parser]) -> None:
 
 
 def _others(command: Callable[..., Parser]) -> None:
-    command("rules", "explain the rules", "--rules casual --rule three_tries=on", _rules)
+    example = "--rules casual --rule three_tries=on"
+    add = command("rules", "explain the rules", example, _rules).add_argument
+    add("--list", action="store_true", help="show every preset and option")
 
     does, example = "play bots against each other", "--bots hard,normal --games 2000"
     add = command("simulate", does, example, _rules, _json).add_argument

@@ -14,7 +14,7 @@ from p2pludo.net.relays.doors import Door
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.wire.charter import MAX_TIMER, Settings, read_timer
 from p2pludo.protocol.wire.claims import Plan
-from p2pludo.rules import Board
+from p2pludo.rules import sides
 from p2pludo.store import bookmarks, keys
 from p2pludo.store.bookmarks import Whereabouts
 
@@ -50,11 +50,14 @@ def _run(args: Namespace) -> int:
 
 def _play(args: Namespace, held: ExitStack) -> Sitting:
     people = names.typed(args) or (names.default(),)
-    if args.bots is None:
-        alone = 1 if rules_of(args).two_colours else USUAL_TABLE - 1
-        args.bots = alone if len(people) == 1 else 0
+    rules = rules_of(args)
     with as_usage():
-        Board.seating(len(people) + args.bots)
+        if args.bots is None:
+            usual = min(USUAL_TABLE, max(sides.table_sizes(rules)))
+            size = usual if len(people) == 1 else sides.next_size(rules, len(people))
+            args.bots = size - len(people)
+        if problem := sides.objection(rules, len(people) + args.bots):
+            raise problem
     identity = keys.identity_of(people[0])
     return Sitting(identity, people, _plan(args, identity.key, people, timer=0, size=0))
 

@@ -33,6 +33,7 @@ def _record(bookmark: Bookmark) -> dict[str, Any]:
         "players": bookmark.players,
         "finished": bool(bookmark.ranking),
         "ranking": bookmark.ranking,
+        "partners": bookmark.partners,
         "unwitnessed": bookmark.unwitnessed,
         "resumable": bookmark.resumable,
         "ahead_of": ahead,
@@ -45,20 +46,23 @@ def _line(bookmark: Bookmark) -> str:
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(bookmark.started))
     if not bookmark.ranking:
         result = _("can be resumed") if bookmark.resumable else _("unfinished")
-    elif bookmark.unwitnessed:
-        result = _("{name} won, unwitnessed", name=bookmark.ranking[0])
     else:
-        result = _("{name} won", name=bookmark.ranking[0])
+        name, *partner = bookmark.ranking[:1] + bookmark.partners[:1]
+        result = (
+            _("{name} and {partner} won", name=name, partner=partner[0])
+            if partner
+            else _("{name} won", name=name)
+        )
+        result = _("{result}, unwitnessed", result=result) if bookmark.unwitnessed else result
     role = _("as {name}", name=bookmark.seat) if bookmark.seat else _("watched")
     return f"{bookmark.game[:8]}  {date}  {', '.join(bookmark.players)} ({role}): {result}"
 
 
 def _standing(bookmark: Bookmark) -> tuple[list[str], list[str]]:
     """Whom this seat finished ahead of, and behind. Those without a place are level."""
-    ranking = bookmark.ranking
-    place = {
-        name: ranking.index(name) if name in ranking else len(ranking) for name in bookmark.players
-    }
+    place = dict.fromkeys(bookmark.players, len(bookmark.ranking))
+    for names in bookmark.ranking, bookmark.partners:
+        place.update((name, number) for number, name in enumerate(names))
     own = place.get(bookmark.seat or "")
     if own is None:
         return [], []

@@ -46,7 +46,7 @@ def _events(playback: Playback) -> Iterator[Event]:
     for entry in ledger.entries[playback.step :]:
         yield from entry.events
     if ledger.finished and state.deciding_head:
-        yield Over(state.ranking, state.deciding_head, state.unwitnessed)
+        yield Over(state.ranking, state.deciding_head, state.unwitnessed, state.partners)
 
 
 def _text(playback: Playback, in_words: bool) -> Iterator[str]:

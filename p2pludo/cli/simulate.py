@@ -32,6 +32,7 @@ BAR = 30  # characters
 class Result(NamedTuple):
     winner: int  # an index into the match's bots
     rolls: int
+    partner: int | None = None  # who won too, under `teams`
 
 
 class Match(NamedTuple):
@@ -43,20 +44,24 @@ class Match(NamedTuple):
 
     def course(self, number: int) -> list[PlayedRoll]:
         rng = random.Random(f"{self.seed} {number}")
-        players = {side: _player(self.bots[bot], rng) for side, bot in self.seating(number).items()}
+        players = {seat: _player(self.bots[bot], rng) for seat, bot in self.seating(number).items()}
         return list(play_out(self.opening(), players, rng.randrange))
 
     def result(self, number: int) -> Result:
         course = self.course(number)
-        return Result(self.seating(number)[course[-1].outcome().ranking[0]], len(course))
+        end, seating = course[-1].outcome(), self.seating(number)
+        winner, *partner = (
+            bot for seat, bot in seating.items() if end.side(seat) == end.ranking[0]
+        )
+        return Result(winner, len(course), *partner)
 
     def opening(self) -> Game:
         return Game.new(self.rules, len(self.bots))
 
     def seating(self, number: int) -> dict[int, int]:
-        """Which bot plays each side. They move on by one seat a game, so each begins in turn."""
-        sides = self.opening().sides
-        return {side: (seat + number) % len(sides) for seat, side in enumerate(sides)}
+        """Which bot plays each seat. They move on by one seat a game, so each begins in turn."""
+        seats = self.opening().seats
+        return {seat: (place + number) % len(seats) for place, seat in enumerate(seats)}
 
 
 class Standing(NamedTuple):
@@ -83,16 +88,16 @@ def run(args: argparse.Namespace) -> int:
     with _playing(match, args.games, args.jobs or _cores()) as playing:
         results = _gather(playing, args.games)
 
-    wins = Counter(result.winner for result in results)
+    wins = Counter(bot for result in results for bot in (result.winner, result.partner))
     standings = [
         Standing(level, wins[bot], wins[bot] / args.games, interval(wins[bot], args.games))
         for bot, level in enumerate(match.bots)
     ]
     length = _length([result.rolls for result in results])
     if args.json:
-        print(_as_json(match, standings, length))
+        print(_as_json(match, args.games, standings, length))
     else:
-        output.write(_as_text(match, standings, length))
+        output.write(_as_text(match, args.games, standings, length))
     return 0
 
 
@@ -154,10 +159,10 @@ def _length(rolls: list[int]) -> Length:
     return Length(statistics.fmean(rolls), *(rolls[len(rolls) * k // 10] for k in (1, 5, 9)))
 
 
-def _as_json(match: Match, standings: list[Standing], length: Length) -> str:
+def _as_json(match: Match, games: int, standings: list[Standing], length: Length) -> str:
     return json.dumps(
         {
-            "games": sum(standing.wins for standing in standings),
+            "games": games,
             "seed": match.seed,
             "rules": {option: spell(getattr(match.rules, option)) for option in OPTIONS},
             "bots": [
@@ -174,10 +179,10 @@ def _as_json(match: Match, standings: list[Standing], length: Length) -> str:
     )
 
 
-def _as_text(match: Match, standings: list[Standing], length: Length) -> list[str]:
+def _as_text(match: Match, games: int, standings: list[Standing], length: Length) -> list[str]:
     heading = _(
         "Games: {games}. Seed: {seed}. Rules: {rules}.",
-        games=sum(standing.wins for standing in standings),
+        games=games,
         seed=match.seed,
         rules=rulebook.title(match.rules),
     )

@@ -59,6 +59,7 @@ def summary(reading: Reading) -> dict[str, Any]:
         "rolls": sum(1 for _roll in audit.happenings(ledger, Rolled)) if ledger else 0,
         "signatures": audit.signatures(ledger) if ledger else 0,
         "ranking": state.ranking if state else [],
+        "partners": state.partners if state else [],
         "unwitnessed": bool(state and state.unwitnessed),
         "cheats": state.names(state.cheats) if state else [],
         "error": fault and str(fault),

@@ -95,3 +95,11 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_ends_it_quietly():
     os.close(screen)
     os.close(terminal)
     assert b"0%" in shown and set(shown) <= set(b"\r [#]%0123456789$")
+
+
+def test_partners_both_count_a_win(simulate):
+    report = json.loads(
+        simulate("--json --rules quick --rule teams=on --bots easy,normal,random,easy")
+    )
+    first, second, third, fourth = (bot["wins"] for bot in report["bots"])
+    assert (first, second) == (third, fourth) and first + second == report["games"] == 20

@@ -44,11 +44,35 @@ def test_three_terminals_on_one_machine_finish_a_game(spawn, home):
     [
         "--bots 5 --rules casual --rule capture=penalty --rule three-tries=yes",
         "--rule two_colours=on --rule safe_starts=on --rule goal_jump=off --level hard",
+        "--rules mobile --rule pieces=3 --rule backward_capture=on --bots 1 --level hard",
     ],
 )
 def test_house_rules_are_played_and_verified(spawn, flags):
     game = spawn("play", *flags.split(), *FAST)
     assert verify(game.expect("over")["log"])["finished"]
+
+
+def test_a_game_of_teams_names_both_winners_everywhere(spawn):
+    game = spawn("play", "--players", "Ann,Bob", "--rules", "quick", "--rule", "teams=on", *FAST)
+    over = game.expect("over")
+    assert game.wait()[0] == 0
+    winners = (*over["ranking"], *over["partners"])
+    assert winners in [("Ann", "Botho"), ("Bob", "Botilda")]
+    assert [home["player"] for home in game.all("home")] == list(winners)
+    assert "Result: 1. {} and {}.".format(*winners) in run("verify", "last").stdout
+    assert "{} and {} won".format(*winners) in run("games").stdout
+    saved = json.loads(run("games", "--json").stdout)
+    assert {*saved["ahead_of"], *saved["behind"]} == {"Bob", "Botilda"}
+    sides = json.loads(run("analyze", "last", "--json").stdout)["players"]
+    assert [side["names"] for side in sides] == [["Ann", "Botho"], ["Bob", "Botilda"]]
+
+
+def test_set_alone_and_rules_list_show_what_there_is(spawn):
+    game = spawn("play", "--rules", "mobile", "--no-auto-move")
+    game.type("set")
+    for lines in game.expect("set")["lines"], run("rules", "--list").stdout.splitlines():
+        assert {"mobile", "backward_capture"} <= {line.split()[0] for line in lines}
+    assert any("stacks safe|off|barrier" in line for line in game.all("set")[0]["lines"])
 
 
 def test_a_script_plays_through_json(spawn):
@@ -75,6 +99,11 @@ def test_a_script_plays_through_json(spawn):
         ("play --rule thre_tries=on", "Did you mean three_tries"),
         ("play --rule capture=always", "optional, must, penalty"),
         ("play --rule two_colours=on --bots 2", "exactly 2 players"),
+        ("play --rules ludo --bots 4", "The ludo board is for 2 to 4 players, not 5"),
+        ("host --rules mobile --seats 5", "The ludo board is for 2 to 4 players, not 5"),
+        ("play --rule teams=on --bots 2", "teams is for 4 or 6 players, not 3"),
+        ("host --rule teams=on --seats 3", "teams is for 4 or 6 players, not 3"),
+        ("rules --rule teams=on --rule two_colours=on", "exclude each other"),
         ("play --players a,b,c --bots 4", "2 to 6 seats"),
         ("play --bots 0", "2 to 6 seats"),
         ("play --timer 5", "15 to 60"),

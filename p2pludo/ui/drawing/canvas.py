@@ -4,25 +4,36 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from p2pludo.ui.drawing.layout import RADIUS, Point
+from p2pludo.ui.drawing.layout import RADIUS, SQUARES, Point
 from p2pludo.ui.drawing.spans import PLAIN, Line, Span, cells, steady
 
 
 class Scale(NamedTuple):
-    x: int  # cells per half step
+    x: int  # cells per half step, or per square
     y: int  # lines per row
     framed: bool = False  # each field has a box around it
+    squares: bool = False  # it is for the English board
 
     @property
     def width(self) -> int:
+        if self.squares:
+            return SQUARES * self.x + 2 + self.framed
         return 4 * RADIUS * self.x + 5 + 2 * self.framed
 
     @property
     def height(self) -> int:
+        if self.squares:
+            return SQUARES * self.y + self.framed
         return 2 * RADIUS * self.y + 1 + 2 * self.framed
+
+    @property
+    def is_tight(self) -> bool:
+        """Whether a field has room for one character only, and not for three."""
+        return self.x < (3 if self.squares else 2)
 
 
 USUAL = Scale(2, 2)
+USUAL_SQUARES = Scale(3, 1, squares=True)
 
 
 class Canvas:
@@ -51,18 +62,21 @@ class Canvas:
 
     def label(self, cell: Point, style: str, text: str) -> None:
         """Where fields are too close for all of a text, its middle character stands for it."""
-        self.write(cell, style, text if self.scale.x > 1 else text[len(text) // 2])
+        self.write(cell, style, text[len(text) // 2] if self.scale.is_tight else text)
 
     def frame(self, cell: Point, style: str, inside: Point) -> None:
         """A box around a blank of so many cells and lines, both odd."""
         (x, y), (across, down) = cell, inside
-        rows = [
-            "╭" + "─" * across + "╮",
-            *["│" + " " * across + "│"] * down,
-            "╰" + "─" * across + "╯",
-        ]
-        for row, text in enumerate(rows, y - len(rows) // 2):
-            self.write((x, row), style, text)
+        dx, dy = across // 2 + 1, down // 2 + 1
+        self.box(((x - dx, y - dy), (x + dx, y + dy)), style)
+
+    def box(self, corners: tuple[Point, Point], style: str) -> None:
+        """A frame from its first cell to its last, and blank inside."""
+        (left, top), (right, bottom) = corners
+        for row in range(top, bottom + 1):
+            first, between, last = "╭─╮" if row == top else "╰─╯" if row == bottom else "│ │"
+            text = first + between * (right - left - 1) + last
+            self.write(((left + right + 1) // 2, row), style, text)
 
     def link(self, one: Point, other: Point, style: str, strokes: str) -> None:
         """`strokes` are for a level line, an upright one, a falling one and a rising one."""

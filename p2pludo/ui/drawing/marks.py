@@ -3,14 +3,17 @@
 Letters, brackets and signs tell all that the colours do.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from p2pludo.protocol.events import Moved
-from p2pludo.rules import COLOURS, Game, Move
-from p2pludo.ui.drawing.spans import BOLD, LOUD, Span, ink, solid
+from p2pludo.rules import COLOURS, YARD, Game, Move
+from p2pludo.rules.moves import Piece
+from p2pludo.ui.drawing.spans import BOLD, LOUD, Line, Span, ink, solid
 
 TRAIL, LANDING, CAPTURE = "•", "+", "×"  # noqa: RUF001
+STAR, STACK = "★", "="
+_LABEL = 3  # cells
 
 
 class Marks(NamedTuple):
@@ -25,6 +28,7 @@ class Label(NamedTuple):
     colour: int  # in whose count the progress is
     progress: int
     span: Span
+    shift: int = 0  # cells to the right, for a label in several colours
 
 
 def letter(colour: int) -> str:
@@ -53,18 +57,15 @@ def labels(game: Game, marks: Marks) -> Iterator[Label]:
     if capture:
         yield Label(capture.game.turn, capture.move.target, (BOLD, CAPTURE))
 
-    movable = {move.source: move for move in game.moves} if marks.numbered else {}
+    for crowd in _crowds(game):
+        if len(crowd) > 1:
+            yield from _crowd_labels(game, marks, crowd)
+        else:
+            yield Label(*crowd[0], _alone(game, marks._replace(capture=capture), crowd[0]))
     for colour in game.colours:
-        for progress in game.pieces[colour] or ():
-            if colour == game.turn and (move := movable.pop(progress, None)):
-                span = numbered(colour, game.moves.index(move) + 1, move == marks.preview)
-            elif _ended_at(capture, colour, progress):
-                span = solid(colour), f"{CAPTURE}{letter(colour)})"
-            elif _ended_at(last, colour, progress):
-                span = solid(colour), f"{{{letter(colour)}}}"
-            else:
-                span = piece(colour)
-            yield Label(colour, progress, span)
+        for number in range((game.pieces[colour] or ()).count(YARD)):
+            span = piece(colour) if number else _alone(game, marks, (colour, YARD))
+            yield Label(colour, YARD, span)
 
     if last and marks.hop is not None:
         yield Label(last.game.turn, marks.hop, piece(last.game.turn))
@@ -72,8 +73,76 @@ def labels(game: Game, marks: Marks) -> Iterator[Label]:
         yield Label(game.turn, marks.preview.target, _landing(game, marks.preview))
 
 
+def key(game: Game) -> list[Line]:
+    """For each field that has more pieces than its label can name, who they are."""
+    return [
+        [(BOLD, f" {letter(crowd[0][0])}+{len(crowd) - 1} = "), *(piece(c) for c, _ in crowd)]
+        for crowd in _crowds(game)
+        if len(crowd) > _LABEL and crowd[0][0] != crowd[-1][0]
+    ]
+
+
+def way_of(move: Move) -> range:
+    """The fields that a piece leaves and passes, in order."""
+    return range(max(move.source, 0), move.target, 1 if move.source < move.target else -1)
+
+
+def _crowds(game: Game) -> Iterable[list[Piece]]:
+    """The pieces that are out of their yards, field by field."""
+    board = game.board
+    found: dict[int | Piece, list[Piece]] = {}
+    for colour in game.colours:
+        for progress in game.pieces[colour] or ():
+            if progress != YARD:
+                on_track = board.on_track(progress)
+                field = board.field(colour, progress) if on_track else (colour, progress)
+                found.setdefault(field, []).append((colour, progress))
+    return found.values()
+
+
+def _numbers(game: Game, marks: Marks, which: Piece) -> dict[int, Move]:
+    """A piece's moves by their numbers. Of two, only the one that is being looked at."""
+    moves = enumerate(game.moves if marks.numbered else (), 1)
+    own = {number: move for number, move in moves if (game.turn, move.source) == which}
+    return {number: move for number, move in own.items() if move == marks.preview} or own
+
+
+def _alone(game: Game, marks: Marks, which: Piece) -> Span:
+    (colour, progress), numbers = which, _numbers(game, marks, which)
+    if len(numbers) > 1:
+        return solid(colour), "/".join(map(str, numbers))
+    for number, move in numbers.items():
+        return numbered(colour, number, move == marks.preview)
+    if _ended_at(marks.capture, colour, progress):
+        return solid(colour), f"{CAPTURE}{letter(colour)})"
+    if _ended_at(marks.last, colour, progress):
+        return solid(colour), f"{{{letter(colour)}}}"
+    if game.board.is_shelter(progress):
+        return solid(colour), STAR + letter(colour) + STAR
+    return piece(colour)
+
+
+def _crowd_labels(game: Game, marks: Marks, crowd: list[Piece]) -> Iterator[Label]:
+    """A letter for each piece, as far as they fit. One that can move has its number instead."""
+    signs = [(solid(colour), letter(colour)) for colour, _progress in crowd]
+    first, progress = crowd[0]
+    style = solid(first) if first == crowd[-1][0] else BOLD
+    mover = next((which for which in crowd if _numbers(game, marks, which)), None)
+    if mover:
+        number, move = next(iter(_numbers(game, marks, mover).items()))
+        del signs[crowd.index(mover)]
+        signs.insert(0, (LOUD if move == marks.preview else solid(game.turn), str(number)))
+    if len(crowd) == 2:
+        signs.insert(1, (style, STAR if game.board.is_shelter(progress) else STACK))
+    elif len(crowd) > _LABEL:
+        more = len(crowd) - 1
+        signs[1:] = (style, "+"), (style, str(more) if more < 10 else "+")
+    for shift, span in enumerate(signs, -1):
+        yield Label(first, progress, span, shift)
+
+
 def _trail(colour: int, move: Move) -> Iterator[Label]:
-    for progress in range(max(move.source, 0), move.target):
+    for progress in way_of(move):
         yield Label(colour, progress, (f"{ink(colour)} {BOLD}", TRAIL))
 
 

@@ -6,8 +6,7 @@ from p2pludo.bots import LEVELS
 from p2pludo.protocol.events import LobbyView
 from p2pludo.protocol.views import TableView, View
 from p2pludo.protocol.wire.charter import SETTINGS
-from p2pludo.rules import Board
-from p2pludo.rules.board import MIN_SEATS
+from p2pludo.rules import sides
 from p2pludo.rules.options import PRESETS, values_of
 from p2pludo.ui.words.wording import colour_name
 
@@ -41,10 +40,11 @@ def arguments(view: View | None, typed: Sequence[str]) -> Sequence[str]:
             return ["--bot"]
         case ["resign"]:
             return [seat.name for seat in view.seats if seat.key == view.me]
-        case ["colour" | "color"]:
-            board = Board.seating(max(len(view.seats), MIN_SEATS))
-            taken = {seat.colour for seat in view.seats}
-            return [colour_name(colour) for colour in range(board.colours) if colour not in taken]
+        case ["colour" | "color"] if isinstance(view, LobbyView):
+            rules = view.settings.rules
+            taken = {seat.colour for seat in view.seats if seat.key == view.me or not rules.teams}
+            seats = sides.open_seats(rules, max(len(view.seats), view.size))
+            return [colour_name(colour) for colour in seats if colour not in taken]
         case ["bot"]:
             return LEVELS
         case ["set"]:

@@ -21,6 +21,7 @@ class Query(StrEnum):
     RULES = "rules"
     HELP = "help"
     INVITE = "invite"
+    SET = "set"  # with no option, it lists them all
 
 
 _BARE: dict[str, Command | Query] = {
@@ -35,7 +36,7 @@ _BARE: dict[str, Command | Query] = {
     "quit": commands.Quit(),
     **{query.value: query for query in Query},
 }
-WORDS = (*_BARE, "move", "say", "kick", "resign", "colour", "set", "bot")
+WORDS = (*_BARE, "move", "say", "kick", "resign", "colour", "bot")
 _ALIASES = {
     **{"color": "colour", "exit": "quit", "?": "help", "y": "yes", "n": "no"},
     **{
@@ -85,7 +86,7 @@ def usage() -> dict[str, tuple[str, str]]:
         "colour": (_("colour NAME"), _("pick a free colour in the lobby")),
         "set": (
             _("set OPTION VALUE"),
-            _("host: a rule, preset, timer, auto_move, hints or seats"),
+            _("host: change a rule or the table; set alone lists all"),
         ),
         "bot": (_("bot [LEVEL]"), _("host: add a bot (easy, normal, hard)")),
         "move": (_("1, 2... or move N"), _("make that move")),

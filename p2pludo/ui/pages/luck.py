@@ -6,6 +6,7 @@ from p2pludo.bots.analysis import Account, Analysis, Highlight
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.bots.fairness import Dice
 from p2pludo.protocol.log.state import State
+from p2pludo.protocol.wire.charter import MAX_NAME
 from p2pludo.ui.drawing.spans import padded
 from p2pludo.ui.words import wording
 from p2pludo.ui.words.language import _
@@ -19,7 +20,7 @@ _SURPRISING = 0.05
 
 def report(analysis: Analysis, state: State, ascii_only: bool) -> list[str]:
     accounts, blocks = analysis.accounts, _ASCII_BLOCKS if ascii_only else _BLOCKS
-    names = {a.side: padded(state.seating.seat(a.side).name, _NAME) for a in accounts}
+    names = {a.side: padded(_name(state, a.side, _NAME // 2), _NAME) for a in accounts}
     height = 2 if len(accounts) <= 3 else 1
     lines = [_("Chance of winning, from the start to step {n}", n=state.length)]
     for account in accounts:
@@ -88,10 +89,11 @@ def _dice_verdict(accounts: Sequence[Account], state: State) -> str:
 def _turning_point(highlight: Highlight, state: State) -> str:
     roll = highlight.roll
     captures = roll.move and roll.game.victim(roll.move)
+    name = state.seat_of(roll.game.turn).name
     what = (
-        _("{name} captures with a {die}", name=_name(state, roll.side), die=roll.die)
+        _("{name} captures with a {die}", name=name, die=roll.die)
         if captures
-        else _("{name} rolls a {die}", name=_name(state, roll.side), die=roll.die)
+        else _("{name} rolls a {die}", name=name, die=roll.die)
     )
     return _(
         "  step {step}: {what}; {name} goes from {before:.0%} to {after:.0%}",
@@ -106,7 +108,7 @@ def _turning_point(highlight: Highlight, state: State) -> str:
 def _mistake(highlight: Highlight, state: State) -> str:
     roll = highlight.roll
     assert highlight.better
-    name = _name(state, roll.side)
+    name = state.seat_of(roll.game.turn).name
     return _(
         "  step {step}: {name} lost {points:.1f} points; better was {better}",
         step=roll.step,
@@ -116,5 +118,7 @@ def _mistake(highlight: Highlight, state: State) -> str:
     )
 
 
-def _name(state: State, side: int) -> str:
-    return state.seating.seat(side).name
+def _name(state: State, side: int, first: int = MAX_NAME) -> str:
+    """Of partners, so many characters of the `first` name are kept, to leave room for the other."""
+    *partner, last = (seat.name for seat in state.seats_of(side))
+    return "+".join([*(name[:first] for name in partner), last])

@@ -10,12 +10,13 @@ from p2pludo.protocol.timeouts import PULSE_INTERVAL
 from p2pludo.protocol.views import Route, TableView, View
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.protocol.wire.crypto import Key
-from p2pludo.rules.board import MIN_SEATS
+from p2pludo.rules import Board, sides
 from p2pludo.ui.drawing import board
+from p2pludo.ui.drawing.canvas import USUAL
 from p2pludo.ui.drawing.marks import letter
 from p2pludo.ui.pages.tally import Tally, tallies
 from p2pludo.ui.words import rulebook, wording
-from p2pludo.ui.words.language import _
+from p2pludo.ui.words.language import _, explain
 from p2pludo.ui.words.text import listed
 
 _NOT_HEARD_AFTER = 2.5 * PULSE_INTERVAL  # two pulses in a row have failed to come
@@ -66,8 +67,10 @@ def lobby_warnings(view: LobbyView) -> list[str]:
 
 
 def next_in_lobby(view: LobbyView) -> str:
-    if (free := max(view.size, MIN_SEATS) - len(view.seats)) > 0:
-        return _("Seats still to be taken: {n}.", n=free)
+    rules, taken = view.settings.rules, len(view.seats)
+    if free := _size(view) - taken:
+        why = sides.objection(rules, taken) if taken > 1 and not view.size else None
+        return (explain(why) + " " if why else "") + _("Seats still to be taken: {n}.", n=free)
     if view.me in view.ready or not view.name(view.me):
         return _("The game starts when everyone is ready.")
     if view.me == view.host:
@@ -76,12 +79,23 @@ def next_in_lobby(view: LobbyView) -> str:
 
 
 def colours_of(view: View, seat: Seat) -> tuple[int, ...]:
-    return (seat.colour, seat.colour + 2) if view.settings.rules.two_colours else (seat.colour,)
+    return sides.colours_of(view.settings.rules, seat.colour)
+
+
+def side_of(view: View, seat: Seat) -> int:
+    rules = view.settings.rules
+    return sides.side_of(rules, Board.seating(_size(view), rules).colours, seat.colour)
+
+
+def partner_of(view: View, seat: Seat) -> Seat | None:
+    others = (other for other in view.seats if other != seat and view.settings.rules.teams)
+    return next((other for other in others if side_of(view, other) == side_of(view, seat)), None)
 
 
 def seat_line(view: View, seat: Seat) -> str:
     painted = "+".join(f"({letter(c)}) {wording.colour_name(c)}" for c in colours_of(view, seat))
-    notes = ", ".join([*seat_notes(view, seat), *([_("to move")] * is_to_move(view, seat))])
+    to_move = [_("to move")] * is_to_move(view, seat)
+    notes = ", ".join([*seat_notes(view, seat), *partner_notes(view, seat), *to_move])
     return f"{painted:<11} {seat.name}" + (f" [{notes}]" if notes else "")
 
 
@@ -98,6 +112,11 @@ def seat_notes(view: View, seat: Seat) -> list[str]:
     return [note for note, applies in notes.items() if applies]
 
 
+def partner_notes(view: View, seat: Seat) -> list[str]:
+    partner = partner_of(view, seat)
+    return [_("with {name}", name=partner.name)] if partner else []
+
+
 def is_to_move(view: View, seat: Seat) -> bool:
     return isinstance(view, TableView) and view.state.actor is not None and seat == view.state.seat
 
@@ -105,8 +124,9 @@ def is_to_move(view: View, seat: Seat) -> bool:
 def position(view: TableView) -> list[str]:
     """The board, with the seats beside it."""
     lines = board.draw(view.state.game, numbered=view.choice is not None)
+    width = max(*map(len, lines), USUAL.width) + 1
     for row, seat in enumerate(view.seats, 1):
-        lines[row] = f"{lines[row]:<46}{seat_line(view, seat)}"
+        lines[row] = f"{lines[row]:<{width}}{seat_line(view, seat)}"
     return lines
 
 
@@ -143,6 +163,12 @@ def result(ledger: Ledger, log: Path | None) -> list[str]:
     ]
 
 
+def _size(view: View) -> int:
+    """The seats that the game has, or will have if it begins as soon as it can."""
+    wanted = view.size if isinstance(view, LobbyView) else 0
+    return sides.next_size(view.settings.rules, max(len(view.seats), wanted))
+
+
 def _tally_line(tally: Tally) -> str:
     return (f"{tally.place}. " if tally.place else "-  ") + _(
         "{name}: captured {captures}, lost {losses}; dice 1-6: {dice}",
@@ -155,11 +181,12 @@ def _tally_line(tally: Tally) -> str:
 
 def _standing(state: State, seat: Seat) -> dict[str, bool]:
     game = state.game
-    racing = seat.colour in game.racing
-    place = game.ranking.index(seat.colour) + 1 if seat.colour in game.ranking else 0
+    side, racing = game.side(seat.colour), seat.colour in game.seats_racing
+    place = game.ranking.index(side) + 1 if side in game.ranking else 0
     return {
         _("place {n}", n=place): place > 0,
-        _("out"): seat.colour in game.retired,
+        _("out"): side in game.retired,
+        _("home"): side in game.racing and not racing,
         _("away"): racing and not state.seating.can_play(seat),
     }
 

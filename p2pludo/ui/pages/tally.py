@@ -24,6 +24,7 @@ def tallies(ledger: Ledger) -> tuple[Tally, ...]:
     in_race = (event for event in events if isinstance(event, Rolled) and event.game)
     dice = Counter((rolled.player, rolled.die) for rolled in in_race)
     places = {name: place for place, name in enumerate(ledger.state.ranking, 1)}
+    places |= {name: place for place, name in enumerate(ledger.state.partners, 1)}
     seats = ledger.state.seating.seats
     return tuple(
         Tally(

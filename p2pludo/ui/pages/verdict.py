@@ -53,7 +53,8 @@ def outcome(ledger: Ledger) -> str:
         return _(
             "No result: the log ends after step {n}, without the final signatures.", n=state.length
         )
-    places = ", ".join(f"{place}. {name}" for place, name in enumerate(state.ranking, 1))
+    sides = (listed(seat.name for seat in state.seats_of(side)) for side in state.game.ranking)
+    places = ", ".join(f"{place}. {names}" for place, names in enumerate(sides, 1))
     sealers = listed(state.name(seal.author) for seal in ledger.seals)
     parts = [
         _("Result, unwitnessed: {places}.", places=places)

@@ -14,7 +14,7 @@ from p2pludo.session.session import Session
 from p2pludo.ui.input import parser
 from p2pludo.ui.input.parser import Query
 from p2pludo.ui.pages import reports
-from p2pludo.ui.words import hints, invite, rulebook, wording
+from p2pludo.ui.words import hints, invite, rule_list, rulebook, wording
 from p2pludo.ui.words.language import _
 
 HISTORY = 20  # events
@@ -116,6 +116,8 @@ class Screen(ABC):
                 return self._invite()
             case Query.RULES:
                 return rulebook.teach(view.settings)
+            case Query.SET:
+                return rule_list.of_table(view.settings)
         return [f"{form:<22}{meaning}" for form, meaning in parser.usage().values()]
 
     def _invite(self) -> list[str]:

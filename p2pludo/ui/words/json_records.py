@@ -124,9 +124,9 @@ def _of_this_peer(event: Event, log: Path | None) -> JsonObject:
             return {"event": "chat", "player": player, "text": text}
         case events.Failed(problem):
             return {"event": "error", "message": str(problem)}
-        case events.Over(ranking, head, unwitnessed):
+        case events.Over(ranking, head, unwitnessed, partners):
             ending = {"ranking": ranking, "head": head.hex(), "log": str(log)}
-            return {"event": "over", **ending, "unwitnessed": unwitnessed}
+            return {"event": "over", **ending, "unwitnessed": unwitnessed, "partners": partners}
     raise KeyError(type(event))
 
 

@@ -10,7 +10,8 @@ _JOINERS = "\u200c\u200d"  # part of Persian and Indic spelling, and of many emo
 
 # What the screens draw with, one character for one, and then the letters that German spells out.
 _IN_ASCII: dict[int, int | str] = {
-    **str.maketrans("○◉●•·─━│┃╱╲╭╮╰╯►◄▲▼»«×…", "o@O*.-=||/\\++++><^v><x~"),  # noqa: RUF001
+    **str.maketrans("○◉●•·─━│┃╱╲╭╮╰╯►◄▲▼»«×…", "o@O:.-=||/\\++++><^v><x~"),  # noqa: RUF001
+    **str.maketrans("★░┌┐└┘├┤┬┴┼", "*#+++++++++"),
     **str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"}),
 }
 

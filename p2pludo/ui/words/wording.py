@@ -4,11 +4,11 @@ from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.rules import YARD, Board, Game, Move, Reason
-from p2pludo.rules.notation import GOAL
 from p2pludo.ui.words.language import _, explain
 from p2pludo.ui.words.text import listed
 
 _FORCING = (Reason.MUST_CAPTURE, Reason.MUST_ENTER, Reason.CLEAR_START)
+_BACKWARD = (Reason.SHELTER, Reason.BEHIND_START)  # such a piece can still go forward
 
 
 def colour_name(colour: int) -> str:
@@ -16,13 +16,18 @@ def colour_name(colour: int) -> str:
 
 
 def field(board: Board, progress: int) -> str:
-    if progress >= board.lap:
-        return _("goal {letter}", letter=GOAL[progress - board.lap])
+    if board.centre and progress >= board.goal:
+        lane = _("lane {letter}", letter=board.letter(progress))
+        return _("centre") if progress == board.last else lane
+    if progress >= board.goal:
+        return _("goal {letter}", letter=board.letter(progress))
     return {YARD: _("yard"), 0: _("start")}.get(progress) or _("field {n}", n=progress)
 
 
 def route(game: Game, move: Move) -> str:
     source, target = (field(game.board, progress) for progress in move)
+    if move.target < move.source:
+        return _("{source} back to {target}", source=source, target=target)
     return _("{source} to {target}", source=source, target=target)
 
 
@@ -38,25 +43,31 @@ def option(game: Game, move: Move) -> str:
             route=route(game, move),
             field=field(game.board, game.at_risk),
         )
+    if game.board.is_shelter(move.target) and move.source != YARD:
+        return _("{route}, a shelter", route=route(game, move))
+    if game.board.on_track(move.target) and move.target in (game.pieces[game.turn] or ()):
+        if game.rules.stacks == "barrier" and not game.board.is_shelter(move.target):
+            return _("{route}, makes a barrier", route=route(game, move))
+        return _("{route}, joins your piece", route=route(game, move))
     return route(game, move)
 
 
 def reasons(game: Game, die: int) -> list[str]:
     """Why the rules allow no other moves for this die, each reason once."""
-    held = game.held_back(die)
+    forbidden = game.forbidden(die)
     lapsed = not game._replace(die=0, moves=()).roll(die).moves
     telling: list[Reason] = [
         reason
-        for progress, reason in held.items()
+        for move, reason in forbidden.items()
         # What a player can see for themselves is said only if nothing else explains the roll.
-        if reason != Reason.NEEDS_SIX and not _is_parked(game, progress)
+        if reason != Reason.NEEDS_SIX and not _is_parked(game, move.source)
     ]
     if lapsed and not telling:
-        telling = list(held.values())[:1]
+        telling = list(forbidden.values())[:1]
     return [
-        _reason(reason)
-        if lapsed or reason in _FORCING
-        else _("one piece is stuck: {why}", why=_reason(reason))
+        _reason(reason, game.board)
+        if lapsed or reason in _FORCING or reason in _BACKWARD
+        else _("one piece is stuck: {why}", why=_reason(reason, game.board))
         for reason in dict.fromkeys(telling)
     ]
 
@@ -69,12 +80,13 @@ def sentence(event: Event) -> str | None:
 
 def _is_parked(game: Game, progress: int) -> bool:
     """Whether a piece in the goal has come as far as it can."""
-    own = game.pieces[game.turn] or ()
-    ahead = range(progress + 1, game.board.last + 1)
-    return progress >= game.board.lap and all(place in own for place in ahead)
+    ahead = tuple(other for other in game.pieces[game.turn] or () if other >= progress)
+    return ahead == game.board.at_far_end(len(ahead))
 
 
-def _reason(reason: Reason) -> str:
+def _reason(reason: Reason, board: Board) -> str:
+    if reason == Reason.TOO_HIGH and board.centre:
+        return _("the centre takes the exact number")
     return {
         Reason.NEEDS_SIX: _("only a six brings a piece out"),
         Reason.TOO_HIGH: _("the roll is too high for the goal"),
@@ -84,6 +96,11 @@ def _reason(reason: Reason) -> str:
         Reason.MUST_CAPTURE: _("a capture is compulsory"),
         Reason.MUST_ENTER: _("a six must bring a piece out"),
         Reason.CLEAR_START: _("the start must be cleared"),
+        Reason.STACK: _("two pieces on one field cannot be captured"),
+        Reason.BARRIER: _("a barrier is in the way"),
+        Reason.SHELTER: _("nobody is captured in a shelter"),
+        Reason.BEHIND_START: _("no piece goes back behind its start"),
+        Reason.THIRD_SIX: _("a third six in a row ends the turn"),
     }[reason]
 
 
@@ -117,6 +134,11 @@ def _of_play(event: Event) -> str | None:
             )
         case events.Passed(player, "timeout"):
             return _("{name} ran out of time, and the turn passes.", name=player)
+        case events.Passed(player, "away", None, bars=True):
+            return _(
+                "{name} is away, and is skipped. Their barrier stays. To clear it: kick {name}",
+                name=player,
+            )
         case events.Passed(player, "away", None):
             return _("{name} is away, and is skipped.", name=player)
         case events.Penalised(player, progress, game):

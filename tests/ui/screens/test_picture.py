@@ -10,7 +10,7 @@ from p2pludo.store import acquaintances
 from p2pludo.ui.drawing import spans
 from p2pludo.ui.pages import reports
 from p2pludo.ui.screens.frames import frames
-from p2pludo.ui.screens.full.picture import BELOW, picture
+from p2pludo.ui.screens.full.picture import BELOW, picture, scale_for
 from p2pludo.ui.screens.full.scene import Scene, Sheet
 from p2pludo.ui.screens.full.status import toolbar
 from p2pludo.ui.words import language, text
@@ -18,6 +18,7 @@ from tests.ui.games import lobby, played
 
 WIDE = "李小龍" * 6
 NASTY = "\x1b[2J\x9b1m\u202e\n"
+ENGLISH_TEAMS = {"board": "ludo", "stars": True, "stacks": "safe", "teams": True}
 SIZES = [(1, 1), (9, 4), (40, 12), (50, 14), (79, 24), (80, 23), (80, 24), (100, 36), (200, 60)]
 
 
@@ -39,6 +40,7 @@ def test_every_scene_fits_every_window_and_is_harmless(tongue, ascii_only):
     language.speak(tongue)
     text.keep_to_ascii(ascii_only)
     six, partners = played(5, WIDE), played(1, NASTY, two_colours=True)
+    teams = played(3, WIDE, **ENGLISH_TEAMS)
     scenes = [
         Scene(),
         Scene(lobby(5, NASTY).view(), invitation=("p2pludo join " + "x" * 200,), talk=(NASTY,)),
@@ -47,6 +49,8 @@ def test_every_scene_fits_every_window_and_is_harmless(tongue, ascii_only):
         replace(choosing(six), sheet=Sheet((NASTY, WIDE * 9) * 20, beside_board=True, page=3)),
         choosing(partners, question=Confirm((NASTY, WIDE))),
         Scene(TableView(six.state, finished=True), six),
+        choosing(teams),
+        Scene(TableView(teams.state, finished=True), teams),
     ]
     for scene in scenes:
         for columns, rows in SIZES:
@@ -58,9 +62,9 @@ def test_every_scene_fits_every_window_and_is_harmless(tongue, ascii_only):
             assert whole.isascii() or not ascii_only
 
 
-@pytest.mark.parametrize("bots", [1, 5])
-def test_80_by_24_holds_all_that_a_choice_needs(bots):
-    scene = replace(choosing(played(bots)), talk=("<Bob> hello",))
+@pytest.mark.parametrize(("bots", "options"), [(1, {}), (5, {}), (1, {"board": "ludo"})])
+def test_80_by_24_holds_all_that_a_choice_needs(bots, options):
+    scene = replace(choosing(played(bots, **options)), talk=("<Bob> hello",))
     screen, game = "\n".join(seen(scene)), scene.view.choice.game
     assert all(seat.name in screen for seat in scene.view.seats)
     assert screen.count("●") == game.die
@@ -108,3 +112,18 @@ def test_there_is_a_frame_for_each_entry_and_each_stands_alone():
     pyte.Stream(screen).feed(drawn[-1] + drawn[30])
     scene = Scene(TableView(ledger.entries[30].state), ledger)
     assert [line.rstrip() for line in screen.display[:21]] == seen(scene)[:21]
+
+
+def test_partners_are_listed_together_and_win_together():
+    ledger = played(3, **ENGLISH_TEAMS)
+    panel = [line[47:53].lstrip("► ") for line in seen(choosing(ledger))[:4]]
+    assert [line[:4] for line in panel] == ["╭(R)", "╰(G)", "╭(B)", "╰(Y)"]
+    (winner,), (partner,) = ledger.state.ranking, ledger.state.partners
+    ending = seen(Scene(TableView(ledger.state, finished=True), ledger), 160, 50)
+    assert f"{winner} and {partner} win!" in ending[0]
+
+
+def test_the_english_board_grows_with_the_window():
+    board = played(board="ludo").state.game.board
+    windows = [(80, 24), (100, 36), (130, 50), (160, 64)]
+    assert [scale_for(board, *window).height for window in windows] == [15, 31, 46, 61]

@@ -4,6 +4,7 @@ import time
 from typing import NamedTuple
 
 from p2pludo.rules import YARD, Move
+from p2pludo.ui.drawing.marks import way_of
 
 _SLOWEST_HOP = 0.12  # seconds
 _HOPS_PER_PAUSE = 7  # a six, and a moment to see where it ended
@@ -24,5 +25,5 @@ class MoveAnimation(NamedTuple):
     @property
     def hop(self) -> int | None:
         """The piece's progress now, or None once it has arrived."""
-        progress = self.move.source + 1 + int((time.monotonic() - self.began) / self.per_hop)
-        return progress if progress < self.move.target else None
+        hops, way = 1 + int((time.monotonic() - self.began) / self.per_hop), way_of(self.move)
+        return way[hops] if hops < len(way) else None

@@ -2,6 +2,7 @@
 
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import TableView
+from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules.bag import FACES
 from p2pludo.ui.drawing import marks
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, padded, paragraph
@@ -13,10 +14,13 @@ _WIDEST = 44
 
 def ending(view: TableView, ledger: Ledger, width: int) -> list[Line]:
     rows, width = tallies(ledger), min(width, _WIDEST)
-    winner = rows[0].seat
-    taken_over = winner not in view.state.charter.seats
-    name = _("The bot in {name}'s seat", name=winner.name) if taken_over else winner.name
-    lines = paragraph(_("The game is over. {name} wins!", name=name), width, BOLD)
+    name, *partner = (_winner(view, row.seat) for row in rows if row.place == 1)
+    headline = (
+        _("The game is over. {name} and {partner} win!", name=name, partner=partner[0])
+        if partner
+        else _("The game is over. {name} wins!", name=name)
+    )
+    lines = paragraph(headline, width, BOLD)
     if view.state.unwitnessed:
         lines += paragraph(_("The result is unwitnessed."), width, BOLD)
 
@@ -40,3 +44,8 @@ def ending(view: TableView, ledger: Ledger, width: int) -> list[Line]:
         counts = "".join(f"{count:>{column}}" for count in row.dice)
         lines.append([(PLAIN, "   "), marks.piece(row.seat.colour), (PLAIN, counts)])
     return [*lines, []]
+
+
+def _winner(view: TableView, seat: Seat) -> str:
+    taken_over = seat not in view.state.charter.seats
+    return _("The bot in {name}'s seat", name=seat.name) if taken_over else seat.name

@@ -52,7 +52,7 @@ def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
             yield paragraph(text, width, PLAIN if routine else BOLD, [sign, (PLAIN, " ")])
         later = event
     if view.state.length < RECENT:
-        yield paragraph(rulebook.aim(), width)
+        yield paragraph(rulebook.aim(view.settings.rules), width)
 
 
 def _goes_without_saying(event: Event, later: Event | None) -> bool:

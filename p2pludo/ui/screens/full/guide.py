@@ -18,6 +18,9 @@ def lines() -> list[str]:
         "• • {R}": _("the last move"),
         "×R) ×": _("where the last capture was"),  # noqa: RUF001
         "◉ ►": _("a start field, and the way round"),
-        "a b c d": _("a goal"),
+        "a b c d": _("a goal, or the lane to the centre"),
+        "R=R  RRR  R+3": _("two, three or four pieces on one field"),
+        "★  ★R★  R★B": _("a shelter, with nobody, one or two in it"),
+        "1=R  1/2": _("one of two can move; a piece that has two moves"),
     }
     return [f"{sign:<22}{meaning}" for sign, meaning in meanings.items()]

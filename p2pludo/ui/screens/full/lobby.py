@@ -40,7 +40,7 @@ def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
         *map(marks.piece, colours),
         (PLAIN, " " + padded(painted, 7 * len(colours)) + " "),
         (BOLD, padded(seat.name, min(longest, width // 4)) + "  "),
-        (PLAIN, ", ".join(reports.seat_notes(view, seat))),
+        (PLAIN, ", ".join([*reports.seat_notes(view, seat), *reports.partner_notes(view, seat)])),
     ]
 
 

@@ -36,7 +36,8 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
         return lines[: height - len(chat)] + chat
     players, moves = _players(view, width), _moves(scene, view, width)
     if height >= _ROOM_FOR_DIE:
-        lines = [*players, *_die(scene, view, width), *moves, rule(width)]
+        lines = [*players, *_die(scene, view, width), *moves, *marks.key(view.state.game)]
+        lines.append(rule(width))
     else:
         lines = [*moves, *_countdown(view, width)]
         lines += players if len(lines) + len(players) + 2 <= height else []
@@ -46,17 +47,19 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
 def _players(view: TableView, width: int) -> list[Line]:
     """A line for each seat. If room is short, the bar is left out and then the name is cut."""
     notes = {seat: ", ".join(reports.seat_notes(view, seat)) for seat in view.seats}
-    room = width - 3 * len(reports.colours_of(view, view.seats[0])) - len("►  100% ")
+    braces = "╭╰" * (len(view.seats) // 2) if view.settings.rules.teams else ""
+    room = width - 3 * len(reports.colours_of(view, view.seats[0])) - len("►  100% " + braces[:1])
     longest = max(spans.width(spans.steady(seat.name)) for seat in view.seats)
     noted = max(map(spans.width, notes.values()))
     named = min(longest, max(room - noted, 8))
     bar = min(room - named - len("place 1, normal bot "), 20)
     lines = []
-    for seat in view.seats:
+    for row, seat in enumerate(sorted(view.seats, key=lambda seat: reports.side_of(view, seat))):
         moving, share = reports.is_to_move(view, seat), _progress(view, seat)
         lines.append(
             [
                 (BOLD, "►" if moving else " "),
+                (PLAIN, braces[row : row + 1]),  # which hold partners together
                 *map(marks.piece, reports.colours_of(view, seat)),
                 (BOLD if moving else PLAIN, " " + padded(seat.name, named) + " "),
                 *(_bar(share, bar, ink(seat.colour)) if bar >= 5 else []),
@@ -69,7 +72,7 @@ def _players(view: TableView, width: int) -> list[Line]:
 def _progress(view: TableView, seat: Seat) -> float:
     """The part of the whole way that a seat's pieces have behind them."""
     game, colours = view.state.game, reports.colours_of(view, seat)
-    home = range(game.board.lap, game.board.last + 1)
+    home = game.board.at_far_end(game.rules.pieces)
     gone = sum(progress + 1 for colour in colours for progress in game.pieces[colour] or ())
     return gone / (len(colours) * sum(progress + 1 for progress in home))
 

@@ -6,7 +6,7 @@ from p2pludo.protocol.events import LobbyView
 from p2pludo.protocol.views import TableView
 from p2pludo.rules import Board
 from p2pludo.ui.drawing import board
-from p2pludo.ui.drawing.canvas import USUAL, Scale
+from p2pludo.ui.drawing.canvas import USUAL, USUAL_SQUARES, Scale
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, fitted, paragraph, wrapped
 from p2pludo.ui.screens.full.commands import command, is_command
 from p2pludo.ui.screens.full.lobby import lobby
@@ -19,11 +19,14 @@ COLUMNS, ROWS = 80, 24  # the window that everything fits
 BELOW = 2  # the lines of the prompt and the toolbar
 
 _WIDEST_PANEL = 66
+_ROOM_AROUND_SQUARES = 6  # lines, in the usual window
 _LARGE = {  # by the board's colours; the star's track is hard to follow between close frames
     4: (Scale(4, 4, framed=True), Scale(3, 3, framed=True), Scale(3, 3)),
     6: (Scale(4, 4, framed=True), Scale(3, 3)),
 }
 _SMALL = (USUAL, Scale(2, 1), Scale(1, 1))
+_LARGE_SQUARES = tuple(Scale(2 * y, y, framed=True, squares=True) for y in (4, 3, 2))
+_SMALL_SQUARES = (USUAL_SQUARES, Scale(2, 1, squares=True), Scale(1, 1, squares=True))
 _BESIDE_LARGE, _BESIDE_SMALL = 33, 25  # the least columns for the panel
 
 
@@ -38,8 +41,11 @@ def picture(scene: Scene, columns: int, rows: int) -> list[Line]:
 
 def scale_for(board: Board, columns: int, rows: int) -> Scale | None:
     """The largest board that such a window can hold."""
-    for scale in (*_LARGE[board.colours], *_SMALL):
-        beside = _BESIDE_SMALL if scale in _SMALL else _BESIDE_LARGE
+    large, small = (
+        (_LARGE_SQUARES, _SMALL_SQUARES) if board.centre else (_LARGE[board.colours], _SMALL)
+    )
+    for scale in (*large, *small):
+        beside = _BESIDE_SMALL if scale in small else _BESIDE_LARGE
         if scale.width + beside <= columns and scale.height + 1 + BELOW <= rows:
             return scale
     return None
@@ -57,6 +63,8 @@ def _body(scene: Scene, columns: int, rows: int, height: int) -> list[Line]:
     room = min(columns - scale.width, _WIDEST_PANEL)
     right = _text(scene, room, height, cramped)
     blank = [(PLAIN, " " * scale.width)]
+    if scale == USUAL_SQUARES:  # it is much lower than the panel
+        left[:0] = [blank] * (min(rows - BELOW - 1 - scale.height, _ROOM_AROUND_SQUARES) // 2)
     return [[*(one or blank), *(other or [])] for one, other in zip_longest(left, right)]
 
 
