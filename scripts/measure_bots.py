@@ -28,7 +28,8 @@ def calibration(match: Match, games: int) -> None:
     for number in range(games):
         course = match.course(number)
         winner = course[-1].outcome().ranking[0]
-        wins += match.seating(number)[winner] == 0
+        seats = match.seating(number).items()
+        wins += any(bot == 0 and course[0].game.side(seat) == winner for seat, bot in seats)
         misses = Counter[int]()
         per_game.append(misses)
         for roll in course[number % STRIDE :: STRIDE]:

@@ -36,7 +36,7 @@ class PlayedRoll(NamedTuple):
 def play_out(
     game: Game, players: Mapping[int, Chooser], pick: Callable[[int], int]
 ) -> Iterator[PlayedRoll]:
-    """Play to the end, with a player for each side. `pick(n)` gives a random number below n."""
+    """Play to the end, with a player for each seat. `pick(n)` gives a random number below n."""
     bags = dict.fromkeys(game.colours, Bag.full(game.rules))
     step = 0
     while not game.over:
@@ -46,7 +46,7 @@ def play_out(
         after = game.roll(die)
         move = None
         if moves := after.moves:
-            move = players[game.side(game.turn)](after) if len(moves) > 1 else moves[0]
+            move = players[game.seat(game.turn)](after) if len(moves) > 1 else moves[0]
             after = after.play(move)
         yield PlayedRoll(step, game, die, bag.faces if bag.balanced else None, move)
         game = after

@@ -4,41 +4,90 @@ A set of pieces is an integer with one bit for each colour and progress. The hun
 such a set too, so one `&` finds those that are really there.
 """
 
-from functools import cache
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from p2pludo.rules import YARD, Board, Game, Rules
+from p2pludo.rules import YARD, Board, Game, Move, Rules
+from p2pludo.rules.sides import side_of
 
-_BITS_PER_COLOUR = 53  # the yard, the longer lap and the goal
+_BITS_PER_COLOUR = 58  # the yard, and the longest way from the start to its end
 
 
 class Hunters(NamedTuple):
     """The places from which a rival could capture a piece on one field."""
 
     ambush: int = 0  # the yard of the colour whose start field this is
-    near: int = 0  # up to 6 fields behind
+    near: int = 0  # up to 6 fields behind, or ahead if it may capture backward
     far: int = 0  # 7 to 12 fields behind, or in a yard whose start is up to 6 behind
     distant: int = 0  # 13 to 24 fields behind
 
 
+@lru_cache(maxsize=4096)
 def bits(colour: int, places: tuple[int, ...] | range) -> int:
     """The set that holds this colour's pieces at these progress values."""
     return sum({1 << (colour * _BITS_PER_COLOUR + place - YARD) for place in places})
 
 
+@lru_cache(maxsize=4096)
 def hunters(rules: Rules, board: Board, colour: int, progress: int) -> Hunters:
-    return _hunters(board, colour, progress, rules.two_colours, rules.safe_starts)
+    """For a piece that stands alone there."""
+    is_safe_start = rules.safe_starts and progress % board.spacing == 0
+    if not board.on_track(progress) or board.is_shelter(progress) or is_safe_start:
+        return Hunters()
+    side = side_of(rules, board.colours, colour)
+    rivals = tuple(c for c in range(board.colours) if side_of(rules, board.colours, c) != side)
+    ambush = near = far = distant = 0
+    for rival in rivals:
+        # Counted in the rival's progress, so a piece that turns into its goal first is left out.
+        there = board.progress(rival, board.field(colour, progress))
+        if there is None:
+            continue
+        near |= bits(rival, range(max(there - 6, 0), there))
+        far |= bits(rival, range(max(there - 12, 0), there - 6))
+        distant |= bits(rival, range(max(there - 24, 0), there - 12))
+        if rules.backward_capture:
+            near |= bits(rival, range(there + 1, min(there + 7, board.goal)))
+        if there == 0:
+            ambush |= bits(rival, (YARD,))
+        elif there <= 6:
+            far |= bits(rival, (YARD,))
+    return Hunters(ambush, near, far, distant)
 
 
-def is_threatened(game: Game, progress: int) -> bool:
+def threats(game: Game, progress: int, arriving: bool = False) -> Iterator[Move]:
+    """The rivals' moves that could capture a piece of the colour to play at `progress`.
+
+    If it is only `arriving`, a piece of its colour that is there already makes a stack with it.
+    """
+    board = game.board
+    found = hunters(game.rules, board, game.turn, progress)
+    in_reach = _occupied(game) & (found.near | found.ambush)
+    if not in_reach or is_covered(game, progress, arriving):
+        return
+    for rival, theirs in enumerate(game.pieces):
+        there = board.progress(rival, board.field(game.turn, progress))
+        for source in theirs or ():
+            if there is not None and in_reach & bits(rival, (source,)):
+                move = Move(source, there)
+                if not game.outlook(rival).is_barred(move):
+                    yield move
+
+
+def is_threatened(game: Game, progress: int, arriving: bool = False) -> bool:
     """Whether one roll could capture a piece of the colour to play at `progress`."""
-    found = hunters(game.rules, game.board, game.turn, progress)
-    return bool(_occupied(game) & (found.near | found.ambush))
+    return any(threats(game, progress, arriving))
 
 
-def is_ambushed(game: Game, progress: int) -> bool:
+def is_ambushed(game: Game, progress: int, arriving: bool = False) -> bool:
     """Whether `progress` of the colour to play is the start of a rival who has pieces waiting."""
-    return bool(_occupied(game) & hunters(game.rules, game.board, game.turn, progress).ambush)
+    return any(move.source == YARD for move in threats(game, progress, arriving))
+
+
+def is_covered(game: Game, progress: int, arriving: bool = False) -> bool:
+    """Whether a piece of the colour to play is on the track, but in a shelter or a stack."""
+    board, company = game.board, (game.pieces[game.turn] or ()).count(progress) + arriving
+    return board.on_track(progress) and (company > 1 or board.is_shelter(progress))
 
 
 def is_hunting(game: Game, progress: int) -> bool:
@@ -47,29 +96,14 @@ def is_hunting(game: Game, progress: int) -> bool:
     return any(
         piece & hunters(game.rules, game.board, colour, prey).near
         for colour, theirs in enumerate(game.pieces)
-        for prey in theirs or ()
+        for prey in alone(theirs or ())
     )
+
+
+def alone(own: tuple[int, ...]) -> list[int]:
+    """The pieces that are in no stack."""
+    return [progress for progress in own if own.count(progress) == 1]
 
 
 def _occupied(game: Game) -> int:
     return sum(bits(colour, own) for colour, own in enumerate(game.pieces) if own)
-
-
-@cache
-def _hunters(board: Board, colour: int, progress: int, pairs: bool, safe_starts: bool) -> Hunters:
-    if not board.on_track(progress) or (safe_starts and progress % board.spacing == 0):
-        return Hunters()
-    ambush = near = far = distant = 0
-    for rival in range(board.colours):
-        if rival == colour or (pairs and rival % 2 == colour % 2):
-            continue
-        # Counted in the rival's progress, so a piece that turns into its goal first is left out.
-        there = (progress + (colour - rival) * board.spacing) % board.lap
-        near |= bits(rival, range(max(there - 6, 0), there))
-        far |= bits(rival, range(max(there - 12, 0), there - 6))
-        distant |= bits(rival, range(max(there - 24, 0), there - 12))
-        if there == 0:
-            ambush |= bits(rival, (YARD,))
-        elif there <= 6:
-            far |= bits(rival, (YARD,))
-    return Hunters(ambush, near, far, distant)

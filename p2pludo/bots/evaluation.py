@@ -8,10 +8,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from p2pludo.bots.danger import Hunters, bits, hunters
-from p2pludo.bots.features import features
+from p2pludo.bots.danger import Hunters, alone, bits, hunters
+from p2pludo.bots.features import features, further_features
+from p2pludo.bots.further_weights import FURTHER_TABLES, FURTHER_WEIGHTS
 from p2pludo.bots.weights import TABLES, WEIGHTS
 from p2pludo.rules import Board, Game, Rules
+from p2pludo.rules.board import PIECES
+from p2pludo.rules.sides import has_partners
 
 CERTAIN = 1_000_000
 """Chances are counted in millionths."""
@@ -56,6 +59,7 @@ class Evaluator:
         self._rules = rules
         self._board = board
         self._weights = weights
+        self._features = (features,) if rules.is_basic else (features, further_features)
         # A move changes one or two colours, so nearly every standing has been seen just before.
         self._standing = lru_cache(maxsize=2048)(self._weigh_colour)
         self._own_need = lru_cache(maxsize=32768)(self._weigh_pieces)
@@ -100,11 +104,11 @@ class Evaluator:
         return needs
 
     def _weigh_colour(self, colour: int, own: tuple[int, ...], to_roll: bool) -> _Standing:
-        risks = [risk for piece in own for risk in self._risks(colour, piece, to_roll)]
+        risks = [risk for piece in alone(own) for risk in self._risks(colour, piece, to_roll)]
         return _Standing(bits(colour, own), self._own_need(own), risks)
 
     def _weigh_pieces(self, own: tuple[int, ...]) -> int:
-        found = features(self._rules, self._board, own)
+        found = (pair for kind in self._features for pair in kind(self._rules, self._board, own))
         return sum(self._weights[name] * amount for name, amount in found if amount)
 
     def _weigh_risks(self, colour: int, progress: int, to_roll: bool) -> list[tuple[int, int]]:
@@ -120,14 +124,24 @@ class Evaluator:
 
 
 def table_of(game: Game) -> str:
-    """Which of the `TABLES` suits this game. It changes as sides come home or retire."""
-    if game.rules.two_colours:
+    """Which kind of table this is. That changes as sides come home or retire."""
+    if has_partners(game.rules):
         return "pairs"
     racing = len(game.racing)
     return "two" if racing <= 2 else "four" if racing <= 4 else "six"
 
 
+def family_of(rules: Rules) -> str:
+    """Rules that are not basic take the weights that were fitted to the most similar preset."""
+    if rules.board == "ludo":
+        return "mobile" if rules.stars else "ludo"
+    return "house" if rules.pieces == PIECES else "quick"
+
+
 @lru_cache(maxsize=8)
 def _fitted(rules: Rules, board: Board, table: str) -> Evaluator:
-    column = TABLES.index(table)
-    return Evaluator(rules, board, {name: row[column] for name, row in WEIGHTS.items()})
+    if rules.is_basic:
+        rows, column = WEIGHTS, TABLES.index(table)
+    else:
+        rows, column = FURTHER_WEIGHTS, FURTHER_TABLES.index(f"{family_of(rules)} {table}")
+    return Evaluator(rules, board, {name: row[column] for name, row in rows.items()})

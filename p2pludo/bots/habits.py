@@ -1,6 +1,6 @@
 """The two levels that play by habit, without evaluating positions."""
 
-from p2pludo.bots.danger import is_ambushed, is_threatened
+from p2pludo.bots.danger import is_covered, is_threatened, threats
 from p2pludo.rules import YARD, Game, Move
 
 
@@ -19,14 +19,17 @@ def normal(game: Game) -> Move:
 def _appeal(game: Game, move: Move) -> tuple[int, ...]:
     """The usual advice, the most urgent first."""
     source, target = move
-    lap, victim = game.board.lap, game.victim(move)
+    goal, victim = game.board.goal, game.victim(move)
+    dangers = list(threats(game, target, arriving=True))
     return (
         victim[1] if victim else YARD,  # capture the piece that has come furthest
         source == YARD,
-        source < lap <= target,
-        source >= lap and not game.rules.goal_jump,  # or it would bar the goal to the others
-        is_threatened(game, source) and not is_threatened(game, target),
-        not is_ambushed(game, target),
-        source < lap,  # the leader is the furthest piece that is not yet safe
+        source < goal <= target,
+        source >= goal and not game.rules.goal_jump,  # or it would bar the goal to the others
+        not dangers and is_threatened(game, source),
+        all(danger.source != YARD for danger in dangers),  # keep off a start that is in use
+        not (dangers and is_covered(game, source)),
+        is_covered(game, target, arriving=True),
+        source < goal,  # the leader is the furthest piece that is not yet safe
         source,
     )

@@ -20,6 +20,15 @@ EXAMPLES = {
     Why.CHASES: ("casual y,y,2,30/-/y,y,y,30/- red die=3", 2),
     Why.LEADS: ("casual y,5,30,d/-/y,y,y,y/- red die=3", 30),
     Why.CATCHES_UP: ("casual y,5,30,d/-/y,y,y,y/- red die=3", 5),
+    Why.STRIKES_BACK: ("casual,backward_capture=on,capture=must y,y,y,9/-/y,y,y,26/- red die=3", 9),
+    Why.ROLLS_AGAIN: ("mobile y,y,2,c/-/y,y,y,y/- red die=3", 53),
+    Why.NEARS_CENTRE: ("ludo y,y,2,a/-/y,y,y,y/- red die=3", 51),
+    Why.SHELTERS: ("mobile y,y,5,30/-/y,y,y,y/- red die=3", 5),
+    Why.BARS: ("ludo y,y,4,7/-/y,y,y,y/- red die=3", 4),
+    Why.STACKS: ("mobile y,y,4,7/-/y,y,y,y/- red die=3", 4),
+    Why.LEAVES_COVER: ("mobile y,y,34,50/-/y,y,y,6/- red die=3", 34),
+    Why.BEHIND_DANGER: ("casual,backward_capture=on y,y,22,38/-/y,y,y,9/- red die=3", 22),
+    Why.FREES_PARTNER: ("casual,teams=on y,y,8,31/y,y,y,y/y,y,y,24/y,y,y,y red die=4", 8),
 }
 
 

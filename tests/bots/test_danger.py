@@ -15,7 +15,16 @@ def capturable(game):
 
 @pytest.mark.parametrize(
     ("options", "players"),
-    [({}, 4), ({}, 6), ({"safe_starts": True}, 5), ({"two_colours": True}, 2)],
+    [
+        ({}, 4),
+        ({}, 6),
+        ({"safe_starts": True}, 5),
+        ({"two_colours": True}, 2),
+        ({"stacks": "barrier", "backward_capture": True}, 4),
+        ({"teams": True, "stacks": "safe", "stars": True}, 6),
+        ({"board": "ludo", "stacks": "barrier"}, 4),
+        ({"board": "ludo", "stars": True, "backward_capture": True}, 4),
+    ],
 )
 def test_threats_are_the_captures_that_the_rules_allow(options, players):
     match = Match(Rules.preset("casual", **options), ("random",) * players, seed=1)

@@ -4,13 +4,16 @@ from p2pludo.bots.evaluation import CERTAIN, chances
 from p2pludo.cli.simulate import Match
 from p2pludo.rules import Game, Rules, notation
 
+FURTHER = [(Rules.preset(name), n) for name in ("quick", "ludo", "mobile") for n in (2, 4)]
+
 
 def red(position):
     return chances(notation.read(position))[0] / CERTAIN
 
 
 @pytest.mark.parametrize(
-    ("rules", "players"), [*((Rules(), n) for n in range(2, 7)), (Rules(two_colours=True), 2)]
+    ("rules", "players"),
+    [*((Rules(), n) for n in range(2, 7)), (Rules(two_colours=True), 2), *FURTHER],
 )
 def test_chances_begin_about_even_and_always_add_up(rules, players):
     course = Match(rules, ("normal",) * players, seed=1).course(0)
@@ -49,3 +52,18 @@ def test_favourites_win_about_as_often_as_predicted():
         won += favourite == course[-1].outcome().ranking[0]
     assert predicted > 130
     assert won == pytest.approx(predicted, abs=18)  # three standard errors
+
+
+@pytest.mark.parametrize(
+    ("safe", "hunted"),
+    [
+        ("mobile y,y,y,34/-/y,y,y,5/- green", "mobile y,y,y,35/-/y,y,y,5/- green"),
+        ("ludo y,y,35,35/-/y,y,y,5/- green", "ludo y,y,35,36/-/y,y,y,5/- green"),
+        (
+            "casual,backward_capture=on y,y,y,24/-/y,y,y,12/- green",
+            "casual,backward_capture=on y,y,y,28/-/y,y,y,12/- green",
+        ),
+    ],
+)
+def test_safety_is_worth_more_than_a_few_fields(safe, hunted):
+    assert red(safe) > red(hunted)

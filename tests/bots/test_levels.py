@@ -6,10 +6,12 @@ import pytest
 
 from p2pludo.bots import LEVELS, VERSION, choose, read_level
 from p2pludo.bots.course import play_out
+from p2pludo.bots.further_weights import FURTHER_WEIGHTS
 from p2pludo.bots.weights import WEIGHTS
 from p2pludo.cli.simulate import Match
 from p2pludo.rules import Game, Problem, Rules, notation
-from p2pludo.rules.options import OPTIONS, values_of
+from p2pludo.rules.sides import table_sizes
+from tests.rules.any_rules import any_rules
 
 TABLES = [
     (Rules(), 4),
@@ -17,6 +19,13 @@ TABLES = [
     (Rules(capture="penalty", three_tries=True, goal_jump=False), 3),
     (Rules(safe_starts=True, capture_bonus=True), 6),
     (Rules(two_colours=True, capture="must"), 2),
+]
+
+FURTHER_TABLES = [
+    (Rules.preset("quick"), 4),
+    (Rules.preset("ludo"), 3),
+    (Rules.preset("mobile"), 4),
+    (Rules(teams=True, backward_capture=True, stacks="barrier"), 4),
 ]
 
 # Peers check each other's bots. If this must change, add an entry for a new VERSION.
@@ -28,6 +37,7 @@ FINGERPRINTS = {
         "weights": "021b9a87fe4f",
     }
 }
+FURTHER_FINGERPRINTS = {1: {"easy": "", "normal": "", "hard": "", "weights": ""}}
 
 
 def fingerprint(thing):
@@ -38,23 +48,26 @@ def choices(rules, players, seed):
     """The positions with a choice in a game of random moves."""
     rng = random.Random(seed)
     game = Game.new(rules, players)
-    anyone = dict.fromkeys(game.sides, lambda game: rng.choice(game.moves))
+    anyone = dict.fromkeys(game.seats, lambda game: rng.choice(game.moves))
     rolled = (roll.game.roll(roll.die) for roll in play_out(game, anyone, rng.randrange))
     return [game for game in rolled if len(game.moves) > 1]
 
 
-def test_a_version_always_makes_the_same_choices():
-    games = [game for table in TABLES for game in choices(*table, seed=1)[::3]]
+@pytest.mark.parametrize(
+    ("tables", "weights", "fingerprints"),
+    [(TABLES, WEIGHTS, FINGERPRINTS), (FURTHER_TABLES, FURTHER_WEIGHTS, FURTHER_FINGERPRINTS)],
+)
+def test_a_version_always_makes_the_same_choices(tables, weights, fingerprints):
+    games = [game for table in tables for game in choices(*table, seed=1)[::3]]
     found = {level: fingerprint([tuple(choose(level, g)) for g in games]) for level in LEVELS}
-    assert found | {"weights": fingerprint(WEIGHTS)} == FINGERPRINTS[VERSION]
+    assert found | {"weights": fingerprint(weights)} == fingerprints[VERSION]
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(30))
 def test_every_level_moves_legally_under_any_rules(seed):
     rng = random.Random(seed)
-    rules = Rules().changed(**{option: rng.choice(values_of(option)) for option in OPTIONS})
-    rules = rules.changed(two_colours=seed % 10 == 0)
-    for game in choices(rules, 2 + seed % 5, seed)[::-25]:
+    rules = any_rules(rng)
+    for game in choices(rules, rng.choice(table_sizes(rules)), seed)[::-25]:
         rival = next(side for side in game.racing if side != game.side(game.turn))
         for position in (game, game.retire(rival)):
             if position.moves:
@@ -83,6 +96,27 @@ def test_hard_bots_play_on_for_every_place():
 )
 def test_normal_follows_the_usual_advice(position, move):
     assert choose("normal", notation.read(f"casual {position}")) == move
+
+
+@pytest.mark.parametrize(
+    ("position", "move"),
+    [
+        pytest.param("mobile y,y,5,30/-/y,y,y,y/- red die=3", (5, 8), id="seeks a shelter"),
+        pytest.param("ludo y,5,8,30/-/y,y,y,y/- red die=3", (5, 8), id="makes a stack"),
+        pytest.param("mobile y,y,2,34/-/y,y,y,6/- red die=3", (2, 5), id="stays in a shelter"),
+        pytest.param("ludo y,2,30,30/-/y,y,y,2/- red die=3", (2, 5), id="stays in a stack"),
+        pytest.param(
+            "casual,backward_capture=on y,y,8,30/-/y,y,y,31/- red die=5", (8, 13), id="flees ahead"
+        ),
+        pytest.param(
+            "casual,teams=on y,y,8,31/y,y,y,y/y,y,y,24/y,y,y,y red die=4",
+            (31, 35),
+            id="trusts a partner",
+        ),
+    ],
+)
+def test_normal_knows_the_further_options(position, move):
+    assert choose("normal", notation.read(position)) == move
 
 
 def test_normal_makes_room_in_a_goal_without_jumping():
