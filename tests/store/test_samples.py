@@ -21,6 +21,7 @@ SAMPLES = Path(__file__).parents[1] / "samples"
         ("unwitnessed", "73db1e01b43f226b", {"unwitnessed": True, "ranking": ["B", "A", "C"]}),
         ("named-options", "2e357e42f6e5e3c1", {"protocol": 2, "rolls": 146, "ranking": ["Botho"]}),
         ("held-rolls", "cb237f061defa149", {"rolls": 84, "suspects": ["Di", "Ann", "Bob"]}),
+        ("mobile-teams", "ecc5d3a83afbec38", {"ranking": ["Botho"], "partners": ["Botilda"]}),
     ],
 )
 def test_a_log(name, head, facts):
@@ -46,6 +47,15 @@ def test_a_data_folder_with_an_unfinished_game_of_version_2(home, spawn):
     assert game.expect("started")["game"].startswith("0fd61da1acab14e2")
     game.expect("choose", player="Ann", number=11, moves=[[7, 8]])
     assert not list(home.glob("games/*.damaged"))
+
+
+def test_a_data_folder_with_partners_and_the_english_board(home, spawn):
+    shutil.copytree(SAMPLES / "folder-4", home)
+    assert settings.load().rules == Rules.preset("ludo", pieces=3, stars=True)
+    assert "Botho and Botfried won" in run("games").stdout
+    game = spawn("resume")
+    assert game.expect("started")["game"].startswith("a25c6429e2a093a1")
+    game.expect("choose", player="Ann", number=10, moves=[[9, 12]])
 
 
 def test_a_data_folder_with_a_game_through_a_relay(home, spawn, real_relay):
