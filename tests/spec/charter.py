@@ -2,6 +2,7 @@
 
 from collections import namedtuple
 
+from tests.spec.board import OFFICIAL, Rules
 from tests.spec.encoding import (
     HASH,
     KEY,
@@ -16,16 +17,24 @@ from tests.spec.encoding import (
     require,
     unpack,
 )
-from tests.spec.ludo import Rules
 
 # A seat is its name, its colour, and its key or None. The players are keys.
 Charter = namedtuple("Charter", "game version rules timer auto_move seats players commitments")
 
-OFFICIAL = Rules(True, True, True, "optional", False, False, False, True, True, False, "uniform")
-SWITCH = {"on": True, "off": False}
 CAPTURES = ("optional", "must", "penalty")
 DICE = ("uniform", "balanced")
-SPELLINGS = dict.fromkeys(Rules._fields, SWITCH) | {"capture": CAPTURES, "dice": DICE}
+WORDS = {
+    "capture": CAPTURES,
+    "dice": DICE,
+    "board": ("classic", "ludo"),
+    "stacks": ("off", "safe", "barrier"),
+}
+# For each option, the value that each spelling stands for.
+SPELLINGS = (
+    {name: {"on": True, "off": False} for name in OFFICIAL}
+    | {name: {word: word for word in words} for name, words in WORDS.items()}
+    | {"pieces": {"2": 2, "3": 3, "4": 4}}
+)
 
 RULES = {
     1: (*[bool] * 3, either(*CAPTURES), *[bool] * 6, either(*DICE)),
@@ -46,13 +55,22 @@ def named_rules(options):
     """The rules that differ from the official ones by these options."""
     names = [name for name, _ in options]
     require(names == sorted(set(names)), "the options are not sorted")
-    rules = OFFICIAL
+    rules = Rules()
     for name, spelling in options:
         require(spelling in SPELLINGS.get(name, ()), "an unknown option or value")
-        value = SWITCH.get(spelling, spelling)
-        require(value != getattr(OFFICIAL, name), "an option that does not differ")
+        value = SPELLINGS[name][spelling]
+        require(value != OFFICIAL[name], "an option that does not differ")
         rules = rules._replace(**{name: value})
     return rules
+
+
+def check_seats(rules, colours):
+    require(colours == sorted(set(colours)), "the colours do not rise")
+    require(colours[-1] < (4 if len(colours) <= 4 else 6), "a colour is not on the board")
+    require(not (rules.teams and rules.two_colours), "teams with two colours")
+    require(not rules.two_colours or colours == [0, 1], "bad seats for two colours")
+    require(not rules.teams or len(colours) in (4, 6), "bad seats for teams")
+    require(rules.board != "ludo" or len(colours) <= 4, "too many seats for the board")
 
 
 def read_charter(signed):
@@ -66,9 +84,7 @@ def read_charter(signed):
     game = digest("game", body)
 
     require(distinct(names) and all(1 <= len(name) <= 20 for name in names), "bad names")
-    require(colours == sorted(set(colours)), "the colours do not rise")
-    require(colours[-1] < (4 if len(seats) <= 4 else 6), "a colour is not on the board")
-    require(not rules.two_colours or colours == [0, 1], "bad seats for two colours")
+    check_seats(rules, colours)
     require(keys == list(dict.fromkeys(filter(None, owners))), "not the seats' players")
     require(host in keys, "the host is no player")
     require(timer == 0 or 15 <= timer <= 60, "a bad timer")

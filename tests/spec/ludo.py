@@ -1,18 +1,16 @@
-"""The rules of the game, written from docs/rules.md and the Turns section of protocol.md."""
+"""Turns and places, written from docs/rules.md and the Turns section of protocol.md."""
 
-from collections import namedtuple
+from tests.spec.board import Board
+from tests.spec.position import Position
 
-Rules = namedtuple(
-    "Rules",
-    "start_out must_enter clear_start capture capture_bonus safe_starts"
-    " three_tries goal_jump play_on two_colours dice",
-)
-YARD = -1
 FACES = (1, 2, 3, 4, 5, 6)
 
 
 class Game:
-    """A position. A seat is known by its colour, under two_colours by the lower of its two.
+    """Whose turn it is, and who has which place.
+
+    A seat and a side are each known by their lowest colour. Under two_colours a seat is a side of
+    two colours, and under teams a side is two seats.
 
     `skips(seat)` is asked when a seat's turn comes, and tells whether it is passed over.
     """
@@ -20,29 +18,34 @@ class Game:
     def __init__(self, rules, seats, skips):
         self.rules = rules
         self.skips = skips
-        self.lap, self.spacing = (40, 10) if len(seats) <= 4 else (48, 8)
-        colours = range(4) if rules.two_colours else seats
-        first = 0 if rules.start_out else YARD
-        self.pieces = {colour: [first, YARD, YARD, YARD] for colour in colours}
-        self.bags = {colour: [] for colour in colours}
-        self.racing = list(seats)
-        self.home = []  # seats, the best first
-        self.gone = []  # seats, the worst first
+        self.board = Board(rules, len(seats))
+        self.colours = range(4) if rules.two_colours else seats
+        self.position = Position(self.board, self.colours)
+        self.bags = {colour: [] for colour in self.colours}
+        self.sides = sorted(set(map(self.board.side_of, seats)))  # those that have no place yet
+        self.home = []  # sides, the best first
+        self.gone = []  # sides, the worst first
         self.away = set()
         self.roll_off = dict.fromkeys(seats)  # each seat's die in this round; None once it is over
         self.turn = seats[0]  # a colour
         self.tries = 1
+        self.sixes = 0  # in a row in this turn, before the die that is showing or the next
         self.die = None  # set while a decision is due
 
     @property
     def over(self):
-        return not self.racing
+        return not self.sides
 
     @property
     def ranking(self):
         if not self.over:
             return list(self.home)
         return self.home + self.gone[::-1] if self.rules.play_on else self.home[:1]
+
+    @property
+    def racing(self):
+        """The seats in the race. One that is home is not, even if its side still is."""
+        return sorted({self.seat_of(colour) for colour in self.colours if self.has_turns(colour)})
 
     @property
     def seat(self):
@@ -52,15 +55,13 @@ class Game:
     def seat_of(self, colour):
         return colour % 2 if self.rules.two_colours else colour
 
-    def colours_of(self, seat):
-        return [colour for colour in self.pieces if self.seat_of(colour) == seat]
-
-    def is_home(self, colour):
-        return min(self.pieces[colour]) >= self.lap
+    def side_with(self, colour):
+        """This colour and any partner."""
+        return [c for c in self.colours if self.board.side_of(c) == self.board.side_of(colour)]
 
     def has_turns(self, colour):
-        racing = colour in self.pieces and self.seat_of(colour) in self.racing
-        return racing and not self.is_home(colour)
+        racing = colour in self.colours and self.board.side_of(colour) in self.sides
+        return racing and not self.position.is_home(colour)
 
     def can_play(self, colour):
         return self.has_turns(colour) and self.seat_of(colour) not in self.away
@@ -71,70 +72,20 @@ class Game:
 
     # Moves
 
-    def field(self, colour, progress):
-        """The field of the shared track, or None in the yard and in the goal."""
-        if 0 <= progress < self.lap:
-            return (colour * self.spacing + progress) % self.lap
-        return None
-
-    def target(self, source):
-        return 0 if source == YARD else source + self.die
-
-    def occupant(self, source):
-        """The colour and progress of the piece on the track that this move would stop on."""
-        field = self.field(self.turn, self.target(source))
-        for colour, pieces in self.pieces.items():
-            for progress in pieces:
-                if field is not None and self.field(colour, progress) == field:
-                    return colour, progress
-        return None
-
-    def is_possible(self, source):
-        own, target = self.pieces[self.turn], self.target(source)
-        if (source == YARD and self.die != 6) or target > self.lap + 3 or target in own:
-            return False
-        if not self.rules.goal_jump and any(p >= self.lap and source < p < target for p in own):
-            return False
-        if occupant := self.occupant(source):
-            safe = self.rules.safe_starts and self.field(*occupant) % self.spacing == 0
-            return not safe and self.seat_of(occupant[0]) != self.seat
-        return True
-
     def moves(self):
-        """The progress of each piece that may move."""
-        own = self.pieces[self.turn]
-        moves = [source for source in sorted(set(own)) if self.is_possible(source)]
-        if self.rules.capture == "must":
-            moves = [source for source in moves if self.occupant(source)] or moves
-        if self.rules.must_enter and YARD in moves:
-            return [YARD]
-        if self.rules.clear_start and YARD in own and 0 in moves:
-            return [0]
-        return moves
+        return self.position.moves(self.turn, self.die)
 
-    def put(self, colour, source, target):
-        self.pieces[colour].remove(source)
-        self.pieces[colour].append(target)
-
-    def punish_missed_capture(self):
-        if self.rules.capture == "penalty":
-            missed = [source for source in self.moves() if source != YARD and self.occupant(source)]
-            if missed:
-                self.put(self.turn, max(missed), YARD)
-
-    def move(self, source):
-        victim = self.occupant(source)
-        if victim:
-            self.put(*victim, YARD)
-        else:
-            self.punish_missed_capture()
-        self.put(self.turn, source, self.target(source))
-        again = self.die == 6 or (victim and self.rules.capture_bonus)
-        self.die = None
-        if all(map(self.is_home, self.colours_of(self.seat_of(self.turn)))):
-            self.retire(self.seat_of(self.turn), self.home)
+    def move(self, move):
+        again = self.position.play(move, self.die)
+        self.put_the_die_away()
+        if all(map(self.position.is_home, self.side_with(self.turn))):
+            self.retire(self.turn, self.home)
         if not again or not self.can_play(self.turn):
             self.next_turn()
+
+    def put_the_die_away(self):
+        self.sixes = self.sixes + 1 if self.die == 6 else 0
+        self.die = None
 
     # Rolls and turns
 
@@ -152,10 +103,16 @@ class Game:
             self.roll_off[self.turn] = die
             self.continue_roll_off()
             return
+        if self.rules.three_sixes and die == 6 and self.sixes == 2:
+            self.next_turn()
+            return
         self.tries = 1 if die == 6 else self.tries - 1
         self.die = die
+        self.go_on_if_no_move()
+
+    def go_on_if_no_move(self):
         if not self.moves():
-            self.die = None
+            self.put_the_die_away()
             if self.tries <= 0:
                 self.next_turn()
 
@@ -186,40 +143,46 @@ class Game:
 
     def begin_turn(self, first):
         """Give the turn to this colour, or to the next that is not passed over."""
-        self.turn, self.die = first, None
+        self.turn, self.die, self.sixes = first, None, 0
         while self.is_passed_over():
             self.turn = (self.turn + 1) % 6
-        out = sorted(p for p in self.pieces.get(self.turn, []) if p != YARD)
-        stuck = out == list(range(self.lap + 4 - len(out), self.lap + 4))
+        stuck = self.has_turns(self.turn) and self.position.needs_a_six(self.turn)
         self.tries = 3 if self.rules.three_tries and stuck else 1
 
     def next_turn(self):
         self.begin_turn((self.turn + 1) % 6)
 
     def pass_turn(self):
-        if self.die and self.turn in self.pieces:
-            self.punish_missed_capture()
+        if self.die and self.turn in self.position.pieces:
+            self.position.punish_missed_capture(self.turn, self.die)
         if self.roll_off is None:
             self.next_turn()
 
     # Leaving the race
 
-    def retire(self, seat, places):
-        self.racing.remove(seat)
-        places.append(seat)
+    def retire(self, colour, places):
+        """Give this colour's side the next of those places."""
+        side = self.board.side_of(colour)
+        self.sides.remove(side)
+        places.append(side)
         if self.home and not self.rules.play_on:
-            self.racing = []
-        elif len(self.racing) == 1:
-            self.home.append(self.racing.pop())
+            self.sides = []
+        elif len(self.sides) == 1:
+            self.home.append(self.sides.pop())
 
     def remove(self, seat):
-        for colour in self.colours_of(seat):
-            del self.pieces[colour]
+        """Take this seat's whole side off the board."""
+        for colour in self.side_with(seat):
+            del self.position.pieces[colour]
         self.retire(seat, self.gone)
 
     def resume(self):
-        """Find who is next, after a table change that left no roll open."""
+        """Find what is due, after a table change that left no roll open."""
         if self.roll_off is not None:
             self.continue_roll_off()
-        elif self.die is None and self.is_passed_over():
-            self.next_turn()
+        elif self.die is None:
+            if self.is_passed_over():
+                self.next_turn()
+        elif not self.over:
+            # A backward capture is no move once its victim has left the board.
+            self.go_on_if_no_move()

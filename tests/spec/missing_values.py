@@ -12,6 +12,7 @@ MOST_SKIPS = 5
 @dataclass
 class Hold:
     roll: Roll | None  # None for a die that was already showing
+    sixes: int  # in a row before it, in its turn
     die: int | None = None
     skips: int = 0
 
@@ -24,8 +25,8 @@ class TableOfVersion2(Table):
         self.held = {}  # by seat
         super().__init__(charter)
 
-    def move_fields(self, source):
-        return [source + 1, self.game.target(source) + 1]
+    def move_fields(self, move):
+        return [move.source + 1, move.target + 1]
 
     def may_pass(self):
         has_choice = len(self.game.moves()) >= 2 or not self.charter.auto_move
@@ -45,7 +46,10 @@ class TableOfVersion2(Table):
 
     def take_die(self):
         hold = self.held.pop(self.game.seat, None)
-        return hold.die if hold else super().take_die()
+        if not hold:
+            return super().take_die()
+        self.game.sixes = hold.sixes
+        return hold.die
 
     # Values that are owed, and the rolls that wait for them
 
@@ -70,7 +74,7 @@ class TableOfVersion2(Table):
         return {seat: hold for seat, hold in self.held.items() if hold.die is None}
 
     def hold_roll(self, seat):
-        self.held[seat] = Hold(self.open_roll)
+        self.held[seat] = Hold(self.open_roll, self.game.sixes)
         self.draw_held_dice()
 
     def draw_held_dice(self):
@@ -95,7 +99,7 @@ class TableOfVersion2(Table):
         game, roll = self.game, self.open_roll
         set_away = seat in game.racing and seat in game.away
         if set_away and game.die:
-            self.held[seat] = Hold(None, game.die)
+            self.held[seat] = Hold(None, game.sixes, game.die)
         elif set_away and not conflict:
             self.owe(roll.unrevealed())
             if game.roll_off is None and seat not in self.held:

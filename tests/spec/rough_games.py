@@ -24,7 +24,7 @@ def rough_game(seed, version=2):
     while signers.state.length < STEPS and not signers.state.game.over:
         state = signers.state
         if not state.actor or rng.random() < roughness:
-            signers.ledger.append(_any_change(signers, rng))
+            signers.ledger.append(any_change(signers, rng))
         elif state.game.moves and state.seat.key and state.may_pass and rng.random() < 0.05:
             signers.ledger.append((signers.sign(state.actor, Pass()),))
         else:
@@ -32,7 +32,7 @@ def rough_game(seed, version=2):
     return signers.play() if signers.state.game.over else signers
 
 
-def _any_change(signers, rng):
+def any_change(signers, rng):
     state, keys = signers.state, list(signers.identities)
     members = state.seating.members
     present = rng.sample(members, rng.randint(len(state.seating.counted) // 2 + 1, len(members)))

@@ -66,7 +66,7 @@ class Table:
         game = self.game
         owner = self.owners.get(game.seat)
         if game.die and not game.over:
-            moves = [self.move_fields(source) for source in game.moves()]
+            moves = [self.move_fields(move) for move in game.moves()]
             may_pass = bool(owner) and self.may_pass()
             return Due({}, None, owner or self.present[0], moves, may_pass, for_bot=not owner)
         commitments = self.open_roll.commitments if self.open_roll else {}
@@ -78,18 +78,19 @@ class Table:
     def skips(self, seat):
         return seat in self.game.away
 
-    def move_fields(self, source):
-        return [source + 1]
+    def move_fields(self, move):
+        return [move.source + 1]
 
     def may_pass(self):
         return True
 
-    def decide(self, source):
-        """Move the piece at this progress, or pass for None."""
-        if source is None:
-            self.game.pass_turn()
+    def decide(self, fields):
+        """Make the move that a claim with these fields names. A pass has none."""
+        game = self.game
+        if fields:
+            game.move(next(move for move in game.moves() if self.move_fields(move) == fields))
         else:
-            self.game.move(source)
+            game.pass_turn()
         self.open_next_roll()
 
     # Rolls
@@ -130,9 +131,10 @@ class Table:
     def change(self, change):
         seat, roll = self.game.seat, self.open_roll
         owner = self.owners.get(seat)
+        self.give_up(change.given_up)  # First, for it asks who was a member before the change.
         self.present, self.members = change.present, change.members
         self.standing |= change.commitments
-        self.reseat(change.given_up)
+        self.game.away = {s for s, key in self.owners.items() if key and key not in self.present}
         if roll:
             roll.values |= {k: v for k, v in change.recorded.items() if k not in roll.ignored}
         interrupted = seat is not None and (self.game.seat is None or self.owners[seat] != owner)
@@ -145,15 +147,17 @@ class Table:
         self.game.resume()
         self.open_next_roll()
 
-    def reseat(self, given_up):
-        game = self.game
+    def give_up(self, given_up):
         for key, seat, to_bot in given_up:
-            if seat in game.racing and self.owners[seat] == key:
-                if to_bot:
+            if seat in self.game.racing and self.owners[seat] == key:
+                if to_bot or self.has_partner_at_the_table(seat):
                     self.owners[seat] = None
                 else:
-                    game.remove(seat)
-        game.away = {seat for seat, key in self.owners.items() if key and key not in self.present}
+                    self.game.remove(seat)
+
+    def has_partner_at_the_table(self, seat):
+        partners = set(self.game.side_with(seat)) - {seat} if self.game.rules.teams else ()
+        return any(self.owners[partner] in self.members for partner in partners)
 
     def carry_roll(self, seat, interrupted, conflict):
         """Take the open roll through a change in this seat's turn, and tell if it goes on."""

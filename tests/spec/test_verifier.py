@@ -3,7 +3,6 @@
 import ast
 import hashlib
 import itertools
-import json
 import re
 import sys
 import unicodedata
@@ -12,9 +11,8 @@ from pathlib import Path
 import msgpack
 import pytest
 
-from p2pludo.cli.main import main
 from tests.processes import run
-from tests.spec.charter import OFFICIAL
+from tests.spec.board import FIRST_OPTIONS
 from tests.spec.encoding import InvalidLogError, digest, u64
 from tests.spec.handmade import ANN, BOB, CY, Player, Writer, hash_of, pack_file, signed_charter
 from tests.spec.rough_games import rough_game
@@ -23,48 +21,11 @@ from tests.tables import write_log
 
 HERE = Path(__file__).parent
 SAMPLES = HERE.parent / "samples"
+OFFICIAL = list(FIRST_OPTIONS.values())  # as version 1 writes them
 
 
 def unpack_sample(name):
     return [msgpack.unpackb(record) for record, _ in records((SAMPLES / name).read_bytes())]
-
-
-@pytest.fixture
-def assert_agrees(capsys):
-    """Checks that both verifiers find a log file valid, and tell the same of it."""
-
-    def ask_the_program(*arguments):
-        main(list(arguments))
-        return json.loads(capsys.readouterr().out)
-
-    def check(path):
-        export = ask_the_program("export", "--format", "json", str(path))
-        events = [event for step in export["steps"] for event in step["events"]]
-        export["dice"] = {e["number"]: e["die"] for e in events if e["event"] == "roll"}
-        ours = verify(path.read_bytes())._asdict()
-        assert export["valid"], export["error"]
-        assert ours == {name: export[name] for name in ours}, path.name
-
-    return check
-
-
-@pytest.fixture
-def judge(tmp_path, capsys, assert_agrees):
-    """`verify`, which also checks that the program comes to the same verdict."""
-
-    def both_verify(data):
-        path = tmp_path / "handmade.ludo"
-        path.write_bytes(data)
-        try:
-            result = verify(data)
-        except InvalidLogError:
-            main(["verify", "--json", str(path)])
-            assert not json.loads(capsys.readouterr().out)["valid"]
-            raise
-        assert_agrees(path)
-        return result
-
-    return both_verify
 
 
 def test_agrees_on_the_samples(assert_agrees):

@@ -25,7 +25,7 @@ from tests.spec.table import Change, Table, is_legal
 
 MAGIC = b"\x89p2pludo\r\n\x1a\n"
 
-Result = namedtuple("Result", "game head dice ranking cheats unwitnessed finished")
+Result = namedtuple("Result", "game head dice ranking partners cheats unwitnessed finished")
 Statement = namedtuple("Statement", "hash epoch head author kind fields")
 
 STATEMENT = (binary(0, 32 * 1024), SIGNATURE)
@@ -127,7 +127,7 @@ class Log:
 
     def decide(self, step):
         require(len(step) == 1, "more than one decision")
-        self.table.decide(step[0].fields[0] - 1 if step[0].kind == "move" else None)
+        self.table.decide(step[0].fields)
 
     def convict(self, quoted):
         """The cheat whom a proof names."""
@@ -237,11 +237,14 @@ class Log:
 
     def result(self):
         names = {colour: name for name, colour, _ in self.charter.seats}
+        game = self.table.game
+        teams = map(game.side_with, game.ranking) if game.rules.teams else ()
         return Result(
             game=self.charter.game.hex(),
             head=(self.deciding_head or self.head).hex(),
             dice=self.table.dice,
-            ranking=[names[seat] for seat in self.table.game.ranking],
+            ranking=[names[seat] for seat in game.ranking],
+            partners=[names[partner] for _, partner in teams],
             cheats=[name for name, _, key in self.charter.seats if key in self.cheats],
             unwitnessed=self.unwitnessed,
             finished=self.finished,

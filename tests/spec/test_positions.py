@@ -1,0 +1,89 @@
+"""The second verifier and the program play one roll alike, from crowded positions.
+
+Games seldom reach a barrier on a star or a full lane. Positions that are set up do so at once.
+"""
+
+import copy
+import random
+
+import pytest
+
+from p2pludo import rules as program
+from tests.spec.board import YARD, Rules
+from tests.spec.ludo import FACES, Game
+from tests.spec.option_games import any_options, any_seat_count
+from tests.spec.position import Move
+
+
+def crowded_game(rng, options):
+    """Pieces stand near one field, at either end of their way, or on another of their colour."""
+    seats = list(range(any_seat_count(rng, options)))
+    game = Game(Rules(**options), seats, skips=lambda seat: False)
+    position, board = game.position, game.board
+    crowd = rng.randrange(board.lap)
+    for own in position.pieces.values():
+        own[:] = [YARD] * len(own)
+    for colour, own in position.pieces.items():
+        for _ in range(len(own)):
+            near = (crowd + rng.randrange(8) - colour * board.spacing) % board.lap
+            ends = [rng.randrange(7), board.last - rng.randrange(9)]
+            move = Move(colour, YARD, rng.choice([near, near, *ends, max(own)]))
+            if move.target != YARD and position.may_stop(move) and not position.victim(move):
+                position.put(*move)
+        if position.is_home(colour):
+            position.put(colour, min(own), YARD)
+    game.roll_off = None
+    game.begin_turn(rng.choice(game.colours))
+    return game
+
+
+def pieces_of(game):
+    """As the program lists them."""
+    pieces = game.position.pieces
+    return tuple(
+        tuple(sorted(pieces[colour])) if colour in pieces else None
+        for colour in range(game.board.colours)
+    )
+
+
+def assert_alike(ours, theirs, where):
+    assert (pieces_of(ours), ours.over) == (theirs.pieces, theirs.over), where
+    assert ours.ranking == list(theirs.ranking), where
+    assert ours.over or ours.turn == theirs.turn, where
+
+
+def fork(game):
+    twin = copy.copy(game)
+    twin.position = copy.copy(game.position)
+    twin.position.pieces = {colour: list(own) for colour, own in game.position.pieces.items()}
+    twin.sides, twin.home = list(game.sides), list(game.home)
+    return twin
+
+
+def assert_same_outcomes(ours, theirs, where):
+    """Of each move, and of a pass."""
+    assert_alike(ours, theirs, where)
+    moves = {(move.source, move.target): move for move in ours.moves()} if ours.die else {}
+    assert sorted(moves) == sorted((move.source, move.target) for move in theirs.moves), where
+    for move in theirs.moves:
+        moved = fork(ours)
+        moved.move(moves[move.source, move.target])
+        assert_alike(moved, theirs.play(move), f"{where}, {move}")
+    if moves:
+        ours.pass_turn()
+        assert_alike(ours, theirs.pass_turn(), f"{where}, a pass")
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(500), pytest.param(range(500, 3000), marks=pytest.mark.slow)], ids=str
+)
+def test_each_die_allows_the_same_moves_with_the_same_outcomes(seeds):
+    for seed in seeds:
+        rng = random.Random(seed)
+        options = any_options(rng)
+        ours = crowded_game(rng, options)
+        theirs = program.Game.at(program.Rules(**options), pieces_of(ours), ours.turn)
+        for die in FACES:
+            rolled = fork(ours)
+            rolled.roll(die)
+            assert_same_outcomes(rolled, theirs.roll(die), f"seed {seed}, die {die}")
