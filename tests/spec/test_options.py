@@ -48,7 +48,7 @@ def seeds(quick, slow):
     + [pytest.param(*option, WHOLE_GAME, marks=pytest.mark.slow) for option in SINGLE_OPTIONS],
 )
 def test_agrees_under_each_option(name, value, steps, assert_same_result):
-    assert_same_result(calm_game(random.Random(name), {name: value}, 4, steps))
+    assert_same_result(calm_game(random.Random(f"{name}={value}"), {name: value}, 4, steps))
 
 
 @pytest.mark.parametrize("seed", seeds(quick=1, slow=8))
