@@ -44,8 +44,8 @@ class Passed(Event):
     player: str
     reason: Literal["no-move", "timeout", "away"]
     # The first three are another's absence, or an earlier one. See `log.absences`.
-    cause: Literal["held", "owed", "spoiled", "third-six"] | None = None
-    bars: bool = False  # the player is away, and has left a barrier on the track
+    cause: Literal["held", "owed", "spoiled", "replaced", "third-six"] | None = None
+    bars: bool = False  # the player is away, and their pieces block the way
 
 
 @frozen
@@ -160,6 +160,7 @@ class LobbyView(Event):
     hub: Key | None = None  # a player without whom the others could not reach each other
     new_keys: tuple[str, ...] = ()  # names known with another key; the running peer adds them
     outdated: tuple[Key, ...] = ()  # whose p2pludo is too old for the newest protocol
+    kept_colours: frozenset[int] = frozenset()  # those that nobody else may pick
 
     @property
     def version(self) -> int:

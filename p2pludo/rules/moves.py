@@ -129,6 +129,18 @@ class Outlook(NamedTuple):
                         return True
         return False
 
+    def blocks(self) -> bool:
+        """Whether this colour could keep a rival from ever coming home, just by standing still."""
+        rules, board, pieces, colour = self
+        waiting = (
+            Outlook(rules, board, pieces, other)
+            for other, theirs in enumerate(pieces)
+            if theirs and YARD in theirs and not self._is_ally(other)
+        )
+        return any(map(self.is_barrier, pieces[colour] or ())) or any(
+            rival.obstacle(_ENTERING) and colour in dict(rival.others_on(0)) for rival in waiting
+        )
+
     def victim(self, move: Move) -> Piece | None:
         """The piece that a legal move captures."""
         board, (_source, target) = self.board, move

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from p2pludo import Game, Move, Rules
-from p2pludo.rules import Board, Reason
+from p2pludo.rules import Board, Reason, notation
 from p2pludo.rules.board import BOARDS
 
 # The rules | red's pieces | blue's on the track, in red's progress | the die | the legal moves
@@ -174,3 +174,22 @@ def test_a_backward_capture_across_the_point_where_the_lap_closes(board):
     game = Game.at(rules, [(-1, -1, -1, prey), (-1, -1, -1, source), None, None], 1).roll(3)
     after = game.play(Move(source, source - 3))
     assert after.pieces[:2] == ((-1, -1, -1, -1), (-1, -1, -1, source - 3))
+
+
+@pytest.mark.parametrize(
+    ("position", "blocks"),
+    [
+        ("ludo y,y,5,5/y,y,y,y/-/-", True),
+        ("ludo y,y,a,a/y,y,y,y/-/-", False),
+        ("ludo y,y,y,13/y,y,y,y/-/-", False),
+        ("casual,stacks=safe y,y,5,5/y,y,y,y/-/-", False),
+        ("casual,stacks=safe y,y,10,10/y,y,y,y/-/-", True),
+        ("casual,stacks=safe y,y,10,10/1,2,3,4/-/-", False),
+        ("casual,safe_starts=on y,y,y,10/y,y,y,y/-/-", True),
+        ("casual,safe_starts=on y,y,y,5/y,y,y,y/y,y,y,30/-", False),
+        ("casual,teams=on y,y,y,20/y,y,y,y/y,y,y,y/y,y,y,y", False),
+        ("mobile y,y,13,13/y,y,y,y/-/-", False),
+    ],
+)
+def test_who_could_stop_a_rival_for_good_by_standing_still(position, blocks):
+    assert notation.read(f"{position} red").outlook(0).blocks() == blocks

@@ -4,6 +4,7 @@ from p2pludo.protocol import events, node
 from p2pludo.protocol.commands import AddBot, Kick, PickColour, Quit, Ready, Say, Set
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.rules import Rules
+from p2pludo.ui.input import offers
 from p2pludo.ui.pages.reports import lobby_lines, next_in_lobby
 from tests.simulation.world import World
 
@@ -233,3 +234,4 @@ def test_under_teams_a_player_picks_a_partner_by_taking_a_colour():
     assert "with B" in lobby_lines(c.node.view())[1]
     c.do(PickColour(2))
     assert "not free" in complaint(c)
+    assert offers.arguments(c.node.view(), ["colour"]) == ["red", "yellow"]

@@ -7,6 +7,7 @@ import pytest
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Continue, Kick, Pause, Pick, Quit, Resign, Takeover
 from p2pludo.protocol.log.change_steps import proposer
+from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.claims import (
     Endorsement,
     Handover,
@@ -18,6 +19,7 @@ from p2pludo.protocol.wire.claims import (
     Share,
 )
 from p2pludo.protocol.wire.messages import Said, Status
+from p2pludo.rules import Game, Rules
 from tests.simulation import cheats
 from tests.simulation.forgers import Forger
 from tests.simulation.scenes import (
@@ -29,9 +31,9 @@ from tests.simulation.scenes import (
     stop_at_roll,
     table,
 )
-from tests.simulation.shortcuts import cheap_signatures
+from tests.simulation.shortcuts import cheap_signatures, shortcuts
 from tests.simulation.stallers import Wavers
-from tests.simulation.world import says
+from tests.simulation.world import World, says
 
 pytestmark = pytest.mark.parametrize("version", [1, 2])
 
@@ -401,3 +403,16 @@ def test_a_player_who_was_given_no_cause_for_a_change_is_not_blamed(version):
     cheats.corrupt(m, Pulse, two_faced)
     world.run(320)
     assert a.table.view().waiting == ("C",)
+
+
+def test_a_host_who_blocks_the_way_and_lets_each_timer_run_out_holds_nobody(version):
+    """On B's start, A's pieces are safe. A pass would keep B's last piece in the yard for ever."""
+    rules = Rules(safe_starts=True)
+    position = Game.at(rules, [(20, 41, 42, 43), None, (-1, 41, 42, 43), None], 0)
+    with shortcuts(lambda opening: position):
+        a, b = world = World(2, 0, Settings(rules, 15, auto_move=False)).begin(version)
+        a.thinks = lambda: None
+        world.until(lambda: b.saw(events.Moved, player="A"), 100)
+        assert "a move was made for you" in str(a.saw(events.Failed)[0].problem)
+        assert not b.saw(events.Passed, reason="timeout")
+        world.until(lambda: b.saw(events.Passed, player="A", reason="timeout"), 100)

@@ -15,7 +15,7 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
 from p2pludo.protocol.wire import versions
-from p2pludo.protocol.wire.charter import Player, Seat, SignedCharter, find_seat, keys_of
+from p2pludo.protocol.wire.charter import Player, SignedCharter, find_seat, keys_of
 from p2pludo.protocol.wire.claims import (
     Application,
     CharterSignature,
@@ -104,6 +104,7 @@ class Lobby:
             tuple(self._ready(plan)),
             self._hub(),
             outdated=self._outdated(),
+            kept_colours=frozenset(self._kept_colours(plan)),
         )
 
     def status(self) -> Status:
@@ -278,7 +279,7 @@ class Lobby:
             raise Problem("You have no seat yet.")
         own = tuple(seat for seat in self.plan.seats if seat.key == self._context.me)
         seat = find_seat(own, name) if name else own[0]
-        free = set(plans.colours(self.plan)) - self._kept_colours(self.plan, seat)
+        free = set(plans.colours(self.plan)) - (self._kept_colours(self.plan) - {seat.colour})
         if colour not in free:
             names = ", ".join(COLOURS[colour] for colour in sorted(free))
             raise Problem("That colour is not free. Choose from: {good}.", good=names)
@@ -287,9 +288,9 @@ class Lobby:
             for index, person in enumerate(self._people)
         ]
 
-    def _kept_colours(self, plan: Plan, picker: Seat) -> set[int]:
+    def _kept_colours(self, plan: Plan) -> set[int]:
         """Teams leave no colour free, so there a player may swap with one who has picked none."""
-        held = {seat.colour for seat in plan.seats if seat != picker}
+        held = {seat.colour for seat in plan.seats}
         people = (person for wish in self._applications(plan).values() for person in wish.people)
         return held & {person.colour for person in people} if plan.settings.rules.teams else held
 

@@ -149,20 +149,18 @@ def skip(state: State) -> Passed | None:
     """Why the seat whose turn it is must be skipped, if it must."""
     seat = state.seat
     if not state.seating.can_play(seat):
-        game = state.game
-        is_barrier = game.outlook(game.turn).is_barrier
-        return Passed(seat.name, "away", bars=any(map(is_barrier, game.pieces[game.turn] or ())))
+        return Passed(seat.name, "away", bars=state.blocks)
     if _waits(state, seat):
         return Passed(seat.name, "away", "held")
-    if seat.key and seat.colour in state.arrears.turns:
+    if seat.colour in state.arrears.turns and (seat.key or state.game.rules.teams):
         return Passed(seat.name, "away", "owed")
     return None
 
 
 def count_skip(state: State) -> State:
-    """A turn that a bot loses is charged to the absentees. One that a person loses pays a debt."""
+    """A turn that a bot loses by waiting is charged to the absentees. Any other pays a debt."""
     seat, arrears = state.seat, state.arrears
-    if seat.bot:
+    if seat.bot and _waits(state, seat):
         held = arrears.held[seat.colour]
         state = _with_held(state, seat.colour, held._replace(skips=held.skips + 1))
         return _owe_turns(state, _absentees(state, held), 1)
@@ -215,8 +213,22 @@ def _owe_values(state: State, roll: OpenRoll, keys: Iterable[Key]) -> State:
 
 def _owe_turns(state: State, keys: Collection[Key], count: int) -> State:
     owed = state.arrears.turns
-    more = {s.colour: owed.get(s.colour, 0) + count for s in state.seating.seats if s.key in keys}
+    more = {colour: owed.get(colour, 0) + count for colour in _payers(state, keys)}
     return state._replace(arrears=state.arrears._replace(turns={**owed, **more}))
+
+
+def _payers(state: State, keys: Collection[Key]) -> list[int]:
+    """The seats that sit out for these players.
+
+    Under `teams` a player who is home, or has left the seat to a bot, can still win. So the price
+    falls on whoever races for them.
+    """
+    game = state.game
+    if not game.rules.teams:
+        return [seat.colour for seat in state.seating.seats if seat.key in keys]
+    own = [seat.colour for seat in state.charter.seats if seat.key in keys]
+    home = {game.side(colour) for colour in own if game.is_home(colour)}
+    return [colour for colour in game.seats_racing if colour in own or game.side(colour) in home]
 
 
 def _count_misses(state: State, seat: Seat, keys: Iterable[Key]) -> State:

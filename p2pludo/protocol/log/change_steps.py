@@ -162,6 +162,7 @@ def _reseat(state: State, change: Proposal, events: list[Event]) -> State:
     events += map(Away, state.names(set(old.present) - set(change.present) - set(exits)))
     events += map(Back, state.names(set(change.present) - set(old.present)))
 
+    state = state._replace(seating=old._replace(members=members))
     for resignation in change.resignations:
         for seat in state.racing_seats(resignation.author):
             if seat.colour == resignation.claim.colour:
@@ -178,7 +179,6 @@ def _reseat(state: State, change: Proposal, events: list[Event]) -> State:
         seating=state.seating._replace(
             host=change.host,
             present=change.present,
-            members=members,
             counted=members if change.unwitnessed else old.counted,
         ),
         cheats=(*state.cheats, *(proof.culprit for proof in change.proofs)),

@@ -35,9 +35,10 @@ def resume(
 
     if before.roll or (before.game.moves and not after.game.moves):
         after = after._replace(number=after.number + 1)  # the roll has ended without its move
-    on_board = before.actor and not before.roll_off and seat.colour in after.game.seats_racing
-    if on_board and (fate == "spoiled" or not _still_plays(after, seat)):
-        events.append(Passed(seat.name, "away", "spoiled" if fate == "spoiled" else None))
+    # The turn has moved on if this seat left the board, or the piece that it could only capture.
+    has_turn = before.actor and not before.roll_off and after.game.turn == before.game.turn
+    if has_turn and (fate == "spoiled" or not _still_plays(after, seat)):
+        events.append(_lost_turn(after, seat, fate))
         after = play_steps.pass_turn(after, events)
     return play_steps.proceed(after, events)
 
@@ -84,6 +85,12 @@ def _tell(before: State, fate: _Fate, missing: set[Key], events: list[Event]) ->
         events.append(RollDisturbed(before.number, fate, before.names(missing)))
     elif fate == "forfeited" or fate == "redrawn":
         events.append(RollDisturbed(before.number, fate, (before.seat.name,)))
+
+
+def _lost_turn(after: State, seat: Seat, fate: _Fate) -> Passed:
+    if fate == "spoiled":
+        return Passed(seat.name, "away", fate)
+    return Passed(seat.name, "away", None if seat in after.seating.seats else "replaced")
 
 
 def _still_plays(state: State, seat: Seat) -> bool:

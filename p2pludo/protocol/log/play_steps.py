@@ -52,6 +52,8 @@ def check_act(state: State, act: Statement[Any]) -> None:
             ):
                 raise Illegal("{name} did not play the bot's own move", name=state.name(act.author))
         case Pass() if state.game.moves and act.author == state.seat.key:
+            if not state.may_pass and state.is_timed:
+                raise Illegal("{name} passed while blocking the way", name=state.name(act.author))
             if not state.may_pass:
                 raise Illegal("{name} passed with no timer running", name=state.name(act.author))
         case _:

@@ -96,7 +96,12 @@ class State(NamedTuple):
     @property
     def may_pass(self) -> bool:
         """Version 1 takes any pass for a time-out, though passing at will is an advantage."""
-        return self.is_timed or self.charter.version == versions.FIRST
+        return (self.is_timed and not self.blocks) or self.charter.version == versions.FIRST
+
+    @property
+    def blocks(self) -> bool:
+        """Whether the colour to move could hold the table by never moving."""
+        return self.game.outlook(self.game.turn).blocks()
 
     @property
     def lacks_only_a_seal(self) -> bool:

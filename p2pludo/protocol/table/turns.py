@@ -2,7 +2,7 @@
 
 from p2pludo import bots
 from p2pludo.protocol.commands import Pick
-from p2pludo.protocol.events import Choice
+from p2pludo.protocol.events import Choice, Failed
 from p2pludo.protocol.log import dice
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import Moment, State
@@ -147,11 +147,15 @@ class Turns:
         )
 
     def _decision(self, state: State) -> Play | Pass | None:
-        game = state.game
+        game, is_late = state.game, self._was_rolled_late(state) or self._has_run_out()
         if self._answer:
             move = game.moves[self._answer - 1]
-        elif state.may_pass and (self._was_rolled_late(state) or self._has_run_out()):
+        elif is_late and state.may_pass and not state.blocks:
             return Pass()
+        elif is_late and state.is_choice:
+            late = Problem("Time ran out. Your pieces block the way, so a move was made for you.")
+            self._context.emit(Failed(late))
+            move = bots.choose("normal", game)
         elif self.choice or not self._has_held(state):
             return None
         elif level := state.seat.bot or self._context.preferences.autoplay:

@@ -6,7 +6,7 @@ import pytest
 
 from p2pludo.protocol.events import HoldEnded, Passed, RollDisturbed, Rolled, RollHeld, RollSpoiled
 from p2pludo.protocol.log import audit
-from p2pludo.protocol.wire.claims import Exit, Proof, Resignation
+from p2pludo.protocol.wire.claims import Exit, Pass, Proof, Resignation
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.rules import Game, Rules
 from tests.simulation.shortcuts import shortcuts
@@ -266,3 +266,30 @@ def test_a_skip_tells_of_a_barrier_that_an_away_player_has_left():
         skips = (e for entry in signers.ledger.entries[first:] for e in entry.events)
         assert Passed(NAMES[away], "away", bars=bars) in skips
         come_back(signers)
+
+
+def test_a_turn_that_lapses_in_a_change_is_not_also_taken_from_the_next_player():
+    """Ann's only move is backward onto Bob, who resigns as she goes away."""
+    rules = Rules(backward_capture=True)
+    pieces = [(39, 41, 42, 43), (25, 26, 27, 28), (-1,) * 4, (-1,) * 4]
+
+    def to_move(state):
+        return state.game.moves and state.seat.name == "Ann" and state.game.die > 1
+
+    with shortcuts(lambda opening: Game.at(rules, pieces, 0)):
+        tables = (Signers(4, rules, seed=seed) for seed in range(200))
+        played = (s.play(lambda state: state.game.moves and not state.roll_off) for s in tables)
+        signers = next(s for s in played if to_move(s.state))
+    resigned = signers.sign(list(signers.identities)[BOB], Resignation(BOB, to_bot=False))
+    signers.ledger.append(change(signers, [1, 2, 3], resignations=(resigned,)))
+    assert signers.state.seat.name == "Cy"
+
+
+def test_nobody_may_pass_while_blocking_the_way():
+    def start(opening):
+        return Game.at(opening.rules, [(3, 3, 9, 9), None, (-1,) * 4, None], 0)
+
+    with shortcuts(start):
+        signers = Signers(2, Rules.preset("ludo"), timer=15).play(lambda state: state.is_choice)
+    with pytest.raises(Illegal, match="Ann passed while blocking the way"):
+        signers.ledger.append((signers.sign(signers.state.actor, Pass()),))

@@ -2,11 +2,12 @@
 
 import pytest
 
-from p2pludo.protocol.events import Home, Left, Removed
+from p2pludo.protocol.events import Home, Left, Passed, Removed
+from p2pludo.protocol.log import audit
 from p2pludo.protocol.wire.claims import Resignation
 from p2pludo.rules import Game, Rules
 from tests.simulation.shortcuts import shortcuts
-from tests.tables import Signers, change, leaving
+from tests.tables import Signers, change, come_back, drop_out, leaving, until_roll
 
 TEAMS = Rules.preset("quick", teams=True)
 EVERYONE = range(4)
@@ -69,3 +70,31 @@ def test_a_partner_who_is_home_keeps_the_side_in_the_race_while_at_the_table(ann
         signers.ledger.append(change(signers, [1, 2, 3], **leaving(signers, 0)))
     assert resign(signers, 2) == [Removed("Cy", "resigned", to_bot=not has_left)]
     assert signers.state.game.over == has_left
+
+
+@pytest.mark.parametrize("order", [(0, 2), (2, 0)])
+def test_partners_who_leave_in_one_change_leave_no_bot_behind(ann_is_home, order):
+    signers = ann_is_home
+    signers.ledger.append(change(signers, [1, 3], **leaving(signers, *order)))
+    assert Removed("Cy", "resigned", to_bot=False) in signers.ledger.entries[-1].events
+    assert signers.state.ranking == ("Bob",)
+
+
+def test_a_bot_that_takes_over_in_mid_turn_is_not_called_away():
+    signers = until_roll(Signers(4, TEAMS), "Cy")
+    resign(signers, 2)
+    assert Passed("Cy", "away", "replaced") in signers.ledger.entries[-1].events
+
+
+@pytest.mark.parametrize(("absentee", "payer"), [(0, "Cy"), (2, "Cy"), (1, "Bob")])
+def test_whoever_races_for_a_player_sits_out_for_their_dropping_out(ann_is_home, absentee, payer):
+    """Ann is home. Bots play for Cy, who looks on, and for Di."""
+    signers = ann_is_home
+    resign(signers, 2, 3)
+    first = until_roll(signers, "Di").state.length
+    drop_out(signers, absentee)
+    come_back(signers)
+    signers.play(lambda state: state.length > first + 20)
+    passes = (passed for step, passed in audit.happenings(signers.ledger, Passed) if step > first)
+    skips = [passed.player for passed in passes if passed.reason == "away"]
+    assert skips == ["Di", payer] and not signers.state.arrears.turns

@@ -13,6 +13,7 @@ from p2pludo.protocol.wire.claims import Claim, Exit, Leave, Pass, Play
 from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
 from p2pludo.rules import Rules
+from p2pludo.rules.options import PRESETS
 from tests.simulation.shortcuts import shortcuts
 from tests.tables import Signers, change, forged_win, write_log
 
@@ -74,6 +75,7 @@ def test_a_new_option_changes_no_charter(version, monkeypatch):
     charter = signed.open()
     monkeypatch.setattr(rule_records, "Rules", LaterRules)
     monkeypatch.setattr("p2pludo.rules.options.OPTIONS", LaterRules.__match_args__)
+    monkeypatch.setitem(PRESETS, "official", LaterRules())
     later = replace(charter, settings=Settings(LaterRules(three_tries=True)))
     assert encode(later) == signed.body and decode(Charter, encode(later)) == later
 
