@@ -78,7 +78,8 @@ RENAMED = {
     "protocol.table.turns": "Turns()",
     "protocol.table.view_change": "Council>ViewChange ViewChange()",
     "protocol.wire.claims": "Consent>CharterSignature",
-    "rules.board": "Board.__iter__>_old_names:board_as_tuple",
+    "rules.board": "Board.__getitem__>_old_names:board_item Board.__len__>_old_names:board_length "
+    "Board._asdict>_old_names:board_as_dict Board._replace>_old_names:board_replaced",
     "rules.moves": "judge>_old_names:judge occupant>_old_names:occupant",
     "rules.notation": "GOAL>_old_names:GOAL",
     "session.peer": "Peer.show>_old_names:peer_show",
@@ -105,8 +106,23 @@ KEYWORDS = (
 GOAL = "abcd"
 
 
-def board_as_tuple(self: "Any") -> "Any":
-    return iter((self.colours, self.lap, self.spacing))
+def board_as_dict(self: "Any") -> "Any":
+    """A `Board` was a named tuple of these three."""
+    return {"colours": self.colours, "lap": self.lap, "spacing": self.spacing}
+
+
+def board_item(self: "Any", index: "Any") -> "Any":
+    return tuple(board_as_dict(self).values())[index]
+
+
+def board_length(self: "Any") -> int:
+    return len(board_as_dict(self))
+
+
+def board_replaced(self: "Any", **changes: int) -> "Any":
+    from dataclasses import replace
+
+    return replace(self, **changes)
 
 
 def judge(rules: "Any", pieces: "Any", colour: int, die: int) -> "Any":

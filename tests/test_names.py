@@ -116,6 +116,8 @@ def test_the_rules_in_their_old_words():
     assert judge(Rules(), pieces, 0, 3) == (((7, 10),), held)
     assert [occupant(pieces, 0, progress) for progress in (-1, 10, 11)] == [None, (1, 0), None]
     assert tuple(Board.seating(5)) == (6, 48, 8) and Board.seating(2) == Board(4, 40, 10)
+    board = Board.seating(2)._replace(lap=44)
+    assert (board[1], len(board), board._asdict()["spacing"], board.goal) == (44, 3, 10, 44)
 
 
 def test_a_name_that_never_was_is_still_an_error():

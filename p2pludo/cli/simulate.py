@@ -30,9 +30,8 @@ BAR = 30  # characters
 
 
 class Result(NamedTuple):
-    winner: int  # an index into the match's bots
+    winner: int  # an index into the match's bots; under `teams`, that of the first partner
     rolls: int
-    partner: int | None = None  # who won too, under `teams`
 
 
 class Match(NamedTuple):
@@ -49,11 +48,12 @@ class Match(NamedTuple):
 
     def result(self, number: int) -> Result:
         course = self.course(number)
-        end, seating = course[-1].outcome(), self.seating(number)
-        winner, *partner = (
-            bot for seat, bot in seating.items() if end.side(seat) == end.ranking[0]
-        )
-        return Result(winner, len(course), *partner)
+        return Result(self.seating(number)[course[-1].outcome().ranking[0]], len(course))
+
+    def side_of(self, bot: int) -> tuple[int, ...]:
+        """This bot, and under `teams` the one that sits opposite it in every game."""
+        count = len(self.bots)
+        return (bot, (bot + count // 2) % count) if self.rules.teams else (bot,)
 
     def opening(self) -> Game:
         return Game.new(self.rules, len(self.bots))
@@ -88,7 +88,7 @@ def run(args: argparse.Namespace) -> int:
     with _playing(match, args.games, args.jobs or _cores()) as playing:
         results = _gather(playing, args.games)
 
-    wins = Counter(bot for result in results for bot in (result.winner, result.partner))
+    wins = Counter(bot for result in results for bot in match.side_of(result.winner))
     standings = [
         Standing(level, wins[bot], wins[bot] / args.games, interval(wins[bot], args.games))
         for bot, level in enumerate(match.bots)

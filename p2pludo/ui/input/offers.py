@@ -41,9 +41,8 @@ def arguments(view: View | None, typed: Sequence[str]) -> Sequence[str]:
         case ["resign"]:
             return [seat.name for seat in view.seats if seat.key == view.me]
         case ["colour" | "color"] if isinstance(view, LobbyView):
-            rules = view.settings.rules
-            taken = {seat.colour for seat in view.seats if seat.key == view.me or not rules.teams}
-            seats = sides.open_seats(rules, max(len(view.seats), view.size))
+            taken = view.kept_colours | {s.colour for s in view.seats if s.key == view.me}
+            seats = sides.open_seats(view.settings.rules, max(len(view.seats), view.size))
             return [colour_name(colour) for colour in seats if colour not in taken]
         case ["bot"]:
             return LEVELS

@@ -45,9 +45,9 @@ def _of_play(event: Event) -> JsonObject | None:
         case events.Moved(player, (source, target), captured):
             route = {"source": source, "target": target}
             return {"event": "move", "player": player, **route, "captured": captured}
-        case events.Passed(player, reason, cause):
-            why = {"reason": reason, "cause": cause} if cause else {"reason": reason}
-            return {"event": "pass", "player": player, **why}
+        case events.Passed(player, reason, cause, bars):
+            more = {key: value for key, value in [("cause", cause), ("bars", bars)] if value}
+            return {"event": "pass", "player": player, "reason": reason, **more}
         case events.Penalised(player, progress):
             return {"event": "penalty", "player": player, "source": progress}
         case events.Home(player, place):

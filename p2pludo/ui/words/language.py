@@ -20,10 +20,12 @@ def _(template: str, /, **values: object) -> str:
 
 def explain(problem: Problem) -> str:
     """A problem in words, with any problem that it gives as its cause."""
-    values = problem.values.items()
-    return _(
-        problem.template, **{k: explain(v) if isinstance(v, Problem) else v for k, v in values}
-    )
+    values = dict(problem.values)
+    for name, cause in problem.values.items():
+        if isinstance(cause, Problem):
+            has_own_stop = f"{{{name}}}." in problem.template
+            values[name] = explain(cause).removesuffix("." if has_own_stop else "")
+    return _(problem.template, **values)
 
 
 def speak(language: str) -> None:

@@ -21,7 +21,7 @@ def title(rules: Rules) -> str:
 
 def differences(rules: Rules) -> list[str]:
     changed = rules.differences(PRESETS[rules.nearest_preset()])
-    return [meaning(option, value) for option, value in changed.items()]
+    return [_meaning_under(rules, option, value) for option, value in changed.items()]
 
 
 def table_settings(settings: Settings) -> list[str]:
@@ -60,13 +60,27 @@ def teach(settings: Settings) -> list[str]:
         else _("You must move if you can, but not beyond goal field d."),
         "",
         *(
-            ("* " if option in changed else "- ") + meaning(option, value)
+            ("* " if option in changed else "- ") + _meaning_under(rules, option, value)
             for option, value in values.items()
             if option in changed or f"{option}={value}" not in _GOES_WITHOUT_SAYING
         ),
         *("- " + line for line in table_settings(settings)),
         *([_("(* differs from the preset)")] if changed else []),
     ]
+
+
+def _meaning_under(rules: Rules, option: str, value: str) -> str:
+    """A few options mean something else on one board, or beside another option."""
+    match option, value, rules.board:
+        case "goal_jump", "on", "ludo":
+            return _("Pieces in the lane may be passed.")
+        case "goal_jump", "off", "ludo":
+            return _("Pieces in the lane may not be passed.")
+        case "stars", "on", "classic":
+            return _("Starts are shelters: all may share them, and nobody is captured.")
+        case "safe_starts", _value, _board if rules.stars:
+            return _("safe_starts does not apply, since the starts are shelters.")
+    return meaning(option, value)
 
 
 def meaning(option: str, value: str) -> str:

@@ -8,7 +8,6 @@ from p2pludo.ui.words.language import _, explain
 from p2pludo.ui.words.text import listed
 
 _FORCING = (Reason.MUST_CAPTURE, Reason.MUST_ENTER, Reason.CLEAR_START)
-_BACKWARD = (Reason.SHELTER, Reason.BEHIND_START)  # such a piece can still go forward
 
 
 def colour_name(colour: int) -> str:
@@ -56,20 +55,15 @@ def reasons(game: Game, die: int) -> list[str]:
     """Why the rules allow no other moves for this die, each reason once."""
     forbidden = game.forbidden(die)
     lapsed = not game._replace(die=0, moves=()).roll(die).moves
-    telling: list[Reason] = [
-        reason
+    telling: list[tuple[Move, Reason]] = [
+        (move, reason)
         for move, reason in forbidden.items()
         # What a player can see for themselves is said only if nothing else explains the roll.
         if reason != Reason.NEEDS_SIX and not _is_parked(game, move.source)
     ]
     if lapsed and not telling:
-        telling = list(forbidden.values())[:1]
-    return [
-        _reason(reason, game.board)
-        if lapsed or reason in _FORCING or reason in _BACKWARD
-        else _("one piece is stuck: {why}", why=_reason(reason, game.board))
-        for reason in dict.fromkeys(telling)
-    ]
+        telling = list(forbidden.items())[:1]
+    return list(dict.fromkeys(_refusal(game.board, *each, lapsed) for each in telling))
 
 
 def sentence(event: Event) -> str | None:
@@ -84,7 +78,18 @@ def _is_parked(game: Game, progress: int) -> bool:
     return ahead == game.board.at_far_end(len(ahead))
 
 
+def _refusal(board: Board, move: Move, reason: Reason, lapsed: bool) -> str:
+    why = _reason(reason, board)
+    if reason in _FORCING or reason == Reason.THIRD_SIX:
+        return why
+    if move.target < move.source:
+        return _("no capture backward: {why}", why=why)
+    return why if lapsed else _("one piece is stuck: {why}", why=why)
+
+
 def _reason(reason: Reason, board: Board) -> str:
+    if reason == Reason.NO_JUMPING and board.centre:
+        return _("pieces in the lane may not be passed")
     if reason == Reason.TOO_HIGH and board.centre:
         return _("the centre takes the exact number")
     return {
@@ -136,9 +141,12 @@ def _of_play(event: Event) -> str | None:
             return _("{name} ran out of time, and the turn passes.", name=player)
         case events.Passed(player, "away", None, bars=True):
             return _(
-                "{name} is away, and is skipped. Their barrier stays. To clear it: kick {name}",
+                "{name} is away, and is skipped. Their pieces block the way. "
+                "To get past: kick {name}",
                 name=player,
             )
+        case events.Passed(player, "away", "replaced"):
+            return _("The bot begins with the next turn of {name}.", name=player)
         case events.Passed(player, "away", None):
             return _("{name} is away, and is skipped.", name=player)
         case events.Penalised(player, progress, game):
@@ -176,7 +184,7 @@ def _of_dropout(event: Event) -> str | None:
         case events.Passed(player, cause="held"):
             return _("{name} is waiting for its die, and is skipped.", name=player)
         case events.Passed(player, cause="owed"):
-            return _("{name} sits out a turn, to make up for dropping out.", name=player)
+            return _("{name} sits out a turn, to make up for the drop-out.", name=player)
     return None
 
 

@@ -2,8 +2,10 @@ import pytest
 
 from p2pludo.protocol.events import Passed, Rolled
 from p2pludo.protocol.views import TableView
-from p2pludo.rules import Rules, notation
-from p2pludo.ui.words import spoken, wording
+from p2pludo.protocol.wire.charter import Settings
+from p2pludo.rules import Problem, Rules, notation
+from p2pludo.ui.words import rulebook, spoken, wording
+from p2pludo.ui.words.language import explain
 from tests.tables import Signers
 
 
@@ -15,7 +17,9 @@ from tests.tables import Signers
         ("ludo y,y,y,5/y,y,y,y/-/- red sixes=2", 6, "and cannot move (a third six in a row ends"),
         ("ludo e,f,f,f/y,y,y,y/-/- red", 2, "and cannot move (the centre takes the exact number)"),
         ("ludo y,5,f,f/y,y,y,y/-/- red", 2, "rolls a 2."),
-        ("casual,backward_capture=on y,y,y,2/y,y,y,29/-/- red", 3, "(no piece goes back behind"),
+        ("casual,backward_capture=on y,y,y,2/y,y,y,29/-/- red", 3, "(no capture backward: no pi"),
+        ("casual,backward_capture=on,stacks=safe y,y,y,15/y,y,2,2/-/- red", 3, "backward: two"),
+        ("ludo,goal_jump=off 50,a,f,f/y,y,y,y/-/- red", 2, "pieces in the lane may not"),
         ("casual,backward_capture=on,capture=must y,y,y,9/y,y,y,36/-/- red", 3, "is compulsory"),
     ],
 )
@@ -50,3 +54,14 @@ def test_a_screen_reader_hears_of_shelters_barriers_and_partners():
         "Ann and Cy are partners.",
         "Bob and Di are partners.",
     ]
+
+
+def test_the_rule_page_fits_the_board_and_does_not_contradict_itself():
+    classic = " ".join(rulebook.teach(Settings(Rules(stars=True, safe_starts=True))))
+    assert "Starts are shelters" in classic and "nobody may land" not in classic
+    assert "goal" not in " ".join(rulebook.teach(Settings(Rules.preset("ludo"))))
+
+
+def test_a_cause_that_is_a_whole_sentence_gets_no_second_full_stop():
+    problem = Problem("Step {step} is invalid: {cause}.", step=1, cause=Problem("No, not 3."))
+    assert explain(problem) == "Step 1 is invalid: No, not 3."
