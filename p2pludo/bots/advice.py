@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from p2pludo.bots.danger import is_ambushed, is_covered, is_hunting, is_threatened, threats
+from p2pludo.bots.danger import is_ambushed, is_covered, is_hunting, is_threatened, shifted, threats
 from p2pludo.bots.evaluation import tempered
 from p2pludo.bots.lookahead import ranked
 from p2pludo.rules import YARD, Game, Move
@@ -54,8 +54,8 @@ def advise(game: Game) -> tuple[Advice, ...]:
 def _explain(game: Game, move: Move, *, best: bool) -> Why:
     """The best move is never given a risk as its reason: that is not why it is best."""
     source, target = move
-    board, own = game.board, game.pieces[game.turn] or ()
-    goal, dangers = board.goal, list(threats(game, target, arriving=True))
+    board, own, after = game.board, game.pieces[game.turn] or (), shifted(game, move)
+    goal, dangers = board.goal, list(threats(after, target))
     is_risky, joins = bool(dangers) and not best, board.on_track(target) and target in own
     applies = {
         Why.FINISHES: game.play(move).is_home(game.turn),
@@ -71,7 +71,7 @@ def _explain(game: Game, move: Move, *, best: bool) -> Why:
         Why.BARS: joins and game.rules.stacks == "barrier",
         Why.STACKS: joins,
         Why.ESCAPES: is_threatened(game, source) and not dangers,
-        Why.ONTO_START: is_risky and is_ambushed(game, target, arriving=True),
+        Why.ONTO_START: is_risky and is_ambushed(after, target),
         Why.LEAVES_COVER: is_risky and is_covered(game, source),
         Why.BEHIND_DANGER: is_risky and all(danger.target < danger.source for danger in dangers),
         Why.INTO_DANGER: is_risky,

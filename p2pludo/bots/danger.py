@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from p2pludo.rules import YARD, Board, Game, Move, Rules
+from p2pludo.rules.moves import moved
 from p2pludo.rules.sides import side_of
 
 _BITS_PER_COLOUR = 58  # the yard, and the longest way from the start to its end
@@ -55,15 +56,17 @@ def hunters(rules: Rules, board: Board, colour: int, progress: int) -> Hunters:
     return Hunters(ambush, near, far, distant)
 
 
-def threats(game: Game, progress: int, arriving: bool = False) -> Iterator[Move]:
-    """The rivals' moves that could capture a piece of the colour to play at `progress`.
+def shifted(game: Game, move: Move) -> Game:
+    """The same turn with just that piece moved, which may have made or broken a stack."""
+    return game._replace(pieces=moved(game.pieces, game.turn, *move))
 
-    If it is only `arriving`, a piece of its colour that is there already makes a stack with it.
-    """
+
+def threats(game: Game, progress: int) -> Iterator[Move]:
+    """The rivals' moves that could capture the piece of the colour to play at `progress`."""
     board = game.board
     found = hunters(game.rules, board, game.turn, progress)
     in_reach = _occupied(game) & (found.near | found.ambush)
-    if not in_reach or is_covered(game, progress, arriving):
+    if not in_reach or is_covered(game, progress):
         return
     for rival, theirs in enumerate(game.pieces):
         there = board.progress(rival, board.field(game.turn, progress))
@@ -74,19 +77,19 @@ def threats(game: Game, progress: int, arriving: bool = False) -> Iterator[Move]
                     yield move
 
 
-def is_threatened(game: Game, progress: int, arriving: bool = False) -> bool:
+def is_threatened(game: Game, progress: int) -> bool:
     """Whether one roll could capture a piece of the colour to play at `progress`."""
-    return any(threats(game, progress, arriving))
+    return any(threats(game, progress))
 
 
-def is_ambushed(game: Game, progress: int, arriving: bool = False) -> bool:
+def is_ambushed(game: Game, progress: int) -> bool:
     """Whether `progress` of the colour to play is the start of a rival who has pieces waiting."""
-    return any(move.source == YARD for move in threats(game, progress, arriving))
+    return any(move.source == YARD for move in threats(game, progress))
 
 
-def is_covered(game: Game, progress: int, arriving: bool = False) -> bool:
+def is_covered(game: Game, progress: int) -> bool:
     """Whether a piece of the colour to play is on the track, but in a shelter or a stack."""
-    board, company = game.board, (game.pieces[game.turn] or ()).count(progress) + arriving
+    board, company = game.board, (game.pieces[game.turn] or ()).count(progress)
     return board.on_track(progress) and (company > 1 or board.is_shelter(progress))
 
 

@@ -140,6 +140,7 @@ def family_of(rules: Rules) -> str:
 
 @lru_cache(maxsize=8)
 def _fitted(rules: Rules, board: Board, table: str) -> Evaluator:
+    rows: Mapping[str, tuple[int, ...]]
     if rules.is_basic:
         rows, column = WEIGHTS, TABLES.index(table)
     else:

@@ -1,6 +1,6 @@
 """The two levels that play by habit, without evaluating positions."""
 
-from p2pludo.bots.danger import is_covered, is_threatened, threats
+from p2pludo.bots.danger import is_covered, is_threatened, shifted, threats
 from p2pludo.rules import YARD, Game, Move
 
 
@@ -19,8 +19,8 @@ def normal(game: Game) -> Move:
 def _appeal(game: Game, move: Move) -> tuple[int, ...]:
     """The usual advice, the most urgent first."""
     source, target = move
-    goal, victim = game.board.goal, game.victim(move)
-    dangers = list(threats(game, target, arriving=True))
+    goal, victim, after = game.board.goal, game.victim(move), shifted(game, move)
+    dangers = list(threats(after, target))
     return (
         victim[1] if victim else YARD,  # capture the piece that has come furthest
         source == YARD,
@@ -29,7 +29,7 @@ def _appeal(game: Game, move: Move) -> tuple[int, ...]:
         not dangers and is_threatened(game, source),
         all(danger.source != YARD for danger in dangers),  # keep off a start that is in use
         not (dangers and is_covered(game, source)),
-        is_covered(game, target, arriving=True),
+        is_covered(after, target),
         source < goal,  # the leader is the furthest piece that is not yet safe
         source,
     )

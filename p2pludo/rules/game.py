@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from p2pludo.rules.board import YARD, Board, usual_colours
-from p2pludo.rules.moves import Move, Outlook, Piece, Pieces, Reason
+from p2pludo.rules.moves import Move, Outlook, Piece, Pieces, Reason, moved
 from p2pludo.rules.options import Rules
 from p2pludo.rules.problem import Problem
 from p2pludo.rules.sides import has_partners, objection, seat_of, side_of
@@ -161,9 +161,9 @@ class Game(NamedTuple):
         source, target = move
         outlook = self.outlook(turn)
         victim, home = outlook.victim(move), outlook.board.home
-        pieces = _moved(self.pieces if victim else self._penalised(), turn, source, target)
+        pieces = moved(self.pieces if victim else self._penalised(), turn, source, target)
         if victim:
-            pieces = _moved(pieces, *victim, YARD)
+            pieces = moved(pieces, *victim, YARD)
 
         arrives = source < home <= target
         if arrives and (after := self._replace(pieces=pieces)).is_home(turn):
@@ -204,7 +204,7 @@ class Game(NamedTuple):
 
     def _penalised(self) -> Pieces:
         lost = self.at_risk
-        return self.pieces if lost is None else _moved(self.pieces, self.turn, lost, YARD)
+        return self.pieces if lost is None else moved(self.pieces, self.turn, lost, YARD)
 
     def _settled(self) -> "Game":
         """This game, ended and fully ranked if the race is decided."""
@@ -235,13 +235,6 @@ class Game(NamedTuple):
             out = tuple(progress for progress in pieces[colour] or () if progress != YARD)
             attempt = int(out == self.board.at_far_end(len(out)))
         return Game(self.rules, pieces, colour, 0, (), attempt, self.ranking, self.retired)
-
-
-def _moved(pieces: Pieces, colour: int, source: int, target: int) -> Pieces:
-    own = list(pieces[colour] or ())
-    own[own.index(source)] = target
-    own.sort()
-    return (*pieces[:colour], tuple(own), *pieces[colour + 1 :])
 
 
 def _check_position(game: Game) -> None:

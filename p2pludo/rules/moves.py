@@ -46,6 +46,13 @@ class Reason(StrEnum):
     THIRD_SIX = "third-six"
 
 
+def moved(pieces: Pieces, colour: int, source: int, target: int) -> Pieces:
+    own = list(pieces[colour] or ())
+    own[own.index(source)] = target
+    own.sort()
+    return (*pieces[:colour], tuple(own), *pieces[colour + 1 :])
+
+
 class Outlook(NamedTuple):
     """The pieces as one colour meets them. Every progress is in that colour's count."""
 

@@ -106,7 +106,9 @@ def test_normal_follows_the_usual_advice(position, move):
         pytest.param("mobile y,y,2,34/-/y,y,y,6/- red die=3", (2, 5), id="stays in a shelter"),
         pytest.param("ludo y,2,30,30/-/y,y,y,2/- red die=3", (2, 5), id="stays in a stack"),
         pytest.param(
-            "casual,backward_capture=on y,y,8,30/-/y,y,y,31/- red die=5", (8, 13), id="flees ahead"
+            "casual,backward_capture=on y,y,16,30/-/y,y,y,39/- red die=5",
+            (16, 21),
+            id="flees ahead",
         ),
         pytest.param(
             "casual,teams=on y,y,8,31/y,y,y,y/y,y,y,24/y,y,y,y red die=4",
