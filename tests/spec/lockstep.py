@@ -4,12 +4,15 @@ A finished log shows only that the verifier allows what was played. Comparing al
 each head also shows where it allows too much.
 """
 
+from contextlib import contextmanager
+
 import msgpack
 
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.protocol.wire.claims import Exit, Pass, Play, Resignation
 from p2pludo.protocol.wire.codec import encode
-from p2pludo.rules import Rules
+from p2pludo.rules import Game, Rules
+from tests.simulation.shortcuts import shortcuts
 from tests.spec.verifier import Log
 from tests.tables import NAMES, Signers, change
 
@@ -102,3 +105,21 @@ class Lockstep:
                 signers.sign(owners[seat], Resignation(seat, to_bot=False)) for seat in resigning
             ),
         )
+
+
+@contextmanager
+def set_up(pieces, options, holders, suits, timer=0):
+    """The first seeded game from this position that `suits` once its roll-off is over.
+
+    `pieces` has those of each colour, or None. The dice depend on every byte of a charter, so no
+    seed is fixed.
+    """
+
+    def begun(seed):
+        lockstep = Lockstep(options, holders, seed, timer)
+        lockstep.game.position.pieces = {c: list(own) for c, own in enumerate(pieces) if own}
+        lockstep.play_until(lambda: not lockstep.game.roll_off)
+        return lockstep
+
+    with shortcuts(lambda opening: Game.at(opening.rules, pieces, 0)):
+        yield next(filter(suits, map(begun, range(256))))

@@ -59,6 +59,10 @@ class Game:
         """This colour and any partner."""
         return [c for c in self.colours if self.board.side_of(c) == self.board.side_of(colour)]
 
+    def partner_of(self, colour):
+        (partner,) = set(self.side_with(colour)) - {colour}
+        return partner
+
     def has_turns(self, colour):
         racing = colour in self.colours and self.board.side_of(colour) in self.sides
         return racing and not self.position.is_home(colour)
@@ -184,5 +188,5 @@ class Game:
             if self.is_passed_over():
                 self.next_turn()
         elif not self.over:
-            # A backward capture is no move once its victim has left the board.
+            # The roll lapses if it had only backward captures, whose victims have left the board.
             self.go_on_if_no_move()

@@ -30,7 +30,8 @@ class TableOfVersion2(Table):
 
     def may_pass(self):
         has_choice = len(self.game.moves()) >= 2 or not self.charter.auto_move
-        return self.charter.timer > 0 and has_choice
+        blocks = self.game.position.blocks_the_way(self.game.turn)
+        return self.charter.timer > 0 and has_choice and not blocks
 
     def roller_for_bot(self, contributors):
         return min(contributors, key=lambda key: self.misses[key, self.game.seat], default=None)
@@ -83,9 +84,16 @@ class TableOfVersion2(Table):
                 hold.die = self.draw(hold.roll)
 
     def charge(self, keys, turns):
-        for seat, owner in self.owners.items():
-            if owner in keys:
-                self.turns_owed[seat] += turns
+        """This is one charge, however many players it falls on."""
+        for seat in self.seats_that_pay_for(keys):
+            self.turns_owed[seat] += turns
+
+    def seats_that_pay_for(self, keys):
+        game = self.game
+        if not game.rules.teams:
+            return {seat for seat, owner in self.owners.items() if owner in keys}
+        given = [seat for _, seat, owner in self.charter.seats if owner in keys]
+        return {seat if seat in game.racing else game.partner_of(seat) for seat in given}
 
     # In a change
 
@@ -99,7 +107,8 @@ class TableOfVersion2(Table):
         game, roll = self.game, self.open_roll
         set_away = seat in game.racing and seat in game.away
         if set_away and game.die:
-            self.held[seat] = Hold(None, game.sixes, game.die)
+            if game.moves():  # Otherwise the roll has lapsed, and left no die to hold.
+                self.held[seat] = Hold(None, game.sixes, game.die)
         elif set_away and not conflict:
             self.owe(roll.unrevealed())
             if game.roll_off is None and seat not in self.held:
@@ -140,7 +149,7 @@ class TableOfVersion2(Table):
         away = seat in self.game.away
         if not away and seat in self.waiting() and self.bot_waits(seat):
             return True
-        if self.owners[seat] and self.turns_owed[seat]:
+        if self.turns_owed[seat] and (self.owners[seat] or self.game.rules.teams):
             self.turns_owed[seat] -= 1
             return True
         return away

@@ -66,6 +66,19 @@ class Position:
             len(self.opponents_at(move.colour, progress)) > 1 for progress in self.passed(move)
         )
 
+    def blocks_the_way(self, colour):
+        return self.has_barrier(colour) or any(self.keeps_in(colour, c) for c in self.pieces)
+
+    def has_barrier(self, colour):
+        is_stack = (len(self.met_at(colour, progress)) > 1 for progress in self.pieces[colour])
+        return self.rules.stacks == "barrier" and any(is_stack)
+
+    def keeps_in(self, colour, other):
+        """Whether it stands on the start of a rival who has a piece that cannot come out for it."""
+        on_the_start = any(owner == colour for owner, _ in self.opponents_at(other, START))
+        waits = YARD in self.pieces[other]
+        return on_the_start and waits and not self.may_stop(Move(other, YARD, START))
+
     def jumps_in_the_goal(self, move):
         jumped = set(self.passed(move)) & set(self.pieces[move.colour])
         return any(progress >= self.board.track for progress in jumped)

@@ -131,8 +131,8 @@ class Table:
     def change(self, change):
         seat, roll = self.game.seat, self.open_roll
         owner = self.owners.get(seat)
-        self.give_up(change.given_up)  # First, for it asks who was a member before the change.
         self.present, self.members = change.present, change.members
+        self.give_up(change.given_up)
         self.standing |= change.commitments
         self.game.away = {s for s, key in self.owners.items() if key and key not in self.present}
         if roll:
@@ -156,8 +156,7 @@ class Table:
                     self.game.remove(seat)
 
     def has_partner_at_the_table(self, seat):
-        partners = set(self.game.side_with(seat)) - {seat} if self.game.rules.teams else ()
-        return any(self.owners[partner] in self.members for partner in partners)
+        return self.game.rules.teams and self.owners[self.game.partner_of(seat)] in self.members
 
     def carry_roll(self, seat, interrupted, conflict):
         """Take the open roll through a change in this seat's turn, and tell if it goes on."""

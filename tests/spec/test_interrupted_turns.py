@@ -2,10 +2,8 @@
 
 import pytest
 
-from p2pludo.rules import Game
-from tests.simulation.shortcuts import shortcuts
 from tests.spec.board import YARD
-from tests.spec.lockstep import Lockstep
+from tests.spec.lockstep import Lockstep, set_up
 from tests.tables import undisturbed_die
 
 # The dice depend on every byte of a charter, so these tests search for a game and fix none.
@@ -64,24 +62,33 @@ def test_a_held_second_six_is_played_and_counts_as_the_second(is_showing, assert
 NEAR_THE_GOAL = ((39, 43), (23, 24), (YARD, YARD), None)
 
 
-def with_only_a_backward_capture(die):
+def before_a_backward_capture(die):
     def ann_begins_with_that_die(lockstep):
-        lockstep.game.position.pieces = dict(enumerate(map(list, NEAR_THE_GOAL[:3])))
-        lockstep.play_until(lambda: not lockstep.game.roll_off)
         return lockstep.game.seat == 0 and undisturbed_die(lockstep.signers) == die
 
-    games = (Lockstep({"backward_capture": True, "pieces": 2}, range(3), seed) for seed in SEEDS)
-    lockstep = next(filter(ann_begins_with_that_die, games))
-    lockstep.play()
-    return lockstep
+    options = {"backward_capture": True, "pieces": 2}
+    return set_up(NEAR_THE_GOAL, options, range(3), ann_begins_with_that_die)
 
 
 @pytest.mark.parametrize(("die", "next_to_roll"), [(5, 2), (6, 0)])
 def test_a_die_has_no_move_once_its_only_victim_has_left(die, next_to_roll, assert_same_result):
-    with shortcuts(lambda opening: Game.at(opening.rules, NEAR_THE_GOAL, 0)):
-        lockstep = with_only_a_backward_capture(die)
+    with before_a_backward_capture(die) as lockstep:
+        lockstep.play()
         assert lockstep.log.due.moves == [[40, 40 - die]]
         lockstep.append(lockstep.change(resigning=[1]))
         assert lockstep.table.open_roll.colour == next_to_roll
+        lockstep.play()
+        assert_same_result(lockstep)
+
+
+@pytest.mark.parametrize("die", [5, 6])
+def test_a_lapsed_roll_is_not_held_for_a_roller_who_is_set_away(die, assert_same_result):
+    with before_a_backward_capture(die) as lockstep:
+        lockstep.play()
+        lockstep.append(lockstep.change(away=lockstep.table.owners[0], resigning=[1]))
+        assert lockstep.game.seat == 2
+        lockstep.append(lockstep.change())
+        lockstep.play_until(lambda: lockstep.game.seat == 0)
+        assert not lockstep.table.held and not lockstep.signers.state.arrears.held
         lockstep.play()
         assert_same_result(lockstep)

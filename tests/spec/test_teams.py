@@ -1,11 +1,13 @@
-"""Both verifiers agree on what becomes of a side when a partner gives up.
+"""Both verifiers agree on what becomes of a side when a partner gives up or drops out.
 
 Ann and Cy are partners at a table of four, and so are Bob and Di.
 """
 
 import pytest
 
-from tests.spec.lockstep import BOT, KEYS, Lockstep
+from tests import tables
+from tests.spec.board import YARD, Board, Rules
+from tests.spec.lockstep import BOT, KEYS, Lockstep, set_up
 
 ANN, BOB, CY, DI = range(4)
 TEAMS = {"teams": True, "pieces": 2, "three_tries": True}
@@ -75,27 +77,96 @@ def test_the_first_of_three_sides_to_go_is_last(assert_same_result):
     assert_same_result(lockstep)
 
 
-def with_one_at_home():
-    """A game, the seat that is home first, and its partner's."""
-    lockstep = under_way()
-    lockstep.play_until(lambda: len(lockstep.game.racing) == 3)
-    (home,) = {ANN, BOB, CY, DI} - set(lockstep.game.racing)
-    return lockstep, home, (home + 2) % 4
+def with_cy_at_home(holders=(ANN, BOB, CY, DI)):
+    def cy_gets_home(lockstep):
+        lockstep.play()
+        if lockstep.log.due.moves:
+            lockstep.play()
+        return CY not in lockstep.game.racing
+
+    goal = Board(Rules(), len(holders)).arrival
+    pieces = [(YARD, 0)] * len(holders)
+    pieces[CY] = (goal - 1, goal + 3)
+    return set_up(tuple(pieces), TEAMS, holders, cy_gets_home)
 
 
 def test_a_partner_who_is_home_cannot_resign_and_keeps_the_side_in(assert_same_result):
-    lockstep, home, partner = with_one_at_home()
-    lockstep.append(lockstep.change(resigning=[home, partner]))
-    assert (lockstep.table.owners[home], lockstep.table.owners[partner]) == (KEYS[home], BOT)
-    assert_same_result(lockstep)
+    with with_cy_at_home() as lockstep:
+        lockstep.append(lockstep.change(resigning=[CY, ANN]))
+        assert (lockstep.table.owners[CY], lockstep.table.owners[ANN]) == (KEYS[CY], BOT)
+        assert_same_result(lockstep)
 
 
 @pytest.mark.parametrize("at_once", [True, False])
-def test_a_partner_who_exits_from_home_counts_only_in_that_change(at_once, assert_same_result):
-    lockstep, home, partner = with_one_at_home()
-    lockstep.append(lockstep.change(leaving=[KEYS[home]], resigning=[partner] if at_once else []))
-    assert not lockstep.game.over
-    if not at_once:
-        lockstep.append(lockstep.change(resigning=[partner]))
-        assert lockstep.game.ranking[-1] == min(home, partner)
+def test_no_bot_plays_on_for_a_partner_who_exits_from_home(at_once, assert_same_result):
+    with with_cy_at_home() as lockstep:
+        lockstep.append(lockstep.change(leaving=[KEYS[CY]], resigning=[ANN] if at_once else []))
+        if not at_once:
+            assert not lockstep.game.over
+            lockstep.append(lockstep.change(resigning=[ANN]))
+        assert places(lockstep) == [("Bob", "Di"), ("Ann", "Cy")]
+        assert_same_result(lockstep)
+
+
+def drop_out_of_a_roll(lockstep, key, seat):
+    """That player is set away before revealing for this seat's next roll, and returns at once."""
+    lockstep.play_until(lambda: lockstep.game.seat == seat and lockstep.table.open_roll)
+    lockstep.append(lockstep.change(away=key))
+    lockstep.append(lockstep.change())
+
+
+def charge_a_turn(lockstep, key, seat):
+    """The second of these rolls is spoiled."""
+    drop_out_of_a_roll(lockstep, key, seat)
+    lockstep.play()
+    drop_out_of_a_roll(lockstep, key, seat)
+
+
+def next_turns(lockstep, count):
+    seats = []
+    for _ in range(count):
+        seats.append(lockstep.game.seat)
+        lockstep.play_until(lambda: lockstep.game.seat != seats[-1])
+    return seats
+
+
+@pytest.mark.parametrize(
+    "holders", [(ANN, BOB, CY, DI), (ANN, BOB, ANN, CY)], ids=["two players", "one with both seats"]
+)
+def test_the_partner_sits_out_one_turn_for_a_seat_that_is_home(holders, assert_same_result):
+    with with_cy_at_home(holders) as lockstep:
+        charge_a_turn(lockstep, KEYS[holders[CY]], BOB)
+        assert next_turns(lockstep, 4) == [DI, BOB, DI, ANN]
+        assert_same_result(lockstep)
+
+
+def test_partners_who_spoil_one_roll_together_cost_their_seat_one_turn(assert_same_result):
+    others, flo = [0, 1, 3, 4], 5  # At a table of six Cy's partner is Flo.
+    with with_cy_at_home(range(6)) as lockstep:
+        for _ in range(2):
+            lockstep.play_until(lambda: lockstep.game.seat == DI and lockstep.table.open_roll)
+            lockstep.append(tables.change(lockstep.signers, others))
+            lockstep.append(lockstep.change())
+            lockstep.play()
+        assert next_turns(lockstep, 9).count(flo) == 1
+        assert_same_result(lockstep)
+
+
+@pytest.mark.parametrize("resigns_first", [True, False])
+def test_a_bot_sits_out_for_the_player_whose_seat_it_took(resigns_first, assert_same_result):
+    lockstep = under_way()
+    if resigns_first:
+        lockstep.append(lockstep.change(resigning=[CY]))
+    charge_a_turn(lockstep, KEYS[CY], DI)
+    if not resigns_first:
+        lockstep.append(lockstep.change(resigning=[CY]))
+    assert next_turns(lockstep, 6) == [ANN, BOB, DI, ANN, BOB, CY]
+    assert_same_result(lockstep)
+
+
+def test_a_skip_for_a_held_roll_pays_no_turn_that_the_bot_owes(assert_same_result):
+    lockstep = under_way()
+    lockstep.append(lockstep.change(resigning=[CY]))
+    drop_out_of_a_roll(lockstep, KEYS[CY], CY)
+    assert next_turns(lockstep, 7) == [DI, ANN, BOB, DI, ANN, BOB, CY]
     assert_same_result(lockstep)
