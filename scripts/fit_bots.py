@@ -44,6 +44,34 @@ LAMBDA = 0.9  # how much a kept position's target owes to the next one's target
 STEPS = 20  # of Gauss-Newton in each round
 MEAN_NEED = 100_000  # only the ratios of needs matter, so this sets the precision
 
+# The weights that predict best do not always choose best: under `mobile` they leave a shelter too
+# readily. So these amounts are added after the fit. They come from a separate search for the
+# highest win rate against `random` and `normal`, and are worth about two points against `random`.
+NUDGES = {
+    "mobile four": {
+        "goal a": -650,
+        "goal b": -600,
+        "goal f": 2300,
+        "ways into the goal": 200,
+        "progress of the leader": -50,
+        "progress of the hindmost": 30,
+        "waiting without must_enter": 5700,
+        "sheltered": -150,
+        "progress in shelters": -70,
+        "stacked": 2200,
+        "progress in stacks": -85,
+        "near, waiting": 2300,
+        "near, waiting, per field": 20,
+        "far, waiting": 1000,
+        "far, waiting, per field": -15,
+        "distant, waiting": 700,
+        "distant, waiting, per field": -20,
+        "distant, to roll": 500,
+        "distant, to roll, per field": -30,
+        "turns to wait": 350,
+    }
+}
+
 
 def feature_names(basic: bool) -> list[str]:
     """The name of every weight that the evaluator looks up."""
@@ -193,7 +221,8 @@ def fit(column: Column, seed: int) -> list[int]:
         for _ in range(STEPS):
             weights = improve(sample, weights)
         player = greedy(names, weights)
-    return [round(weight) for weight in weights.tolist()]
+    nudges = NUDGES.get(str(column), {})
+    return [round(w) + nudges.get(name, 0) for name, w in zip(names, weights.tolist(), strict=True)]
 
 
 def source(basic: bool, seed: int) -> str:
