@@ -11,6 +11,7 @@ from typing import NamedTuple
 from p2pludo.bots.danger import Hunters, alone, bits, hunters
 from p2pludo.bots.features import features, further_features
 from p2pludo.bots.further_weights import FURTHER_TABLES, FURTHER_WEIGHTS
+from p2pludo.bots.tempering import excess
 from p2pludo.bots.weights import TABLES, WEIGHTS
 from p2pludo.rules import Board, Game, Rules
 from p2pludo.rules.board import PIECES
@@ -20,8 +21,6 @@ CERTAIN = 1_000_000
 """Chances are counted in millionths."""
 POWER = 4
 _ODDS_SCALE = 1 << 128
-_CLEAR_LEAD = 650_000
-_DOUBT = 7  # a seventh of the leader's chance above a clear lead goes to the others
 
 Chances = dict[int, int]
 """For each side that has pieces, its chance."""
@@ -33,15 +32,15 @@ def chances(game: Game) -> Chances:
 
 
 def tempered(game: Game, found: Chances) -> Chances:
-    """The chances that people are shown. The formula overrates a lead over several rivals."""
-    leader = max(found, key=found.__getitem__)
-    rest = CERTAIN - found[leader]
-    if len(game.racing) < 3 or not 0 < rest < CERTAIN - _CLEAR_LEAD:
-        return found
-    doubt = (found[leader] - _CLEAR_LEAD) // _DOUBT
-    gains = {side: doubt * chance // rest for side, chance in found.items() if side != leader}
-    gains[leader] = -sum(gains.values())
-    return {side: chance + gains[side] for side, chance in found.items()}
+    """The chances that people are shown. What the formula gives a side too much, the others get."""
+    shown, column, sides = dict(found), _column(game.rules, table_of(game)), len(game.racing)
+    for side, chance in found.items():
+        if surplus := excess(column, sides, chance):
+            for other in found.keys() - {side}:
+                gain = surplus * found[other] // (CERTAIN - chance)
+                shown[other] += gain
+                shown[side] -= gain
+    return shown
 
 
 class _Standing(NamedTuple):
@@ -138,11 +137,12 @@ def family_of(rules: Rules) -> str:
     return "house" if rules.pieces == PIECES else "quick"
 
 
+def _column(rules: Rules, table: str) -> str:
+    return table if rules.is_basic else f"{family_of(rules)} {table}"
+
+
 @lru_cache(maxsize=8)
 def _fitted(rules: Rules, board: Board, table: str) -> Evaluator:
-    rows: Mapping[str, tuple[int, ...]]
-    if rules.is_basic:
-        rows, column = WEIGHTS, TABLES.index(table)
-    else:
-        rows, column = FURTHER_WEIGHTS, FURTHER_TABLES.index(f"{family_of(rules)} {table}")
+    rows: Mapping[str, tuple[int, ...]] = WEIGHTS if rules.is_basic else FURTHER_WEIGHTS
+    column = (TABLES if rules.is_basic else FURTHER_TABLES).index(_column(rules, table))
     return Evaluator(rules, board, {name: row[column] for name, row in rows.items()})

@@ -1,6 +1,6 @@
 import pytest
 
-from p2pludo.bots.evaluation import CERTAIN, chances
+from p2pludo.bots.evaluation import CERTAIN, chances, tempered
 from p2pludo.cli.simulate import Match
 from p2pludo.rules import Game, Rules, notation
 
@@ -67,3 +67,18 @@ def test_favourites_win_about_as_often_as_predicted():
 )
 def test_safety_is_worth_more_than_a_few_fields(safe, hunted):
     assert red(safe) > red(hunted)
+
+
+@pytest.mark.parametrize(
+    ("rules", "players"), [(Rules(), 4), (Rules(two_colours=True), 2), *FURTHER]
+)
+def test_tempering_keeps_the_order_of_chances_and_their_sum(rules, players):
+    game = Game.new(rules, players)
+    first, *others = game.sides
+    shown = []
+    for chance in range(0, CERTAIN + 1, 6000):
+        found = {first: chance} | dict.fromkeys(others, (CERTAIN - chance) // len(others))
+        after = tempered(game, found)
+        assert sum(after.values()) == sum(found.values()) and min(after.values()) >= 0
+        shown.append(after[first])
+    assert shown == sorted(shown) != list(range(0, CERTAIN + 1, 6000))

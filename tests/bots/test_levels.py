@@ -37,7 +37,14 @@ FINGERPRINTS = {
         "weights": "021b9a87fe4f",
     }
 }
-FURTHER_FINGERPRINTS = {1: {"easy": "", "normal": "", "hard": "", "weights": ""}}
+FURTHER_FINGERPRINTS = {
+    1: {
+        "easy": "69e67928a856",
+        "normal": "e03e794df485",
+        "hard": "b7fe5c126e50",
+        "weights": "0d24e649850c",
+    }
+}
 
 
 def fingerprint(thing):
