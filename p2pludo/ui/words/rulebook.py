@@ -6,7 +6,7 @@ from p2pludo.rules.options import OPTIONS, PRESETS, spell
 from p2pludo.ui.words.language import _
 
 _GOES_WITHOUT_SAYING = {
-    *("dice=uniform", "board=classic", "board=ludo", "pieces=4", "stacks=off", "stars=off"),
+    *("board=classic", "board=ludo", "pieces=4", "stacks=off", "stars=off"),
     *("capture_bonus=off", "safe_starts=off", "three_tries=off", "two_colours=off", "teams=off"),
     *("three_sixes=off", "goal_bonus=off", "backward_capture=off"),
 }
@@ -46,6 +46,8 @@ def teach(settings: Settings) -> list[str]:
     rules = settings.rules
     changed = rules.differences(PRESETS[rules.nearest_preset()])
     values = {option: spell(getattr(rules, option)) for option in OPTIONS}
+    # With further options the page has no room to say that the die is an ordinary one.
+    unsaid = _GOES_WITHOUT_SAYING | (set() if rules.is_basic else {"dice=uniform"})
     return [
         _("Rules: {title}", title=title(rules)),
         "",
@@ -62,7 +64,7 @@ def teach(settings: Settings) -> list[str]:
         *(
             ("* " if option in changed else "- ") + _meaning_under(rules, option, value)
             for option, value in values.items()
-            if option in changed or f"{option}={value}" not in _GOES_WITHOUT_SAYING
+            if option in changed or f"{option}={value}" not in unsaid
         ),
         *("- " + line for line in table_settings(settings)),
         *([_("(* differs from the preset)")] if changed else []),
