@@ -2,7 +2,7 @@ import pytest
 
 from p2pludo.bots.danger import is_threatened
 from p2pludo.cli.simulate import Match
-from p2pludo.rules import Rules
+from p2pludo.rules import Rules, notation
 
 
 def capturable(game):
@@ -35,3 +35,9 @@ def test_threats_are_the_captures_that_the_rules_allow(options, players):
         assert found == capturable(game)
         threats += len(found)
     assert threats > 10
+
+
+@pytest.mark.parametrize(("stacks", "is_in_danger"), [("barrier", False), ("safe", True)])
+def test_a_barrier_shields_the_piece_beyond_it(stacks, is_in_danger):
+    game = notation.read(f"ludo,stacks={stacks} y,30,30,32/-/y,y,y,2/- red")
+    assert is_threatened(game, 32) == is_in_danger
