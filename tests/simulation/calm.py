@@ -65,6 +65,7 @@ class Calm:
             peer.do(commands.Pick(1))
         if view.paused:
             peer.do(commands.Continue())
+        self._clear_barriers(peer, view)
         if standstill >= PATIENCE:
             self._remove_those_in_the_way(peer, view)
 
@@ -83,6 +84,15 @@ class Calm:
         """After an unwitnessed change, honest players too are out of each other's reach."""
         causes = {other.name for other in self.world if other not in self.staying or self.forced}
         return causes & set(names)
+
+    def _clear_barriers(self, peer, view):
+        """The rolls go on behind the barrier of one who will not return. The screen says `kick`."""
+        seating = view.state.seating
+        for other in self.world:
+            is_lost = other.finished or other not in self.staying
+            is_away = other.key in seating.members and other.key not in seating.present
+            if is_lost and is_away and peer.saw(events.Passed, player=other.name, bars=True):
+                peer.do(commands.Kick(other.name))
 
     def _remove_those_in_the_way(self, peer, view):
         for other in filter(None, (self.gone, self.cheat)):

@@ -20,7 +20,7 @@ def test_the_promises_hold_in_storms_that_reach_every_hard_path(seeds):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [1479, 4999, 10161, 11033])
+@pytest.mark.parametrize("seed", [1386, 1479, 4999, 10161, 11033])
 def test_the_seeds_that_once_found_a_fault_hold(seed):
     weather(seed)
 
