@@ -8,7 +8,7 @@ endif
 PYTEST := $(BIN)/python -m pytest -q -rs --numprocesses 4 --dist worksteal
 SEEDS ?= 10000
 
-.PHONY: play test test-slow soak lint bench
+.PHONY: play test test-slow soak lint messages bench
 
 play: .venv/for-play
 	@$(BIN)/python -m p2pludo play
@@ -34,6 +34,20 @@ lint: .venv/for-work
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict p2pludo
 	$(BIN)/lint-imports
+
+# Brings the catalogues up to date with the source, and leaves their template in build/.
+# It needs GNU gettext. The first argument of each kind of `Problem` is a message too.
+PROBLEMS := Problem Usage BadPath BadSettings Malformed Illegal TooNew
+PROBLEMS += HandshakeFailed WrongCode NoGreeting RelayTrouble UnknownName
+messages:
+	mkdir -p build
+	xgettext --from-code=UTF-8 --add-location=file --add-comments=Translators --no-wrap \
+		--package-name=p2pludo --keyword=pgettext:1c,2 $(PROBLEMS:%=--keyword=%) \
+		--output=build/p2pludo.pot $$(find p2pludo -name '*.py' | LC_ALL=C sort)
+	for catalogue in p2pludo/languages/*.po; do \
+		msgmerge --quiet $$catalogue build/p2pludo.pot | \
+		msgattrib --no-obsolete --no-wrap --output-file=$$catalogue; \
+	done
 
 bench: .venv/for-bench
 	$(BIN)/python -m compileall -q p2pludo

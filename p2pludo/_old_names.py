@@ -83,6 +83,7 @@ RENAMED = {
     "rules.moves": "judge>_old_names:judge occupant>_old_names:occupant",
     "rules.notation": "GOAL>_old_names:GOAL",
     "session.peer": "Peer.show>_old_names:peer_show",
+    "ui.words.language": "catalogue>_old_names:catalogue",
     "ui.input.prompt": "Stamp>ChoiceStamp",
     "ui.pages.reports": "lobby>_old_names:lobby_report warnings>_old_names:warnings_report",
     "ui.screens.full.animation": "Travel>MoveAnimation",
@@ -136,6 +137,13 @@ def occupant(pieces: "Any", colour: int, progress: int) -> "Any":
     from p2pludo.rules import Game, Move, Rules
 
     return Game(Rules(), pieces, colour).victim(Move(0, progress)) if progress >= 0 else None
+
+
+def catalogue(language: str) -> dict[str, str]:
+    from p2pludo.languages import translations
+
+    entries = getattr(translations(language), "_catalog", {}).items()
+    return {english: text for english, text in entries if english and isinstance(english, str)}
 
 
 def clock_reached(self: "Any", moment: float) -> bool:

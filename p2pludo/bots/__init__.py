@@ -3,6 +3,7 @@
 from p2pludo.bots.habits import easy, normal
 from p2pludo.bots.lookahead import hard
 from p2pludo.rules import Game, Move, Problem
+from p2pludo.rules.problem import Terms
 
 _PLAYERS = {"easy": easy, "normal": normal, "hard": hard}
 
@@ -15,7 +16,9 @@ def read_level(text: str, known: tuple[str, ...] = LEVELS) -> str:
     level = text.strip().lower()
     if level not in known:
         raise Problem(
-            "There is no level {name!r}. Choose from: {good}.", name=text, good=", ".join(known)
+            "There is no level {name!r}. Choose from: {good}.",
+            name=text,
+            good=Terms(", ".join(known)),
         )
     return level
 

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from importlib import import_module
 
 from p2pludo.cli import arguments, defaults, terminal
@@ -34,7 +35,8 @@ def complain(problem: Problem) -> None:
 
 def _offer_menu() -> int:
     if not terminal.is_there():
-        arguments.build().print_help()
+        with suppress(SystemExit):
+            arguments.read(["--help"])
         return 2
     from p2pludo.cli import menu
 

@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Sequence
 
-from p2pludo.cli import arguments
+from p2pludo.cli import arguments, speaking
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = arguments.build().parse_args(sys.argv[1:] if argv is None else argv)
+    words = sys.argv[1:] if argv is None else argv
+    speaking.set_up_early(words)
+    args = arguments.read(words)
     try:
         from p2pludo.cli import dispatch
 

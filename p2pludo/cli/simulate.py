@@ -186,7 +186,7 @@ def _as_text(match: Match, games: int, standings: list[Standing], length: Length
         seed=match.seed,
         rules=rulebook.title(match.rules),
     )
-    rows = [(_("Bot"), _("Wins"), _("Win rate"), _("95% interval"))]
+    rows = [(_("Bot"), _("Wins"), _("Win rate"), _("{level} interval", level="95%"))]
     rows += [
         (level, str(wins), f"{rate:.1%}", f"{low:.1%} - {high:.1%}")
         for level, wins, rate, (low, high) in standings

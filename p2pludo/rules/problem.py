@@ -15,6 +15,13 @@ class Problem(ValueError):
         self.values = values
 
 
+class Terms(str):
+    """A value of a problem: words of the game, such as colours, with commas between them.
+
+    A screen translates these too, unlike a name or anything else that a person typed.
+    """
+
+
 def together(problems: Sequence[Problem]) -> Problem:
     """One problem that says all of these, of which there is at least one."""
     first, *rest = problems

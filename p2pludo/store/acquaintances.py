@@ -7,7 +7,8 @@ from dataclasses import replace
 from p2pludo.protocol.events import LobbyView
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules import Problem
-from p2pludo.store.disk import data_folder, reading_json, write_json
+from p2pludo.store.disk import reading_json, write_json
+from p2pludo.store.places import data_folder
 
 VERSION = 1
 _FILE = "acquaintances.json"

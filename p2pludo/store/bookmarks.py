@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from p2pludo.rules import Problem
-from p2pludo.store.disk import data_folder, private_folder, reading_json, write_json
+from p2pludo.store.disk import private_folder, reading_json, write_json
+from p2pludo.store.places import data_folder
 
 VERSION = 3
 """Version 1 had no relays and no doors, and 2 no partners. The defaults stand in for those."""

@@ -11,18 +11,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from p2pludo.rules import Problem
+from p2pludo.store.places import data_folder
 
 
 class BadPath(Problem):
     """A path that was named cannot be read, or cannot take a log."""
-
-
-def data_folder() -> Path:
-    if home := os.environ.get("P2PLUDO_HOME"):
-        return Path(home).expanduser().absolute()
-    from platformdirs import user_data_path
-
-    return user_data_path("p2pludo", appauthor=False)
 
 
 def private_folder(name: str) -> Path:

@@ -2,22 +2,21 @@
 
 import codecs
 import json
-import os
 import re
 import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from p2pludo.languages import LANGUAGES, named_by
 from p2pludo.protocol.wire.charter import MAX_NAME
 from p2pludo.rules import Problem, Rules
 from p2pludo.rules.options import OPTIONS, read_option, read_value
-from p2pludo.store import disk
+from p2pludo.store import disk, places
 
 VERSION = 1
 """A file that names no `version` has this one."""
 
-LANGUAGES = ("en", "de")
 LONGEST_PACE = 3600
 
 _SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader", "internet")
@@ -45,11 +44,7 @@ class BadSettings(Problem):
 
 
 def path() -> Path:
-    if os.environ.get("P2PLUDO_HOME"):
-        return disk.data_folder() / "settings.toml"
-    from platformdirs import user_config_path
-
-    return user_config_path("p2pludo", appauthor=False) / "settings.toml"
+    return places.settings_file()
 
 
 def load() -> Saved:
@@ -139,10 +134,14 @@ def _value(name: str, value: Any) -> object:
     match name:
         case "name":
             return read_name(value)
-        case "language" if str(value).lower() in LANGUAGES:
-            return value.lower()
+        case "language" if language := named_by(str(value)):
+            return language
         case "language":
-            raise Problem("The language is en or de, not {value!r}.", value=value)
+            raise Problem(
+                "There is no language {value!r}. Choose from: {good}.",
+                value=value,
+                good=", ".join(LANGUAGES),
+            )
         case "pace" if (
             re.fullmatch(r"[0-9]*\.?[0-9]+", str(value)) and float(value) <= LONGEST_PACE
         ):

@@ -105,7 +105,7 @@ def seat_notes(view: View, seat: Seat) -> list[str]:
         **(_standing(view.state, seat) if isinstance(view, TableView) else {}),
         _("you"): seat.key is not None and seat.key == view.me,
         _("host"): seat.key == view.host,
-        _("{level} bot", level=seat.bot): seat.bot is not None,
+        _("{level} bot", level=seat.bot and wording.level_name(seat.bot)): seat.bot is not None,
     }
     if isinstance(view, LobbyView):
         notes[_("ready") if view.is_ready(seat) else _("not ready")] = seat.key is not None

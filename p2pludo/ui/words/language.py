@@ -1,46 +1,67 @@
 """Text for people, in their language.
 
-A message is its English sentence. `de.toml`, beside this file, gives the German for each.
+A message is its English sentence, and `p2pludo.languages` has the catalogues. The functions go by
+gettext's names, so that its tools find the messages. They also fill in the values.
 """
 
 import os
 import sys
-from pathlib import Path
 
-from p2pludo.rules import Problem
+from p2pludo import languages
 
-_translations: dict[str, str] = {}
+TYPE_CHECKING = False  # `--help` needs this module, and would be slowed down by the rules
+if TYPE_CHECKING:
+    from p2pludo.rules import Problem
+
+_language = "en"
 
 
 def _(template: str, /, **values: object) -> str:
     """Translate a sentence, then fill in its values."""
-    template = _translations.get(template, template)
+    template = languages.translations(_language).gettext(template)
     return template.format(**values) if values else template
 
 
-def explain(problem: Problem) -> str:
+def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
+    """The same for a sentence whose form depends on a number. It may name that as `{n}`."""
+    return languages.translations(_language).ngettext(singular, plural, n).format(n=n, **values)
+
+
+def pgettext(context: str, word: str, /) -> str:
+    """Translate a word that means something else in another context."""
+    return languages.translations(_language).pgettext(context, word)
+
+
+def explain(problem: "Problem") -> str:
     """A problem in words, with any problem that it gives as its cause."""
+    from p2pludo.rules.problem import Problem, Terms
+
     values = dict(problem.values)
-    for name, cause in problem.values.items():
-        if isinstance(cause, Problem):
+    for name, value in problem.values.items():
+        if isinstance(value, Problem):
             has_own_stop = f"{{{name}}}." in problem.template
-            values[name] = explain(cause).removesuffix("." if has_own_stop else "")
+            values[name] = explain(value).removesuffix("." if has_own_stop else "")
+        elif isinstance(value, Terms):
+            values[name] = ", ".join(map(_, value.split(", ")))
+        elif name == "cause" and value and isinstance(value, str):  # see `borrowed`
+            values[name] = _(value)
     return _(problem.template, **values)
 
 
 def speak(language: str) -> None:
     """Use this language from now on. For one without a catalogue, that means English."""
-    _translations.clear()
-    _translations.update(catalogue(language))
+    global _language
+    _language = language
 
 
-def catalogue(language: str) -> dict[str, str]:
-    path = Path(__file__).with_name(f"{language}.toml")
-    if not path.is_file():
-        return {}
-    import tomllib
+def spoken_now() -> str:
+    return _language
 
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+def own_name(language: str) -> str:
+    """What a language calls itself."""
+    # Translators: the name of your language, in your language.
+    return languages.translations(language).pgettext("language", "English")
 
 
 def of_locale() -> str:
@@ -51,4 +72,5 @@ def of_locale() -> str:
         import locale
 
         names.append(locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage()))
-    return "de" if next(filter(None, names), "").lower().startswith("de") else "en"
+    wishes = next(filter(None, names), "").split(":")
+    return next(filter(None, map(languages.named_by, wishes)), "en")

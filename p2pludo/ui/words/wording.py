@@ -14,6 +14,10 @@ def colour_name(colour: int) -> str:
     return (_("red"), _("blue"), _("green"), _("yellow"), _("purple"), _("cyan"))[colour]
 
 
+def level_name(level: str) -> str:
+    return {"easy": _("easy"), "normal": _("normal"), "hard": _("hard")}[level]
+
+
 def field(board: Board, progress: int) -> str:
     if board.centre and progress >= board.goal:
         lane = _("lane {letter}", letter=board.letter(progress))

@@ -1,0 +1,61 @@
+"""The language and the characters of all that is printed: by flag, settings file, or locale."""
+
+import io
+import locale
+import os
+import sys
+from argparse import ArgumentError, ArgumentParser, Namespace
+from collections.abc import Sequence
+from contextlib import suppress
+
+from p2pludo import languages
+from p2pludo.store import places
+from p2pludo.ui.words import language, text
+
+
+def set_up(args: Namespace, saved_language: str | None = None, saved_ascii: bool = False) -> None:
+    flags = vars(args)
+    wanted = flags.get("lang") or saved_language or language.of_locale()
+    language.speak("en" if is_for_scripts(args) else wanted)
+    ascii_only = flags.get("ascii") or saved_ascii or _lacks_unicode()
+    text.keep_to_ascii(ascii_only)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="ascii" if ascii_only else None, errors="replace")
+
+
+def set_up_early(words: Sequence[str]) -> None:
+    """For `--help` and for mistakes in the command line, which come before it has been read."""
+    glance, flags = (
+        ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False),
+        Namespace(),
+    )
+    glance.add_argument("--lang", type=languages.named_by, nargs="?")
+    for name in ("--ui", "--format"):
+        glance.add_argument(name, type=str.lower, nargs="?")
+    for name in ("--json", "--ascii"):
+        glance.add_argument(name, action="store_true")
+    with suppress(ArgumentError):  # the real parser will report it
+        glance.parse_known_args(words, flags)
+    set_up(flags)
+    if os.path.isfile(places.settings_file()):  # noqa: PTH113, since Path's would raise
+        from p2pludo.rules import Problem
+        from p2pludo.store import settings
+
+        with suppress(Problem):  # so will the command
+            saved = settings.load()
+            set_up(flags, saved.language, saved.ascii)
+
+
+def is_for_scripts(args: Namespace) -> bool:
+    flags = vars(args)
+    return bool(flags.get("json")) or "json" in (flags.get("ui"), flags.get("format"))
+
+
+def _lacks_unicode() -> bool:
+    if sys.platform == "win32":  # its console takes Unicode whatever the code page
+        return False
+    # Where the locale is C, Python quietly takes C.UTF-8, but the terminal has not been told.
+    coerced = sys.flags.utf8_mode and os.environ.get("LANG") in ("C", "POSIX")
+    utf8 = locale.getencoding().lower().replace("-", "") == "utf8"
+    return bool(coerced) or not utf8 or os.environ.get("TERM") == "linux"
