@@ -40,6 +40,7 @@ RENAMED = {
     "bots.analysis": "Moment>Highlight MOMENTS>HIGHLIGHTS",
     "bots.course": "Player>Chooser Roll>PlayedRoll",
     "bots.evaluation": "Judge>Evaluator",
+    "cli.game": "USUAL_TABLE>cli.options:USUAL_TABLE",
     "net.address": "read_invitation>_old_names:address_and_code",
     "net.address_book": "Directory>AddressBook",
     "net.admission": "Gate>Admission Visit()",
@@ -84,6 +85,8 @@ RENAMED = {
     "rules.notation": "GOAL>_old_names:GOAL",
     "session.peer": "Peer.show>_old_names:peer_show",
     "ui.words.language": "catalogue>_old_names:catalogue",
+    "ui.words.wording": "colour_name>ui.words.terms:colour_name field>ui.words.field_numbers:field "
+    "option>_old_names:move_option route>_old_names:move_route",
     "ui.input.prompt": "Stamp>ChoiceStamp",
     "ui.pages.reports": "lobby>_old_names:lobby_report warnings>_old_names:warnings_report",
     "ui.screens.full.animation": "Travel>MoveAnimation",
@@ -92,7 +95,8 @@ RENAMED = {
     "ui.screens.full.remarks": "Talk>Remarks",
     "ui.screens.jsonlines": "Record>JsonObject",
     "ui.screens.repl": "Repl()",
-    "ui.screens.screen": "Console>Screen Screen() Screen.peer>session",
+    "ui.screens.screen": "Console>Screen Screen() Screen.peer>session "
+    "HISTORY>ui.screens.answers:HISTORY",
     "ui.screens.turn_alert": "Attention>TurnAlert",
 }
 
@@ -144,6 +148,18 @@ def catalogue(language: str) -> dict[str, str]:
 
     entries = getattr(translations(language), "_catalog", {}).items()
     return {english: text for english, text in entries if english and isinstance(english, str)}
+
+
+def move_option(game: "Any", move: "Any") -> str:
+    from p2pludo.ui.words.field_numbers import FieldNumbers
+
+    return FieldNumbers().option(game, move)
+
+
+def move_route(game: "Any", move: "Any") -> str:
+    from p2pludo.ui.words.field_numbers import FieldNumbers
+
+    return FieldNumbers().route(game, move)
 
 
 def clock_reached(self: "Any", moment: float) -> bool:

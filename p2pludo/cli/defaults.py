@@ -6,6 +6,7 @@ from p2pludo.cli import speaking
 from p2pludo.rules.options import PRESETS
 from p2pludo.store import settings
 
+_FROM_SETTINGS = ("pace", "manual_roll", "screen_reader")
 _WITH_HOUSE_RULES = ("play", "host", "rules")  # not `simulate`, whose seed alone decides its games
 
 
@@ -15,9 +16,9 @@ def apply(args: Namespace) -> None:
     saved = settings.load()
     speaking.set_up(args, saved.language, saved.ascii)
     args.bell = saved.bell
-    for name in ("pace", "manual_roll", "screen_reader"):
-        if getattr(args, name, None) is None:
-            setattr(args, name, getattr(saved, name))
+    args.open_flags = [name for name in _FROM_SETTINGS if getattr(args, name, None) is None]
+    for name in args.open_flags:
+        setattr(args, name, getattr(saved, name))
     if args.command in _WITH_HOUSE_RULES and args.rules is None:
         args.rules = saved.rules.nearest_preset()
         changes = saved.rules.differences(PRESETS[args.rules])

@@ -20,7 +20,7 @@ GAMES = ("play", "host", "join", "watch", "resume")
 def run(args: Namespace) -> int:
     try:
         defaults.apply(args)
-        return _run_alone(args) if args.command else _offer_menu()
+        return _run_alone(args) if args.command else _offer_menu(args)
     except Problem as problem:
         complain(problem)
         return 2 if isinstance(problem, Usage | BadPath | BadSettings) else 1
@@ -33,15 +33,19 @@ def complain(problem: Problem) -> None:
     print(f"p2pludo: {printable(explain(problem))}", file=sys.stderr)
 
 
-def _offer_menu() -> int:
+def _offer_menu(args: Namespace) -> int:
+    """It comes back after a replay, and after anything that fails."""
     if not terminal.is_there():
         with suppress(SystemExit):
             arguments.read(["--help"])
         return 2
     from p2pludo.cli import menu
 
-    chosen = menu.ask()
-    return run(arguments.build().parse_args(chosen)) if chosen else 0
+    while chosen := menu.next_command(args):
+        if run(chosen) == 0 and chosen.command in GAMES:
+            break
+        defaults.apply(args)  # the command may have changed the language
+    return 0
 
 
 def _run_alone(args: Namespace) -> int:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from p2pludo.bots import read_level
 from p2pludo.cli import debugging, names, relays, resuming, sitting
-from p2pludo.cli.options import Usage, as_usage, rules_of
+from p2pludo.cli.options import Usage, as_usage, rules_of, usual_bots
 from p2pludo.cli.sitting import Sitting
 from p2pludo.net import codes, join_line, word_invitation
 from p2pludo.net.address import Address
@@ -17,8 +17,7 @@ from p2pludo.protocol.wire.claims import Plan
 from p2pludo.rules import sides
 from p2pludo.store import bookmarks, keys
 from p2pludo.store.bookmarks import Whereabouts
-
-USUAL_TABLE = 4
+from p2pludo.ui.words import terms
 
 
 def run(args: Namespace) -> int:
@@ -28,7 +27,7 @@ def run(args: Namespace) -> int:
 
 def _run(args: Namespace) -> int:
     with as_usage():
-        args.autoplay = args.autoplay and read_level(args.autoplay)
+        args.autoplay = args.autoplay and _level(args.autoplay)
     sitting.check_log(args)
     if args.command == "join" and args.address is None:
         from p2pludo.cli import seeking
@@ -44,7 +43,9 @@ def _run(args: Namespace) -> int:
         "resume": resuming.prepare,
     }
     with ExitStack() as held:
-        sitting.run(args, prepare[args.command](args, held))
+        first = prepare[args.command](args, held)
+        if (way := sitting.run(args, first)) and first.whereabouts:
+            sitting.run(args, _guest(args, held, way, first.whereabouts)._replace(ready=True))
     return 0
 
 
@@ -53,9 +54,7 @@ def _play(args: Namespace, held: ExitStack) -> Sitting:
     rules = rules_of(args)
     with as_usage():
         if args.bots is None:
-            usual = min(USUAL_TABLE, max(sides.table_sizes(rules)))
-            size = usual if len(people) == 1 else sides.next_size(rules, len(people))
-            args.bots = size - len(people)
+            args.bots = usual_bots(rules, len(people))
         if problem := sides.objection(rules, len(people) + args.bots):
             raise problem
     identity = keys.identity_of(people[0])
@@ -77,8 +76,14 @@ def _host(args: Namespace, held: ExitStack) -> Sitting:
 
 
 def _join(args: Namespace, held: ExitStack) -> Sitting:
+    names.typed(args)  # a mistake in them is better found before the code is asked for
+    return _guest(args, held, *_table_at(args))
+
+
+def _guest(
+    args: Namespace, held: ExitStack, way: Address | Door, whereabouts: Whereabouts
+) -> Sitting:
     typed = names.typed(args)
-    way, whereabouts = _table_at(args)
     people = names.claim(held, typed, whereabouts.code)
     identity = keys.identity_of(people[0])
     whereabouts.doors = bookmarks.known_doors(whereabouts.table_door, identity.key.hex())
@@ -86,15 +91,20 @@ def _join(args: Namespace, held: ExitStack) -> Sitting:
 
 
 def _watch(args: Namespace, held: ExitStack) -> Sitting:
-    return Sitting(keys.passing_identity(), (), *_table_at(args))
+    (name,) = names.typed(args) or (names.default(),)
+    return Sitting(keys.passing_identity(), (), *_table_at(args), spectator_name=name)
 
 
 def _plan(args: Namespace, key: bytes, people: tuple[str, ...], timer: int, size: int) -> Plan:
     with as_usage():
         timer = timer if args.timer is None else read_timer(args.timer)
         settings = Settings(rules_of(args), timer, not args.no_auto_move, not args.no_hints)
-        level = read_level(args.level)
+        level = _level(args.level)
         return plans.first_plan(key, people, settings, size, [level] * (args.bots or 0))
+
+
+def _level(typed: str) -> str:
+    return read_level(terms.in_english(typed, terms.levels()))
 
 
 def _given_code(args: Namespace, pasted: str | None = None) -> str | None:

@@ -1,6 +1,7 @@
 """`p2pludo games`: the saved games, and one's record against each opponent."""
 
 import json
+import math
 import time
 from argparse import Namespace
 from collections import Counter, defaultdict
@@ -9,7 +10,8 @@ from typing import Any
 from p2pludo.store import bookmarks
 from p2pludo.store.bookmarks import Bookmark
 from p2pludo.ui.screens import output
-from p2pludo.ui.words.language import _
+from p2pludo.ui.words.language import _, ngettext
+from p2pludo.ui.words.text import listed
 
 
 def run(args: Namespace) -> int:
@@ -18,7 +20,7 @@ def run(args: Namespace) -> int:
         for bookmark in saved:
             print(json.dumps(_record(bookmark)))
     elif saved:
-        output.write([*map(_line, saved), *_records(saved)])
+        output.write([*(f"{b.game[:8]}  {summary(b)}" for b in saved), *records(saved)])
     else:
         output.write([_("There are no games yet. Start one with: p2pludo play")])
     return 0
@@ -38,40 +40,44 @@ def _record(bookmark: Bookmark) -> dict[str, Any]:
         "resumable": bookmark.resumable,
         "ahead_of": ahead,
         "behind": behind,
+        "place": _places(bookmark).get(bookmark.seat or ""),
         "log": bookmark.log,
     }
 
 
-def _line(bookmark: Bookmark) -> str:
+def summary(bookmark: Bookmark) -> str:
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(bookmark.started))
-    if not bookmark.ranking:
-        result = _("can be resumed") if bookmark.resumable else _("unfinished")
-    else:
-        name, *partner = bookmark.ranking[:1] + bookmark.partners[:1]
-        result = (
-            _("{name} and {partner} won", name=name, partner=partner[0])
-            if partner
-            else _("{name} won", name=name)
-        )
-        result = _("{result}, unwitnessed", result=result) if bookmark.unwitnessed else result
+    winners = [name for name, place in _places(bookmark).items() if place == 1]
+    won = ngettext("{names} won", "{names} won", len(winners), names=listed(winners))
+    notes = {
+        won: bool(winners),
+        _("can be resumed") if bookmark.resumable else _("unfinished"): not bookmark.ranking,
+        _("unwitnessed"): bookmark.unwitnessed,
+    }
+    result = ", ".join(note for note, applies in notes.items() if applies)
     role = _("as {name}", name=bookmark.seat) if bookmark.seat else _("watched")
-    return f"{bookmark.game[:8]}  {date}  {', '.join(bookmark.players)} ({role}): {result}"
+    return f"{date}  {', '.join(bookmark.players)} ({role}): {result}"
+
+
+def _places(bookmark: Bookmark) -> dict[str, int]:
+    """Whoever came home and left before the end has a place too."""
+    if not bookmark.ranking:
+        return {name: n for n, names in enumerate(bookmark.home, 1) for name in names}
+    lists = bookmark.ranking, bookmark.partners
+    return {name: n for names in lists for n, name in enumerate(names, 1)}
 
 
 def _standing(bookmark: Bookmark) -> tuple[list[str], list[str]]:
     """Whom this seat finished ahead of, and behind. Those without a place are level."""
-    place = dict.fromkeys(bookmark.players, len(bookmark.ranking))
-    for names in bookmark.ranking, bookmark.partners:
-        place.update((name, number) for number, name in enumerate(names))
-    own = place.get(bookmark.seat or "")
-    if own is None:
+    certain, seat = _places(bookmark), bookmark.seat or ""
+    if seat not in (bookmark.players if bookmark.ranking else certain):
         return [], []
-    return [name for name in place if place[name] > own], [
-        name for name in place if place[name] < own
-    ]
+    place = dict.fromkeys(bookmark.players, math.inf) | certain
+    ahead = [name for name in place if place[name] > place[seat]]
+    return ahead, [name for name in place if place[name] < place[seat]]
 
 
-def _records(saved: list[Bookmark]) -> list[str]:
+def records(saved: list[Bookmark]) -> list[str]:
     tally: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for bookmark in saved:
         for side, opponents in zip(("ahead", "behind"), _standing(bookmark), strict=True):

@@ -1,36 +1,51 @@
 """`p2pludo` alone: a few numbered choices, each of which stands for a command line."""
 
+from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from functools import partial
 
-from p2pludo.cli import names, relays
+from p2pludo.cli import arguments, games, names, relays
+from p2pludo.cli.choosing import MenuItem, answer, pick, pick_value
+from p2pludo.cli.setup_menu import SetupMenu
 from p2pludo.net import join_line
+from p2pludo.protocol.wire.charter import Settings
 from p2pludo.rules import Problem
 from p2pludo.store import bookmarks, settings
 from p2pludo.ui.input import stdin
 from p2pludo.ui.screens import output
 from p2pludo.ui.words import relay_notice, rulebook
 from p2pludo.ui.words.language import _, explain
-from p2pludo.ui.words.text import printable
 
-
-class _Item(NamedTuple):
-    word: str  # can be typed in place of its number
-    label: str
-    choose: Callable[[], list[str] | None]  # the command line, or None to come back to the menu
+_Entry = Callable[[], list[str] | None]  # gives a command line, or None to come back to the menu
+_PAST_GAMES = 9
 
 
 def ask() -> list[str] | None:
     """The command line that the person chose, or None if they left."""
-    output.write(["", "  p2pludo: Mensch ärgere Dich nicht", "  " + rulebook.aim()])
+    return _ask(SetupMenu(Namespace()))
+
+
+def next_command(args: Namespace) -> Namespace | None:
+    """The same as arguments, with the flags that the menu itself was started with."""
+    table = SetupMenu(args)
+    if (words := _ask(table)) is None:
+        return None
+    chosen = arguments.read(words)
+    chosen.lang, chosen.ascii, chosen.screen_reader = args.lang, args.ascii, args.screen_reader
+    if chosen.command != "resume":  # which goes on as that game was played
+        chosen.manual_roll = table.setup.manual_roll
+    return chosen
+
+
+def _ask(table: SetupMenu) -> list[str] | None:
+    output.write(["", "  p2pludo: Mensch ärgere Dich nicht", "  " + rulebook.aim(table.rules)])
     try:
         while True:
-            items = _items()
-            output.write(_listed(items))
+            items = _items(table)
             try:
-                if chosen := _pick(items, _("Type a number, or Enter to play:")).choose():
-                    return chosen
+                if words := pick(items, _("Type a number, or Enter to play:"), items[0].value)():
+                    return words
             except Problem as problem:
                 output.write([explain(problem)])
     except EOFError:
@@ -38,56 +53,62 @@ def ask() -> list[str] | None:
         return None
 
 
-def _items() -> list[_Item]:
-    items = [
-        _Item("play", _("Play against three bots"), lambda: ["play"]),
-        _Item("host", _("Host a table for friends"), _host),
-        _Item("join", _("Join a friend's table"), _join),
+def _items(table: SetupMenu) -> list[MenuItem[_Entry]]:
+    def play() -> list[str]:
+        return ["play", *table.flags("play")]
+
+    items: list[MenuItem[_Entry]] = [
+        MenuItem(table.headline(), play, "play"),
+        MenuItem(_("Host a table for friends"), partial(_host, table), "host"),
+        MenuItem(_("Join a friend's table"), partial(_join, table), "join"),
     ]
     if any(game.resumable for game in bookmarks.saved_games()):
-        items.append(_Item("resume", _("Resume your unfinished game"), lambda: ["resume"]))
+        items.append(MenuItem(_("Resume your unfinished game"), lambda: ["resume"], "resume"))
     return [
         *items,
-        _Item("name", _("Change your name ({name})", name=names.default()), _rename),
-        _Item("quit", _("Quit"), _quit),
+        MenuItem(
+            _("Set up: rules, bots, people, speed, language"),
+            lambda: play() if table.run() else None,
+            "setup",
+        ),
+        MenuItem(_("How to play"), partial(_teach, table), "help"),
+        MenuItem(_("Past games"), _past_games, "games"),
+        MenuItem(_("Watch a friend's table"), _watch, "watch"),
+        MenuItem(_("Change your name ({name})", name=names.default()), _rename, "name"),
+        MenuItem(_("Quit"), _quit, "quit"),
     ]
 
 
-def _listed(items: list[_Item]) -> list[str]:
-    return ["", *(f"  {n}  {item.label}" for n, item in enumerate(items, 1)), ""]
-
-
-def _pick(items: list[_Item], question: str, usual: int = 1) -> _Item:
-    typed = _answer(question).lower() or str(usual)
-    for number, item in enumerate(items, 1):
-        if typed in (str(number), item.word, item.word[0]):
-            return item
-    raise Problem("There is no choice {typed!r}. Choose 1 to {most}.", typed=typed, most=len(items))
-
-
-def _host() -> list[str] | None:
+def _host(table: SetupMenu) -> list[str]:
     last = settings.load().internet
     ways = [
-        _Item("network", _("On this network"), lambda: ["host", "--announce"]),
-        _Item("internet", _("Over the internet, through relays"), lambda: ["host", "--internet"]),
+        MenuItem(_("On this network"), False, "network"),
+        MenuItem(_("Over the internet, through relays"), True, "internet"),
     ]
     if last is None:
         with suppress(Problem):  # a mistake in the relays matters only to whoever chooses them
             output.write(["", *relay_notice.lines(relays.usual())])
-    output.write(["", _("On this network, or over the internet?"), *_listed(ways)])
-    usual = 2 if last else 1
-    way = _pick(ways, _("Type a number, or Enter for {n}:", n=usual), usual)
-    if (internet := way.word == "internet") != last:
+    output.write(["", _("On this network, or over the internet?")])
+    if (internet := pick_value(ways, bool(last))) != last:
         try:
             settings.save("internet", internet)
         except Problem as problem:  # that is no reason to have no game
             output.write([explain(problem)])
-    return way.choose()
+    return ["host", "--internet" if internet else "--announce", *table.flags("host")]
 
 
-def _join() -> list[str]:
-    question = _("Type the seven words, or paste the host's line (Enter looks nearby):")
-    while line := _answer(question):
+def _join(table: SetupMenu) -> list[str]:
+    line = _invitation(_("Type the seven words, or paste the host's line (Enter looks nearby):"))
+    return ["join", *table.flags("join"), *(["--", line] if line else [])]
+
+
+def _watch() -> list[str] | None:
+    line = _invitation(_("Type the seven words, or paste the host's line (Enter goes back):"))
+    return ["watch", "--", line] if line else None
+
+
+def _invitation(question: str) -> str:
+    while line := answer(question):
         while line.endswith("\\"):  # as the host's window continues a long line
             line = line[:-1] + (stdin.read_line() or "").strip()
         try:
@@ -95,23 +116,40 @@ def _join() -> list[str]:
         except Problem as problem:
             output.write([explain(problem)])
         else:
-            return ["join", "--", line]
-    return ["join"]
+            break
+    return line
+
+
+def _teach(table: SetupMenu) -> None:
+    output.write(["", *rulebook.teach(Settings(table.rules))])
+    answer(_("Enter shows how to use the keys:"))
+    output.write(
+        [
+            "",
+            _("When you have a choice, your moves are numbered, on the board and beside it."),
+            _("Type a number and Enter, or click on the piece. Tab shows each move first."),
+            _("Not sure? Type hint. The keys + and - make the game faster and slower."),
+            _("Type pause for a break, or quit to go on another day. Type help for the rest."),
+        ]
+    )
+    answer(_("Enter goes back:"))
+
+
+def _past_games() -> list[str] | None:
+    saved = [game for game in bookmarks.saved_games() if game.log]
+    if not saved:
+        raise Problem("You have played no game yet.")
+    output.write(games.records(saved))
+    items = [MenuItem[str | None](games.summary(game), game.log) for game in saved[:_PAST_GAMES]]
+    log = pick(items, _("Type a number to see that game again, or Enter to go back:"), None)
+    return ["replay", "--", log] if log else None
 
 
 def _rename() -> None:
-    if name := _answer(_("Your name:")):
+    if name := answer(_("Your name:")):
         settings.save_name(settings.read_name(name))
         output.write([_("Saved in {path}", path=settings.path())])
 
 
 def _quit() -> None:
     raise EOFError
-
-
-def _answer(question: str) -> str:
-    print(printable(question), end=" ", flush=True)
-    line = stdin.read_line()
-    if line is None:
-        raise EOFError
-    return line.strip()

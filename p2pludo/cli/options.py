@@ -4,7 +4,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from p2pludo.rules import Problem, Rules
+from p2pludo.rules import Problem, Rules, sides
+
+PACE = 1.2
+USUAL_TABLE = 4
 
 
 class Usage(Problem):
@@ -17,6 +20,12 @@ def as_usage() -> Iterator[None]:
         yield
     except Problem as problem:
         raise Usage(problem.template, **problem.values) from None
+
+
+def usual_bots(rules: Rules, people: int) -> int:
+    """One person gets a table of four, and several get only the bots that they need."""
+    usual = min(USUAL_TABLE, max(sides.table_sizes(rules)))
+    return (usual if people == 1 else sides.next_size(rules, people)) - people
 
 
 def rules_of(args: Namespace) -> Rules:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from p2pludo.cli import names, relays
+from p2pludo.cli import habits, names, relays
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.sitting import Resumption, Sitting
 from p2pludo.net.address import Address
@@ -38,6 +38,8 @@ def prepare(args: Namespace, held: ExitStack) -> Sitting:
     else:
         given, candidates = None, sorted((b for b in saved if b.resumable), key=_never_began)
     bookmark = _reserved(held, [b for b in candidates if _goes_by(b, args.name)])
+    if bookmark.habits:
+        habits.take_up(args, bookmark.habits)
 
     name, whereabouts = bookmark.name or "", bookmark.whereabouts
     identity = keys.identity_of(name)

@@ -8,6 +8,7 @@ from functools import partial
 import trio
 
 from p2pludo.cli import terminal
+from p2pludo.cli.options import PACE
 from p2pludo.session.session import Session
 from p2pludo.ui.screens.jsonlines import JsonLines
 from p2pludo.ui.screens.plain import Plain, Spoken
@@ -18,11 +19,14 @@ from p2pludo.ui.words.text import printable
 ScreenFactory = Callable[[Session], Screen]
 Main = Callable[[ScreenFactory], Awaitable[None]]
 
-PACE = 1.2
-
 
 def pace_of(args: Namespace) -> float:
     return PACE if args.pace is None else float(args.pace)
+
+
+def is_attended(args: Namespace) -> bool:
+    """Whether a person plays at a terminal, and not a script or a bot."""
+    return terminal.is_there() and args.ui != "json" and not args.autoplay
 
 
 def is_full(args: Namespace) -> bool:

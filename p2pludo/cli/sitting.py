@@ -3,14 +3,16 @@
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from p2pludo.cli import screens, terminal
+from p2pludo.cli import habits, latecomers, screens, terminal
 from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
+from p2pludo.protocol.commands import Ready
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire.charter import SignedCharter
@@ -20,7 +22,10 @@ from p2pludo.session.peer import Peer
 from p2pludo.store import logfile
 from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.store.disk import BadPath
+from p2pludo.ui.pages import reports
+from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import _
+from p2pludo.ui.words.text import printable
 
 
 class Resumption(NamedTuple):
@@ -35,6 +40,8 @@ class Sitting(NamedTuple):
     start: Plan | Address | Door | Resumption  # a table to open, to join, or to go on with
     whereabouts: Whereabouts | None = None  # None at one keyboard
     numbered: bool = False
+    spectator_name: str | None = None
+    ready: bool = False  # the person has said so already, while they were watching
 
 
 def check_log(args: Namespace) -> None:
@@ -52,14 +59,55 @@ def check_log(args: Namespace) -> None:
         raise BadPath("{path} exists, and will not be overwritten. Name another --log.", path=path)
 
 
-def run(args: Namespace, sitting: Sitting) -> None:
-    screens.run(args, partial(_sit, args, sitting))
+def run(args: Namespace, sitting: Sitting) -> Address | Door | None:
+    """If a spectator has left in order to take a seat, this gives the way back to the table."""
+    ways: list[Address | Door] = []
+    with latecomers.advised(sitting.start, sitting.whereabouts):
+        screens.run(args, partial(_sit, args, sitting, ways.append))
+    return next(iter(ways), None)
 
 
-async def _sit(args: Namespace, sitting: Sitting, make_screen: screens.ScreenFactory) -> None:
-    pace = screens.pace_of(args)
+async def _sit(
+    args: Namespace,
+    sitting: Sitting,
+    come_back: Callable[[Address | Door], None],
+    make_screen: screens.ScreenFactory,
+) -> None:
+    peer = _peer(args, sitting)
+    screen, is_played_out = make_screen(peer), False
+    try:
+        async with AsyncExitStack() as held:
+            news = []
+            if peer.network:
+                from p2pludo.cli import listening
+
+                news = await listening.publish(args, peer.network, held)
+            await held.enter_async_context(peer.running())
+            for event in news:
+                peer.notify(event)
+            await _reach_table(peer, sitting)
+            await screen.run()
+            if screen.wants_seat:
+                come_back(_way_back(peer, sitting))
+            if (is_played_out := peer.node.can_be_played_out) and peer.look().attended:
+                _say(_("The bots play to the end..."))
+    finally:
+        ledger = peer.node.ledger
+        if is_played_out and ledger and ledger.finished and args.ui != "json":
+            output.write(reports.result(ledger, peer.log))
+        if peer.saved and peer.saved.bookmark.resumable and args.ui != "json":
+            _say(_("The game is saved. To continue it: p2pludo resume"))
+
+
+def _peer(args: Namespace, sitting: Sitting) -> Peer:
     preferences = Preferences(
-        sitting.names, sitting.numbered, pace, args.autoplay, args.manual_roll
+        sitting.names,
+        sitting.numbered,
+        screens.pace_of(args),
+        args.autoplay,
+        args.manual_roll,
+        screens.is_attended(args),
+        spectator_name=sitting.spectator_name,
     )
     network = None
     if sitting.whereabouts:
@@ -68,31 +116,40 @@ async def _sit(args: Namespace, sitting: Sitting, make_screen: screens.ScreenFac
         typed = sitting.start.at if isinstance(sitting.start, Resumption) else ()
         network = listening.network(args, sitting.identity, sitting.whereabouts, typed)
     peer = Peer(sitting.identity, preferences, network, Path(args.log) if args.log else None)
-    screen = make_screen(peer)
-    try:
-        async with AsyncExitStack() as held:
-            news = await listening.publish(args, network, held) if network else []
-            await held.enter_async_context(peer.running())
-            for event in news:
-                peer.notify(event)
-            match sitting.start:
-                case Plan() as plan:
-                    peer.host(plan)
-                case Address() as address:
-                    await peer.join(address)
-                case Door() as door:
-                    _say_looking()  # it may take ten seconds to find that nobody is there
-                    await peer.knock(door)
-                case Resumption(charter, log):
-                    if not charter.signatures:
-                        _say_looking()
-                    peer.resume(charter, log.parts(0) if log else ())
-            await screen.run()
-    finally:
-        if peer.saved and peer.saved.bookmark.resumable and args.ui != "json":
-            print(_("The game is saved. To continue it: p2pludo resume"), file=sys.stderr)
+    peer.habits = habits.of(args)
+    return peer
+
+
+async def _reach_table(peer: Peer, sitting: Sitting) -> None:
+    match sitting.start:
+        case Plan() as plan:
+            peer.host(plan)
+        case Address() as address:
+            await peer.join(address)
+        case Door() as door:
+            _say_looking()  # it may take ten seconds to find that nobody is there
+            await peer.knock(door)
+        case Resumption(charter, log):
+            if not charter.signatures:
+                _say_looking()
+            peer.resume(charter, log.parts(0) if log else ())
+    if sitting.ready:
+        peer.command(Ready())
+
+
+def _way_back(peer: Peer, sitting: Sitting) -> Address | Door:
+    """The player who was called at first may have left since, so it is one who is linked now."""
+    assert peer.network and isinstance(sitting.start, Address | Door)
+    known = peer.network.whereabouts().addresses
+    linked = [text for key in peer.network.mesh.connections for text in known.get(key.hex(), ())]
+    is_direct = isinstance(sitting.start, Address) and linked
+    return Address.parse(linked[0]) if is_direct else sitting.start
 
 
 def _say_looking() -> None:
     if terminal.is_there():
-        print(_("Looking for the table..."), file=sys.stderr)
+        _say(_("Looking for the table..."))
+
+
+def _say(text: str) -> None:
+    print(printable(text), file=sys.stderr)

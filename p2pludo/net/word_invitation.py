@@ -113,7 +113,7 @@ def _is_near_a_word(word: str) -> bool:
 
 
 def _misspelt(word: str) -> Problem:
-    if guess := nearest(word, WORDS):
+    if guess := nearest(word, WORDS, 0.6):
         return Problem(
             "The word {word!r} is misspelt. Did you mean {guess}?", word=word[:30], guess=guess
         )

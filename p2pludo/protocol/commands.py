@@ -23,6 +23,16 @@ class Quit(Command):
     pass
 
 
+@frozen
+class Pace(Command):
+    seconds: float
+
+
+@frozen
+class Auto(Command):
+    level: str | None  # of the bot that is to choose for the people here; None to choose again
+
+
 # In the lobby.
 
 
@@ -69,6 +79,16 @@ class Roll(Command):
 
 @frozen
 class Pause(Command):
+    pass
+
+
+@frozen
+class Wait(Command):
+    """Pause until those who have dropped out are back."""
+
+
+@frozen
+class Skip(Command):
     pass
 
 

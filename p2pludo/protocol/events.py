@@ -206,6 +206,7 @@ class Waiting(Event):
     """Without whom there is no majority. Nobody, once there is one again."""
 
     players: tuple[str, ...]
+    deserted: bool = False  # this peer has resumed, and has found nobody at the table
 
 
 @frozen
@@ -213,6 +214,12 @@ class Paused(Event):
     """Who holds the table paused. Nobody, once it continues."""
 
     players: tuple[str, ...]
+    awaited: tuple[str, ...] = ()  # whose return will end this peer's own pause
+
+
+@frozen
+class SkipWanted(Event):
+    player: str
 
 
 @frozen
@@ -247,6 +254,15 @@ class SplitOff(Event):
 class Spoke(Event):
     player: str
     text: str
+    is_spectator: bool = False
+
+
+@frozen
+class Spectating(Event):
+    """Someone has begun to watch, or has stopped."""
+
+    player: str
+    has_left: bool = False
 
 
 @frozen

@@ -10,11 +10,13 @@ out the effects: the running peer, or the simulator. `trace` is given sentences 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from p2pludo import bots
-from p2pludo.protocol.commands import Command, Ready
+from p2pludo.protocol.commands import Auto, Command, Pace, Quit, Ready, Say
 from p2pludo.protocol.effects import Begin, Effect, Stop
 from p2pludo.protocol.events import Failed, SplitOff, Started
+from p2pludo.protocol.gallery import GALLERY, Gallery
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.lobby.lobby import Lobby
 from p2pludo.protocol.log.ledger import Ledger
@@ -59,6 +61,7 @@ class Node:
         self.context = Context(identity, preferences, Clock(now), entropy, trace=trace)
         self.room: Lobby | Table | None = None
         self.table: Table | None = None  # the latest, which still answers after its game is over
+        self.gallery = Gallery(self.context, self._seat_names)
         self._next_status = 0.0
         self._beginning = False  # it has asked the driver for a journal, and waits for `begin`
 
@@ -96,6 +99,10 @@ class Node:
         """Whether the charter that it last signed could still begin a game."""
         room = self.room
         return isinstance(room, Lobby) and bool(room.plan and room.signing.has_signed(room.plan))
+
+    @property
+    def can_be_played_out(self) -> bool:
+        return isinstance(self.room, Table) and self.room.can_be_played_out
 
     def take_effects(self) -> list[Effect]:
         effects, self.context.effects = self.context.effects, []
@@ -172,6 +179,7 @@ class Node:
             context.refuse(link, Refusal("crowded"))
             return
         self._greet([link])
+        self.gallery.greet(link)
 
     def link_down(self, link: Key) -> None:
         self.context.neighbours.pop(link, None)
@@ -193,9 +201,7 @@ class Node:
     def command(self, now: float, command: Command) -> None:
         self.context.clock.advance(now)
         try:
-            if self.room is None:
-                raise Problem("You are not at a table yet.")
-            self.room.command(command)
+            self._carry_out(command)
         except Problem as problem:
             self.context.emit(Failed(problem))
         self._move_on()
@@ -207,13 +213,42 @@ class Node:
         if clock.now >= self._next_status:
             self._next_status = clock.now + PULSE_INTERVAL - TICK / 2
             self._greet(self.context.neighbours)
+        if self.room:
+            self.gallery.update()
         self._update()
+
+    def _carry_out(self, command: Command) -> None:
+        context, preferences = self.context, self.context.preferences
+        if self.room is None:
+            raise Problem("You are not at a table yet.")
+        match command:
+            case Say(text) if preferences.spectator_name:
+                self.gallery.say(text)
+            case Quit():
+                self.gallery.leave()
+                self.room.command(command)
+            case Pace(seconds) if not preferences.watching:
+                context.preferences = replace(preferences, pace=seconds)
+                self.room.update()
+            case Auto(level) if not preferences.watching:
+                context.preferences = replace(
+                    preferences, stand_in=level and bots.read_level(level)
+                )
+                self.room.update()
+            case _:
+                self.room.command(command)
+
+    def _seat_names(self) -> list[str]:
+        view = self.view()
+        return [seat.name for seat in view.seats] if view else []
 
     def _receive(self, link: Key, neighbour: Neighbour, message: Message) -> None:
         room = self.room
         match message:
             case Said(statement) if room and statement.game == room.gossip.room:
                 room.hear(link, statement)
+            case Said(statement) if statement.game == GALLERY:
+                self.gallery.hear(link, statement)
             case Steps() if isinstance(room, Table):
                 room.adopt(link, message)
             case Status():

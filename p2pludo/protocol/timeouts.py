@@ -38,6 +38,16 @@ LOBBY_SILENCE = 15.0
 """The same in the lobby. It is longer, because no game is held up there, and because dropping a
 guest makes everyone say `ready` again."""
 
+GALLERY_PULSE = 15.0
+"""Between two pulses of a spectator. They are rare, because they go to everyone and nothing waits
+for them."""
+
+GALLERY_SILENCE = 3 * GALLERY_PULSE
+"""After this long without one, a spectator is no longer listed."""
+
+GALLERY_INTERVAL = 2.0
+"""In the long run a spectator may send one statement in this time: enough to chat, not to flood."""
+
 # Waiting for a statement.
 
 STATEMENT_DEADLINE = 10.0

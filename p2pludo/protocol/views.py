@@ -1,6 +1,6 @@
 """What a node shows of itself: all that a screen needs to draw it."""
 
-from p2pludo.protocol.events import Choice, Confirm, LobbyView
+from p2pludo.protocol.events import Choice, Confirm, KickWanted, LobbyView
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.protocol.wire.codec import frozen
@@ -18,6 +18,22 @@ class TableView:
     waiting: tuple[str, ...] = ()  # without whom there is no majority
     paused: tuple[str, ...] = ()  # by whom
     finished: bool = False
+    awaited: tuple[str, ...] = ()  # whose return will end this peer's own pause
+    missing: tuple[str, ...] = ()  # who is in the race and has dropped out
+    deserted: bool = False  # this peer has resumed, and has found nobody at the table
+    votes: tuple[KickWanted, ...] = ()  # that are still open
+    hold: float = 0.0  # the seconds for which this peer lets the last step stand
+    can_skip: bool = False
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether this peer has a say at the table, unlike a spectator or someone who has left."""
+        return self.me in self.state.seating.members
+
+    @property
+    def has_company(self) -> bool:
+        """Whether the game is played at more than one keyboard."""
+        return len(self.state.charter.players) > 1
 
     @property
     def settings(self) -> Settings:

@@ -28,7 +28,7 @@ def together(problems: Sequence[Problem]) -> Problem:
     return Problem("{first} {second}", first=first, second=together(rest)) if rest else first
 
 
-def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+def nearest(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
     """The known word that `word` is most likely a typo of."""
     from difflib import get_close_matches
 

@@ -13,7 +13,7 @@ import trio
 from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Command, Quit
+from p2pludo.protocol.commands import Command, Quit, Skip
 from p2pludo.protocol.effects import Begin, Drop, Effect, Reserve, Save, Send, Stop, Sync
 from p2pludo.protocol.events import Event, LobbyView, Over
 from p2pludo.protocol.node import REFUSALS, Node
@@ -27,6 +27,7 @@ from p2pludo.protocol.wire.messages import Message, Steps
 from p2pludo.rules import Problem
 from p2pludo.session.session import Session, Snapshot
 from p2pludo.store import acquaintances, savedgame
+from p2pludo.store.bookmarks import Habits
 from p2pludo.store.savedgame import SavedGame
 
 if TYPE_CHECKING:  # a game at one keyboard does without all that it imports
@@ -35,6 +36,9 @@ if TYPE_CHECKING:  # a game at one keyboard does without all that it imports
 LINGER = 5.0
 """How long a peer that quits stays while it is needed. That is long enough for the slowest pace of
 a roll, and for two statuses from a neighbour that lacks the end of the game."""
+
+PLAYING_OUT = 60.0
+"""How long a person who quits waits for the bots to finish. A script waits for `LINGER` at most."""
 
 _SEATING = LOBBY_SILENCE + 5  # long enough for a lobby to pass to a new host
 _KNOCKS = 12  # each may reach another member, and perhaps only one of six has room
@@ -79,6 +83,8 @@ class Peer(Session):
         self.node = Node(identity, preferences, trio.current_time(), secrets.token_bytes, _trace)
         self.network = network
         self.saved: SavedGame | None = None  # the latest game's files
+        self.habits: Habits | None = None  # to be saved with each game
+        self._winners: list[list[str]] = []
         self._wanted_log = log
         self._unsigned: SignedCharter | None = None  # a charter that waits for its signatures
         self._listeners: list[Callable[[Event], None]] = []
@@ -100,9 +106,21 @@ class Peer(Session):
         node, view = self.node, self.node.view()
         if isinstance(view, LobbyView):
             view = replace(view, new_keys=self._new_keys)
-        pace, autoplay = node.context.preferences.pace, bool(node.context.preferences.autoplay)
-        invitation = self.network.invitation if self.network else None
-        return Snapshot(view, node.ledger, self.log, node.routes, pace, autoplay, invitation)
+        preferences = node.context.preferences
+        return Snapshot(
+            view,
+            node.ledger,
+            self.log,
+            node.routes,
+            preferences.pace,
+            bool(preferences.autoplay),
+            self.network.invitation if self.network else None,
+            preferences.attended,
+            preferences.watching,
+            preferences.stand_in,
+            node.gallery.names,
+            self._winners,
+        )
 
     def command(self, command: Command) -> None:
         self.node.command(trio.current_time(), command)
@@ -235,6 +253,7 @@ class Peer(Session):
             saved.journal.sync()
         if Over in kinds:
             saved.finish(ledger)
+            self._winners = [*saved.bookmark.earlier_winners, *ledger.state.homecomers[:1]]
         elif not saved.log.is_begun or Steps in map(type, records):
             saved.log.mirror(ledger)
 
@@ -286,6 +305,8 @@ class Peer(Session):
     def _begin(self, charter: SignedCharter) -> None:
         self._forget_unsigned(unless=charter)
         self.saved = SavedGame(charter, self.node.context.me, self._name, self._wanted_log)
+        bookmark = self.saved.bookmark
+        self._winners = bookmark.earlier_winners = bookmark.earlier_winners or self._winners
         self._remember()
         self.node.begin(charter, self.saved.journal.records)
         self.node.merge(self.saved.logged())
@@ -295,6 +316,10 @@ class Peer(Session):
         if self.network:
             self.network.learn(self.node.addresses())
         if self.saved and not self.saved.is_finished:
+            preferences = self.node.context.preferences
+            if self.habits:
+                pace = preferences.pace if preferences.attended else None
+                self.saved.bookmark.habits = replace(self.habits, pace=pace)
             self.saved.remember(self.network.whereabouts() if self.network else None)
 
     async def _keep_time(self) -> None:
@@ -317,6 +342,7 @@ class Peer(Session):
         if self._gone or self.node.room is None:
             return
         self._leaving = True
+        await self._play_out()
         with trio.move_on_after(LINGER):
             while self.node.is_needed():
                 await trio.sleep(0.01)
@@ -324,7 +350,18 @@ class Peer(Session):
         self._gone = True
         if not self.node.awaits_signatures:
             self._forget_unsigned()
-        if self.saved and self.node.table and not self.node.table.signer.is_member:
-            self.saved.retire()
+        if self.saved and self.node.table:
+            self.saved.bookmark.home = self.node.table.ledger.state.homecomers
+            self._remember()
+            if not self.node.table.signer.is_member:
+                self.saved.retire()
         if self.network:
             await self.network.mesh.leave()
+
+    async def _play_out(self) -> None:
+        """Whoever leaves only bots behind should still have a finished game."""
+        if self.node.can_be_played_out:
+            self.command(Skip())
+            with trio.move_on_after(PLAYING_OUT if self.look().attended else LINGER):
+                while self.node.can_be_played_out:
+                    await trio.sleep(0.01)

@@ -1,6 +1,6 @@
 """What a screen knows of the running game, and all that it can do to it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -20,6 +20,11 @@ class Snapshot(NamedTuple):
     pace: float
     autoplay: bool  # a bot makes the choices for the people here
     invitation: Callable[[], Listening] | None = None  # None at one keyboard
+    attended: bool = False  # a person sits at a terminal, and can be asked things
+    watching: bool = False
+    stand_in: str | None = None  # the level of the bot that `auto` has called
+    spectators: Callable[[], Sequence[str]] = tuple
+    winners: Sequence[Sequence[str]] = ()  # of each finished game at this table
 
 
 class Session(Protocol):

@@ -8,8 +8,9 @@ from p2pludo.rules import Problem
 from p2pludo.store.disk import private_folder, reading_json, write_json
 from p2pludo.store.places import data_folder
 
-VERSION = 3
-"""Version 1 had no relays and no doors, and 2 no partners. The defaults stand in for those."""
+VERSION = 4
+"""Version 1 had no relays and no doors, 2 no partners, and 3 nothing after those. The defaults
+stand in for what is missing."""
 
 
 @dataclass
@@ -26,8 +27,19 @@ class Whereabouts:
 
 
 @dataclass
+class Habits:
+    """How a person had the game shown to them, for `resume` to do the same."""
+
+    language: str
+    screen: str | None = None  # "plain" or "reader"; None for the usual one
+    ascii: bool = False
+    manual_roll: bool = False
+    pace: float | None = None
+
+
+@dataclass
 class Bookmark:
-    """The names of these fields, and of those of `Whereabouts`, are the keys of the saved file."""
+    """The names of these fields, and of those of their classes, are the keys of the saved file."""
 
     game: str  # in hex, as is the key
     key: str
@@ -41,6 +53,9 @@ class Bookmark:
     unwitnessed: bool = False
     whereabouts: Whereabouts | None = None  # None for a game at one keyboard
     partners: list[str] = field(default_factory=list)  # who shares each place, under `teams`
+    habits: Habits | None = None  # None if only scripts have played this seat
+    home: list[list[str]] = field(default_factory=list)  # in each place, when the player last left
+    earlier_winners: list[list[str]] = field(default_factory=list)  # if this game is a rematch
 
     @property
     def path(self) -> Path:
@@ -60,8 +75,10 @@ def path_of(game: str, key: str) -> Path:
 
 def load(path: Path) -> Bookmark:
     with reading_json(path, VERSION) as saved:
-        whereabouts = saved.pop("whereabouts")
-        return Bookmark(**saved, whereabouts=whereabouts and Whereabouts(**whereabouts))
+        where, habits = saved.pop("whereabouts"), saved.pop("habits", None)
+        return Bookmark(
+            **saved, whereabouts=where and Whereabouts(**where), habits=habits and Habits(**habits)
+        )
 
 
 def saved_games() -> list[Bookmark]:

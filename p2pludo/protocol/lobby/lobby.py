@@ -134,7 +134,7 @@ class Lobby:
             case commands.Quit():
                 self.gossip.gone = True
             case _ if self._context.preferences.watching:
-                raise Problem("Spectators can only look on.")
+                raise Problem("Spectators can only look on, and chat.")
             case commands.Say(text):
                 self.gossip.chat(text)
                 self._show_chat(self._context.me, text)

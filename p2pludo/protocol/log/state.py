@@ -122,6 +122,11 @@ class State(NamedTuple):
         """Under `teams`, who shares each place of the `ranking`."""
         return tuple(seat.name for side in self.game.ranking for seat in self.seats_of(side)[1:])
 
+    @property
+    def homecomers(self) -> list[list[str]]:
+        """For each place that is certain, all who share it."""
+        return [[seat.name for seat in self.seats_of(side)] for side in self.game.ranking]
+
     def is_contributor(self, key: Key) -> bool:
         return (
             self.roll is not None and key in self.roll.commitments and key in self.seating.present

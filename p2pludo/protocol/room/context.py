@@ -27,6 +27,15 @@ class Preferences:
     pace: float = 0.0
     autoplay: str | None = None  # the level of a bot that makes their choices
     manual_roll: bool = False
+    # A person sits at a terminal. Only then does the pace vary, and may the peer wait unasked.
+    attended: bool = False
+    stand_in: str | None = None  # like `autoplay`, but only for the moves, and only for a while
+    spectator_name: str | None = None  # by which one who only watches is known
+
+    @property
+    def bot(self) -> str | None:
+        """The level of the bot that chooses the moves of the people here, if one does."""
+        return self.autoplay or self.stand_in
 
     @property
     def watching(self) -> bool:

@@ -22,6 +22,9 @@ from p2pludo.rules import Problem
 
 C = TypeVar("C")
 
+_RUN = 1 << 32  # serials
+_FIRST_SERIALS = 30  # of a run, which last for up to a minute
+
 
 class Gossip:
     def __init__(self, context: Context, room: Hash, run: int = 0) -> None:
@@ -35,7 +38,7 @@ class Gossip:
         self._repeated: dict[Key, bytes] = {}  # the tag of a pulse that the latest only repeats
         # Each run of the program counts from a higher number, so that nobody can replay a pulse of
         # an earlier run, such as its goodbye.
-        self._serial = run << 32
+        self._serial = run * _RUN
 
     def sign(self, claim: C, epoch: int = 0, head: Hash = NO_HASH) -> Statement[C]:
         return Statement.sign(self._context.identity, self.room, epoch, head, claim)
@@ -99,9 +102,7 @@ class Gossip:
         }
 
     def chat(self, text: str) -> None:
-        if not 0 < len(text) <= MAX_CHAT:
-            raise Problem("A message has 1 to {most} characters.", most=MAX_CHAT)
-        self.spread(self.sign(Chat(self.next_serial(), text)))
+        self.spread(self.sign(chat_line(self.next_serial(), text)))
 
     def pulse_of(self, key: Key) -> Pulse | None:
         statement = self.pool.get(Pulse, key)
@@ -114,6 +115,11 @@ class Gossip:
     def is_running(self, key: Key) -> bool:
         """Whether a player's pulses keep coming, whatever they say."""
         return self._context.clock.now - self._pulsed.get(key, -math.inf) < PLAYER_SILENCE
+
+    def has_just_resumed(self, key: Key) -> bool:
+        """As far as a player's latest pulse tells."""
+        pulse = self.pulse_of(key)
+        return pulse is not None and pulse.serial > _RUN and pulse.serial % _RUN <= _FIRST_SERIALS
 
     def forget(self, key: Key) -> None:
         self._pulsed.pop(key, None)
@@ -142,6 +148,12 @@ class Gossip:
     def _hears(self, listener: Key, author: Key) -> bool:
         pulse = self.pulse_of(listener)
         return pulse is not None and author in pulse.links
+
+
+def chat_line(serial: int, text: str) -> Chat:
+    if not 0 < len(text) <= MAX_CHAT:
+        raise Problem("A message has 1 to {most} characters.", most=MAX_CHAT)
+    return Chat(serial, text)
 
 
 def status_of(

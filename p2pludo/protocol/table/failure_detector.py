@@ -79,6 +79,14 @@ class FailureDetector:
         self._grudges.clear()
         self._time(())
 
+    def restart_timed_choices(self) -> None:
+        """Without a quorum the chooser's own timer stands still, and so the time must not count."""
+        for debt in (*self._owed_since, *self._owed_before):
+            if debt.needs_person and not debt.is_untimed:
+                self._owed_before.pop(debt, None)
+                if debt in self._owed_since:
+                    self._owed_since[debt] = self._clock.play
+
     def reachable(self) -> tuple[Key, ...]:
         """The members who are heard, and have neither an overdue debt nor a grudge against them."""
         failing = self._grudges | self._overdue()

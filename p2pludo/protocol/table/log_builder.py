@@ -43,7 +43,7 @@ class LogBuilder:
         self.reports = CheatReports(context, ledger, gossip.pool, signer)
         self._context = context
         self._ledger = ledger
-        self._gossip = gossip
+        self.gossip = gossip
         self._pool = gossip.pool
         self._signer = signer
         self._told: set[tuple[type, str]] = set()
@@ -70,7 +70,7 @@ class LogBuilder:
             self._signer.remember(statement)
         if is_act and statement.head != state.head:
             self._make_room(statement)
-        self._gossip.spread(statement, source)
+        self.gossip.spread(statement, source)
         # After a change the roller's time is short (see `failure_detector`), too short to wait for
         # a status if a cheat has kept its share from the roller alone.
         if isinstance(statement.claim, Share) and self._ledger.entries[-1].change:

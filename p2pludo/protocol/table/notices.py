@@ -19,9 +19,21 @@ class Notices:
         self._ledger = ledger
         self._detector = detector
         self._policy = policy
-        self._votes: set[tuple[Key, Key]] = set()  # who wants whom removed
+        self._votes: list[tuple[Key, Key]] = []  # who wants whom removed
 
-    def review(self, pausers: Iterable[Key], able: Iterable[Key], stuck: bool) -> None:
+    @property
+    def votes(self) -> tuple[KickWanted, ...]:
+        name = self._ledger.state.name
+        return tuple(KickWanted(name(voter), name(target)) for voter, target in self._votes)
+
+    def review(
+        self,
+        pausers: Iterable[Key],
+        able: Iterable[Key],
+        stuck: bool,
+        awaited: Iterable[Key] = (),
+        deserted: bool = False,
+    ) -> None:
         state, leaving = self._ledger.state, self._policy.consenting()
         unable = set(state.seating.members) - set(able)
         missing = (unable if stuck else unable & self._detector.standstill.culprits()) - leaving
@@ -29,16 +41,15 @@ class Notices:
         # to do. They are told whom they wait for, so that they can kick them.
         if not state.actor and not state.game.over:
             missing |= set(filter(state.racing_seats, unable))
-        self._post(Paused, pausers)
-        self._post(Stalled, () if missing else set(self._detector.late()) - leaving)
-        self._post(Waiting, missing)
+        self._post(Paused(state.names(pausers), state.names(awaited)))
+        self._post(Stalled(state.names(() if missing else set(self._detector.late()) - leaving)))
+        self._post(Waiting(state.names(missing), deserted))
         self._post_votes()
 
-    def _post(self, kind: type[Paused | Stalled | Waiting], keys: Iterable[Key]) -> None:
-        names = self._ledger.state.names(keys)
-        if names != self.standing[kind]:
-            self.standing[kind] = names
-            self._context.emit(kind(names))
+    def _post(self, notice: Paused | Stalled | Waiting) -> None:
+        if notice.players != self.standing[type(notice)]:
+            self.standing[type(notice)] = notice.players
+            self._context.emit(notice)
 
     def _post_votes(self) -> None:
         state = self._ledger.state
@@ -51,4 +62,4 @@ class Notices:
         for voter, target in votes:
             if (voter, target) not in self._votes and target not in self._policy.exits():
                 self._context.emit(KickWanted(state.name(voter), state.name(target)))
-        self._votes = set(votes)
+        self._votes = votes

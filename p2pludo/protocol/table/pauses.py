@@ -5,21 +5,30 @@ again as often as it is overruled. So once the game has stood still for `LONGEST
 to continue is against the *holder*, and no longer against one pause. If all the others who are
 there have cast it, the holder's pauses count for nothing until `PAUSE_BAR` has passed. If the
 holder is no longer heard, one vote is enough. Whoever still wants to wait can pause in their turn.
+
+People pause, quit, and come back the next day, so a pause must outlast every peer. Each peer saves
+the pulses that begin and end one, the others' too, and after a restart goes by those until it
+hears newer ones.
 """
 
 import math
+from collections.abc import Iterable
 
+from p2pludo.protocol.effects import Save, Sync
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.failure_detector import FailureDetector
-from p2pludo.protocol.timeouts import CLOCK_MARGIN, LONGEST_STANDSTILL, PAUSE_BAR, PAUSE_ECHO
-from p2pludo.protocol.wire.claims import PauseId
+from p2pludo.protocol.timeouts import CLOCK_MARGIN, LONGEST_STANDSTILL, PAUSE_BAR, PAUSE_ECHO, TICK
+from p2pludo.protocol.wire.claims import PauseId, Pulse, Stance
 from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.messages import Said
+from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import Problem
 from p2pludo.rules.board import MAX_SEATS
 
 _EVERY_PAUSE = 0  # in place of a pause's number
+_ROLLS_IN_FLIGHT = 2  # that can end during a pause, or be missing from the journal after a crash
 
 
 class Pauses:
@@ -40,6 +49,9 @@ class Pauses:
         self._voted_at = -math.inf
         self._ended: list[PauseId] = []  # they stay over, even if the votes for that go missing
         self._barred_until: dict[Key, float] = {}
+        self._recalled: dict[Key, tuple[Pulse, int]] = {}  # from the journal, with the roll then
+        self._saved: dict[Key, tuple[int, tuple[PauseId, ...]]] = {}  # each one's pause and votes
+        self._saved_at = -math.inf
 
     def review(self) -> tuple[Key, ...]:
         """Stop or start the clock, and return who has paused the table.
@@ -81,6 +93,51 @@ class Pauses:
         self._votes = [pause for pause in overrulings if pause.number != _EVERY_PAUSE]
         self.overrulings = tuple(self._votes)
 
+    def recall(self, pulse: Statement[Pulse]) -> None:
+        """Take up a pulse that an earlier run saved."""
+        key, stance = pulse.author, pulse.claim.wish
+        assert isinstance(stance, Stance)
+        self._saved[key] = self._worth_saving(key, stance)
+        if key == self._me:
+            self.own = stance.pause
+            self.restore(stance.overrulings)
+        else:
+            self._recalled[key] = pulse.claim, self._ledger.state.number
+
+    def save(self) -> None:
+        """Save the pulses that have changed: the others' once a tick, or a cheat could flood it."""
+        now = self._context.clock.now
+        is_due = self._gossip.gone or now >= self._saved_at + TICK
+        for key in self._ledger.state.seating.members if is_due else (self._me,):
+            pulse = self._gossip.pool.get(Pulse, key)
+            if (
+                pulse
+                and pulse.claim is self._latest_pulse(key)
+                and isinstance(pulse.claim.wish, Stance)
+            ):
+                news = self._worth_saving(key, pulse.claim.wish)
+                if news != self._saved.get(key, (0, ())):
+                    self._saved[key], self._saved_at = news, now
+                    self._context.emit(Save(Said(pulse)), Sync())
+
+    def _worth_saving(self, key: Key, stance: Stance) -> tuple[int, tuple[PauseId, ...]]:
+        return stance.pause, stance.overrulings if key == self._me else ()
+
+    def _latest_pulse(self, key: Key) -> Pulse | None:
+        """A recalled one is out of date once the game has gone on."""
+        heard, (recalled, roll) = self._gossip.pulse_of(key), self._recalled.get(key, (None, 0))
+        if recalled is None or self._ledger.state.number > roll + _ROLLS_IN_FLIGHT:
+            return heard
+        return heard if heard and heard.serial >= recalled.serial else recalled
+
+    def _made_by(self, players: Iterable[Key]) -> list[PauseId]:
+        pulses = {key: self._latest_pulse(key) for key in players}
+        numbers = {
+            key: self.own if key == self._me else pulse and getattr(pulse.wish, "pause", 0)
+            for key, pulse in pulses.items()
+        }
+        return [PauseId(key, number) for key, number in numbers.items() if number]
+
     def _count_votes(self) -> None:
         now, seating = self._context.clock.now, self._ledger.state.seating
         self._barred_until = {key: end for key, end in self._barred_until.items() if now < end}
@@ -92,7 +149,7 @@ class Pauses:
             if self._is_voted_down(holder):
                 self._barred_until[holder] = now + PAUSE_BAR
 
-        made = {PauseId(key, n) for key in seating.members if (n := self._stances.of(key).pause)}
+        made = set(self._made_by(seating.members))
         self._ended = [p for p in self._ended if p in made] + [
             pause
             for pause in sorted(made - set(self._ended), key=lambda pause: pause.player)
@@ -128,9 +185,7 @@ class Pauses:
 
     def _asked(self) -> list[PauseId]:
         """A pause holds even while its player is not heard, since people pause to step away."""
-        present = self._ledger.state.seating.present
-        made = (PauseId(key, n) for key in present if (n := self._stances.of(key).pause))
-        return list(filter(self._stands, made))
+        return list(filter(self._stands, self._made_by(self._ledger.state.seating.present)))
 
     def _echoed(self) -> dict[Key, PauseId]:
         present = self._ledger.state.seating.present

@@ -11,6 +11,7 @@ from p2pludo.protocol.log.ledger import Ledger, are_enough
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table import debts
+from p2pludo.protocol.table.absentees import Absentees
 from p2pludo.protocol.table.catching_up import CatchingUp
 from p2pludo.protocol.table.change_policy import ChangePolicy
 from p2pludo.protocol.table.departures import Departures
@@ -20,12 +21,14 @@ from p2pludo.protocol.table.log_builder import LogBuilder
 from p2pludo.protocol.table.notices import Notices
 from p2pludo.protocol.table.pauses import Pauses
 from p2pludo.protocol.table.signer import Signer
+from p2pludo.protocol.table.tempo import only_bots_race
 from p2pludo.protocol.table.turns import Turns
 from p2pludo.protocol.table.view_change import ViewChange
 from p2pludo.protocol.timeouts import SEAL_WAIT
 from p2pludo.protocol.views import TableView
+from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Act, Chat, Pulse, Stance
+from p2pludo.protocol.wire.claims import Act, Chat, Hurry, Pulse, Stance
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.messages import (
     MAX_STEPS,
@@ -61,7 +64,9 @@ class Table:
         self._stances = detector.stances
         self._departures = Departures(context.me, ledger, signer, policy, self.votes)
         self._notices = Notices(context, ledger, detector, policy)
-        self._catching_up = CatchingUp(context, ledger, gossip, policy, resumed=Run() in records)
+        resumed = Run() in records
+        self._catching_up = CatchingUp(context, ledger, gossip, policy, resumed)
+        self._absentees = Absentees(context, ledger, gossip, self.pauses, resumed)
         self._seals_due: float | None = None  # when it stops waiting for the last seals
         for record in records:
             self._restore(record)
@@ -80,9 +85,18 @@ class Table:
         is_moving = self.signer.may_play and not any(self._notices.standing.values())
         return is_keeper and is_moving and len(state.seating.present) > 2
 
+    @property
+    def can_be_played_out(self) -> bool:
+        """Whether only bots still race, and `Skip` would have the whole table finish at once."""
+        state, standing = self.ledger.state, self._notices.standing
+        all_will_hurry = state.charter.version > versions.FIRST or len(self.players) == 1
+        is_held = standing[Waiting] or set(standing[Paused]) - set(state.names([self._context.me]))
+        return self.signer.is_member and only_bots_race(state) and all_will_hurry and not is_held
+
     def view(self) -> TableView:
+        state, tempo = self.ledger.state, self.turns.tempo
         return TableView(
-            self.ledger.state,
+            state,
             self._context.me,
             self.turns.choice,
             self.turns.countdown,
@@ -91,6 +105,12 @@ class Table:
             self._notices.standing[Waiting],
             self._notices.standing[Paused],
             self.ledger.finished,
+            awaited=state.names(self._absentees.awaited()),
+            missing=state.names(self._absentees.missing()),
+            deserted=self._absentees.is_deserted,
+            votes=self._notices.votes,
+            hold=tempo.hold,
+            can_skip=self.signer.is_member and tempo.can_skip,
         )
 
     def status(self) -> Status:
@@ -104,6 +124,8 @@ class Table:
             self._context.emit(
                 Spoke(self.ledger.state.name(statement.author), statement.claim.text)
             )
+        elif isinstance(statement.claim, Hurry):
+            self.turns.tempo.hear_hurry(statement.author)
         self.update(review=not isinstance(statement.claim, Act))
 
     def answer(self, link: Key, status: Status) -> None:
@@ -171,9 +193,10 @@ class Table:
         match command:
             case commands.Quit():
                 self._departures.quit()
+                self._absentees.stop_waiting()
                 self.gossip.gone = self.turns.is_leaving = True
             case _ if self._context.me not in state.charter.keys:
-                raise Problem("Spectators can only look on.")
+                raise Problem("Spectators can only look on, and chat.")
             case commands.Say(text):
                 self.gossip.chat(text)
                 self._context.emit(Spoke(state.name(self._context.me), text))
@@ -185,6 +208,11 @@ class Table:
                 self.turns.roll()
             case commands.Pause():
                 self.pauses.pause()
+            case commands.Wait():
+                self._absentees.wait()
+            case commands.Skip():
+                self.turns.tempo.skip()
+                self.pauses.own = 0
             case commands.Continue():
                 self.pauses.go_on()
             case commands.Takeover():
@@ -198,16 +226,13 @@ class Table:
             case _:
                 raise Problem("The game is under way: that is for the lobby.")
         self.update()
-        pulse = self.gossip.pool.get(Pulse, self._context.me)
-        if pulse and isinstance(command, commands.Continue):
-            self._context.emit(Save(Said(pulse)), Sync())  # so that a restart brings no pause back
 
     def _restore(self, record: Record) -> None:
         match record:
             case Floor(epoch):
                 self.signer.floor = epoch
-            case Said(Statement(claim=Pulse(wish=Stance(overrulings=overrulings)))):
-                self.pauses.restore(overrulings)
+            case Said(Statement(claim=Pulse(wish=Stance())) as pulse):
+                self.pauses.recall(pulse)
             case Said(statement):
                 self.signer.remember(statement)
                 self.gossip.pool.put(statement)  # the crash may have kept it from the others
@@ -216,9 +241,13 @@ class Table:
                 self.builder.tidy()
 
     def _review(self) -> None:
+        hears_quorum, absentees = self._catching_up.hears_quorum(), self._absentees
+        absentees.review(hears_quorum)
         pausers = self.pauses.review()
         self.policy.review()
-        owed = self._debts()
+        owed = self._debts(hears_quorum)
+        if not hears_quorum:
+            self.detector.restart_timed_choices()
         self.detector.review(owed, self.signer.is_changing)
         self._review_standstill(owed)
         unreliable = self.detector.forgiven | self.detector.standstill.culprits()
@@ -229,13 +258,14 @@ class Table:
         for link in list(self._context.neighbours):
             self.turns_away(link)
         self._name_cheats()
-        self._notices.review(pausers, able, stuck)
+        self._notices.review(pausers, able, stuck, absentees.awaited(), absentees.is_deserted)
+        self.turns.stop_timer(bool(self._notices.standing[Waiting]))
 
-    def _debts(self) -> list[debts.Debt]:
+    def _debts(self, hears_quorum: bool) -> list[debts.Debt]:
         if self.signer.is_changing:
             return self.view_change.debts()
         owed = debts.of_next_step(self.ledger.state, self.builder, self._stances)
-        if self._catching_up.hears_quorum():
+        if hears_quorum:
             return owed
         # Those who are here may have resumed, and then do not play without a quorum.
         return [debt for debt in owed if not self._stances.is_heard(debt.player)]
@@ -266,7 +296,7 @@ class Table:
 
     def _take_stance(self) -> bool:
         """Gather what this peer wants, and pulse if that is due. Returns whether it has changed."""
-        state, preferences = self.ledger.state, self._context.preferences
+        state = self.ledger.state
         if self._context.me not in state.charter.keys:
             return False
         before = self._stances.own
@@ -279,11 +309,12 @@ class Table:
             pause=self.pauses.own,
             honours=self.pauses.honours,
             overrulings=self.pauses.overrulings,
-            manual_roll=preferences.manual_roll and not preferences.autoplay,
+            manual_roll=self.turns.rolls_by_hand,
             stopped=not self.signer.may_play,
             listening=self.signer.floor is None,
         )
         self.gossip.pulse(self._stances.own, self.players, state.epoch)
+        self.pauses.save()
         return self._stances.own != before
 
     def _close(self) -> bool:

@@ -9,7 +9,7 @@ from p2pludo.protocol.log.state import Moment, State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.table.log_builder import LogBuilder
 from p2pludo.protocol.table.signer import Signer
-from p2pludo.protocol.timeouts import LONGEST_HOLD
+from p2pludo.protocol.table.tempo import Tempo
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.protocol.wire.claims import Pass, Play, Seal, Share
 from p2pludo.rules import Problem
@@ -21,6 +21,7 @@ class Turns:
     ) -> None:
         self.choice: Choice | None = None  # what a person here is being asked
         self.is_leaving = False  # the person has quit
+        self.tempo = Tempo(context, ledger, builder.gossip)
         self._context = context
         self._clock = context.clock
         self._ledger = ledger
@@ -29,6 +30,7 @@ class Turns:
         self._moment: Moment | None = None  # what is due
         self._began = 0.0  # when that became due, on the clock's `now`
         self._timer_began = 0.0  # the same on its `play`, which a pause stops
+        self._timer_stopped: float | None = None  # since when the table cannot go on, on `play`
         self._answer: int | None = None  # the number of the move, or 0 to roll
         # The roll that was made for a person who let the timer run out. Its choice is passed too.
         # The seat is noted because, after a rewind, that number may belong to another's roll.
@@ -40,8 +42,19 @@ class Turns:
         state = self._ledger.state
         timer = state.charter.settings.timer
         if timer and (state.is_choice or self.choice):
-            return max(0.0, self._timer_began + timer - self._clock.play)
+            return max(0.0, self._timer_began + timer - self._timer_now)
         return None
+
+    @property
+    def rolls_by_hand(self) -> bool:
+        preferences = self._context.preferences
+        return preferences.manual_roll and not preferences.bot and not self.tempo.is_skipping
+
+    def stop_timer(self, is_stopped: bool) -> None:
+        """Nobody loses a turn for waiting while the table cannot go on."""
+        if not is_stopped:
+            self._timer_began += self._clock.play - self._timer_now
+        self._timer_stopped = self._timer_now if is_stopped else None
 
     def pick(self, pick: Pick) -> None:
         choice = self.choice
@@ -67,8 +80,9 @@ class Turns:
         state = self._ledger.state
         if self._moment != state.moment:
             self._moment = state.moment
-            self._began, self._timer_began = self._clock.now, self._clock.play
+            self._began, self._timer_began = self._clock.now, self._timer_now
             self.choice = self._answer = None
+            self.tempo.follow()
         if not self._is_asked(state):
             self.choice = None
         elif not self.choice and self._signer.may_play:
@@ -93,16 +107,21 @@ class Turns:
             self._signer.sign(claim)
         return claim is not None
 
+    @property
+    def _timer_now(self) -> float:
+        return self._clock.play if self._timer_stopped is None else self._timer_stopped
+
     def _set_alarm(self, state: State) -> None:
         if self.choice:
             if (end := self._timer_end()) is not None:
                 self._clock.wake_at(end)
         elif not self._must_wait_for_shares(state):
-            self._clock.wake_at(self._hold_end(state))
+            self._clock.wake_at(self._began + self.tempo.hold)
 
     def _timer_end(self) -> float | None:
         """When the time for the choice at this keyboard is up. None if no timer is running."""
-        left = self.countdown if self.choice and not self._clock.paused else None
+        is_running = self.choice and not self._clock.paused and self._timer_stopped is None
+        left = self.countdown if is_running else None
         return None if left is None else self._clock.now + left
 
     def _has_run_out(self) -> bool:
@@ -115,12 +134,11 @@ class Turns:
         return is_roller and len(self._builder.shares()) < len(state.owing) - 1
 
     def _is_asked(self, state: State) -> bool:
-        preferences = self._context.preferences
-        wanted = preferences.manual_roll if state.roll else state.is_choice
+        wanted = self.rolls_by_hand if state.roll else state.is_choice
         return (
             wanted
             and state.seat.key == self._context.me
-            and not preferences.autoplay
+            and not self._context.preferences.bot
             and self._answer is None
             and not self._was_rolled_late(state)
             and not self._signer.has_acted
@@ -135,7 +153,7 @@ class Turns:
             return None
         # During a pause no roll begins by itself, but one that has begun is finished.
         # A peer that leaves gives its share at once, so that the roll is not left short.
-        is_due = self._has_held(state) or (self.is_leaving and not rolling)
+        is_due = self._has_held() or (self.is_leaving and not rolling)
         if self._answer is None and (not is_due or (self._clock.paused and not others)):
             return None
         assert state.roll
@@ -156,9 +174,9 @@ class Turns:
             late = Problem("Time ran out. Your pieces block the way, so a move was made for you.")
             self._context.emit(Failed(late))
             move = bots.choose("normal", game)
-        elif self.choice or not self._has_held(state):
+        elif self.choice or not self._has_held():
             return None
-        elif level := state.seat.bot or self._context.preferences.autoplay:
+        elif level := state.seat.bot or self._context.preferences.bot:
             move = bots.choose(level, game)
         else:
             (move,) = game.moves
@@ -167,12 +185,5 @@ class Turns:
     def _was_rolled_late(self, state: State) -> bool:
         return self._rolled_late == (state.number, state.seat)
 
-    def _has_held(self, state: State) -> bool:
-        return self._clock.has_reached(self._hold_end(state))
-
-    def _hold_end(self, state: State) -> float:
-        """Half of the pace goes before a roll and half before its move, so that people see both."""
-        hold = self._context.preferences.pace / 2
-        if len(state.charter.players) > 1:
-            hold = min(hold, LONGEST_HOLD)
-        return self._began + hold
+    def _has_held(self) -> bool:
+        return self._clock.has_reached(self._began + self.tempo.hold)

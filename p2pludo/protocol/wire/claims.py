@@ -277,6 +277,13 @@ class Chat:
     text: Annotated[str, Size(1, MAX_CHAT)]
 
 
+@frozen
+class Hurry:
+    """The author's person wants the rest of the game played at once. Version 1 lacks it."""
+
+    kind: ClassVar = "hurry"
+
+
 Logged = Act | Proposal | Endorsement
 Claim = (
     Logged
@@ -289,6 +296,7 @@ Claim = (
     | CharterSignature
     | Pulse
     | Chat
+    | Hurry
 )
 
 Step = Annotated[tuple[Statement[Logged], ...], Size(1, 7)]
@@ -296,6 +304,8 @@ Seals = Annotated[tuple[Statement[Seal], ...], PerSeat]
 
 
 def is_of_version(claim: object, version: int) -> bool:
-    """Whether a claim has just the fields that it has in this version of the protocol."""
+    """Whether a claim is known to this version of the protocol, and has just its fields."""
+    if isinstance(claim, Hurry):
+        return version > versions.FIRST
     added = getattr(claim, "added", None)
     return added is None or (getattr(claim, added) is None) == (version == versions.FIRST)

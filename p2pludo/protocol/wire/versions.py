@@ -5,7 +5,8 @@ in both versions, so a peer of the first release can sit down with newer ones. T
 in these places, and nowhere else:
 
     wire.rule_records      version 2 names its options
-    wire.claims            its moves name their target, and its handovers reveal old values
+    wire.claims            its moves name their target, its handovers reveal old values, and it
+                           has `Hurry`
     log.state              it allows a pass only where a timer can run out
     log.change_steps       it takes a leave for consent only if the log holds the leave's head
     log.absences           it has rules for a value that is missing from a roll

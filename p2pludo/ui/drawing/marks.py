@@ -9,7 +9,7 @@ from typing import NamedTuple
 from p2pludo.protocol.events import Moved
 from p2pludo.rules import COLOURS, YARD, Game, Move
 from p2pludo.rules.moves import Piece
-from p2pludo.ui.drawing.spans import BOLD, LOUD, Line, Span, ink, solid
+from p2pludo.ui.drawing.spans import BOLD, LOUD, Line, Span, ink, playing, solid
 
 TRAIL, LANDING, CAPTURE = "•", "+", "×"  # noqa: RUF001
 STAR, STACK = "★", "="
@@ -40,7 +40,8 @@ def piece(colour: int) -> Span:
 
 
 def numbered(colour: int, number: int, selected: bool = False) -> Span:
-    return (LOUD, f"»{number}«") if selected else (solid(colour), f"[{number}]")
+    style, text = (LOUD, f"»{number}«") if selected else (solid(colour), f"[{number}]")
+    return playing(style, [number]), text
 
 
 def labels(game: Game, marks: Marks) -> Iterator[Label]:
@@ -64,8 +65,8 @@ def labels(game: Game, marks: Marks) -> Iterator[Label]:
             yield Label(*crowd[0], _alone(game, marks._replace(capture=capture), crowd[0]))
     for colour in game.colours:
         for number in range((game.pieces[colour] or ()).count(YARD)):
-            span = piece(colour) if number else _alone(game, marks, (colour, YARD))
-            yield Label(colour, YARD, span)
+            style, text = piece(colour) if number else _alone(game, marks, (colour, YARD))
+            yield Label(colour, YARD, (playing(style, _numbers(game, marks, (colour, YARD))), text))
 
     if last and marks.hop is not None:
         yield Label(last.game.turn, marks.hop, piece(last.game.turn))
@@ -110,7 +111,7 @@ def _numbers(game: Game, marks: Marks, which: Piece) -> dict[int, Move]:
 def _alone(game: Game, marks: Marks, which: Piece) -> Span:
     (colour, progress), numbers = which, _numbers(game, marks, which)
     if len(numbers) > 1:
-        return solid(colour), "/".join(map(str, numbers))
+        return playing(solid(colour), numbers), "/".join(map(str, numbers))
     for number, move in numbers.items():
         return numbered(colour, number, move == marks.preview)
     if _ended_at(marks.capture, colour, progress):
@@ -137,8 +138,9 @@ def _crowd_labels(game: Game, marks: Marks, crowd: list[Piece]) -> Iterator[Labe
     elif len(crowd) > _LABEL:
         more = len(crowd) - 1
         signs[1:] = (style, "+"), (style, str(more) if more < 10 else "+")
-    for shift, span in enumerate(signs, -1):
-        yield Label(first, progress, span, shift)
+    numbers = _numbers(game, marks, mover) if mover else {}
+    for shift, (look, sign) in enumerate(signs, -1):
+        yield Label(first, progress, (playing(look, numbers), sign), shift)
 
 
 def _trail(colour: int, move: Move) -> Iterator[Label]:

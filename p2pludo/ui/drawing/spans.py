@@ -1,5 +1,6 @@
 """Styled text, measured in a terminal's cells, so that wide characters shift nothing."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from wcwidth import wcwidth
@@ -10,6 +11,7 @@ Span = tuple[str, str]  # a style, as prompt-toolkit spells it, and a text
 Line = list[Span]
 
 PLAIN, BOLD, FAINT, LOUD = "", "bold", "class:faint", "reverse bold"
+_MOVE = "class:move"  # no palette knows it, so it changes no look
 
 # Terminals disagree about the width of joined emoji, skin tones and flags. They agree about the
 # parts, so the parts are shown, and a flag is shown as its two letters.
@@ -27,6 +29,15 @@ def ink(colour: int) -> str:
 def solid(colour: int) -> str:
     """The style of a patch that is filled with it."""
     return f"class:solid{colour}"
+
+
+def playing(style: str, numbers: Iterable[int]) -> str:
+    """The same style, for a cell that stands for these moves when it is clicked."""
+    return style + "".join(f" {_MOVE}{number}" for number in numbers)
+
+
+def moves_in(style: str) -> set[int]:
+    return {int(part.removeprefix(_MOVE)) for part in style.split() if part.startswith(_MOVE)}
 
 
 def steady(text: str) -> str:

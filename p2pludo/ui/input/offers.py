@@ -2,55 +2,86 @@
 
 from collections.abc import Sequence
 
-from p2pludo.bots import LEVELS
 from p2pludo.protocol.events import LobbyView
 from p2pludo.protocol.views import TableView, View
 from p2pludo.protocol.wire.charter import SETTINGS
 from p2pludo.rules import sides
 from p2pludo.rules.options import PRESETS, values_of
-from p2pludo.ui.words.wording import colour_name
+from p2pludo.ui.input import parser
+from p2pludo.ui.words import terms
 
 _VALUES = {
     "preset": tuple(PRESETS),
     "timer": ("off", "15", "30", "45", "60"),
     "seats": ("2", "3", "4", "5", "6"),
 }
+_IN_COMPANY = {"ready", "colour", "set", "bot", "invite", "say", "wait", "kick", "takeover"}
+_FOR_SPECTATORS = {
+    "board",
+    "who",
+    "invite",
+    "history",
+    "score",
+    "rules",
+    "help",
+    "say",
+    "rematch",
+    "quit",
+}
 
 
 def words(view: View | None) -> list[str]:
-    """The commands, the most likely first."""
+    """The commands, the most likely first, in English."""
     if view is None:
         return ["quit"]
     if all(seat.key != view.me or seat.key is None for seat in view.seats):
-        own = []
+        own = _for_spectator(view)
     else:
         own = _in_lobby(view) if isinstance(view, LobbyView) else _at_table(view)
-    looks = ["invite", "who"] if isinstance(view, LobbyView) else ["history", "who", "board"]
+    looks = (
+        ["invite", "who"] if isinstance(view, LobbyView) else ["history", "who", "score", "board"]
+    )
     return list(dict.fromkeys([*own, "help", "rules", *looks, "quit"]))
+
+
+def explained(view: View) -> list[str]:
+    """The commands that `help` lists: all that this person could use at some time."""
+    if isinstance(view, TableView) and not view.has_company and view.is_playing:
+        return [word for word in parser.usage() if word not in _IN_COMPANY]
+    is_seated = any(seat.key == view.me for seat in view.seats)
+    return [word for word in parser.usage() if is_seated or word in _FOR_SPECTATORS]
 
 
 def arguments(view: View | None, typed: Sequence[str]) -> Sequence[str]:
     """What may follow the words that are already there."""
     if view is None:
         return ()
-    match [word.lower() for word in typed]:
+    match [*map(parser.command_word, typed[:1]), *map(str.lower, typed[1:])]:
         case ["kick"]:
             return [seat.name for seat in view.seats if seat.key != view.me]
         case ["kick", *_, last] if isinstance(view, TableView) and last != "--bot":
             return ["--bot"]
         case ["resign"]:
             return [seat.name for seat in view.seats if seat.key == view.me]
-        case ["colour" | "color"] if isinstance(view, LobbyView):
+        case ["colour"] if isinstance(view, LobbyView):
             taken = view.kept_colours | {s.colour for s in view.seats if s.key == view.me}
             seats = sides.open_seats(view.settings.rules, max(len(view.seats), view.size))
-            return [colour_name(colour) for colour in seats if colour not in taken]
+            return [terms.colour_name(colour) for colour in seats if colour not in taken]
         case ["bot"]:
-            return LEVELS
+            return tuple(terms.levels().values())
+        case ["auto"]:
+            return (terms.switches()["off"], *terms.levels().values())
         case ["set"]:
             return (*SETTINGS, "seats")
         case ["set", option] if option in (*SETTINGS, "seats"):
             return _VALUES.get(option) or values_of(option)
     return ()
+
+
+def _for_spectator(view: View) -> list[str]:
+    if isinstance(view, LobbyView):
+        return ["ready", "say"]
+    return ["rematch", "say", "score"] if view.finished else ["say"]
 
 
 def _in_lobby(view: LobbyView) -> list[str]:
@@ -59,23 +90,28 @@ def _in_lobby(view: LobbyView) -> list[str]:
 
 
 def _at_table(view: TableView) -> list[str]:
-    company = len(view.state.charter.keys) > 1
-    playing = not view.finished and view.me in view.state.seating.members
+    company, playing = view.has_company, view.is_playing and not view.finished
+    racing = playing and bool(view.me and view.state.racing_seats(view.me))
     fitting = {
         "yes": view.question is not None,
         "no": view.question is not None,
         "takeover": playing and bool(view.waiting or view.stalled),
         "continue": playing and bool(view.paused),
-        "rematch": view.finished,
+        "wait": playing and bool(view.missing) and not (view.paused or view.waiting),
+        "rematch": view.finished and view.is_playing,
+        "score": view.finished,
+        "skip": view.can_skip,
         "hint": bool(view.choice and view.choice.game.moves and view.settings.hints),
         "say": company,
         "help": True,
         "rules": True,
         "pause": playing and not view.paused,
+        "auto": racing,
+        "pace": playing,
         "history": True,
         "who": True,
         "invite": company,
         "kick": playing and company,
-        "resign": playing,
+        "resign": racing,
     }
     return [word for word, fits in fitting.items() if fits]

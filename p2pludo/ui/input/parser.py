@@ -1,14 +1,18 @@
 """A typed line becomes a command. All three screens take the same lines."""
 
-from enum import StrEnum
+import re
+from enum import Enum, StrEnum
 
 from p2pludo.protocol import commands
 from p2pludo.protocol.commands import Command
 from p2pludo.protocol.wire.claims import MAX_CHAT
 from p2pludo.rules import COLOURS, Problem
 from p2pludo.rules.problem import nearest
+from p2pludo.ui.words import terms
 from p2pludo.ui.words.language import _
-from p2pludo.ui.words.wording import colour_name
+from p2pludo.ui.words.terms import in_english
+
+_SLOWEST_PACE = 3600
 
 
 class Query(StrEnum):
@@ -22,38 +26,47 @@ class Query(StrEnum):
     HELP = "help"
     INVITE = "invite"
     SET = "set"  # with no option, it lists them all
+    PACE = "pace"  # with no number, it says what the pace is
+    SCORE = "score"
 
 
-_BARE: dict[str, Command | Query] = {
+class Nudge(Enum):
+    """A small change of the pace."""
+
+    FASTER = "+"
+    SLOWER = "-"
+
+
+_BARE: dict[str, Command | Query | Nudge] = {
     "ready": commands.Ready(),
     "roll": commands.Roll(),
     "takeover": commands.Takeover(),
     "pause": commands.Pause(),
+    "wait": commands.Wait(),
     "continue": commands.Continue(),
+    "skip": commands.Skip(),
     "rematch": commands.Rematch(),
     "yes": commands.Answer(yes=True),
     "no": commands.Answer(yes=False),
     "quit": commands.Quit(),
     **{query.value: query for query in Query},
+    **{nudge.value: nudge for nudge in Nudge},
 }
-WORDS = (*_BARE, "move", "say", "kick", "resign", "colour", "bot")
+_WITH_MORE = ("move", "say", "kick", "resign", "colour", "bot", "auto", "set", "pace")
+WORDS = tuple(dict.fromkeys([*filter(str.isalpha, _BARE), *_WITH_MORE]))
 _ALIASES = {
     **{"color": "colour", "exit": "quit", "?": "help", "y": "yes", "n": "no"},
-    **{
-        "ja": "yes",
-        "j": "yes",
-        "nein": "no",
-        "hilfe": "help",
-        "bereit": "ready",
-        "invitation": "invite",
-    },
+    **{"ja": "yes", "j": "yes", "nein": "no", "hilfe": "help", "bereit": "ready"},
+    "invitation": "invite",
 }
+_NEVER_GUESSED = ("resign", "kick")  # whoever followed a wrong guess could not undo it
+_LIKENESS = 0.75
 
 
-def parse(line: str) -> Command | Query:
+def parse(line: str) -> Command | Query | Nudge:
     """Raises a `Problem` that says what to type instead."""
     first, rest = _split(line)
-    word = _ALIASES.get(first.lower(), first.lower())
+    word = command_word(first)
     if word.isdecimal():
         word, rest = "move", line.strip()
     match word, rest:
@@ -68,44 +81,78 @@ def parse(line: str) -> Command | Query:
         case "resign", _:
             return commands.Resign(rest or None)
         case "bot", _:
-            return commands.AddBot(rest or "normal")
+            return commands.AddBot(in_english(rest or "normal", terms.levels()))
+        case "auto", _:
+            return _auto(rest)
+        case "pace", _:
+            return commands.Pace(_seconds(rest))
         case "colour", _ if rest:
             colour, name = _split(rest)
             return commands.PickColour(_colour(colour), name or None)
         case "set", _ if len(setting := rest.replace("=", " ").split()) == 2:
-            return commands.Set(*setting)
+            return commands.Set(setting[0], in_english(setting[1], terms.switches()))
     if word not in WORDS and len(rest.split()) > 2:
         raise Problem("There is no command {word!r}. To chat, begin with: say", word=word[:30])
     raise _advice(word)
 
 
+def command_word(typed: str) -> str:
+    """In English, whichever way it was typed."""
+    word = in_english(typed, terms.commands()).lower()
+    return _ALIASES.get(word, word)
+
+
+def could_be_chat(line: str) -> bool:
+    """For a line that is no command: whether it is more likely a remark than a failed command."""
+    first, rest = _split(line)
+    word = command_word(first)
+    if len(line.strip()) > MAX_CHAT or word in _WITH_MORE:
+        return False
+    guess = None if word in WORDS else _guess(word)
+    return guess is None or len(rest.split()) > (2 if guess in _WITH_MORE else 0)
+
+
 def usage() -> dict[str, tuple[str, str]]:
     """For each command, how it is typed and what it does."""
-    return {
-        "ready": ("ready", _("start when everyone else is ready too")),
-        "colour": (_("colour NAME"), _("pick a free colour in the lobby")),
-        "set": (
-            _("set OPTION VALUE"),
-            _("host: change a rule or the table; set alone lists all"),
-        ),
-        "bot": (_("bot [LEVEL]"), _("host: add a bot (easy, normal, hard)")),
-        "move": (_("1, 2... or move N"), _("make that move")),
-        "hint": ("hint", _("rank your moves")),
-        "board": ("board", _("show the board")),
-        "who": ("who", _("show the players and their links")),
-        "invite": ("invite", _("show the invitation, and copy it")),
-        "history": ("history", _("show the last events")),
-        "rules": ("rules", _("explain this table's rules")),
-        "help": ("help", _("list the commands")),
-        "say": (_("say TEXT"), _("chat, in up to {most} characters", most=MAX_CHAT)),
-        "pause": ("pause", _("stop the timers, and wait for everyone")),
-        "continue": ("continue", _("end a pause")),
-        "kick": (_("kick NAME [--bot]"), _("remove a player, or hand their seat to a bot")),
-        "takeover": ("takeover", _("become the host when the host is gone")),
-        "resign": ("resign", _("give up")),
-        "rematch": ("rematch", _("play again at the same table")),
-        "quit": ("quit", _("leave; you can resume later")),
+    forms = {
+        "colour": _("colour NAME"),
+        "set": _("set OPTION VALUE"),
+        "bot": _("bot [LEVEL]"),
+        "move": _("1, 2... or move N"),
+        "say": _("say TEXT"),
+        "pace": _("+, - or pace SECONDS"),
+        "auto": _("auto [LEVEL|off]"),
+        "kick": _("kick NAME [--bot]"),
     }
+    meanings = {
+        "ready": _("start when everyone else is ready too"),
+        "colour": _("pick a free colour in the lobby"),
+        "set": _("host: change a rule or the table; set alone lists all"),
+        "bot": _("host: add a bot (easy, normal, hard)"),
+        "move": _("make that move"),
+        "hint": _("rank your moves"),
+        "board": _("show the board"),
+        "who": _("show who plays and who watches"),
+        "invite": _("show the invitation, and copy it"),
+        "history": _("show the last events"),
+        "score": _("show the wins over all rematches"),
+        "rules": _("explain this table's rules"),
+        "help": _("list the commands"),
+        "say": _("chat, in up to {most} characters", most=MAX_CHAT),
+        "pace": _("play faster or slower"),
+        "skip": _("see the end at once, when no choice is left"),
+        "auto": _("let a bot choose your moves for a while"),
+        "pause": _("stop the timers, and wait for everyone"),
+        "wait": _("pause until those who dropped out are back"),
+        "continue": _("end a pause"),
+        "kick": _("remove a player, or hand their seat to a bot"),
+        "takeover": _("become the host when the host is gone"),
+        "resign": _("give up"),
+        "rematch": _("play again at the same table"),
+        "quit": _("leave; you can resume later"),
+    }
+    forms = terms.commands() | forms
+    return {word: (forms[word], meaning) for word, meaning in meanings.items()}
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -113,19 +160,41 @@ def _split(text: str) -> tuple[str, str]:
     return first, rest.strip()
 
 
+def _auto(text: str) -> commands.Auto:
+    word = in_english(text or "on", terms.levels() | terms.switches())
+    return commands.Auto({"on": "normal", "off": None}.get(word, word))
+
+
+def _seconds(text: str) -> float:
+    number = text.lower().removesuffix("s").strip().replace(",", ".")
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", number) or float(number) > _SLOWEST_PACE:
+        raise Problem(
+            "The pace is 0 to {most} seconds, not {value!r}.", most=_SLOWEST_PACE, value=text[:30]
+        )
+    return float(number)
+
+
 def _colour(word: str) -> int:
-    for colour, name in enumerate(COLOURS):
-        if word.casefold() in (name, colour_name(colour).casefold()):
-            return colour
-    good = ", ".join(map(colour_name, range(len(COLOURS))))
+    if (name := in_english(word, terms.colours())) in COLOURS:
+        return COLOURS.index(name)
+    good = ", ".join(terms.colours().values())
     raise Problem("There is no colour {name!r}. Choose from: {good}.", name=word, good=good)
 
 
+def _guess(word: str) -> str | None:
+    """The command that a word is plainly a typo of."""
+    known = {form: english for english, own in terms.commands().items() for form in (english, own)}
+    swapped = (form for form in known if (form[0], sorted(form)) == (word[:1], sorted(word)))
+    form = next(swapped, None) or nearest(word[:30], known, _LIKENESS)
+    return known[form] if form and known[form] not in _NEVER_GUESSED else None
+
+
 def _advice(word: str) -> Problem:
+    own = terms.commands()
     if word in WORDS:
-        return Problem("Type it like this: {form}", form=usage().get(word, (word,))[0])
-    if guess := nearest(word, WORDS):
+        return Problem("Type it like this: {form}", form=usage().get(word, (own[word],))[0])
+    if guess := _guess(word):
         return Problem(
-            "There is no command {word!r}. Did you mean {guess}?", word=word, guess=guess
+            "There is no command {word!r}. Did you mean {guess}?", word=word, guess=own[guess]
         )
     return Problem("There is no command {word!r}. Type help for a list.", word=word[:30])

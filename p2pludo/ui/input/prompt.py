@@ -8,6 +8,7 @@ from prompt_toolkit.document import Document
 
 from p2pludo.protocol.views import TableView, View
 from p2pludo.ui.input import offers, parser
+from p2pludo.ui.words import terms
 from p2pludo.ui.words.text import harmless, printable
 
 NO_CHOICE = 0  # rolls count from 1
@@ -20,15 +21,20 @@ class Completions(Completer):
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         before, _space, begun = document.text_before_cursor.rpartition(" ")
         typed, view = before.split(), self._view()
-        meanings = {} if typed else parser.usage()
+        usage = {} if typed else parser.usage()
         for word in offers.arguments(view, typed) if typed else self._words(begun, event):
             if word.casefold().startswith(begun.casefold()) and word != begun:
-                meaning = printable(meanings[word][1]) if word in meanings else None
-                yield Completion(harmless(word), -len(begun), printable(word), meaning)
+                _form, meaning = usage.get(parser.command_word(word), ("", ""))
+                yield Completion(harmless(word), -len(begun), printable(word), printable(meaning))
 
     def _words(self, begun: str, event: CompleteEvent) -> list[str]:
-        """An empty line gets a menu only when it is asked for."""
-        return offers.words(self._view()) if begun or event.completion_requested else []
+        """An empty line gets a menu only when it is asked for.
+
+        The English words are completed too, but only where the person's own do not fit.
+        """
+        english = offers.words(self._view()) if begun or event.completion_requested else []
+        own = [terms.commands()[word] for word in english]
+        return own if any(word.startswith(begun.casefold()) for word in own) else english
 
 
 class ChoiceStamp:

@@ -17,7 +17,9 @@ def read_line() -> str | None:
     return data.decode(errors="replace").lstrip("\ufeff").rstrip("\r\n") if data else None
 
 
-async def feed(submit: Callable[[str], None]) -> None:
-    """Pass on each line, until the end of input."""
-    while (line := await trio.to_thread.run_sync(read_line, abandon_on_cancel=True)) is not None:
+async def feed(submit: Callable[[str], None], is_done: Callable[[], bool] = lambda: False) -> None:
+    """Pass on each line. No read begins once `is_done`: it would rob the next screen."""
+    while not is_done():
+        if (line := await trio.to_thread.run_sync(read_line, abandon_on_cancel=True)) is None:
+            return
         submit(line)

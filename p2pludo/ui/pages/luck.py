@@ -8,7 +8,7 @@ from p2pludo.bots.fairness import Dice
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import MAX_NAME
 from p2pludo.ui.drawing.spans import padded
-from p2pludo.ui.words import wording
+from p2pludo.ui.words import landmarks
 from p2pludo.ui.words.language import _
 
 ROWS = 23  # of a screen, less the shell's prompt
@@ -114,7 +114,7 @@ def _mistake(highlight: Highlight, state: State) -> str:
         step=roll.step,
         name=_("{name} (timed out)", name=name) if roll.passed else name,
         points=100 * highlight.cost / CERTAIN,
-        better=wording.route(roll.game, highlight.better),
+        better=landmarks.with_piece(roll.game, highlight.better),
     )
 
 

@@ -1,6 +1,6 @@
 """Several lines at once: the lobby, the position, who is here, the result."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from p2pludo.protocol.events import Choice, LobbyView
@@ -10,13 +10,15 @@ from p2pludo.protocol.timeouts import PULSE_INTERVAL
 from p2pludo.protocol.views import Route, TableView, View
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.protocol.wire.crypto import Key
-from p2pludo.rules import Board, sides
+from p2pludo.rules import Board, Game, Move, sides
 from p2pludo.ui.drawing import board
 from p2pludo.ui.drawing.canvas import USUAL
 from p2pludo.ui.drawing.marks import letter
 from p2pludo.ui.pages.tally import Tally, tallies
-from p2pludo.ui.words import rulebook, wording
-from p2pludo.ui.words.language import _, explain
+from p2pludo.ui.words import rulebook
+from p2pludo.ui.words.language import _, explain, ngettext
+from p2pludo.ui.words.listener import READER
+from p2pludo.ui.words.terms import colour_name, levels
 from p2pludo.ui.words.text import listed
 
 _NOT_HEARD_AFTER = 2.5 * PULSE_INTERVAL  # two pulses in a row have failed to come
@@ -57,10 +59,16 @@ def lobby_warnings(view: LobbyView) -> list[str]:
         )
     if view.outdated:
         found.append(
-            _(
-                "{names} should upgrade p2pludo. Until then this table plays an older protocol, "
-                "in which a cheat can pick between dice, or pass at will.",
+            ngettext(
+                "{names} should upgrade p2pludo.",
+                "{names} should upgrade p2pludo.",
+                len(view.outdated),
                 names=listed(map(view.name, view.outdated)),
+            )
+            + " "
+            + _(
+                "Until then this table plays an older protocol, "
+                "in which a cheat can pick between dice, or pass at will."
             )
         )
     return found
@@ -70,12 +78,21 @@ def next_in_lobby(view: LobbyView) -> str:
     rules, taken = view.settings.rules, len(view.seats)
     if free := _size(view) - taken:
         why = sides.objection(rules, taken) if taken > 1 and not view.size else None
-        return (explain(why) + " " if why else "") + _("Seats still to be taken: {n}.", n=free)
-    if view.me in view.ready or not view.name(view.me):
+        return (explain(why) + " " if why else "") + _more_players(view, free)
+    if not view.name(view.me):
+        return _("You are watching. To take a seat, type ready.")
+    if view.me in view.ready:
         return _("The game starts when everyone is ready.")
     if view.me == view.host:
         return _("Is everyone here? Then type ready. Nobody can join after the start.")
     return _("Type ready to play by these rules.")
+
+
+def _more_players(view: LobbyView, free: int) -> str:
+    waiting = ngettext("Waiting for one more player.", "Waiting for {n} more players.", free)
+    if view.me == view.host:
+        return waiting + " " + _("To add a bot, type bot.")
+    return waiting if view.name(view.me) else waiting + " " + _("To take a seat, type ready.")
 
 
 def colours_of(view: View, seat: Seat) -> tuple[int, ...]:
@@ -93,7 +110,7 @@ def partner_of(view: View, seat: Seat) -> Seat | None:
 
 
 def seat_line(view: View, seat: Seat) -> str:
-    painted = "+".join(f"({letter(c)}) {wording.colour_name(c)}" for c in colours_of(view, seat))
+    painted = "+".join(f"({letter(c)}) {colour_name(c)}" for c in colours_of(view, seat))
     to_move = [_("to move")] * is_to_move(view, seat)
     notes = ", ".join([*seat_notes(view, seat), *partner_notes(view, seat), *to_move])
     return f"{painted:<11} {seat.name}" + (f" [{notes}]" if notes else "")
@@ -104,8 +121,8 @@ def seat_notes(view: View, seat: Seat) -> list[str]:
     notes = {
         **(_standing(view.state, seat) if isinstance(view, TableView) else {}),
         _("you"): seat.key is not None and seat.key == view.me,
-        _("host"): seat.key == view.host,
-        _("{level} bot", level=seat.bot and wording.level_name(seat.bot)): seat.bot is not None,
+        _("host"): seat.key == view.host and (isinstance(view, LobbyView) or view.has_company),
+        _("{level} bot", level=levels().get(seat.bot or "")): seat.bot is not None,
     }
     if isinstance(view, LobbyView):
         notes[_("ready") if view.is_ready(seat) else _("not ready")] = seat.key is not None
@@ -130,7 +147,11 @@ def position(view: TableView) -> list[str]:
     return lines
 
 
-def question(choice: Choice, countdown: float | None) -> list[str]:
+def question(
+    choice: Choice,
+    countdown: float | None,
+    option: Callable[[Game, Move], str] = READER.moves.option,
+) -> list[str]:
     game = choice.game
     timer = " " + _("({n} s)", n=round(countdown)) if countdown else ""
     if not game.moves:
@@ -142,16 +163,17 @@ def question(choice: Choice, countdown: float | None) -> list[str]:
             die=game.die,
         )
         + timer,
-        *(f"  {n}) {wording.option(game, move)}" for n, move in enumerate(game.moves, 1)),
+        *(f"  {n}) {option(game, move)}" for n, move in enumerate(game.moves, 1)),
     ]
 
 
-def who(view: View, routes: Mapping[Key, Route]) -> list[str]:
-    return [
+def who(view: View, routes: Mapping[Key, Route], spectators: Sequence[str] = ()) -> list[str]:
+    seats = [
         seat_line(view, seat)
         + (f" - {_route(routes[seat.key])}" if seat.key and seat.key in routes else "")
         for seat in view.seats
     ]
+    return seats + [_("Watching: {names}", names=listed(spectators))] * bool(spectators)
 
 
 def result(ledger: Ledger, log: Path | None) -> list[str]:
@@ -160,7 +182,25 @@ def result(ledger: Ledger, log: Path | None) -> list[str]:
         *("  " + _tally_line(tally) for tally in tallies(ledger)),
         *([_("The result is unwitnessed.")] if ledger.state.unwitnessed else []),
         *([_("The log is in {path}", path=log)] if log else []),
+        *(missed_the_end(ledger.state) if log else []),
     ]
+
+
+def after_the_game(view: TableView) -> str:
+    if view.is_playing:
+        return _("Type rematch or quit.")
+    if view.me in view.state.charter.keys:
+        return _("You have left the table. Type quit.")
+    return _("To take a seat in the next game, type rematch.")
+
+
+def missed_the_end(state: State) -> list[str]:
+    absent = state.names(set(state.seating.members) - set(state.seating.present))
+    advice = _(
+        "{names} missed the end. Send them the log, to open with: p2pludo resume FILE",
+        names=listed(absent),
+    )
+    return [advice] if absent else []
 
 
 def _size(view: View) -> int:

@@ -12,7 +12,7 @@ from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.ui.pages import stall_report
-from p2pludo.ui.words import rulebook, wording
+from p2pludo.ui.words import rulebook, terms, wording
 from p2pludo.ui.words.language import _
 from p2pludo.ui.words.text import listed
 
@@ -170,7 +170,7 @@ def _who(seat: Seat) -> str:
         if seat.key
         else _("{level} bot", level=seat.bot)
     )
-    return f"{wording.colour_name(seat.colour):<8}{seat.name} ({holder})"
+    return f"{terms.colour_name(seat.colour):<8}{seat.name} ({holder})"
 
 
 def _ranges(numbers: list[int]) -> str:

@@ -21,4 +21,4 @@ class JsonLines(Screen):
         write({"event": query.value, "lines": lines})
 
     async def read(self) -> None:
-        await stdin.feed(self.submit)
+        await stdin.feed(self.submit, self.is_done)

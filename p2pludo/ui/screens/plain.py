@@ -1,28 +1,41 @@
 """`--ui plain`: the game line by line."""
 
+from functools import partial
+
 from p2pludo.net.invitation import Listening
-from p2pludo.protocol.events import Choice, Event, LobbyView, Over, Started
+from p2pludo.protocol.events import Away, Choice, Event, Home, LobbyView, Over, Started
 from p2pludo.protocol.views import TableView
 from p2pludo.ui.input import stdin
 from p2pludo.ui.input.parser import Query
-from p2pludo.ui.pages import reports
+from p2pludo.ui.pages import reminders, reports, winning
 from p2pludo.ui.screens import output
 from p2pludo.ui.screens.screen import Screen
 from p2pludo.ui.words import invite, rulebook, spoken, wording
+from p2pludo.ui.words.field_numbers import FieldNumbers
 from p2pludo.ui.words.language import _
+from p2pludo.ui.words.listener import Listener
 
 
 class Plain(Screen):
+    _offered_skip = False
+
     def show(self, event: Event) -> None:
-        output.write(self._lines(event))
+        output.write([*self._lines(event), *self._offers(event)])
 
     def answer(self, query: Query, lines: list[str]) -> None:
         output.write(lines)
 
+    def tell(self, text: str) -> None:
+        output.write([text])
+
     async def read(self) -> None:
-        await stdin.feed(self.submit)
+        await stdin.feed(self.submit, self.is_done)
+
+    def before_choice(self, choice: Choice) -> list[str]:
+        return self._board()
 
     def _lines(self, event: Event) -> list[str]:
+        view = self.view()
         match event:
             case Listening():
                 return invite.lines(event)
@@ -35,16 +48,37 @@ class Plain(Screen):
                     _("The game is on ({rules}). Type help for the commands.", rules=rules),
                 ]
             case Choice():
-                view = self.view()
-                countdown = view.countdown if isinstance(view, TableView) else None
                 return [
-                    *(self._board() if event.game.moves else []),
-                    *reports.question(event, countdown),
+                    *(self.before_choice(event) if event.game.moves else []),
+                    *self.question(event),
                 ]
-            case Over() if ledger := (now := self.session.look()).ledger:
-                more = [_("Type rematch or quit.")] if self.takes_input else []
-                return [*self._board(), *reports.result(ledger, now.log), *more]
-        return list(filter(None, [wording.sentence(event)]))
+            case Over() if isinstance(view, TableView):
+                return self._ending(view)
+        return list(filter(None, [wording.sentence(event, self.listener())]))
+
+    def _offers(self, event: Event) -> list[str]:
+        """Each comes once, when there is first a cause for it."""
+        view = self.view()
+        if not isinstance(view, TableView) or not self.takes_input:
+            return []
+        is_new, self._offered_skip = view.can_skip and not self._offered_skip, view.can_skip
+        is_own = isinstance(event, Home) and event.place == winning.own_place(view)
+        if view.can_skip and (is_new or is_own) and not self.session.look().stand_in:
+            return [winning.offer_to_skip(view)]
+        if is_own and not view.state.game.over:
+            return [winning.own_result(view) or ""]
+        return reminders.waiting(view) if isinstance(event, Away) else []
+
+    def _ending(self, view: TableView) -> list[str]:
+        now = self.session.look()
+        assert now.ledger
+        return [
+            *self._board(),
+            *reports.result(now.ledger, now.log),
+            *filter(None, [winning.own_result(view)]),
+            *(winning.score(view, now.winners) if len(now.winners) > 1 else []),
+            *([reports.after_the_game(view)] if self.takes_input else []),
+        ]
 
     def _board(self) -> list[str]:
         view = self.view()
@@ -56,3 +90,18 @@ class Spoken(Plain):
 
     def position(self, view: TableView) -> list[str]:
         return spoken.position(view)
+
+    def listener(self) -> Listener:
+        return Listener.at(self.view(), sees_board=False)
+
+    def before_choice(self, choice: Choice) -> list[str]:
+        return spoken.dangers(choice.game, self._numbers())
+
+    def question(self, choice: Choice) -> list[str]:
+        option = partial(spoken.option, numbers=self._numbers())
+        return reports.question(choice, self._countdown(), option)
+
+    def _numbers(self) -> FieldNumbers:
+        moves = self.listener().moves
+        assert isinstance(moves, FieldNumbers)
+        return moves

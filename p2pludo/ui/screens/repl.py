@@ -10,6 +10,7 @@ from p2pludo.protocol.timeouts import TICK
 from p2pludo.protocol.views import TableView
 from p2pludo.session.session import Session
 from p2pludo.ui.input.prompt import ChoiceStamp, Completions
+from p2pludo.ui.pages import winning
 from p2pludo.ui.screens import bridge, clipboard
 from p2pludo.ui.screens.plain import Plain
 from p2pludo.ui.screens.turn_alert import TurnAlert
@@ -38,7 +39,7 @@ class Repl(Plain):
         prompt.app.before_render += lambda app: alert.follow(self.view())
         try:
             with patch_stdout():
-                while True:
+                while not self.is_done():
                     line = await bridge.wait_for(prompt.prompt_async(handle_sigint=False))
                     self.submit(line, stamp.take())
         except EOFError:
@@ -48,7 +49,10 @@ class Repl(Plain):
 
     def _prompt(self) -> str:
         view = self.view()
-        if not isinstance(view, TableView) or view.state.actor is None:
+        if not isinstance(view, TableView):
             return "> "
+        result = f"{own} " if (own := winning.own_result(view)) else ""
+        if view.state.actor is None:
+            return printable(f"{result}> ")
         timer = " " + _("({n} s)", n=math.ceil(view.countdown)) if view.countdown else ""
-        return printable(f"[{view.state.seat.name}{timer}] > ")
+        return printable(f"{result}[{view.state.seat.name}{timer}] > ")

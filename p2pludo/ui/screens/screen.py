@@ -1,28 +1,33 @@
 """What all screens have in common: typed lines become commands, and queries are answered."""
 
 from abc import ABC, abstractmethod
-from collections import deque
 from dataclasses import replace
 
 import trio
 
 from p2pludo.protocol import commands
-from p2pludo.protocol.events import Event, Failed, LobbyView, Over
+from p2pludo.protocol.commands import Command
+from p2pludo.protocol.events import Choice, Confirm, Event, Failed, LobbyView, Over
 from p2pludo.protocol.views import TableView, View
-from p2pludo.rules import Problem
-from p2pludo.session.session import Session
-from p2pludo.ui.input import parser
-from p2pludo.ui.input.parser import Query
-from p2pludo.ui.pages import reports
-from p2pludo.ui.words import hints, invite, rule_list, rulebook, wording
+from p2pludo.rules import Problem, sides
+from p2pludo.session.session import Session, Snapshot
+from p2pludo.ui.input import parser, second_thoughts
+from p2pludo.ui.input.parser import Nudge, Query
+from p2pludo.ui.input.second_thoughts import SecondThought
+from p2pludo.ui.pages import reminders, reports
+from p2pludo.ui.screens import answers
+from p2pludo.ui.words import terms
 from p2pludo.ui.words.language import _
+from p2pludo.ui.words.listener import Listener
 
-HISTORY = 20  # events
+_PACES = (0.1, 0.25, 0.5, 0.8, 1.2, 1.8, 2.5, 4.0)  # that + and - go through
 
 
 class Screen(ABC):
     def __init__(self, session: Session) -> None:
         self.session = session
+        self.asking: SecondThought | None = None  # what the next line may answer
+        self.wants_seat = False  # a spectator has left in order to come back as a player
         self._done = trio.Event()
         session.subscribe(self._on_event)
 
@@ -42,11 +47,24 @@ class Screen(ABC):
         """The screen's own task. The game is left when it returns."""
         await (self.read() if self.takes_input else trio.sleep_forever())
 
+    def tell(self, text: str) -> None:  # noqa: B027
+        """Show a line that is the screen's own. A script gets none."""
+
     def view(self) -> View | None:
         return self.session.look().view
 
     def position(self, view: TableView) -> list[str]:
         return reports.position(view)
+
+    def listener(self) -> Listener:
+        return Listener.at(self.view())
+
+    def question(self, choice: Choice) -> list[str]:
+        return reports.question(choice, self._countdown(), self.listener().moves.option)
+
+    def _countdown(self) -> float | None:
+        view = self.view()
+        return view.countdown if isinstance(view, TableView) else None
 
     def copy(self, text: str) -> bool:
         """Offer text to the clipboard. False if this screen has no way to."""
@@ -68,77 +86,116 @@ class Screen(ABC):
             await self._done.wait()
             nursery.cancel_scope.cancel()
 
+    def is_done(self) -> bool:
+        return self._done.is_set()
+
     def submit(self, line: str, roll: int | None = None) -> None:
         """Carry out a line. `roll` is the choice that was on the screen when its typing began."""
-        view = self.view()
-        if self._done.is_set():
-            return
-        if not line.strip():
-            if isinstance(view, TableView) and view.choice and not view.choice.game.moves:
-                self.session.command(commands.Roll())
+        if self.is_done():
             return
         try:
-            order = parser.parse(line)
-            if isinstance(order, Query):
-                if view is None:
-                    raise Problem("You are not at a table yet.")
-                self.answer(order, self._look_up(order, view))
-                return
+            command = self._understand(line)
         except Problem as problem:
             self.show(Failed(problem))
             return
-        if isinstance(order, commands.Quit):
+        if isinstance(command, commands.Quit):
             self._done.set()
-        else:
-            self.session.command(
-                replace(order, roll=roll) if isinstance(order, commands.Pick) else order
-            )
+        elif isinstance(command, commands.Pick):
+            self.session.command(replace(command, roll=roll))
+        elif command:
+            self.session.command(command)
+            self._confirm(command)
+
+    def _understand(self, line: str) -> Command | None:
+        """The command that a line calls for now. Anything else is dealt with here."""
+        now, asked, self.asking = self.session.look(), self.asking, None
+        if not line.strip():
+            return asked.command if asked and asked.enter_means_yes else _enter_alone(now.view)
+        try:
+            order = parser.parse(line)
+        except Problem:
+            if self._ask(second_thoughts.about_mistake(line, now.view)):
+                return None
+            raise
+        match order:
+            case commands.Answer(yes) if asked:
+                return asked.command if yes else None
+            case Query():
+                self.answer(order, self._look_up(order, now))
+                return None
+            case Nudge():
+                return commands.Pace(_nudged(now.pace, order))
+            case commands.Ready() | commands.Rematch() if now.watching and now.view:
+                _check_for_a_free_seat(now.view)
+                self.wants_seat = True
+                return commands.Quit()
+            case commands.Kick() | commands.Resign() if now.view:
+                order = _with_seat_in_english(order, now.view)
+        return (
+            None
+            if now.attended and self._ask(second_thoughts.about_command(order, now.view))
+            else order
+        )
+
+    def _ask(self, thought: SecondThought | None) -> bool:
+        if thought and self.session.look().attended:
+            self.asking = thought
+            self.tell(thought.question)
+        return self.asking is not None
+
+    def _confirm(self, command: Command) -> None:
+        """These commands cause no event, so the screen says what came of them."""
+        now = self.session.look()
+        match command:
+            case commands.Pace() if not now.watching and now.view:
+                self.answer(Query.PACE, self._look_up(Query.PACE, now))
+            case commands.Auto(level) if not now.watching and level == now.stand_in:
+                self.tell(reminders.stand_in(level) if level else _("You choose your moves again."))
 
     def _on_event(self, event: Event) -> None:
+        if isinstance(event, Confirm | Over):  # a yes must never answer the wrong question
+            self.asking = None
         self.show(event)
         if isinstance(event, Over) and not self.takes_input:
             self._done.set()
 
-    def _look_up(self, query: Query, view: View) -> list[str]:
-        match query:
-            case Query.BOARD if isinstance(view, LobbyView):
+    def _look_up(self, query: Query, now: Snapshot) -> list[str]:
+        if now.view is None:
+            raise Problem("You are not at a table yet.")
+        match query, now.view:
+            case Query.BOARD, LobbyView() as view:
                 return reports.lobby_lines(view)
-            case Query.BOARD if isinstance(view, TableView):
-                asked = reports.question(view.choice, view.countdown) if view.choice else []
-                return self.position(view) + asked
-            case Query.HINT:
-                return hints.lines(view)
-            case Query.WHO:
-                return reports.who(view, self.session.look().routes())
-            case Query.HISTORY:
-                return self._history()
-            case Query.INVITE:
-                return self._invite()
-            case Query.RULES:
-                return rulebook.teach(view.settings)
-            case Query.SET:
-                return rule_list.of_table(view.settings)
-        return [f"{form:<22}{meaning}" for form, meaning in parser.usage().values()]
+            case Query.BOARD, TableView() as view:
+                return self.position(view) + (self.question(view.choice) if view.choice else [])
+            case Query.INVITE, view:
+                lines, best = answers.invitation(view, now)
+                copied = _("The first join line is on your clipboard, if your terminal allows it.")
+                return [*lines, "", copied] if best and self.copy(best) else lines
+        return answers.look_up(query, now.view, now, self.listener())
 
-    def _invite(self) -> list[str]:
-        invitation = self.session.look().invitation
-        if invitation is None:
-            raise Problem("This game is at one keyboard. To invite friends, use: p2pludo host")
-        listening = invitation()
-        lines, line = invite.lines(listening), invite.best_line(listening)
-        if line and self.copy(line):
-            lines += [
-                "",
-                _("The first join line is on your clipboard, if your terminal allows it."),
-            ]
-        return lines
 
-    def _history(self) -> list[str]:
-        ledger = self.session.look().ledger
-        events = (
-            (event for entry in ledger.entries[-HISTORY:] for event in entry.events)
-            if ledger
-            else ()
-        )
-        lines = deque(filter(None, map(wording.sentence, events)), maxlen=HISTORY)
-        return list(lines) or [_("Nothing has happened yet.")]
+def _enter_alone(view: View | None) -> Command | None:
+    is_roll_due = isinstance(view, TableView) and view.choice and not view.choice.game.moves
+    return commands.Roll() if is_roll_due else None
+
+
+def _nudged(pace: float, nudge: Nudge) -> float:
+    if nudge == Nudge.FASTER:
+        return max((other for other in _PACES if other < pace), default=pace)
+    return min((other for other in _PACES if other > pace), default=pace)
+
+
+def _check_for_a_free_seat(view: View) -> None:
+    if isinstance(view, TableView) and not view.finished:
+        raise Problem("The game is running. When it is over, type rematch to take a seat.")
+    size = view.size if isinstance(view, LobbyView) else 0
+    taken = [s for s in view.seats if isinstance(view, LobbyView) or view.state.seating.can_play(s)]
+    if len(taken) >= (size or max(sides.table_sizes(view.settings.rules))):
+        raise Problem("The table is full. To ask for a seat, chat with: say")
+
+
+def _with_seat_in_english(order: commands.Kick | commands.Resign, view: View) -> Command:
+    """A seat may be named by its colour, in the person's language."""
+    if not order.name or any(seat.name.casefold() == order.name.casefold() for seat in view.seats):
+        return order
+    return replace(order, name=terms.in_english(order.name, terms.colours()))

@@ -1,9 +1,10 @@
-"""The bell and the window's title say when it is your turn."""
+"""The bell and the window's title say when it is your turn. The title keeps your result too."""
 
 from prompt_toolkit.output import Output
 
 from p2pludo.protocol.events import Choice
 from p2pludo.protocol.views import TableView, View
+from p2pludo.ui.pages import winning
 from p2pludo.ui.words.language import _
 from p2pludo.ui.words.text import printable
 
@@ -17,7 +18,9 @@ class TurnAlert:
 
     def follow(self, view: View | None) -> None:
         choice = view.choice if isinstance(view, TableView) else None
-        title = _("Your turn, {name}!", name=choice.player) + " - p2pludo" if choice else "p2pludo"
+        result = winning.own_result(view) if isinstance(view, TableView) else None
+        news = _("Your turn, {name}!", name=choice.player) if choice else result
+        title = f"{news} - p2pludo" if news else "p2pludo"
         if title != self._title:
             self._title = title
             self._output.set_title(printable(title))

@@ -3,19 +3,19 @@
 from p2pludo.bots.advice import Why, advise
 from p2pludo.protocol.views import TableView, View
 from p2pludo.rules import Problem
-from p2pludo.ui.words import wording
 from p2pludo.ui.words.language import _
+from p2pludo.ui.words.listener import READER, MoveWords
 
 
-def lines(view: View) -> list[str]:
+def lines(view: View, moves: MoveWords = READER.moves) -> list[str]:
     if not view.settings.hints:
-        raise Problem("The host has switched hints off for this table.")
+        raise Problem("Hints are switched off for this game.")
     if not isinstance(view, TableView) or not view.choice or not view.choice.game.moves:
         raise Problem("There is no move for you to choose right now.")
     game = view.choice.game
     found = [_("Your chance at place {n} after each move, best first:", n=len(game.ranking) + 1)]
     for move, chance, why in advise(game):
-        number, route = game.moves.index(move) + 1, wording.route(game, move)
+        number, route = game.moves.index(move) + 1, moves.route(game, move)
         found.append(f"  {number}) {chance / 1e6:>5.1%}  {route}: {_reason(why)}")
     return found
 

@@ -3,6 +3,7 @@
 from p2pludo.net import codes
 from p2pludo.net.address import Address
 from p2pludo.net.invitation import Listening, Reach
+from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.ui.words.language import _
 
 
@@ -21,20 +22,29 @@ def lines(listening: Listening) -> list[str]:
     return [line for part in (*found, _advice(listening)) for line in part]
 
 
-def best_line(listening: Listening) -> str | None:
+def for_latecomers(listening: Listening) -> list[str]:
+    line = best_line(listening, "watch")
+    return [_("The game has begun, so whoever is new can only watch:"), f"  {line}"] if line else []
+
+
+def best_line(listening: Listening, command: str = "join") -> str | None:
     """The one line to send, if only one is sent."""
     if listening.words:
-        relays = "".join(f" --relay {_for_any_shell(relay)}" for relay in listening.relays)
-        return f"p2pludo join {listening.words}{relays}"
-    lines = (join_line(address, listening.code) for address, _reach in listening.invitations)
+        return words_line(listening.words, listening.relays, command)
+    lines = (join_line(way.address, listening.code, command) for way in listening.invitations)
     return next(lines, None)
 
 
-def join_line(address: Address, code: str | None) -> str:
+def words_line(words: WordInvitation, relays: tuple[Address, ...], command: str) -> str:
+    flags = "".join(f" --relay {_for_any_shell(relay)}" for relay in relays)
+    return f"p2pludo {command} {words}{flags}"
+
+
+def join_line(address: Address, code: str | None, command: str = "join") -> str:
     """It pastes as it is into bash, zsh, PowerShell and cmd."""
     where = _for_any_shell(address)
     safe = codes.for_any_shell(code) if code else None
-    return f"p2pludo join {where} --code {safe}" if safe else f"p2pludo join {where}"
+    return f"p2pludo {command} {where}" + (f" --code {safe}" if safe else "")
 
 
 def _for_any_shell(address: Address) -> str:

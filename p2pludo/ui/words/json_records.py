@@ -93,6 +93,8 @@ def _of_waiting(event: Event) -> JsonObject | None:
             return {"event": "waiting", "players": players}
         case events.Paused(players):
             return {"event": "paused", "players": players}
+        case events.SkipWanted(player):
+            return {"event": "skip", "player": player}
         case events.KickWanted(player, target):
             return {"event": "vote", "player": player, "target": target}
         case events.Confirm():
@@ -120,8 +122,11 @@ def _of_this_peer(event: Event, log: Path | None) -> JsonObject:
             return {"event": "split", "player": player}
         case events.RematchOffered(player):
             return {"event": "rematch", "player": player}
-        case events.Spoke(player, text):
-            return {"event": "chat", "player": player, "text": text}
+        case events.Spoke(player, text, is_spectator):
+            more = {"spectator": True} if is_spectator else {}
+            return {"event": "chat", "player": player, "text": text, **more}
+        case events.Spectating(player, has_left):
+            return {"event": "spectator", "player": player, "watching": not has_left}
         case events.Failed(problem):
             return {"event": "error", "message": str(problem)}
         case events.Over(ranking, head, unwitnessed, partners):

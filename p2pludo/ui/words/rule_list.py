@@ -31,15 +31,19 @@ def of_table(settings: Settings) -> list[str]:
     ]
 
 
-def _presets() -> list[str]:
-    meanings = {
+def presets() -> dict[str, str]:
+    """What each is, in a few words."""
+    return {
         "official": _("Mensch ärgere Dich nicht, by the rules in the box"),
         "casual": _("the same with fewer musts and fairer dice, until the first is home"),
         "quick": _("two pieces each and three tries: a quarter as long"),
         "ludo": _("the English game, with barriers and the rule of three sixes"),
         "mobile": _("Ludo as phone apps play it, with stars and extra rolls"),
     }
-    return [f"  {name:<10}{meanings[name]}" for name in PRESETS]
+
+
+def _presets() -> list[str]:
+    return [f"  {name:<10}{presets()[name]}" for name in PRESETS]
 
 
 def _options(rules: Rules) -> list[str]:

@@ -1,58 +1,15 @@
-"""One wording of events, moves and reasons, for every screen."""
+"""One wording of events and reasons, for every screen."""
 
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
-from p2pludo.rules import YARD, Board, Game, Move, Reason
+from p2pludo.rules import Board, Game, Move, Reason
+from p2pludo.ui.words import hold_ups
 from p2pludo.ui.words.language import _, explain
+from p2pludo.ui.words.listener import READER, Listener
 from p2pludo.ui.words.text import listed
 
 _FORCING = (Reason.MUST_CAPTURE, Reason.MUST_ENTER, Reason.CLEAR_START)
-
-
-def colour_name(colour: int) -> str:
-    return (_("red"), _("blue"), _("green"), _("yellow"), _("purple"), _("cyan"))[colour]
-
-
-def level_name(level: str) -> str:
-    return {"easy": _("easy"), "normal": _("normal"), "hard": _("hard")}[level]
-
-
-def field(board: Board, progress: int) -> str:
-    if board.centre and progress >= board.goal:
-        lane = _("lane {letter}", letter=board.letter(progress))
-        return _("centre") if progress == board.last else lane
-    if progress >= board.goal:
-        return _("goal {letter}", letter=board.letter(progress))
-    return {YARD: _("yard"), 0: _("start")}.get(progress) or _("field {n}", n=progress)
-
-
-def route(game: Game, move: Move) -> str:
-    source, target = (field(game.board, progress) for progress in move)
-    if move.target < move.source:
-        return _("{source} back to {target}", source=source, target=target)
-    return _("{source} to {target}", source=source, target=target)
-
-
-def option(game: Game, move: Move) -> str:
-    """A move that can be chosen, with what it would bring about."""
-    if victim := game.victim(move):
-        return _(
-            "{route}, captures {colour}", route=route(game, move), colour=colour_name(victim[0])
-        )
-    if game.at_risk is not None:
-        return _(
-            "{route}, but you lose the piece on {field} for not capturing",
-            route=route(game, move),
-            field=field(game.board, game.at_risk),
-        )
-    if game.board.is_shelter(move.target) and move.source != YARD:
-        return _("{route}, a shelter", route=route(game, move))
-    if game.board.on_track(move.target) and move.target in (game.pieces[game.turn] or ()):
-        if game.rules.stacks == "barrier" and not game.board.is_shelter(move.target):
-            return _("{route}, makes a barrier", route=route(game, move))
-        return _("{route}, joins your piece", route=route(game, move))
-    return route(game, move)
 
 
 def reasons(game: Game, die: int) -> list[str]:
@@ -70,10 +27,18 @@ def reasons(game: Game, die: int) -> list[str]:
     return list(dict.fromkeys(_refusal(game.board, *each, lapsed) for each in telling))
 
 
-def sentence(event: Event) -> str | None:
+def sentence(event: Event, listener: Listener = READER) -> str | None:
     """What to tell a person about an event, if it is one to put in a line."""
-    of_log = _of_dropout(event) or _of_play(event) or _of_change(event)
-    return of_log or _of_this_peer(event) or _of_relays(event)
+    if isinstance(event, events.RollDisturbed):
+        return _disturbed_in_log(event) if listener.reads_a_log else _disturbed(event)
+    return (
+        _of_dropout(event)
+        or _of_play(event, listener)
+        or _of_change(event)
+        or hold_ups.sentence(event, listener)
+        or _of_this_peer(event, listener)
+        or _of_relays(event)
+    )
 
 
 def _is_parked(game: Game, progress: int) -> bool:
@@ -126,24 +91,19 @@ def _roll(event: events.Rolled) -> str:
     return _("{name} rolls a {die} and cannot move{notes}.", **values)
 
 
-def _of_play(event: Event) -> str | None:
+def _of_play(event: Event, listener: Listener) -> str | None:
     match event:
         case events.Rolled():
             return _roll(event)
         case events.Begins(player):
             return _("{name} begins.", name=player)
-        case events.Moved(player, move, None, game):
-            return _("{name} moves from {route}.", name=player, route=route(game, move))
-        case events.Moved(player, move, captured, game):
-            return _(
-                "{name} moves from {route} and captures {victim}!",
-                name=player,
-                route=route(game, move),
-                victim=captured,
-            )
+        case events.Moved():
+            return listener.moves.moved(event)
+        case events.Penalised():
+            return listener.moves.penalised(event)
         case events.Passed(player, "timeout"):
             return _("{name} ran out of time, and the turn passes.", name=player)
-        case events.Passed(player, "away", None, bars=True):
+        case events.Passed(player, "away", None, bars=True) if listener.has_say:
             return _(
                 "{name} is away, and is skipped. Their pieces block the way. "
                 "To get past: kick {name}",
@@ -153,12 +113,8 @@ def _of_play(event: Event) -> str | None:
             return _("The bot begins with the next turn of {name}.", name=player)
         case events.Passed(player, "away", None):
             return _("{name} is away, and is skipped.", name=player)
-        case events.Penalised(player, progress, game):
-            return _(
-                "{name} missed a capture, so the piece on {field} goes back to the yard.",
-                name=player,
-                field=field(game.board, progress),
-            )
+        case events.Home(player, 1):
+            return _("{name} is home first, and wins!", name=player)
         case events.Home(player, place):
             return _("{name} is home, in place {place}!", name=player, place=place)
     return None
@@ -192,6 +148,24 @@ def _of_dropout(event: Event) -> str | None:
     return None
 
 
+def _disturbed(event: events.RollDisturbed) -> str:
+    names = listed(event.players)
+    return {
+        "forfeited": _("{names} lost the connection, and with it the roll.", names=names),
+        "redrawn": _("That roll does not count, and is made again."),
+        "reduced": _("{names} lost the connection. The game goes on.", names=names),
+    }[event.how]
+
+
+def _disturbed_in_log(event: events.RollDisturbed) -> str:
+    values = {"names": listed(event.players), "n": event.number}
+    return {
+        "forfeited": _("{names} forfeited roll {n}.", **values),
+        "redrawn": _("Roll {n} is void, and is drawn again.", **values),
+        "reduced": _("Roll {n} goes on without {names}.", **values),
+    }[event.how]
+
+
 def _removal(event: events.Removed) -> str:
     name = event.player
     text = {
@@ -216,7 +190,9 @@ def _of_change(event: Event) -> str | None:
         case events.NewHost(player):
             return _("{name} is the host now.", name=player)
         case events.Cheated(player, conflict=True):
-            return _("{name} cheated, by signing two different things for one step.", name=player)
+            return _(
+                "{name} cheated, by signing two things that contradict each other.", name=player
+            )
         case events.Cheated(player):
             return _("{name} cheated, by signing something illegal.", name=player)
         case events.Unwitnessed(players):
@@ -224,63 +200,32 @@ def _of_change(event: Event) -> str | None:
                 "From here the game is unwitnessed: {names} went on without a majority.",
                 names=listed(players),
             )
-        case events.RollDisturbed(number, "forfeited", players):
-            return _("{names} forfeited roll {n}.", names=listed(players), n=number)
-        case events.RollDisturbed(number, "redrawn"):
-            return _("Roll {n} is void, and is drawn again.", n=number)
-        case events.RollDisturbed(number, "reduced", players):
-            return _("Roll {n} goes on without {names}.", n=number, names=listed(players))
     return None
 
 
-def _of_this_peer(event: Event) -> str | None:
+def _of_this_peer(event: Event, listener: Listener) -> str | None:
     match event:
+        case events.Spoke(player, text, is_spectator=True):
+            return "<" + _("{name}, watching", name=player) + f"> {text}"
         case events.Spoke(player, text):
             return f"<{player}> {text}"
         case events.Failed(problem):
             return explain(problem)
-        case events.Stalled(players) if players:
-            return _("Waiting for {names}...", names=listed(players))
-        case events.Waiting(()):
-            return _("The table can go on.")
-        case events.Waiting(players):
-            return _(
-                "The table cannot go on without {names}. Wait, or type takeover or kick NAME.",
-                names=listed(players),
-            )
-        case events.Paused(()):
-            return _("The game continues.")
-        case events.Paused(players):
-            return _(
-                "Paused by {names}, until they or a majority type continue. "
-                "After 5 minutes the others are enough.",
-                names=listed(players),
-            )
-        case events.KickWanted(player, target):
-            return _(
-                "{name} votes to remove {target}, which takes a majority. To agree: kick {target}",
-                name=player,
-                target=target,
-            )
-        case events.Confirm(without, only_seal=True):
-            return _(
-                "The game is decided, but {names} did not sign its end. The result stands. "
-                "Finish without them? Type yes or no.",
-                names=listed(without),
-            )
-        case events.Confirm(without):
-            return _(
-                "There is no majority. Remove {names} and go on? The result will be marked "
-                "unwitnessed, and they can never return. Type yes or no.",
-                names=listed(without),
-            )
-        case events.Rewound(steps):
-            return _("The table went on while you were cut off. Steps taken back: {n}.", n=steps)
+        case events.Spectating(player, has_left=True):
+            return _("{name} has stopped watching.", name=player)
+        case events.Spectating(player):
+            return _("{name} is watching.", name=player)
+        case events.SkipWanted(player):
+            return _("{name} wants to skip to the end.", name=player)
+        case events.Rewound():
+            return _("The table went on while you were cut off, so the last you saw is taken back.")
         case events.SplitOff(player):
             return _(
                 "{name} went on unwitnessed, in a game that will never join this one again.",
                 name=player,
             )
+        case events.RematchOffered(player) if not listener.has_say:
+            return _("{name} wants a rematch.", name=player)
         case events.RematchOffered(player):
             return _("{name} wants a rematch. Type rematch to play again.", name=player)
     return None

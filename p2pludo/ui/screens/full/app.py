@@ -22,6 +22,7 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.layout.processors import BeforeInput
 
+from p2pludo.protocol.events import Choice
 from p2pludo.protocol.timeouts import TICK
 from p2pludo.ui.drawing.spans import BOLD
 from p2pludo.ui.screens import bridge
@@ -37,8 +38,16 @@ _FRAME = 1 / 40  # seconds
 class TerminalApp:
     """Keys are handled outside trio's tasks, so what they ask for goes through `later`."""
 
-    def __init__(self, scene: Callable[[], Scene], buffer: Buffer, keys: KeyBindings) -> None:
+    def __init__(
+        self,
+        scene: Callable[[], Scene],
+        buffer: Buffer,
+        keys: KeyBindings,
+        click: Callable[[Choice, set[int]], None] | None = None,
+    ) -> None:
+        """`click` is given the choice on the screen, and the moves of the clicked cell."""
         self._scene = scene
+        self._click = click
         self._drawn = Scene()
         self._rest = trio.CancelScope()
         self._asked, self._to_do = trio.open_memory_channel[Callable[[], None]](math.inf)
@@ -48,6 +57,8 @@ class TerminalApp:
             palette.style(depth),
             key_bindings=merge_key_bindings([keys, _ways_out(buffer)]),
             full_screen=True,
+            # While the program has the mouse, the terminal does not select text with it.
+            mouse_support=Condition(lambda: self._drawn.clickable is not None),
             color_depth=depth,
             min_redraw_interval=_FRAME,
             terminal_size_polling_interval=TICK if sys.platform == "win32" else None,
@@ -94,9 +105,15 @@ class TerminalApp:
     def _take_scene(self, app: Application[None]) -> None:
         self._drawn = self._scene()
 
+    def _clicked(self, numbers: set[int]) -> None:
+        if self._click and (choice := self._drawn.clickable):
+            self._click(choice, numbers)
+
     def _layout(self, buffer: Buffer) -> Layout:
         above = Surface(
-            lambda width, height: picture(self._drawn, width, height + BELOW), Dimension()
+            lambda width, height: picture(self._drawn, width, height + BELOW),
+            Dimension(),
+            self._clicked,
         )
         prompt = BufferControl(buffer, input_processors=[BeforeInput([(BOLD, "> ")])])
         below = Surface(lambda width, height: [toolbar(self._drawn, width)], Dimension.exact(1))

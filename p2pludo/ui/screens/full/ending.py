@@ -7,12 +7,13 @@ from p2pludo.rules.bag import FACES
 from p2pludo.ui.drawing import marks
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, padded, paragraph
 from p2pludo.ui.pages.tally import tallies
+from p2pludo.ui.pages.winning import Winners, wins
 from p2pludo.ui.words.language import _
 
 _WIDEST = 44
 
 
-def ending(view: TableView, ledger: Ledger, width: int) -> list[Line]:
+def ending(view: TableView, ledger: Ledger, width: int, winners: Winners = ()) -> list[Line]:
     rows, width = tallies(ledger), min(width, _WIDEST)
     name, *partner = (_winner(view, row.seat) for row in rows if row.place == 1)
     headline = (
@@ -25,8 +26,9 @@ def ending(view: TableView, ledger: Ledger, width: int) -> list[Line]:
         lines += paragraph(_("The result is unwitnessed."), width, BOLD)
 
     took, lost = " " + _("captured"), " " + _("lost")
-    named = max(width - len("1. (R) ") - len(took + lost), 4)
-    lines += [[], [(FAINT, " " * (len("1. (R) ") + named) + took + lost)]]
+    won, counts = " " + _("wins") if len(winners) > 1 else "", wins(winners)
+    named = max(width - len("1. (R) ") - len(took + lost + won), 4)
+    lines += [[], [(FAINT, " " * (len("1. (R) ") + named) + took + lost + won)]]
     for row in rows:
         lines.append(
             [
@@ -34,6 +36,7 @@ def ending(view: TableView, ledger: Ledger, width: int) -> list[Line]:
                 marks.piece(row.seat.colour),
                 (BOLD if row.place == 1 else PLAIN, " " + padded(row.seat.name, named)),
                 (PLAIN, f"{row.captures:>{len(took)}}{row.losses:>{len(lost)}}"),
+                (BOLD, f"{counts[row.seat.name]:>{len(won)}}" if won else ""),
             ]
         )
 
@@ -41,8 +44,8 @@ def ending(view: TableView, ledger: Ledger, width: int) -> list[Line]:
     faces = "".join(f"{face:>{column}}" for face in FACES)
     lines += [[], [(FAINT, padded(_("dice"), len("1. (R)")) + faces)]]
     for row in rows:
-        counts = "".join(f"{count:>{column}}" for count in row.dice)
-        lines.append([(PLAIN, "   "), marks.piece(row.seat.colour), (PLAIN, counts)])
+        rolled = "".join(f"{count:>{column}}" for count in row.dice)
+        lines.append([(PLAIN, "   "), marks.piece(row.seat.colour), (PLAIN, rolled)])
     return [*lines, []]
 
 

@@ -8,6 +8,7 @@ from p2pludo.ui.drawing import marks
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, paragraph, solid
 from p2pludo.ui.screens.full.scene import RECENT, Scene
 from p2pludo.ui.words import rulebook, wording
+from p2pludo.ui.words.listener import Listener
 
 
 def feed(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
@@ -41,25 +42,36 @@ def rule(width: int) -> Line:
 def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
     """The latest first."""
     colours = {seat.name: seat.colour for seat in view.seats}
-    later = None
+    own = {seat.name for seat in view.seats if seat.key and seat.key == view.me}
+    listener, later = Listener.at(view), None
     for event in scene.recent():
-        if not _goes_without_saying(event, later) and (text := wording.sentence(event)):
+        if not _goes_without_saying(event, later, own) and (
+            text := wording.sentence(event, listener)
+        ):
             colour = colours.get(getattr(event, "player", ""))
             if isinstance(event, Moved | Rolled) and event.game:
                 colour = event.game.turn
             sign = (PLAIN, "!") if colour is None else (solid(colour), marks.letter(colour))
-            routine = isinstance(event, Rolled) or (isinstance(event, Moved) and not event.captured)
-            yield paragraph(text, width, PLAIN if routine else BOLD, [sign, (PLAIN, " ")])
+            yield paragraph(
+                text, width, PLAIN if _is_routine(event) else BOLD, [sign, (PLAIN, " ")]
+            )
         later = event
     if view.state.length < RECENT:
         yield paragraph(rulebook.aim(view.settings.rules), width)
 
 
-def _goes_without_saying(event: Event, later: Event | None) -> bool:
-    """A roll needs no line if its move follows, unless a rule forced or forbade a move."""
+def _is_routine(event: Event) -> bool:
+    if isinstance(event, Moved):
+        source, target = event.move
+        return not (event.captured or source < event.game.board.home <= target)
+    return isinstance(event, Rolled)
+
+
+def _goes_without_saying(event: Event, later: Event | None, own: set[str]) -> bool:
+    """A roll needs no line if its move follows, unless a rule forced or forbade one's own move."""
     return (
         isinstance(event, Rolled)
         and isinstance(later, Moved)
         and event.game is not None
-        and not wording.reasons(event.game, event.die)
+        and not (event.player in own and wording.reasons(event.game, event.die))
     )

@@ -1,6 +1,7 @@
 """A game on the full screen: events and keys become scenes, and typed lines become commands."""
 
 import math
+import time
 from dataclasses import replace
 from functools import partial
 
@@ -12,13 +13,13 @@ from p2pludo.net.invitation import Listening
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
-from p2pludo.protocol.views import TableView
+from p2pludo.protocol.views import TableView, View
 from p2pludo.rules import Move
 from p2pludo.session.session import Session
 from p2pludo.ui.input import offers
-from p2pludo.ui.input.parser import Query
+from p2pludo.ui.input.parser import Nudge, Query
 from p2pludo.ui.input.prompt import ChoiceStamp, Completions
-from p2pludo.ui.pages import reports
+from p2pludo.ui.pages import reminders, reports
 from p2pludo.ui.screens import clipboard, output
 from p2pludo.ui.screens.full import guide
 from p2pludo.ui.screens.full.animation import MoveAnimation
@@ -28,8 +29,11 @@ from p2pludo.ui.screens.full.remarks import Remarks
 from p2pludo.ui.screens.full.scene import Scene, Sheet
 from p2pludo.ui.screens.screen import Screen
 from p2pludo.ui.screens.turn_alert import TurnAlert
-from p2pludo.ui.words import invite, spoken, wording
+from p2pludo.ui.words import invite, spoken, terms, wording
 from p2pludo.ui.words.language import _
+from p2pludo.ui.words.listener import Listener
+
+_NOTE_LASTS, _ERROR_LASTS = 3.0, 15.0  # seconds for which they take the place of the status
 
 
 class FullScreen(Screen):
@@ -40,6 +44,8 @@ class FullScreen(Screen):
         self._remarks = Remarks()
         self._sheet: Sheet | None = None
         self._error: str | None = None
+        self._note: str | None = None
+        self._shown_until = 0.0  # of both
         self._animation: MoveAnimation | None = None
         self._buffer = Buffer(
             completer=Completions(self.view),
@@ -50,7 +56,7 @@ class FullScreen(Screen):
             on_text_insert=lambda buffer: self._forget_error(),
         )
         self._stamp = ChoiceStamp(self._buffer, self.view)
-        self._terminal = TerminalApp(self._scene, self._buffer, self._keys())
+        self._terminal = TerminalApp(self._scene, self._buffer, self._keys(), self._click)
         self._alert = TurnAlert(self._terminal.app.output, bell)
         self._terminal.app.after_render += lambda app: self._alert.follow(self.view())
 
@@ -58,7 +64,7 @@ class FullScreen(Screen):
         if isinstance(event, RelayLost) and event.was_last:
             self._outage = event  # it stays in view for as long as it lasts, unlike a remark
         else:
-            self._remarks.hear(event)
+            self._remarks.hear(event, self.listener())
         match event:
             case RelayBack():
                 self._outage = None
@@ -67,9 +73,10 @@ class FullScreen(Screen):
                 if not self._terminal.app.is_running:  # so that it is in the scrollback as well
                     output.write(self._invitation)
             case events.Failed():
-                self._error = wording.sentence(event)
-            case events.Moved(move=move):
-                self._animation = MoveAnimation.begin(move, self.session.look().pace / 2)
+                self._error, self._note = wording.sentence(event), None
+                self._shown_until = time.monotonic() + _ERROR_LASTS
+            case events.Moved(move=move) if isinstance(view := self.view(), TableView):
+                self._animation = MoveAnimation.begin(move, view.hold)
             case events.Choice():
                 self._animation = self._animation if not event.game.moves else None
                 self._error = None
@@ -82,12 +89,22 @@ class FullScreen(Screen):
         self._terminal.refresh()
 
     def answer(self, query: Query, lines: list[str]) -> None:
+        if query == Query.PACE:
+            self.tell(lines[0])
+            return
         if query == Query.HELP:
             lines = [*lines, "", *guide.lines()]
         elif query == Query.HISTORY and (said := self._remarks.all()):
             lines = [*lines, "", *said]
         if query != Query.BOARD or not self._board_fits():
             self._sheet = Sheet(tuple(lines), beside_board=query == Query.HINT)
+
+    def tell(self, text: str) -> None:
+        self._error, self._note = None, None if self.asking else text
+        self._shown_until = time.monotonic() + _NOTE_LASTS
+
+    def listener(self) -> Listener:
+        return Listener.at(self.view(), self._board_fits())
 
     def position(self, view: TableView) -> list[str]:
         """In sentences, since this is called only if the window is too small for a board."""
@@ -120,20 +137,30 @@ class FullScreen(Screen):
         view = now.view
         if isinstance(view, TableView) and view.countdown:
             view = replace(view, countdown=math.ceil(view.countdown))
+        is_fresh = time.monotonic() < self._shown_until
         return Scene(
             view,
             now.ledger,
             now.log,
             self._invitation,
             self._warnings(view) if isinstance(view, events.LobbyView) else (),
-            self._remarks.fresh() if isinstance(view, TableView) else self._remarks.all(),
+            self._talk(view, now.stand_in),
             self._sheet,
             self._preview(),
             self._animation.hop if self._animation else None,
-            self._error,
+            self._error if is_fresh else None,
             self._caption(view) if isinstance(view, TableView) else None,
             self._offers(),
+            self.asking.question if self.asking else self._note if is_fresh else None,
+            now.winners,
+            now.autoplay,
         )
+
+    def _talk(self, view: View | None, stand_in: str | None) -> tuple[str, ...]:
+        if not isinstance(view, TableView):
+            return self._remarks.all()
+        standing = reminders.at_table(view, stand_in) if self.takes_input else ()
+        return (*self._remarks.fresh(), *standing)
 
     def _warnings(self, view: events.LobbyView) -> tuple[str, ...]:
         outage = self._outage and wording.sentence(self._outage)
@@ -154,7 +181,8 @@ class FullScreen(Screen):
             keys = [_("{numbers} or Tab, then Enter", numbers=f"1-{count}" if count > 1 else 1)]
         elif choice:
             keys = [_("Enter: roll")]
-        return (*keys, *offers.words(self.view()))
+        words = terms.commands() | {"pace": _("+ -: speed")}
+        return (*keys, *(words[word] for word in offers.words(self.view())))
 
     def _choice(self) -> events.Choice | None:
         view = self.view()
@@ -170,6 +198,18 @@ class FullScreen(Screen):
         if choice is None or self._stamp.roll != choice.number:
             return None
         return self._moves().get(self._buffer.text.removeprefix("move").strip())
+
+    def _click(self, choice: events.Choice, numbers: set[int]) -> None:
+        """A piece that has two moves shows the first, and a second click plays that."""
+        if len(numbers) > 1:
+            self._buffer.text = str(min(numbers))
+            return
+        if self._buffer.text.isdecimal():  # a line of chat that is half typed stays
+            self._buffer.text = ""
+        self._terminal.later(partial(self.submit, str(*numbers), choice.number))
+
+    def _nudge(self, nudge: Nudge, event: KeyPressEvent) -> None:
+        self._terminal.later(partial(self.submit, nudge.value))
 
     def _select(self, direction: int, event: KeyPressEvent) -> None:
         """Type the number of the next move, or of the one before."""
@@ -188,7 +228,7 @@ class FullScreen(Screen):
         """Close the sheet if there is one, or else clear the line."""
         if self.takes_input and not self._sheet:
             self._buffer.text = ""
-        self._sheet = self._error = None
+        self._sheet = self._error = self.asking = None
 
     def _accept(self, buffer: Buffer) -> bool:
         if self.takes_input and (buffer.text or not self._sheet):
@@ -197,7 +237,7 @@ class FullScreen(Screen):
         return False  # the text is not kept
 
     def _forget_error(self) -> None:
-        self._error = None
+        self._error = self._note = None
 
     def _keys(self) -> KeyBindings:
         keys, buffer = KeyBindings(), self._buffer
@@ -207,6 +247,9 @@ class FullScreen(Screen):
         keys.add("pagedown")(partial(self._turn_page, 1))
         keys.add("pageup")(partial(self._turn_page, -1))
         keys.add("escape", eager=True)(self._close)
+        is_idle = Condition(lambda: self.takes_input and not buffer.text)
+        for nudge in Nudge:
+            keys.add(nudge.value, filter=is_idle)(partial(self._nudge, nudge))
         for direction, names in (1, ("tab", "right", "down")), (-1, ("s-tab", "left", "up")):
             for name in names:
                 keys.add(name, filter=choosing)(partial(self._select, direction))

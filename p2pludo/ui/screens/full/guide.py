@@ -6,10 +6,11 @@ from p2pludo.ui.words.language import _
 def lines() -> list[str]:
     meanings = {
         _("Tab, arrows"): _("show each move on the board; Enter plays it"),
+        _("A click"): _("on a piece or a listed move plays it"),
         "Tab": _("complete a command or a name"),
-        "Ctrl-P, Ctrl-N": _("earlier and later lines"),
+        _("Ctrl-P, Ctrl-N"): _("earlier and later lines"),
         "Esc": _("close this page, or clear the line"),
-        "Ctrl-C, Ctrl-D": _("leave; you can resume later"),
+        _("Ctrl-C, Ctrl-D"): _("leave; you can resume later"),
         "": "",
         "(R)": _("a piece, here a red one"),
         "[1]": _("a piece that can move, with its move's number"),
@@ -23,4 +24,4 @@ def lines() -> list[str]:
         "★  ★R★  R★B": _("a shelter, with nobody, one or two in it"),
         "1=R  1/2": _("one of two can move; a piece that has two moves"),
     }
-    return [f"{sign:<22}{meaning}" for sign, meaning in meanings.items()]
+    return [f"{sign:<23}{meaning}" for sign, meaning in meanings.items()]

@@ -10,7 +10,7 @@ from p2pludo.ui.pages import reports
 from p2pludo.ui.screens.full.commands import command, is_command
 from p2pludo.ui.screens.full.feed import talk
 from p2pludo.ui.screens.full.scene import Scene
-from p2pludo.ui.words import wording
+from p2pludo.ui.words import terms
 from p2pludo.ui.words.language import _
 
 
@@ -22,18 +22,18 @@ def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
         *[free] * (view.size - len(view.seats)),
         *(line for text in scene.warnings for line in paragraph("! " + text, width, BOLD)),
     ]
-    terms = [line for text in reports.terms(view.settings) for line in paragraph(text, width)]
+    rules = [line for text in reports.terms(view.settings) for line in paragraph(text, width)]
     chat = talk(scene, width, height)
-    spare = height - len(seats) - len(terms) - min(len(chat), 3) - 3
+    spare = height - len(seats) - len(rules) - min(len(chat), 3) - 3
     invitation = _invitation(scene.invitation, width, spare)
-    lines = [line for part in (invitation, seats, terms) if part for line in (*part, [])]
+    lines = [line for part in (invitation, seats, rules) if part for line in (*part, [])]
     shown = max(height - len(lines), min(len(chat), 2))
     return lines[: height - shown] + (chat[-shown:] if shown else [])
 
 
 def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
     colours = reports.colours_of(view, seat)
-    painted = "+".join(map(wording.colour_name, colours))
+    painted = "+".join(map(terms.colour_name, colours))
     longest = max(spans.width(spans.steady(seat.name)) for seat in view.seats)
     return [
         (PLAIN, "  "),

@@ -5,12 +5,24 @@ import math
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.ui.drawing import marks, spans
-from p2pludo.ui.drawing.spans import BOLD, FAINT, LOUD, PLAIN, Line, ink, padded, paragraph
-from p2pludo.ui.pages import reports
+from p2pludo.ui.drawing.spans import (
+    BOLD,
+    FAINT,
+    LOUD,
+    PLAIN,
+    Line,
+    ink,
+    padded,
+    paragraph,
+    playing,
+    solid,
+    wrapped,
+)
+from p2pludo.ui.pages import reports, winning
 from p2pludo.ui.screens.full.ending import ending
 from p2pludo.ui.screens.full.feed import feed, rule, talk
 from p2pludo.ui.screens.full.scene import Scene
-from p2pludo.ui.words import wording
+from p2pludo.ui.words.landmarks import Landmarks
 from p2pludo.ui.words.language import _
 
 _PIPS = {
@@ -28,24 +40,46 @@ _HURRY = 10  # seconds
 
 
 def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
+    """Whatever else has to go, the roll and the moves stay."""
+    banner = _banner(view, width)
     if view.finished and scene.ledger and scene.hop is None:
-        lines = ending(view, scene.ledger, width)
-        if "rematch" in scene.offers:
-            lines += paragraph(_("Type rematch or quit."), width)
+        lines = banner + ending(view, scene.ledger, width, scene.winners)
+        if view.me and not scene.is_autoplay:
+            advice = [reports.after_the_game(view), *reports.missed_the_end(view.state)]
+            lines += [line for text in advice for line in paragraph(text, width)]
         chat = talk(scene, width, max(height - len(lines), 2))
         return lines[: height - len(chat)] + chat
     players, moves = _players(view, width), _moves(scene, view, width)
-    if height >= _ROOM_FOR_DIE:
-        lines = [*players, *_die(scene, view, width), *moves, *marks.key(view.state.game)]
+    lines = [*banner, *players, *_die(scene, view, width), *moves, *marks.key(view.state.game)]
+    if height >= max(_ROOM_FOR_DIE, len(lines)):
         lines.append(rule(width))
     else:
-        lines = [*moves, *_countdown(view, width)]
+        lines = [*banner, *roll_line(scene, width), *moves, *_countdown(view, width)]
         lines += players if len(lines) + len(players) + 2 <= height else []
     return lines + feed(scene, view, width, height - len(lines))
 
 
+def roll_line(scene: Scene, width: int) -> list[Line]:
+    """For where there is no room for the die."""
+    if (roll := scene.roll) is None:
+        return []
+    rolled = " " + _("rolled a {die}", die=roll.die)
+    name = padded(roll.player, max(width - len(rolled), 1)).rstrip()
+    return [[(BOLD, name + rolled)]]
+
+
+def _banner(view: TableView, width: int) -> list[Line]:
+    if (place := winning.own_place(view)) is None:
+        return []
+    text, colour = winning.own_result(view) or "", view.state.game.ranking[place - 1]
+    stars = " ".join(marks.STAR * 3)
+    if place == 1 and spans.width(text) + 2 * len(stars) + 4 <= width:
+        text = f"{stars}  {text}  {stars}"
+    return [[(solid(colour), padded(line.center(width), width))] for line in wrapped(text, width)]
+
+
 def _players(view: TableView, width: int) -> list[Line]:
-    """A line for each seat. If room is short, the bar is left out and then the name is cut."""
+    """A heading, and a line for each seat. If room is short, the bar goes and the name is cut."""
     notes = {seat: ", ".join(reports.seat_notes(view, seat)) for seat in view.seats}
     braces = "╭╰" * (len(view.seats) // 2) if view.settings.rules.teams else ""
     room = width - 3 * len(reports.colours_of(view, view.seats[0])) - len("►  100% " + braces[:1])
@@ -53,7 +87,8 @@ def _players(view: TableView, width: int) -> list[Line]:
     noted = max(map(spans.width, notes.values()))
     named = min(longest, max(room - noted, 8))
     bar = min(room - named - len("place 1, normal bot "), 20)
-    lines = []
+    percent_ends = width - room + named + (bar if bar >= 5 else 0) - 1
+    lines: list[Line] = [[(FAINT, _("way done").rjust(percent_ends))]]
     for row, seat in enumerate(sorted(view.seats, key=lambda seat: reports.side_of(view, seat))):
         moving, share = reports.is_to_move(view, seat), _progress(view, seat)
         lines.append(
@@ -109,7 +144,8 @@ def _moves(scene: Scene, view: TableView, width: int) -> list[Line]:
     for number, move in enumerate(game.moves, 1):
         selected = move == scene.preview
         lead = [(PLAIN, " "), marks.numbered(game.turn, number, selected), (PLAIN, " ")]
-        lines += paragraph(wording.option(game, move), width, BOLD if selected else PLAIN, lead)
+        style = playing(BOLD if selected else PLAIN, [number])
+        lines += paragraph(Landmarks().option(game, move), width, style, lead)
     return lines
 
 

@@ -10,9 +10,9 @@ from p2pludo.ui.drawing.canvas import USUAL, USUAL_SQUARES, Scale
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, fitted, paragraph, wrapped
 from p2pludo.ui.screens.full.commands import command, is_command
 from p2pludo.ui.screens.full.lobby import lobby
-from p2pludo.ui.screens.full.panel import panel
+from p2pludo.ui.screens.full.panel import panel, roll_line
 from p2pludo.ui.screens.full.scene import Scene, Sheet
-from p2pludo.ui.screens.full.status import status
+from p2pludo.ui.screens.full.status import status, tells_roll
 from p2pludo.ui.words.language import _
 
 COLUMNS, ROWS = 80, 24  # the window that everything fits
@@ -75,7 +75,9 @@ def _text(scene: Scene, width: int, height: int, cramped: bool) -> list[Line]:
         lines += paragraph(needed, width, BOLD)
     height = max(height - len(lines), 1)
     if scene.sheet:
-        lines += _page(scene.sheet, width, height)
+        is_asked = isinstance(scene.view, TableView) and scene.view.choice is not None
+        roll = roll_line(scene, width) if is_asked and not tells_roll(scene) else []
+        lines += roll + _page(scene.sheet, width, max(height - len(roll), 1))
     elif isinstance(scene.view, LobbyView):
         lines += lobby(scene, scene.view, width, height)
     elif isinstance(scene.view, TableView):

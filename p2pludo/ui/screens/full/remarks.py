@@ -8,9 +8,11 @@ from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.ui.words import wording
+from p2pludo.ui.words.listener import READER, Listener
 
 _NEWS = (
-    events.KickWanted,
+    events.SkipWanted,
+    events.Spectating,
     events.Cheated,
     events.RollHeld,
     events.RollSpoiled,
@@ -33,12 +35,15 @@ class _Remark(NamedTuple):
 class Remarks:
     def __init__(self) -> None:
         self._remarks: deque[_Remark] = deque(maxlen=_REMEMBERED)
+        self._is_at_game = False
 
-    def hear(self, event: Event) -> None:
-        if isinstance(event, events.Started):  # news is about one game only
+    def hear(self, event: Event, listener: Listener = READER) -> None:
+        is_game = isinstance(event, events.Started)
+        if is_game or (isinstance(event, events.LobbyView) and self._is_at_game):
+            self._is_at_game = is_game  # and the news of the last game or lobby is over
             self._remarks = deque((r for r in self._remarks if r.is_chat), maxlen=_REMEMBERED)
         is_chat = isinstance(event, events.Spoke)
-        if (is_chat or isinstance(event, _NEWS)) and (text := wording.sentence(event)):
+        if (is_chat or isinstance(event, _NEWS)) and (text := wording.sentence(event, listener)):
             self._remarks.append(_Remark(text, time.monotonic(), is_chat))
 
     def all(self) -> tuple[str, ...]:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from p2pludo.protocol.events import Event, Moved, Rolled
+from p2pludo.protocol.events import Choice, Event, Moved, Rolled
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import TableView, View
 from p2pludo.rules import Move
 from p2pludo.ui.drawing.marks import Marks
+from p2pludo.ui.pages.winning import Winners
 
 RECENT = 60  # steps
 
@@ -36,6 +37,16 @@ class Scene:
     error: str | None = None
     caption: str | None = None  # in place of what there is to do
     offers: tuple[str, ...] = ()  # for the toolbar
+    note: str | None = None  # the screen's own question or remark, shown as an error would be
+    winners: Winners = ()  # of each finished game at this table
+    is_autoplay: bool = False
+
+    @property
+    def clickable(self) -> Choice | None:
+        """The choice whose moves are in view."""
+        choice = self.view.choice if isinstance(self.view, TableView) else None
+        is_covered = self.sheet and not self.sheet.beside_board
+        return choice if choice and choice.game.moves and not is_covered else None
 
     def recent(self) -> Iterator[Event]:
         """What the log says led here, the latest first."""

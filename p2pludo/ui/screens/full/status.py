@@ -14,10 +14,11 @@ from p2pludo.ui.drawing.spans import (
     width,
     wrapped,
 )
-from p2pludo.ui.pages import reports
+from p2pludo.ui.pages import reports, winning
 from p2pludo.ui.screens.full.scene import Scene
 from p2pludo.ui.words import wording
 from p2pludo.ui.words.language import _
+from p2pludo.ui.words.listener import Listener
 
 _GAP = "  "
 
@@ -25,6 +26,12 @@ _GAP = "  "
 def status(scene: Scene, room: int) -> list[Line]:
     style, text = _wanted(scene)
     return [[(style, padded(line, room))] for line in wrapped(text, room)]
+
+
+def tells_roll(scene: Scene) -> bool:
+    """Whether it says which roll is to be moved, and is not taken up with something more urgent."""
+    view, is_taken = scene.view, scene.error or scene.note or scene.caption
+    return isinstance(view, TableView) and bool(view.choice) and not (is_taken or _notice(view))
 
 
 def toolbar(scene: Scene, room: int) -> Line:
@@ -39,6 +46,8 @@ def _wanted(scene: Scene) -> Span:
     view = scene.view
     if scene.error:
         return LOUD, "! " + scene.error
+    if scene.note:
+        return LOUD, scene.note
     if scene.caption:
         return BOLD, scene.caption
     if view is None:
@@ -48,12 +57,14 @@ def _wanted(scene: Scene) -> Span:
     if view.finished:
         return PLAIN, _("The log is in {path}", path=scene.log)
     if notice := _notice(view):
-        return LOUD, wording.sentence(notice) or ""
+        return LOUD, wording.sentence(notice, Listener.at(view)) or ""
     if view.choice:
         hidden_countdown = view.countdown if scene.sheet else None
         return solid(view.choice.game.turn), reports.question(view.choice, hidden_countdown)[0]
     if view.stalled:
         return BOLD, wording.sentence(events.Stalled(view.stalled)) or ""
+    if view.can_skip:
+        return BOLD, winning.offer_to_skip(view)
     if view.state.roll_off:
         return PLAIN, _("Everyone rolls once, and the highest begins.")
     if view.state.is_choice:
@@ -66,5 +77,5 @@ def _notice(view: TableView) -> events.Event | None:
     if view.question:
         return view.question
     if view.waiting:
-        return events.Waiting(view.waiting)
-    return events.Paused(view.paused) if view.paused else None
+        return events.Waiting(view.waiting, view.deserted)
+    return events.Paused(view.paused, view.awaited) if view.paused else None

@@ -1,0 +1,62 @@
+"""How long a default game takes for the person who plays it, on a simulated clock."""
+
+import random
+import statistics
+from concurrent.futures import ProcessPoolExecutor
+from itertools import pairwise
+from typing import NamedTuple
+
+from p2pludo import Rules, choose
+from p2pludo.cli.options import PACE
+from p2pludo.protocol.commands import Pick
+from p2pludo.protocol.effects import Begin
+from p2pludo.protocol.events import Choice, Home, Over
+from p2pludo.protocol.lobby import plans
+from p2pludo.protocol.node import Node
+from p2pludo.protocol.room.context import Preferences
+from p2pludo.protocol.wire.charter import Settings
+from p2pludo.protocol.wire.crypto import Identity
+from tests.simulation.shortcuts import cheap_signatures
+
+GAMES = 200
+THINKING = 2.0  # seconds for a choice
+
+
+class Evening(NamedTuple):
+    seconds: float  # until the person's place is certain
+    gaps: list[float]  # with nothing to choose; the first and the last count too
+
+
+@cheap_signatures()
+def play(seed: int) -> Evening:
+    """The person chooses as the `normal` bot would, and never skips."""
+    entropy = random.Random(seed).randbytes
+    identity = Identity(entropy(32), entropy(32))
+    node = Node(identity, Preferences(("Ann",), pace=PACE, attended=True), 0, entropy)
+    plan = plans.first_plan(identity.key, ["Ann"], Settings(Rules()), bots=["normal"] * 3)
+    node.open_lobby(plan, ready=True)
+    now, marks = 0.0, [0.0]  # where a gap begins, where it ends, and so on
+    while True:
+        for effect in (effects := node.take_effects()):
+            match effect:
+                case Begin(charter):
+                    node.begin(charter, [])
+                case Choice(game=game):
+                    marks += now, now + THINKING
+                    now += THINKING
+                    node.command(now, Pick(game.moves.index(choose("normal", game)) + 1))
+                case Home("Ann") | Over():
+                    return Evening(now, [b - a for a, b in pairwise([*marks, now])][::2])
+        if not effects:
+            now += node.next_tick_in
+            node.tick(now)
+
+
+def main() -> None:
+    with ProcessPoolExecutor() as pool:
+        evenings = list(pool.map(play, range(GAMES)))
+    gaps = sorted(gap for evening in evenings for gap in evening.gaps)
+    minutes = statistics.median(evening.seconds for evening in evenings) / 60
+    print(f"Until the person's result, the median: {minutes:.1f} minutes (at most 7)")
+    print(f"95% of the gaps between choices: under {gaps[len(gaps) * 95 // 100]:.1f} s (30)")
+    print(f"The longest of {len(gaps)} gaps: {gaps[-1]:.0f} s (under 90)", flush=True)

@@ -1,0 +1,57 @@
+"""Numbered lists, and the line that picks from one. The menus are made of these.
+
+Each function raises `EOFError` if the person leaves.
+"""
+
+from collections.abc import Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from p2pludo.rules import Problem
+from p2pludo.ui.input import parser, stdin
+from p2pludo.ui.screens import output
+from p2pludo.ui.words.language import _, explain
+from p2pludo.ui.words.text import printable
+
+T = TypeVar("T")
+
+
+class MenuItem(NamedTuple, Generic[T]):
+    label: str
+    value: T
+    word: str = ""  # it or its first letter can be typed in place of the number
+
+
+def pick(items: Sequence[MenuItem[T]], question: str, usual: T) -> T:
+    """Ask until the person picks an item. Enter alone stands for `usual`."""
+    digits = len(str(len(items)))
+    output.write(["", *(f"  {n:>{digits}}  {item.label}" for n, item in enumerate(items, 1)), ""])
+    while typed := answer(question):
+        word = parser.command_word(typed)
+        for number, item in enumerate(items, 1):
+            if typed.lower() in (str(number), item.word[:1]) or word == item.word:
+                return item.value
+        if word == "quit":
+            raise EOFError
+        mistake = Problem(
+            "There is no choice {typed!r}. Choose 1 to {most}.", typed=typed, most=len(items)
+        )
+        output.write([explain(mistake)])
+    return usual
+
+
+def pick_value(items: Sequence[MenuItem[T]], present: T) -> T:
+    numbers = [n for n, item in enumerate(items, 1) if item.value == present]
+    question = (
+        _("Type a number, or Enter for {n}:", n=numbers[0])
+        if numbers
+        else _("Type a number, or Enter to go back:")
+    )
+    return pick(items, question, present)
+
+
+def answer(question: str) -> str:
+    print(printable(question), end=" ", flush=True)
+    line = stdin.read_line()
+    if line is None:
+        raise EOFError
+    return line.strip()

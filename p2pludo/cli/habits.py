@@ -1,0 +1,30 @@
+"""A resumed game looks and goes as it did before, unless a flag says otherwise."""
+
+from argparse import Namespace
+
+from p2pludo.cli import screens, speaking
+from p2pludo.store import settings
+from p2pludo.store.bookmarks import Habits
+from p2pludo.ui.words import language
+
+
+def of(args: Namespace) -> Habits | None:
+    """None for a script, which must not change what the person gets."""
+    if speaking.is_for_scripts(args):
+        return None
+    is_read_aloud = args.screen_reader and args.ui != "full"
+    screen = "reader" if is_read_aloud else "plain" if args.ui == "plain" else None
+    by_hand = bool(args.manual_roll) and screens.is_attended(args)
+    return Habits(language.spoken_now(), screen, args.ascii, by_hand)
+
+
+def take_up(args: Namespace, habits: Habits) -> None:
+    """What could make a script wait is taken up only in a terminal."""
+    args.ascii |= habits.ascii
+    speaking.set_up(args, habits.language, settings.load().ascii)
+    if args.ui is None and "screen_reader" in args.open_flags:
+        args.screen_reader |= habits.screen == "reader"
+        args.ui = "plain" if habits.screen == "plain" else None
+    if screens.is_attended(args) and habits.pace is not None:
+        for name in {"pace", "manual_roll"}.intersection(args.open_flags):
+            setattr(args, name, getattr(habits, name))

@@ -1,0 +1,47 @@
+"""Whoever gets no seat is given the whole line with which they can watch."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from p2pludo.net.address import Address
+from p2pludo.net.relays.defaults import DEFAULT_RELAYS
+from p2pludo.net.word_invitation import WordInvitation
+from p2pludo.protocol.lobby.lobby import REJECTIONS
+from p2pludo.protocol.node import REFUSALS
+from p2pludo.rules import Problem
+from p2pludo.store.bookmarks import Whereabouts
+from p2pludo.ui.words import invite
+
+
+@contextmanager
+def advised(way: object, whereabouts: Whereabouts | None) -> Iterator[None]:
+    """`way` is how the table is reached."""
+    try:
+        yield
+    except (Problem, ExceptionGroup) as error:
+        line = whereabouts and _watch_line(way, whereabouts)
+        if line and _holds(error, REFUSALS["running"]):
+            raise Problem(
+                "That game is already running. You can look on, and take a seat in the next, "
+                "with: {line}",
+                line=line,
+            ) from None
+        if line and _holds(error, REJECTIONS["full"]):
+            raise Problem(
+                "The table is full. Ask the host for a seat, or look on with: {line}", line=line
+            ) from None
+        raise
+
+
+def _holds(error: Exception, problem: Problem) -> bool:
+    return ExceptionGroup("", [error]).subgroup(lambda one: one is problem) is not None
+
+
+def _watch_line(way: object, whereabouts: Whereabouts) -> str | None:
+    if isinstance(way, Address):
+        return invite.join_line(way, whereabouts.code, "watch")
+    if whereabouts.table_door is None:
+        return None
+    relays = tuple(map(Address.parse, whereabouts.relays))
+    words = WordInvitation(whereabouts.table_door, whereabouts.code)
+    return invite.words_line(words, () if set(relays) <= set(DEFAULT_RELAYS) else relays, "watch")

@@ -1,0 +1,143 @@
+"""The spectators: who they are, and what they say.
+
+A spectator sends a pulse with its name now and then, and chat. These statements name `GALLERY` in
+place of a lobby or a game. So they outlast a game, never meet its pool or its log, and are passed
+over by a peer of the first release. Each peer forwards what is new to it, on all its links.
+
+Anyone with the code can make up keys, so the gallery has few places and a slow rate.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from p2pludo import bots
+from p2pludo.protocol.events import Spectating, Spoke
+from p2pludo.protocol.lobby.plans import numbered
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import chat_line
+from p2pludo.protocol.timeouts import GALLERY_INTERVAL, GALLERY_PULSE, GALLERY_SILENCE
+from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire.claims import Application, Chat, Person, Pulse
+from p2pludo.protocol.wire.crypto import NO_HASH, Key
+from p2pludo.protocol.wire.errors import Illegal
+from p2pludo.protocol.wire.messages import Said
+from p2pludo.protocol.wire.statement import Statement
+from p2pludo.rules import Problem
+
+GALLERY = crypto.digest("gallery")
+PLACES = 12
+
+_BURST = 8  # statements that one spectator may send at once
+_OWN_BURST = 5  # lines of its own chat, which leaves room for its pulses and for uneven delays
+
+
+@dataclass(slots=True)
+class _Spectator:
+    name: str  # as it first gave it, with a number if another spectator had that name
+    pulse: Statement[Pulse]
+    heard: float
+    chat_serial: int = 0
+    paid_until: float = 0.0  # each statement costs `GALLERY_INTERVAL`
+
+
+class Gallery:
+    def __init__(self, context: Context, seat_names: Callable[[], Iterable[str]]) -> None:
+        self._context = context
+        self._clock = context.clock
+        self._seat_names = seat_names
+        self._spectators: dict[Key, _Spectator] = {}
+        self._serial = 0
+
+    def names(self) -> tuple[str, ...]:
+        return tuple(
+            self._shown(one) for one in self._spectators.values() if not one.pulse.claim.gone
+        )
+
+    def greet(self, link: Key) -> None:
+        for spectator in self._spectators.values():
+            if not spectator.pulse.claim.gone:
+                self._context.send(Said(spectator.pulse), to=[link])
+
+    def update(self) -> None:
+        """Forget the silent, and pulse if this peer is a spectator and that is due."""
+        now, own = self._clock.now, self._spectators.get(self._context.me)
+        if own is None or (now - own.heard >= GALLERY_PULSE and not own.pulse.claim.gone):
+            self._pulse(gone=False)
+        for key, spectator in list(self._spectators.items()):
+            if now - spectator.heard > GALLERY_SILENCE:
+                del self._spectators[key]
+                if not spectator.pulse.claim.gone:
+                    self._context.emit(Spectating(self._shown(spectator), has_left=True))
+
+    def say(self, text: str) -> None:
+        self.update()
+        if len(self._spectators) > PLACES:
+            raise Problem("There are too many spectators for all of them to chat.")
+        if not self._may_speak(self._spectators[self._context.me], _OWN_BURST):
+            raise Problem("That was too much at once. Wait a moment, and say it again.")
+        self._publish(chat_line(self._serial + 1, text))
+
+    def leave(self) -> None:
+        if self._context.me in self._spectators:
+            self._pulse(gone=True)
+
+    def hear(self, source: Key, statement: Statement[Any]) -> None:
+        """Raises `Illegal` if its signature is false."""
+        known = self._spectators.get(statement.author)
+        match statement.claim:
+            case _ if statement.author == self._context.me:
+                return
+            case Pulse(wish=Application(), gone=False) if known is None:
+                is_news = len(self._spectators) < PLACES
+            case _ if known is None or known.pulse.claim.gone or not self._may_speak(known, _BURST):
+                return
+            case Pulse(serial, wish=Application()):
+                is_news = serial > known.pulse.claim.serial
+            case Chat(serial):
+                is_news = serial > known.chat_serial
+            case _:
+                return
+        if is_news:
+            if not statement.authentic:
+                raise Illegal("a signature is false")
+            self._take(statement, source)
+
+    def _may_speak(self, spectator: _Spectator, burst: int) -> bool:
+        return spectator.paid_until - self._clock.now <= burst * GALLERY_INTERVAL
+
+    def _pulse(self, gone: bool) -> None:
+        if name := self._context.preferences.spectator_name:
+            wish = Application(NO_HASH, NO_HASH, bots.VERSION, (Person(name),), numbered=True)
+            self._publish(Pulse(self._serial + 1, (), (), (), gone, wish))
+
+    def _publish(self, claim: Pulse | Chat) -> None:
+        self._serial = claim.serial
+        self._take(Statement.sign(self._context.identity, GALLERY, 0, NO_HASH, claim))
+
+    def _take(self, statement: Statement[Any], source: Key | None = None) -> None:
+        context, claim, now = self._context, statement.claim, self._clock.now
+        spectator = self._spectators.get(statement.author)
+        is_new = spectator is None
+        if spectator is None:
+            name = _free(claim.wish.people[0].name, self.names())
+            spectator = self._spectators[statement.author] = _Spectator(name, statement, now)
+        spectator.paid_until = max(spectator.paid_until, now) + GALLERY_INTERVAL
+        if isinstance(claim, Chat):
+            spectator.chat_serial = claim.serial
+            context.emit(Spoke(self._shown(spectator), claim.text, is_spectator=True))
+        else:
+            spectator.pulse, spectator.heard = statement, now
+            if source and (is_new or claim.gone):
+                context.emit(Spectating(self._shown(spectator), claim.gone))
+        others = (key for key in context.neighbours if key not in (source, statement.author))
+        context.send(Said(statement), to=others)
+
+    def _shown(self, spectator: _Spectator) -> str:
+        """Nobody can speak under the name of a seat."""
+        return _free(spectator.name, self._seat_names())
+
+
+def _free(name: str, taken: Iterable[str]) -> str:
+    folded = {other.casefold() for other in taken}
+    return next(free for free in numbered(name) if free.casefold() not in folded)

@@ -1,0 +1,87 @@
+"""Waiting for those who have dropped out: a pause that ends by itself when they are back.
+
+A person asks for that with `wait`. Their peer also does it unasked when they resume a table that
+all had left, or else the first two who are back would play on without the third. It takes the table
+for such a one if each player whom it finds there has only just resumed too.
+"""
+
+from contextlib import suppress
+
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.table.pauses import Pauses
+from p2pludo.protocol.timeouts import LATE_NOTICE, PULSE_INTERVAL
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.rules import Problem
+
+
+class Absentees:
+    def __init__(
+        self, context: Context, ledger: Ledger, gossip: Gossip, pauses: Pauses, resumed: bool
+    ) -> None:
+        self._context = context
+        self._ledger = ledger
+        self._gossip = gossip
+        self._pauses = pauses
+        self._resumed = resumed
+        self._may_all_have_left = resumed and context.preferences.attended
+        self._found: set[Key] = set()  # whom it has heard since it resumed
+        self._pause = 0  # the number of this player's pause, if that is a wait
+        self._awaited: set[Key] = set()
+
+    @property
+    def is_deserted(self) -> bool:
+        return self._resumed and not self._found
+
+    def missing(self) -> tuple[Key, ...]:
+        """The others in the race who are away, or whose pulse is late."""
+        state = self._ledger.state
+        return tuple(
+            key
+            for key in state.seating.members
+            if key != self._context.me
+            and (key not in state.seating.present or not self._is_there(key))
+            and state.racing_seats(key)
+        )
+
+    def awaited(self) -> tuple[Key, ...]:
+        is_waiting = self._pause and self._pause == self._pauses.own
+        return tuple(key for key in self.missing() if key in self._awaited) if is_waiting else ()
+
+    def wait(self) -> None:
+        if not self.missing():
+            raise Problem("Nobody is missing. For a break, type pause.")
+        self._pauses.pause()
+        self._pause, self._awaited = self._pauses.own, set(self.missing())
+
+    def stop_waiting(self) -> None:
+        """A pause that was typed as one stays."""
+        if self._pause == self._pauses.own:
+            self._pauses.own = 0
+
+    def review(self, hears_quorum: bool) -> None:
+        if self._resumed:
+            self._look_around(hears_quorum)
+        if self._context.preferences.autoplay and self._pauses.own not in (0, self._pause):
+            # It is from an earlier run, and nobody is here who could type `continue`.
+            self._pause, self._awaited = self._pauses.own, set(self.missing())
+        if self._pause and not self.awaited():
+            self.stop_waiting()
+            self._pause = 0
+
+    def _look_around(self, hears_quorum: bool) -> None:
+        seating = self._ledger.state.seating
+        for key in set(filter(self._is_there, seating.members)) - self._found - {self._context.me}:
+            self._found.add(key)
+            if key in seating.present and not self._gossip.has_just_resumed(key):
+                self._may_all_have_left = False
+        if self._may_all_have_left and hears_quorum:
+            self._may_all_have_left = False
+            if not self._pauses.own and not all(map(self._is_there, self.missing())):
+                with suppress(Problem):  # a player who is away cannot pause, but the others will
+                    self.wait()
+
+    def _is_there(self, key: Key) -> bool:
+        has_pulsed = self._gossip.pulse_of(key) is not None or not self._resumed
+        return has_pulsed and self._gossip.silence(key) <= PULSE_INTERVAL + LATE_NOTICE

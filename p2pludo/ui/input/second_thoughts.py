@@ -1,0 +1,38 @@
+"""What a screen asks a person before it acts on their line. Scripts are never asked."""
+
+from typing import NamedTuple
+
+from p2pludo.protocol import commands
+from p2pludo.protocol.commands import Command
+from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.wire.charter import find_seat
+from p2pludo.ui.input import parser
+from p2pludo.ui.words.language import _
+
+
+class SecondThought(NamedTuple):
+    question: str
+    command: Command  # to carry out after a yes
+    enter_means_yes: bool = False
+
+
+def about_command(command: Command, view: View | None) -> SecondThought | None:
+    """To kick someone at one's own keyboard is to resign for them, so that is asked about too."""
+    if not isinstance(view, TableView) or not isinstance(command, commands.Resign | commands.Kick):
+        return None
+    racing = view.state.racing_seats(view.me) if view.me else ()
+    named = (find_seat(view.seats, command.name),) if command.name else racing
+    if len(named) != 1 or named[0] not in racing:
+        return None
+    question = _("{name}, give up this game for good? Type yes or no.", name=named[0].name)
+    return SecondThought(question, command)
+
+
+def about_mistake(line: str, view: View | None) -> SecondThought | None:
+    is_alone = view is None or (
+        isinstance(view, TableView) and view.is_playing and not view.has_company
+    )
+    if is_alone or not parser.could_be_chat(line):
+        return None
+    question = _("That is no command. To send it as chat, press Enter.")
+    return SecondThought(question, commands.Say(line.strip()), enter_means_yes=True)

@@ -1,0 +1,56 @@
+"""The answers to `who`, `history` and the like that are the same on every screen."""
+
+from collections import deque
+
+from p2pludo.protocol.views import TableView, View
+from p2pludo.rules import Problem
+from p2pludo.session.session import Snapshot
+from p2pludo.ui.input import offers, parser
+from p2pludo.ui.input.parser import Query
+from p2pludo.ui.pages import reports, winning
+from p2pludo.ui.words import hints, invite, rule_list, rulebook, wording
+from p2pludo.ui.words.language import _
+from p2pludo.ui.words.listener import Listener
+
+HISTORY = 20  # events
+
+
+def look_up(query: Query, view: View, now: Snapshot, listener: Listener) -> list[str]:
+    match query:
+        case Query.HINT:
+            return hints.lines(view, listener.moves)
+        case Query.WHO:
+            return reports.who(view, now.routes(), now.spectators())
+        case Query.HISTORY:
+            return _history(now, listener)
+        case Query.RULES:
+            return rulebook.teach(view.settings)
+        case Query.SET:
+            return rule_list.of_table(view.settings)
+        case Query.SCORE:
+            return winning.score(view, now.winners)
+        case Query.PACE:
+            return [_pace(now.pace, listener)]
+    usage = parser.usage()
+    return ["{:<23}{}".format(*usage[word]) for word in offers.explained(view)]
+
+
+def invitation(view: View, now: Snapshot) -> tuple[list[str], str | None]:
+    """Its lines, and the one that is best to send."""
+    if now.invitation is None:
+        raise Problem("This game is at one keyboard. To invite friends, use: p2pludo host")
+    listening = now.invitation()
+    is_running = isinstance(view, TableView) and not view.finished
+    late = invite.for_latecomers(listening) if is_running else []
+    return [*invite.lines(listening), *late], invite.best_line(listening)
+
+
+def _pace(seconds: float, listener: Listener) -> str:
+    pace = _("The pace is {seconds:g} s.", seconds=seconds)
+    return pace + (" " + _("The table goes with its slowest player.")) * listener.has_company
+
+
+def _history(now: Snapshot, listener: Listener) -> list[str]:
+    entries = now.ledger.entries[-HISTORY:] if now.ledger else ()
+    sentences = (wording.sentence(event, listener) for entry in entries for event in entry.events)
+    return list(deque(filter(None, sentences), maxlen=HISTORY)) or [_("Nothing has happened yet.")]

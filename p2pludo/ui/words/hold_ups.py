@@ -1,0 +1,77 @@
+"""What keeps a table from playing on, each with advice that the listener can follow."""
+
+from p2pludo.protocol import events
+from p2pludo.protocol.events import Event
+from p2pludo.ui.words.language import _
+from p2pludo.ui.words.listener import Listener
+from p2pludo.ui.words.text import listed
+
+
+def sentence(event: Event, listener: Listener) -> str | None:
+    match event:
+        case events.Stalled(players) if players:
+            return _("Waiting for {names}...", names=listed(players))
+        case events.Waiting():
+            return _waiting(event, listener)
+        case events.Paused():
+            return _paused(event, listener)
+        case events.KickWanted(player, target) if listener.has_say:
+            return _(
+                "{name} votes to remove {target}, which takes a majority. To agree: kick {target}",
+                name=player,
+                target=target,
+            )
+        case events.KickWanted(player, target):
+            return _("{name} votes to remove {target}.", name=player, target=target)
+        case events.Confirm(without, only_seal=True):
+            return _(
+                "The game is decided, but {names} did not sign its end. The result stands. "
+                "Finish without them? Type yes or no.",
+                names=listed(without),
+            )
+        case events.Confirm(without):
+            return _(
+                "There is no majority. Remove {names} and go on? The result will be marked "
+                "unwitnessed, and they can never return. Type yes or no.",
+                names=listed(without),
+            )
+    return None
+
+
+def offer_to_wait(names: tuple[str, ...]) -> str:
+    return _("To hold the game for {names}, type wait.", names=listed(names))
+
+
+def _waiting(event: events.Waiting, listener: Listener) -> str:
+    names = listed(event.players)
+    if not event.players:
+        return _("The table can go on.")
+    if not listener.has_say:
+        return _("The table cannot go on without {names}. You can wait, or quit.", names=names)
+    if event.deserted:
+        return _(
+            "Nobody else is here yet. Wait for {names}, or type takeover. If they finished "
+            "without you, ask for their log, and run: p2pludo resume FILE",
+            names=names,
+        )
+    return _(
+        "The table cannot go on without {names}. Wait, or type takeover or kick NAME.", names=names
+    )
+
+
+def _paused(event: events.Paused, listener: Listener) -> str:
+    names = listed(event.players)
+    if not event.players:
+        return _("The game continues.")
+    if not listener.has_say:
+        return _("Paused by {names}.", names=names)
+    if event.awaited:
+        awaited = listed(event.awaited)
+        return _("Waiting for {names} to come back. To play on, type continue.", names=awaited)
+    if not listener.has_company:
+        return _("Paused. To play on, type continue.")
+    return _(
+        "Paused by {names}, until they or a majority type continue. "
+        "After 5 minutes the others are enough.",
+        names=names,
+    )

@@ -1,0 +1,32 @@
+"""Whom a sentence is for. The same event is worded differently for a player and a spectator."""
+
+from typing import NamedTuple
+
+from p2pludo.protocol.views import TableView, View
+from p2pludo.ui.words.field_numbers import FieldNumbers
+from p2pludo.ui.words.landmarks import Landmarks
+
+MoveWords = FieldNumbers | Landmarks
+
+
+class Listener(NamedTuple):
+    moves: MoveWords
+    has_say: bool = True  # they can follow advice to type something at the table
+    has_company: bool = True
+    reads_a_log: bool = False  # and so can look a roll up by its number
+
+    @staticmethod
+    def at(view: View | None, sees_board: bool = True) -> "Listener":
+        if not isinstance(view, TableView):
+            return Listener(Landmarks())
+        moves = Landmarks() if sees_board else FieldNumbers(counting_colour(view))
+        return Listener(moves, view.is_playing, view.has_company)
+
+
+READER = Listener(FieldNumbers(), reads_a_log=True)
+
+
+def counting_colour(view: TableView) -> int:
+    """From whose start all fields are counted on one screen. It stays the same for a whole game."""
+    seats = view.state.charter.seats
+    return next((seat for seat in seats if seat.key and seat.key == view.me), seats[0]).colour
