@@ -26,7 +26,7 @@ def tempting_capture(home: str) -> Terminal:
         arguments = ("play", "--name", "Ann", "--pace", "0", "--timer", "60")
         terminal = Terminal(*arguments, P2PLUDO_HOME=home, LC_ALL="C.UTF-8", LANGUAGE="en")
         while terminal.next_choice():
-            capture = re.search(r"\[(\d)\] .*, captures", terminal.text)
+            capture = re.search(r"\[(\d)\] captures", terminal.text)
             if capture and terminal.bells > OPENING:
                 terminal.type(capture[1])
                 terminal.see(f"»{capture[1]}«")

@@ -127,6 +127,9 @@ EVENTS = [
     (events.SplitOff("A"), "split", {"player": "A"}),
     (events.Rewound(4), "rewound", {"steps": 4}),
     (events.Spoke("A", "hi"), "chat", {"player": "A", "text": "hi"}),
+    (events.Spoke("A", "hi", True), "chat", {"player": "A", "text": "hi", "spectator": True}),
+    (events.Spectating("A"), "spectator", {"player": "A", "watching": True}),
+    (events.SkipWanted("A"), "skip", {"player": "A"}),
     (events.RematchOffered("A"), "rematch", {"player": "A"}),
     (
         events.Confirm(("A",)),
@@ -226,6 +229,7 @@ def test_a_command(command, keys, bookmark, capsys):
 def test_a_saved_game(bookmark):
     keys = (
         "version game key name log started resumable players seat ranking partners unwitnessed "
-        "whereabouts whereabouts.{code,bind,port,addresses,relays,table_door,doors}"
+        "whereabouts whereabouts.{code,bind,port,addresses,relays,table_door,doors} "
+        "home earlier_winners habits habits.{language,screen,ascii,manual_roll,pace}"
     )
     assert set(paths(json.loads(bookmark.path.read_bytes()))) == expanded(keys)

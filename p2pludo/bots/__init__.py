@@ -3,7 +3,7 @@
 from p2pludo.bots.habits import easy, normal
 from p2pludo.bots.lookahead import hard
 from p2pludo.rules import Game, Move, Problem
-from p2pludo.rules.problem import Terms
+from p2pludo.rules.problem import GameWords
 
 _PLAYERS = {"easy": easy, "normal": normal, "hard": hard}
 
@@ -18,7 +18,7 @@ def read_level(text: str, known: tuple[str, ...] = LEVELS) -> str:
         raise Problem(
             "There is no level {name!r}. Choose from: {good}.",
             name=text,
-            good=Terms(", ".join(known)),
+            good=GameWords(", ".join(known)),
         )
     return level
 

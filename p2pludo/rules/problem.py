@@ -15,7 +15,7 @@ class Problem(ValueError):
         self.values = values
 
 
-class Terms(str):
+class GameWords(str):
     """A value of a problem: words of the game, such as colours, with commas between them.
 
     A screen translates these too, unlike a name or anything else that a person typed.

@@ -20,7 +20,7 @@ class OnlyASession:
 
 async def test_look_follows_the_game(wires, autojump_clock):
     ann = await wires.host(ANN, "Ann", seats=2, pace=3, autoplay="easy")
-    view, ledger, log, routes, pace, autoplay, _ = ann.look()
+    view, ledger, log, routes, pace, autoplay, *_ = ann.look()
     assert isinstance(view, LobbyView)
     assert (ledger, log, routes(), pace, autoplay) == (None, None, {}, 3, True)
     bob = await wires.join(BOB, "Bob", through=ann, autoplay="easy")

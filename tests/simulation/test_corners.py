@@ -107,6 +107,7 @@ def test_a_roll_that_timed_out_on_a_dropped_branch_passes_for_nobody():
         900,
     )
     attentive.remove(a)
+    a.table.turns.stop_timer = lambda is_stopped: None  # as if it ran out before A noticed
     world.isolate(a)
     world.until(lambda: a not in present(b) and a not in present(c))
     b.do(Pause())

@@ -205,7 +205,7 @@ def test_teams_wait_for_an_even_table_and_say_why():
         peer.do(Ready())
     assert not world.run(5, until=lambda: a.table)
     assert next_in_lobby(c.node.view()) == (
-        "teams is for 4 or 6 players, not 3. Seats still to be taken: 1."
+        "teams is for 4 or 6 players, not 3. Waiting for one more player."
     )
     a.do(Set("seats", "5"))
     assert "4 or 6 players, not 5" in complaint(a)

@@ -28,7 +28,8 @@ IN_THE_LOBBY = {
 
 def test_there_is_a_trick_for_each_kind_of_statement_and_each_wish():
     kinds = {*forgers.AT_THE_TABLE, claims.Roster, claims.CharterSignature}
-    assert kinds == set(get_args(claims.Claim))
+    # A hurry has no field to forge. `test_tempo` sends one out of season, and in version 1.
+    assert kinds | {claims.Hurry} == set(get_args(claims.Claim))
     assert set(stallers.WISHES) == {"gone", *(field.name for field in fields(claims.Stance))}
 
 

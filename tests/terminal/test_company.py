@@ -51,7 +51,7 @@ def test_the_countdown_and_the_notices(terminal, spawn):
     ann.enter("ready")
     ann.see(r"\d\d s ━")
     percent_signs = {
-        x for y in (0, 1) for x, cell in ann.screen.buffer[y].items() if cell.data == "%"
+        x for y in (1, 2) for x, cell in ann.screen.buffer[y].items() if cell.data == "%"
     }
     assert len(percent_signs) == 1
 

@@ -61,7 +61,7 @@ def test_keys_answers_and_resizing(terminal):
     assert "Too small" not in ann.text
 
     ann.type(TAB)
-    ann.see("»1« (field|start|yard|goal)")
+    ann.see("»1« 3 ahead of cyan")
     ann.type(TAB)
     ann.see("»2« ")
     ann.type(LEFT)
@@ -174,7 +174,7 @@ def test_the_menu_saves_a_name_plays_and_resumes(terminal):
     first.see("Play against three bots")
     assert "Resume" not in first.text
     for line, reply in (
-        ("9", "There is no choice '9'"),
+        ("19", "There is no choice '19'"),
         ("name", "Your name:"),
         ("Zoë", r"name \(Zoë\)"),
         ("", r"\(R\) Zoë"),

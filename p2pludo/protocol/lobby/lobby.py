@@ -31,7 +31,7 @@ from p2pludo.protocol.wire.messages import Status
 from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import COLOURS, Problem
 from p2pludo.rules.board import MAX_SEATS
-from p2pludo.rules.problem import Terms
+from p2pludo.rules.problem import GameWords
 
 _MOST_AUTHORS = 16  # whose statements are kept, since anyone with the code can make up keys
 
@@ -282,7 +282,7 @@ class Lobby:
         seat = find_seat(own, name) if name else own[0]
         free = set(plans.colours(self.plan)) - (self._kept_colours(self.plan) - {seat.colour})
         if colour not in free:
-            names = Terms(", ".join(COLOURS[colour] for colour in sorted(free)))
+            names = GameWords(", ".join(COLOURS[colour] for colour in sorted(free)))
             raise Problem("That colour is not free. Choose from: {good}.", good=names)
         self._people = [
             replace(person, colour=colour) if index == own.index(seat) else person

@@ -101,7 +101,11 @@ class Pauses:
         if key == self._me:
             self.own = stance.pause
             self.restore(stance.overrulings)
-        else:
+            # These pauses may have ended. If not, those who still want them remember them.
+            for pause in self._votes:
+                if self._saved.get(pause.player) == (pause.number, ()):
+                    self._recalled.pop(pause.player, None)
+        elif PauseId(key, stance.pause) not in self._votes:
             self._recalled[key] = pulse.claim, self._ledger.state.number
 
     def save(self) -> None:
@@ -124,7 +128,7 @@ class Pauses:
         return stance.pause, stance.overrulings if key == self._me else ()
 
     def _latest_pulse(self, key: Key) -> Pulse | None:
-        """A recalled one is out of date once the game has gone on."""
+        """A recalled one counts until the game has gone on."""
         heard, (recalled, roll) = self._gossip.pulse_of(key), self._recalled.get(key, (None, 0))
         if recalled is None or self._ledger.state.number > roll + _ROLLS_IN_FLIGHT:
             return heard

@@ -54,7 +54,9 @@ class Tempo:
 
     @property
     def can_skip(self) -> bool:
-        return self._nobody_has_to_choose() and not (self.is_skipping or self._ledger.finished)
+        """Whether to offer it. It also works under `auto`, but that person may be back soon."""
+        is_needless = self.is_skipping or self._ledger.state.game.over
+        return not is_needless and not _choosers(self._ledger.state)
 
     def skip(self) -> None:
         if not self._nobody_has_to_choose():
@@ -87,17 +89,22 @@ class Tempo:
         return bool(self._ledger.state.racing_seats(self._context.me))
 
     def _nobody_has_to_choose(self) -> bool:
-        state = self._ledger.state
-        by_bot = (None, self._context.me) if self._context.preferences.bot else (None,)
-        return not any(
-            _may_get_a_choice(state.game, colour, state.charter.settings.auto_move)
-            for colour in state.game.colours
-            if not state.game.over and state.seat_of(colour).key not in by_bot
-        )
+        by_bot = {self._context.me} if self._context.preferences.bot else set()
+        return _choosers(self._ledger.state) <= by_bot
 
 
 def only_bots_race(state: State) -> bool:
     return not any(state.seating.seat(colour).key for colour in state.game.seats_racing)
+
+
+def _choosers(state: State) -> set[Key]:
+    """The players who may still get a choice."""
+    game, auto_move = state.game, state.charter.settings.auto_move
+    return {
+        key
+        for colour in (() if game.over else game.colours)
+        if (key := state.seat_of(colour).key) and _may_get_a_choice(game, colour, auto_move)
+    }
 
 
 def _may_get_a_choice(game: Game, colour: int, auto_move: bool) -> bool:

@@ -63,7 +63,7 @@ class Plain(Screen):
             return []
         is_new, self._offered_skip = view.can_skip and not self._offered_skip, view.can_skip
         is_own = isinstance(event, Home) and event.place == winning.own_place(view)
-        if view.can_skip and (is_new or is_own) and not self.session.look().stand_in:
+        if view.can_skip and (is_new or is_own):
             return [winning.offer_to_skip(view)]
         if is_own and not view.state.game.over:
             return [winning.own_result(view) or ""]

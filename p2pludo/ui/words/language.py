@@ -34,14 +34,14 @@ def pgettext(context: str, word: str, /) -> str:
 
 def explain(problem: "Problem") -> str:
     """A problem in words, with any problem that it gives as its cause."""
-    from p2pludo.rules.problem import Problem, Terms
+    from p2pludo.rules.problem import GameWords, Problem
 
     values = dict(problem.values)
     for name, value in problem.values.items():
         if isinstance(value, Problem):
             has_own_stop = f"{{{name}}}." in problem.template
             values[name] = explain(value).removesuffix("." if has_own_stop else "")
-        elif isinstance(value, Terms):
+        elif isinstance(value, GameWords):
             values[name] = ", ".join(map(_, value.split(", ")))
         elif name == "cause" and value and isinstance(value, str):  # see `borrowed`
             values[name] = _(value)

@@ -116,7 +116,7 @@ def test_there_is_a_frame_for_each_entry_and_each_stands_alone():
 
 def test_partners_are_listed_together_and_win_together():
     ledger = played(3, **ENGLISH_TEAMS)
-    panel = [line[47:53].lstrip("► ") for line in seen(choosing(ledger))[:4]]
+    panel = [line[47:53].lstrip("► ") for line in seen(choosing(ledger))[1:5]]
     assert [line[:4] for line in panel] == ["╭(R)", "╰(G)", "╭(B)", "╰(Y)"]
     (winner,), (partner,) = ledger.state.ranking, ledger.state.partners
     ending = seen(Scene(TableView(ledger.state, finished=True), ledger), 160, 50)

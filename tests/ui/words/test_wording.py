@@ -5,6 +5,7 @@ from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.rules import Problem, Rules, notation
 from p2pludo.ui.words import rulebook, spoken, wording
+from p2pludo.ui.words.field_numbers import FieldNumbers
 from p2pludo.ui.words.language import explain
 from tests.tables import Signers
 
@@ -29,7 +30,7 @@ def test_a_roll_says_what_forced_or_forbade_a_move(position, die, notes):
 
 def test_a_move_says_what_it_brings_about():
     game = notation.read("mobile,backward_capture=on 5,17,20,c/y,y,y,1/-/- red die=3")
-    assert [wording.option(game, move) for move in game.moves] == [
+    assert [FieldNumbers().option(game, move) for move in game.moves] == [
         "field 5 to field 8, a shelter",
         "field 17 back to field 14, captures blue",
         "field 17 to field 20, joins your piece",
