@@ -13,7 +13,7 @@ from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.protocol import events
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.rules import Game, Move, Problem, Rules
-from p2pludo.store.bookmarks import Bookmark, Whereabouts
+from p2pludo.store.bookmarks import Bookmark, Habits, Whereabouts
 from p2pludo.ui.words.json_records import record_of
 from tests.tables import Signers
 
@@ -171,7 +171,7 @@ def expanded(text):
 
 @pytest.fixture
 def bookmark():
-    saved = Bookmark("ab", "cd", "Ann", "log", 0, whereabouts=Whereabouts())
+    saved = Bookmark("ab", "cd", "Ann", "log", 0, whereabouts=Whereabouts(), habits=Habits("en"))
     saved.save()
     return saved
 
@@ -210,7 +210,7 @@ def test_every_event_is_listed():
         (
             ["games", "--json"],
             "game date name players finished ranking partners unwitnessed resumable ahead_of "
-            "behind log",
+            "behind place log",
         ),
         (
             ["simulate", "--json", "--games", 1, "--bots", "easy,easy"],

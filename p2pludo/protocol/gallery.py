@@ -65,7 +65,7 @@ class Gallery:
         if own is None or (now - own.heard >= GALLERY_PULSE and not own.pulse.claim.gone):
             self._pulse(gone=False)
         for key, spectator in list(self._spectators.items()):
-            if now - spectator.heard > GALLERY_SILENCE:
+            if now - spectator.heard > GALLERY_SILENCE and key != self._context.me:
                 del self._spectators[key]
                 if not spectator.pulse.claim.gone:
                     self._context.emit(Spectating(self._shown(spectator), has_left=True))

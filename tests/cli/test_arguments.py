@@ -1,3 +1,4 @@
+import re
 import shlex
 import shutil
 import subprocess
@@ -32,3 +33,15 @@ def test_bash_completes_a_command():
     assert (
         subprocess.run(["bash"], input=script, capture_output=True, text=True).stdout == "verify\n"
     )
+
+
+@pytest.mark.parametrize("words", [["help"], ["help", "join"], ["--help"], ["join", "-h"]])
+def test_the_help_is_german_throughout(words):
+    english, german = run(*words), run("--lang", "de", *words)
+    assert english.returncode == german.returncode == 0 and "usage: p2pludo" in english.stdout
+    assert not re.search(r"\b(usage|options|the|and|for|default|show)\b", german.stdout)
+
+
+def test_a_mistake_is_reported_in_german_but_not_to_a_script():
+    assert "es fehlt: LOG" in run("verify", "--lang", "de").stderr
+    assert "arguments are required" in run("verify", "--lang", "de", "--json").stderr

@@ -100,3 +100,18 @@ def test_the_first_release_agrees_on_rough_logs_of_version_1(old, tmp_path):
 def test_the_first_release_says_to_upgrade_for_a_log_of_version_2(old, tmp_path):
     (verdict,) = old_verdicts(old, write_log(tmp_path / "log", rough_game(0).ledger))
     assert "from a newer p2pludo. Upgrade" in verdict["error"]
+
+
+def test_a_spectators_chat_passes_an_old_peer_by(old, spawn):
+    host = spawn("host", "--seats", 2, "--no-auto-move", "--name", "A", *FLAGS)
+    address = host.expect("listening")["address"]
+    guest = spawn("join", address, "--name", "B", *FLAGS, *FAST, program=old)
+    host.expect("lobby", outdated=["B"])
+    spectator = spawn("watch", address, "--name", "Zoe", *FLAGS)
+    host.expect("spectator", player="Zoe")
+    host.type("ready")
+    spectator.expect("started")
+    spectator.type("say hi")
+    host.expect("chat", player="Zoe", text="hi", spectator=True)
+    host.type("say hello")
+    assert guest.expect("chat")["text"] == "hello" and not guest.all("waiting")

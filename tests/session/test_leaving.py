@@ -3,15 +3,20 @@
 import pytest
 import trio
 
+from p2pludo.cli.main import main
 from p2pludo.net.address_book import AddressBook
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import AddBot, Ready, Set
+from p2pludo.protocol.commands import AddBot, Auto, Pace, Ready, Set
 from p2pludo.protocol.wire.claims import CharterSignature
 from p2pludo.protocol.wire.codec import decode
 from p2pludo.protocol.wire.messages import Message
 from p2pludo.store import bookmarks, journal, keys
-from tests.net.wires import until
+from tests.net.wires import seen, until
+from tests.simulation.shortcuts import shortcuts
+from tests.simulation.starts import placed
 from tests.simulation.world import says
+
+ALMOST_HOME, AT_THE_START = (39, 41, 42, 43), (-1, -1, -1, 0)
 
 
 def saved_of(name):
@@ -83,3 +88,35 @@ async def test_a_keeper_who_quits_ends_the_bots_roll_first(wires, autojump_clock
     await until(lambda: events.Away("Ann") in bob.events)
     assert any(isinstance(e, events.Rolled) and e.number == number for e in bob.events)
     assert not any(isinstance(e, events.RollHeld) and e.player == "Botho" for e in bob.events)
+
+
+async def ann_leaves_once_home(wires, bobs_pieces):
+    """If Bob is almost home, he gets there before that too."""
+    ann = await wires.host("192.0.2.1", "Ann", 0, pace=0.1)
+    bob = await wires.join("192.0.2.2", "Bob", through=ann, pace=0.1)
+    for command in AddBot("easy"), AddBot("easy"):
+        ann.command(command)
+    await trio.sleep(2)
+    homing = {"Ann", "Bob"} if bobs_pieces == ALMOST_HOME else {"Ann"}
+    with shortcuts(placed(ALMOST_HOME, bobs_pieces, AT_THE_START, AT_THE_START)):
+        for peer in ann, bob:
+            peer.command(Ready())
+            peer.command(Auto("easy"))
+        await until(lambda: {home.player for home in seen(bob, events.Home)} >= homing)
+        bob.command(Pace(8))
+        await ann._leave()
+    return saved_of("Ann")[0], bob
+
+
+async def test_whoever_leaves_only_bots_racing_has_a_finished_game(wires, autojump_clock):
+    saved, bob = await ann_leaves_once_home(wires, ALMOST_HOME)
+    assert len(saved.ranking) == 4 and bob.look().winners == [saved.ranking[:1]]
+
+
+async def test_whoever_leaves_people_racing_still_has_the_win(wires, autojump_clock, capsys):
+    saved, bob = await ann_leaves_once_home(wires, AT_THE_START)
+    assert not bob.look().view.finished and not saved.resumable
+    main(["games"])
+    listed = capsys.readouterr().out
+    assert "(as Ann): Ann won, unfinished" in listed and "Ann against Bob: 1 ahead" in listed
+    assert "Bob against" not in listed

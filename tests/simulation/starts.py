@@ -43,3 +43,13 @@ def colliding(seed):
 
 def _with_the_rest_home(opening, *out):
     return *out, *opening.board.at_far_end(opening.rules.pieces - len(out))
+
+
+def placed(*colours):
+    """The pieces of each seated colour in turn, as a start."""
+
+    def start(opening):
+        given = iter(colours)
+        return Game.at(opening.rules, [own and next(given) for own in opening.pieces], opening.turn)
+
+    return start

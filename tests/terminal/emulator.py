@@ -19,13 +19,24 @@ _SWITCH_SCREENS = re.compile(rb"\x1b\[\?1049[hl]")
 _SEEDED_PROGRAM = """
 import random, runpy, secrets
 secrets.token_bytes = random.Random({seed}).randbytes
+if {pieces}:
+    from p2pludo.protocol.wire.charter import Charter
+    from p2pludo.rules import Game
+
+    def placed(charter, opening=Charter.opening):
+        game, given = opening(charter), iter({pieces})
+        return Game.at(game.rules, [own and next(given) for own in game.pieces], game.turn)
+
+    Charter.opening = placed
 runpy.run_module("p2pludo", run_name="__main__")
 """
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), seed=None, **environment):
-        program = ["-m", "p2pludo"] if seed is None else ["-c", _SEEDED_PROGRAM.format(seed=seed)]
+    def __init__(self, *arguments, size=(80, 24), seed=None, pieces=None, **environment):
+        """With `pieces` for each seated colour, every game begins from there."""
+        script = _SEEDED_PROGRAM.format(seed=seed, pieces=pieces)
+        program = ["-m", "p2pludo"] if seed is None else ["-c", script]
         columns, rows = size
         self.raw = b""
         self.screen = pyte.Screen(columns, rows)
@@ -69,6 +80,16 @@ class Terminal:
 
     def enter(self, line):
         self.type(line + ENTER)
+
+    def click(self, pattern):
+        """On the first place where the screen matches."""
+        before = self.text[: self.see(pattern).start()].split("\n")
+        self.type("".join(f"\x1b[<0;{len(before[-1]) + 1};{len(before)}{end}" for end in "Mm"))
+
+    @property
+    def has_mouse(self):
+        """Whether the program has taken it, so that the terminal does not select text."""
+        return self.raw.rfind(b"\x1b[?1000h") > self.raw.rfind(b"\x1b[?1000l")
 
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)

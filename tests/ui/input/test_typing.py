@@ -1,15 +1,19 @@
 """The parser, and what is offered for it."""
 
+import re
 from dataclasses import replace
 
+import polib
 import pytest
 
+from p2pludo.languages import FOLDER, LANGUAGES
 from p2pludo.protocol import commands
 from p2pludo.protocol.events import Confirm
 from p2pludo.protocol.views import TableView
 from p2pludo.rules import Problem
 from p2pludo.ui.input import offers
-from p2pludo.ui.input.parser import WORDS, Query, parse
+from p2pludo.ui.input.parser import WORDS, Query, command_word, could_be_chat, parse
+from p2pludo.ui.words import language, terms
 from tests.ui.games import lobby, played
 
 
@@ -69,3 +73,77 @@ def test_every_offered_setting_is_accepted():
         for value in offers.arguments(node.view(), ["set", option]):
             lobby().room.command(parse(f"set {option} {value}"))
     assert offers.arguments(node.view(), ["colour"]) == ["blue", "yellow"]
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("Regeln", Query.RULES),
+        ("rules", Query.RULES),
+        ("WUERFELN", commands.Roll()),
+        ("übernehmen", commands.Takeover()),
+        ("farbe grün", commands.PickColour(2)),
+        ("colour green", commands.PickColour(2)),
+        ("auto schwer", commands.Auto("hard")),
+        ("auto aus", commands.Auto(None)),
+        ("auto off", commands.Auto(None)),
+        ("tempo 0,5", commands.Pace(0.5)),
+        ("setze three_tries an", commands.Set("three_tries", "on")),
+    ],
+)
+def test_german_lines(line, meant):
+    language.speak("de")
+    assert parse(line) == meant
+
+
+@pytest.mark.parametrize("tongue", LANGUAGES)
+def test_each_command_has_one_word_of_its_own(tongue):
+    language.speak(tongue)
+    assert set(terms.commands()) == set(WORDS)
+    for english, own in terms.commands().items():
+        assert own.isalpha() and command_word(own) == command_word(english) == english
+
+
+def test_no_german_sentence_names_a_command_in_english():
+    language.speak("de")
+    english = "|".join(word for word, own in terms.commands().items() if word != own)
+    for entry in polib.pofile(FOLDER / "de.po"):
+        for text in entry.msgstr_plural.values() or [entry.msgstr]:
+            assert not re.search(rf"(?<![-{{\w])({english})\b", text), text
+
+
+@pytest.mark.parametrize("tongue", ["en", "de"])
+@pytest.mark.parametrize(
+    "typo",
+    ["regelm", "resing", "resig", "design", "kik", "kcik", "aufgben", "entferne", "hello", "bye"],
+)
+def test_no_guess_is_dangerous_or_far_fetched(tongue, typo):
+    language.speak(tongue)
+    with pytest.raises(Problem) as raised:
+        parse(typo)
+    assert raised.value.values.get("guess") == (
+        "regeln" if (tongue, typo) == ("de", "regelm") else None
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "is_chat"),
+    [
+        *(
+            (line, True)
+            for line in ("good luck all", "hi", "no way", "who is next?", "2 more to go")
+        ),
+        *(
+            (line, False)
+            for line in ("redy", "sya hello", "say", "pace slow", "set timer", "x" * 201)
+        ),
+    ],
+)
+def test_a_remark_is_told_from_a_failed_command(line, is_chat):
+    assert could_be_chat(line) == is_chat
+
+
+@pytest.mark.parametrize("line", ["pace nan", "pace -1", "pace 1e9", "pace 3601"])
+def test_a_pace_is_a_plain_number(line):
+    with pytest.raises(Problem, match="The pace is 0 to 3600"):
+        parse(line)

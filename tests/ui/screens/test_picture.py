@@ -127,3 +127,34 @@ def test_the_english_board_grows_with_the_window():
     board = played(board="ludo").state.game.board
     windows = [(80, 24), (100, 36), (130, 50), (160, 64)]
     assert [scale_for(board, *window).height for window in windows] == [15, 31, 46, 61]
+
+
+@pytest.mark.parametrize("window", [(80, 24), (60, 16), (40, 12)])
+def test_the_roll_is_never_pushed_out_of_view(window):
+    scene = choosing(played(5), paused=("Bob",))
+    for more in (
+        {"error": "No."},
+        {"talk": ("chat " * 40,) * 9},
+        {"sheet": Sheet(("a hint",) * 40, beside_board=True)},
+        {"sheet": Sheet(("the rules",) * 40)},
+    ):
+        shown = "\n".join(seen(replace(scene, **more), *window))
+        assert f"rolled a {scene.view.choice.game.die}" in shown
+
+
+def test_the_percentage_is_labelled_and_a_solo_game_has_no_host():
+    heading, first, *_ = lines = seen(choosing(played(3)))
+    assert heading.endswith("way done") and len(heading) == first.index("%") + 1
+    assert "host" not in " ".join(lines)
+
+
+@pytest.mark.parametrize("options", [{}, {"board": "ludo", "stacks": "safe"}])
+@pytest.mark.parametrize("window", [(80, 24), (160, 50)])
+def test_each_move_can_be_clicked_on_the_board_and_in_the_list(window, options):
+    scene = choosing(played(3, **options))
+    edge = scale_for(scene.view.state.game.board, *window).width
+    found = {True: set(), False: set()}
+    for line in picture(scene, *window):
+        for number, (style, _text) in enumerate(line):
+            found[spans.length(line[:number]) < edge] |= spans.moves_in(style)
+    assert found[True] == found[False] == set(range(1, len(scene.view.choice.game.moves) + 1))
