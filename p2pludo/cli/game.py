@@ -45,7 +45,8 @@ def _run(args: Namespace) -> int:
     with ExitStack() as held:
         first = prepare[args.command](args, held)
         if (way := sitting.run(args, first)) and first.whereabouts:
-            sitting.run(args, _guest(args, held, way, first.whereabouts)._replace(ready=True))
+            seated = _guest(args, held, way, first.whereabouts)
+            sitting.run(args, seated._replace(numbered=True, ready=True))
     return 0
 
 

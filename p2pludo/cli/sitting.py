@@ -22,8 +22,6 @@ from p2pludo.session.peer import Peer
 from p2pludo.store import logfile
 from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.store.disk import BadPath
-from p2pludo.ui.pages import reports
-from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import _
 from p2pludo.ui.words.text import printable
 
@@ -74,7 +72,7 @@ async def _sit(
     make_screen: screens.ScreenFactory,
 ) -> None:
     peer = _peer(args, sitting)
-    screen, is_played_out = make_screen(peer), False
+    screen = make_screen(peer)
     try:
         async with AsyncExitStack() as held:
             news = []
@@ -89,12 +87,9 @@ async def _sit(
             await screen.run()
             if screen.wants_seat:
                 come_back(_way_back(peer, sitting))
-            if (is_played_out := peer.node.can_be_played_out) and peer.look().attended:
+            if peer.node.can_be_played_out and peer.look().attended:
                 _say(_("The bots play to the end..."))
     finally:
-        ledger = peer.node.ledger
-        if is_played_out and ledger and ledger.finished and args.ui != "json":
-            output.write(reports.result(ledger, peer.log))
         if peer.saved and peer.saved.bookmark.resumable and args.ui != "json":
             _say(_("The game is saved. To continue it: p2pludo resume"))
 

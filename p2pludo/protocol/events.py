@@ -214,7 +214,7 @@ class Paused(Event):
     """Who holds the table paused. Nobody, once it continues."""
 
     players: tuple[str, ...]
-    awaited: tuple[str, ...] = ()  # whose return will end this peer's own pause
+    awaited: tuple[str, ...] = ()  # whose return will end the pause, if it is a wait
 
 
 @frozen

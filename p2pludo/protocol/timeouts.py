@@ -139,6 +139,9 @@ VOTE_LASTS = 60.0
 """How long a vote to `kick` lasts: time for the others to type theirs, but not so long that an old
 vote removes someone who has since returned to the game."""
 
+EMPTY_TABLE = 2 * PLAYER_SILENCE
+"""A resumed peer that has found nobody for this long takes it that all had left."""
+
 TAKEOVER_LASTS = PLAYER_SILENCE + CLOCK_MARGIN
 """How long a `takeover` lasts while a quorum can be reached. The person may see that the host is
 gone before the table does."""

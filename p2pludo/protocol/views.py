@@ -18,7 +18,7 @@ class TableView:
     waiting: tuple[str, ...] = ()  # without whom there is no majority
     paused: tuple[str, ...] = ()  # by whom
     finished: bool = False
-    awaited: tuple[str, ...] = ()  # whose return will end this peer's own pause
+    awaited: tuple[str, ...] = ()  # whose return will end the pause, if it is a wait
     missing: tuple[str, ...] = ()  # who is in the race and has dropped out
     deserted: bool = False  # this peer has resumed, and has found nobody at the table
     votes: tuple[KickWanted, ...] = ()  # that are still open

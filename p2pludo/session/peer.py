@@ -284,7 +284,7 @@ class Peer(Session):
             _log.info("The game is over at step %d.", self.steps())
         if self.network and isinstance(event, LobbyView | events.Started):
             self.network.mesh.least_version = self.node.least_version
-        if not self._leaving:
+        if not self._leaving or isinstance(event, Over):
             self.notify(event)
 
     @property
@@ -317,7 +317,7 @@ class Peer(Session):
             self.network.learn(self.node.addresses())
         if self.saved and not self.saved.is_finished:
             preferences = self.node.context.preferences
-            if self.habits:
+            if self.habits and (preferences.attended or not self.saved.bookmark.habits):
                 pace = preferences.pace if preferences.attended else None
                 self.saved.bookmark.habits = replace(self.habits, pace=pace)
             self.saved.remember(self.network.whereabouts() if self.network else None)

@@ -181,3 +181,55 @@ def test_a_vote_is_in_the_view_for_as_long_as_it_lasts():
     assert a.table.view().votes == (events.KickWanted("B", "C"),)
     world.run(62)
     assert a.table.view().votes == ()
+
+
+def test_an_away_player_who_recalls_an_ended_pause_does_not_hold_the_table():
+    a, b, c = world = table(3)
+    stop_at_choice(world, b)
+    a.do(Pause())
+    world.run(2)
+    leave(world, c)
+    a.do(Continue())
+    world.until(lambda: present(b) == [a, b])
+    leave(world, a, b)
+    resume(world, b, c)
+    world.until(lambda: present(b) == [b, c])
+
+
+def test_a_wait_is_not_saved_and_does_not_replace_a_typed_pause():
+    a, b, c = world = table(3)
+    leave(world, c)
+    a.do(Wait())
+    world.run(3)
+    for peer in a, b:
+        peer.crash()
+    resume(world, a, b)
+    assert not stands_still(world, a, 30)
+    a.do(Pause())
+    a.do(Wait())
+    resume(world, c)
+    assert stands_still(world, a)
+
+
+def test_a_wait_names_those_who_are_not_heard():
+    a, _, c, d, _ = world = table(5)
+    leave(world, c)
+    world.until(lambda: c not in present(a))
+    a.do(Wait())
+    world.run(1)
+    leave(world, d)
+    resume(world, c)
+    assert a.table.view().awaited == ("D",)
+    resume(world, d)
+    world.until(lambda: len(present(a)) == 5 and not a.table.view().paused)
+
+
+def test_two_who_take_long_to_find_each_other_still_wait_for_the_third():
+    a, b, _ = world = table(3, attended=True)
+    for peer in world:
+        peer.crash()
+    world.isolate(a)
+    resume(world, a, b)
+    world.run(90)
+    world.heal()
+    assert stands_still(world, a) and a.table.view().awaited == ("C",)

@@ -30,7 +30,7 @@ def test_a_pause_outlasts_the_evening(person):
         one.reads(PAUSED, names="Cy")
     leave(cy, ann, bob)
     for one in resumed(person, "Ann", "Bob"):
-        one.see("(Paused by|Pause von) .*Cy|(Waiting for|wartet auf) Cy")
+        one.see("(Paused by|Pause von) .*Cy")
 
 
 def test_the_table_offers_to_wait_and_so_does_one_that_all_had_left(person):
@@ -40,7 +40,7 @@ def test_the_table_offers_to_wait_and_so_does_one_that_all_had_left(person):
     ann.reads("To hold the game for {names}, type wait.", names="Cy")
     ann.commands("wait")
     ann.reads(WAITING, names="Cy")
-    bob.reads(PAUSED, names="Ann")
+    bob.see("Ann (is waiting for|wartet auf) Cy")
     leave(ann, bob)
     ann, bob = resumed(person, "Ann", "Bob")
     for one in ann, bob:

@@ -103,6 +103,11 @@ def test_a_script_is_asked_nothing():
     assert "To chat, begin with: say" in printed and "Ann resigned." in printed
 
 
+def test_a_script_that_leaves_only_bots_hears_the_end():
+    lines = run(*PLAY, "--pace", 60, "--ui", "json", stdin=b"resign\nquit\n").stdout.splitlines()
+    assert json.loads(lines[-1])["ranking"][-1] == "Ann"
+
+
 def test_a_screen_reader_hears_the_position_only_on_request(person):
     ann = person("--screen-reader", *PLAY)
     ann.reads(CHOOSE)
@@ -124,4 +129,5 @@ def test_resume_keeps_the_language_and_the_screen(terminal, flags):
         assert b"\x1b[?1049h" not in ann.raw and ("im Haus" in ann.text) == (len(flags) == 1)
         ann.enter("ende")
         assert ann.wait() == 0
-    assert "press Enter" not in run("resume", "--lang", "en").stdout
+    assert "press Enter" not in run("resume", "--lang", "en", "--pace", 60).stdout
+    terminal("resume").see("drücke Enter zum Würfeln")

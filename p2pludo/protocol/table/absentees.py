@@ -2,7 +2,7 @@
 
 A person asks for that with `wait`. Their peer also does it unasked when they resume a table that
 all had left, or else the first two who are back would play on without the third. It takes the table
-for such a one if each player whom it finds there has only just resumed too.
+for such a one if it finds nobody there for a while, or only players who have just resumed too.
 """
 
 from contextlib import suppress
@@ -11,7 +11,7 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.pauses import Pauses
-from p2pludo.protocol.timeouts import LATE_NOTICE, PULSE_INTERVAL
+from p2pludo.protocol.timeouts import EMPTY_TABLE, LATE_NOTICE, PULSE_INTERVAL
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.rules import Problem
 
@@ -27,8 +27,7 @@ class Absentees:
         self._resumed = resumed
         self._may_all_have_left = resumed and context.preferences.attended
         self._found: set[Key] = set()  # whom it has heard since it resumed
-        self._pause = 0  # the number of this player's pause, if that is a wait
-        self._awaited: set[Key] = set()
+        self._opened = context.clock.now
 
     @property
     def is_deserted(self) -> bool:
@@ -46,39 +45,38 @@ class Absentees:
         )
 
     def awaited(self) -> tuple[Key, ...]:
-        is_waiting = self._pause and self._pause == self._pauses.own
-        return tuple(key for key in self.missing() if key in self._awaited) if is_waiting else ()
+        """Whom the table is paused for. One who is heard may only be waiting for the rest."""
+        missing = self.missing() if self._pauses.are_all_waits else ()
+        return tuple(key for key in missing if not self._is_there(key)) or missing
 
     def wait(self) -> None:
         if not self.missing():
             raise Problem("Nobody is missing. For a break, type pause.")
-        self._pauses.pause()
-        self._pause, self._awaited = self._pauses.own, set(self.missing())
+        if not self._pauses.own:
+            self._pauses.pause(is_wait=True)
 
     def stop_waiting(self) -> None:
-        """A pause that was typed as one stays."""
-        if self._pause == self._pauses.own:
+        if self._pauses.is_waiting:
             self._pauses.own = 0
 
     def review(self, hears_quorum: bool) -> None:
         if self._resumed:
             self._look_around(hears_quorum)
-        if self._context.preferences.autoplay and self._pauses.own not in (0, self._pause):
-            # It is from an earlier run, and nobody is here who could type `continue`.
-            self._pause, self._awaited = self._pauses.own, set(self.missing())
-        if self._pause and not self.awaited():
-            self.stop_waiting()
-            self._pause = 0
+        # Under autoplay a pause is from an earlier run, and nobody is here to type `continue`.
+        ends_by_itself = self._pauses.is_waiting or self._context.preferences.autoplay
+        if self._pauses.own and ends_by_itself and not self.missing():
+            self._pauses.own = 0
 
     def _look_around(self, hears_quorum: bool) -> None:
         seating = self._ledger.state.seating
+        was_empty = not self._found and self._context.clock.now - self._opened > EMPTY_TABLE
         for key in set(filter(self._is_there, seating.members)) - self._found - {self._context.me}:
             self._found.add(key)
-            if key in seating.present and not self._gossip.has_just_resumed(key):
+            if key in seating.present and not (was_empty or self._gossip.has_just_resumed(key)):
                 self._may_all_have_left = False
         if self._may_all_have_left and hears_quorum:
             self._may_all_have_left = False
-            if not self._pauses.own and not all(map(self._is_there, self.missing())):
+            if not all(map(self._is_there, self.missing())):
                 with suppress(Problem):  # a player who is away cannot pause, but the others will
                     self.wait()
 

@@ -8,7 +8,7 @@ holder is no longer heard, one vote is enough. Whoever still wants to wait can p
 
 People pause, quit, and come back the next day, so a pause must outlast every peer. Each peer saves
 the pulses that begin and end one, the others' too, and after a restart goes by those until it
-hears newer ones.
+hears newer ones. A *wait* (see `absentees`) is a pause too, but is never saved.
 """
 
 import math
@@ -28,6 +28,7 @@ from p2pludo.rules import Problem
 from p2pludo.rules.board import MAX_SEATS
 
 _EVERY_PAUSE = 0  # in place of a pause's number
+_WAIT = 1 << 52  # is added to the number of a pause that is a wait
 _ROLLS_IN_FLIGHT = 2  # that can end during a pause, or be missing from the journal after a crash
 
 
@@ -53,6 +54,15 @@ class Pauses:
         self._saved: dict[Key, tuple[int, tuple[PauseId, ...]]] = {}  # each one's pause and votes
         self._saved_at = -math.inf
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether this player's own pause is a wait."""
+        return self.own >= _WAIT
+
+    @property
+    def are_all_waits(self) -> bool:
+        return {pause.number >= _WAIT for pause in self._asked()} == {True}
+
     def review(self) -> tuple[Key, ...]:
         """Stop or start the clock, and return who has paused the table.
 
@@ -69,7 +79,7 @@ class Pauses:
         unexplained = clock.now - self._explained_at > PAUSE_ECHO
         return tuple(echoes) if unexplained else tuple(pause.player for pause in pauses)
 
-    def pause(self) -> None:
+    def pause(self, is_wait: bool = False) -> None:
         me, now = self._me, self._context.clock.now
         if me not in self._ledger.state.seating.present:
             raise Problem("Only a player who is present can pause.")
@@ -78,7 +88,7 @@ class Pauses:
                 "The others ended your last pause. You can pause again in {n} s.",
                 n=math.ceil(self._barred_until[me] - now),
             )
-        self.own, self._voted_at = self._gossip.next_serial(), -math.inf
+        self.own, self._voted_at = self._gossip.next_serial() + _WAIT * is_wait, -math.inf
 
     def go_on(self) -> None:
         if not self._context.clock.paused:
@@ -97,16 +107,16 @@ class Pauses:
         """Take up a pulse that an earlier run saved."""
         key, stance = pulse.author, pulse.claim.wish
         assert isinstance(stance, Stance)
-        self._saved[key] = self._worth_saving(key, stance)
+        number, votes = self._saved[key] = self._worth_saving(key, stance)
         if key == self._me:
-            self.own = stance.pause
-            self.restore(stance.overrulings)
-            # These pauses may have ended. If not, those who still want them remember them.
-            for pause in self._votes:
-                if self._saved.get(pause.player) == (pause.number, ()):
-                    self._recalled.pop(pause.player, None)
-        elif PauseId(key, stance.pause) not in self._votes:
+            self.own = number
+            self.restore(votes)
+        else:
             self._recalled[key] = pulse.claim, self._ledger.state.number
+        # A pause that the person voted against may have ended. If not, the others remember it.
+        for other, (number, _votes) in self._saved.items():
+            if not number or PauseId(other, number) in self._votes:
+                self._recalled.pop(other, None)
 
     def save(self) -> None:
         """Save the pulses that have changed: the others' once a tick, or a cheat could flood it."""
@@ -125,12 +135,19 @@ class Pauses:
                     self._context.emit(Save(Said(pulse)), Sync())
 
     def _worth_saving(self, key: Key, stance: Stance) -> tuple[int, tuple[PauseId, ...]]:
-        return stance.pause, stance.overrulings if key == self._me else ()
+        number = stance.pause if stance.pause < _WAIT else 0
+        return number, stance.overrulings if key == self._me else ()
 
     def _latest_pulse(self, key: Key) -> Pulse | None:
-        """A recalled one counts until the game has gone on."""
+        """A recalled one counts until the game has gone on.
+
+        It never counts for a player who is away. The others would not stop for their echo, and yet
+        might need them for a change.
+        """
+        state = self._ledger.state
         heard, (recalled, roll) = self._gossip.pulse_of(key), self._recalled.get(key, (None, 0))
-        if recalled is None or self._ledger.state.number > roll + _ROLLS_IN_FLIGHT:
+        is_stale = state.number > roll + _ROLLS_IN_FLIGHT or self._me not in state.seating.present
+        if recalled is None or is_stale:
             return heard
         return heard if heard and heard.serial >= recalled.serial else recalled
 

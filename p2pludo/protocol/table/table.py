@@ -259,7 +259,9 @@ class Table:
             self.turns_away(link)
         self._name_cheats()
         self._notices.review(pausers, able, stuck, absentees.awaited(), absentees.is_deserted)
-        self.turns.stop_timer(bool(self._notices.standing[Waiting]))
+        # A peer of the first release would count on, and then have the chooser set away.
+        if self.ledger.state.charter.version > versions.FIRST:
+            self.turns.stop_timer(bool(self._notices.standing[Waiting]))
 
     def _debts(self, hears_quorum: bool) -> list[debts.Debt]:
         if self.signer.is_changing:

@@ -77,7 +77,7 @@ class Plain(Screen):
             *reports.result(now.ledger, now.log),
             *filter(None, [winning.own_result(view)]),
             *(winning.score(view, now.winners) if len(now.winners) > 1 else []),
-            *([reports.after_the_game(view)] if self.takes_input else []),
+            *([reports.after_the_game(view)] if self.takes_input and not self.is_done() else []),
         ]
 
     def _board(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
-from p2pludo.ui.words.language import _
+from p2pludo.ui.words.language import _, ngettext
 from p2pludo.ui.words.listener import Listener
 from p2pludo.ui.words.text import listed
 
@@ -65,9 +65,17 @@ def _paused(event: events.Paused, listener: Listener) -> str:
         return _("The game continues.")
     if not listener.has_say:
         return _("Paused by {names}.", names=names)
-    if event.awaited:
-        awaited = listed(event.awaited)
+    awaited = listed(event.awaited)
+    if awaited and listener.name in event.players:
         return _("Waiting for {names} to come back. To play on, type continue.", names=awaited)
+    if awaited:
+        return ngettext(
+            "{names} is waiting for {awaited}. A majority can end that with continue.",
+            "{names} are waiting for {awaited}. A majority can end that with continue.",
+            len(event.players),
+            names=names,
+            awaited=awaited,
+        )
     if not listener.has_company:
         return _("Paused. To play on, type continue.")
     return _(

@@ -14,13 +14,15 @@ class Listener(NamedTuple):
     has_say: bool = True  # they can follow advice to type something at the table
     has_company: bool = True
     reads_a_log: bool = False  # and so can look a roll up by its number
+    name: str | None = None  # of their first seat
 
     @staticmethod
     def at(view: View | None, sees_board: bool = True) -> "Listener":
         if not isinstance(view, TableView):
             return Listener(Landmarks())
         moves = Landmarks() if sees_board else FieldNumbers(counting_colour(view))
-        return Listener(moves, view.is_playing, view.has_company)
+        name = next((seat.name for seat in view.seats if seat.key and seat.key == view.me), None)
+        return Listener(moves, view.is_playing, view.has_company, name=name)
 
 
 READER = Listener(FieldNumbers(), reads_a_log=True)

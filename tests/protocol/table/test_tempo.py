@@ -28,7 +28,7 @@ def begun():
     def begin(*pieces, people=1, version=2, settings=None, pace=1.0, **preferences):
         by_colour = pieces[0], *pieces[people:], *pieces[1:people]  # the host seats its bots first
         patches.enter_context(shortcuts(starts.placed(*by_colour)))
-        world = World(people, 0, settings, ["easy"] * (len(pieces) - people), pace=1.0)
+        world = World(people, 1, settings, ["easy"] * (len(pieces) - people), pace=1.0)
         world.begin(version)
         homing = [peer for peer, own in zip(world, pieces, strict=False) if own == HOME]
         world.until(

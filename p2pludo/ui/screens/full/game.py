@@ -46,6 +46,7 @@ class FullScreen(Screen):
         self._error: str | None = None
         self._note: str | None = None
         self._shown_until = 0.0  # of both
+        self._is_closed = False
         self._animation: MoveAnimation | None = None
         self._buffer = Buffer(
             completer=Completions(self.view),
@@ -80,6 +81,8 @@ class FullScreen(Screen):
             case events.Choice():
                 self._animation = self._animation if not event.game.moves else None
                 self._error = None
+            case events.Over() if self._is_closed:  # the bots have played it out
+                self._print_result()
             case events.Started() | events.Over() | events.Confirm():
                 self._sheet = self._error = None
             case events.Rolled() if self._sheet and self._sheet.beside_board:
@@ -122,9 +125,13 @@ class FullScreen(Screen):
             await self._terminal.run()
         finally:
             self._alert.release()
-            now = self.session.look()
-            if now.ledger and now.ledger.finished:
-                output.write(reports.result(now.ledger, now.log))
+            self._is_closed = True
+            self._print_result()
+
+    def _print_result(self) -> None:
+        now = self.session.look()
+        if now.ledger and now.ledger.finished:
+            output.write(reports.result(now.ledger, now.log))
 
     def _board_fits(self) -> bool:
         size, view = self._terminal.app.output.get_size(), self.view()
