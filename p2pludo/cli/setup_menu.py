@@ -153,7 +153,9 @@ class SetupMenu:
         if typed := answer(_("Who plays at this keyboard? Type the names, with commas between:")):
             people = list(names.typed(Namespace(players=typed.strip(", "))))
             sides.next_size(self.rules, len(people))  # which refuses too many
-            self.setup.people = [] if people == [names.default()] else people
+            self.setup.people = people if len(people) > 1 else []
+            if len(people) == 1:
+                settings.save_name(people[0])
 
     def _choose_speed(self) -> None:
         items = [MenuItem(name, pace) for pace, name in self._speeds().items()]

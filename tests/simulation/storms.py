@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 from p2pludo.protocol import commands, events
 from p2pludo.protocol.wire.charter import Settings
@@ -56,7 +57,8 @@ class Storm:
         if version == 2 and seed % 5 < 2:
             rules = _with_further_options(rules, players + len(bots), seed)
         settings = Settings(rules, timer=rng.choice([0, 15]), auto_move=rng.random() < 0.7)
-        self.world = World(players, seed, settings, bots, pace=rng.choice([0.3, 1.0, 2.0]))
+        pace, attended = rng.choice([0.3, 1.0, 2.0]), seed % 7 < 2
+        self.world = World(players, seed, settings, bots, pace=pace, attended=attended)
         self.world.begin(version)
         if seed % 4 == 3:
             self.world.relay_all_links()
@@ -98,7 +100,15 @@ class Storm:
             self.drop_out_of_rolls(rng.choice(world.peers))
         if rng.random() < 0.2:
             self.crash_at_the_end(rng.choice(world.peers))
+        if world.seed % 7 < 2:
+            self.wait_and_skip(random.Random(f"people {world.seed}"))
         world.run(STORM + rng.uniform(0, 15), until=lambda: all(peer.finished for peer in world))
+
+    def wait_and_skip(self, rng):
+        """What people at terminals type besides. Most of it is refused, as being out of season."""
+        for command in [commands.Wait(), commands.Skip()] * 4 + [commands.Auto("easy")]:
+            typing = partial(rng.choice(self.world.peers).do, command)
+            self.world.after(rng.uniform(0, STORM), lambda do=typing: self.raging and do())
 
     def subside(self):
         """The faults stop. Perhaps one peer never returns: a majority needs nobody else."""

@@ -68,7 +68,7 @@ def no_held_roll(patch):
         (no_majority, 2, "One history", "another history"),
         (the_roller_not_last, 0, "Fair dice", "rolled, but not last"),
         (a_revealed_value_reused, 1, "Fair dice", "value serves twice"),
-        (an_unchecked_signature, 53, "The host is a player", "never made"),
+        (an_unchecked_signature, 442, "The host is a player", "never made"),
         (a_yes_that_nobody_gave, 2, "One history", "unwitnessed unasked"),
         (no_table_change, 2, "No peer is needed", "does not finish"),
         (no_held_roll, 66, "No lone gain", "without a member"),
@@ -76,7 +76,11 @@ def no_held_roll(patch):
     ],
 )
 def test_sabotage_is_caught(sabotage, seed, promise, how, monkeypatch):
-    """Each of these seeds holds without the sabotage: see `test_storms`."""
+    """Each of these seeds holds without the sabotage: see `test_storms`, and the next test."""
     sabotage(monkeypatch.setattr)
     with pytest.raises(Broken, match=f'seed {seed}\nThe promise "{promise}" is broken: .*{how}'):
         weather(seed)
+
+
+def test_the_seed_that_no_other_test_reaches_holds():
+    weather(442)

@@ -7,7 +7,7 @@ import pytest
 
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules import Rules
-from p2pludo.store import acquaintances, bookmarks, settings
+from p2pludo.store import acquaintances, bookmarks, settings, setup
 from tests.processes import FAST, LOCAL, run, verify
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -56,6 +56,16 @@ def test_a_data_folder_with_partners_and_the_english_board(home, spawn):
     game = spawn("resume")
     assert game.expect("started")["game"].startswith("a25c6429e2a093a1")
     game.expect("choose", player="Ann", number=10, moves=[[9, 12]])
+
+
+def test_a_data_folder_with_a_set_up_and_a_paused_rematch(home, spawn):
+    shutil.copytree(SAMPLES / "folder-5", home)
+    assert setup.load() == setup.Setup("quick", 1, "normal", ["Ann"], 0.8)
+    assert bookmarks.saved_games()[0].habits == bookmarks.Habits("de", pace=0.8)
+    game = spawn("resume")
+    game.expect("paused", players=["Ann"])
+    game.type("score")
+    assert game.expect("score")["lines"][1].split() == ["Botho", "1", "win"]
 
 
 def test_a_data_folder_with_a_game_through_a_relay(home, spawn, real_relay):

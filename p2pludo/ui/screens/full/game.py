@@ -80,15 +80,15 @@ class FullScreen(Screen):
                 self._animation = MoveAnimation.begin(move, view.hold)
             case events.Choice():
                 self._animation = self._animation if not event.game.moves else None
-                self._error = None
+                self._error = self._note = None
             case events.Over() if self._is_closed:  # the bots have played it out
                 self._print_result()
             case events.Started() | events.Over() | events.Confirm():
-                self._sheet = self._error = None
+                self._sheet = self._error = self._note = None
             case events.Rolled() if self._sheet and self._sheet.beside_board:
                 self._sheet = None  # the hint is of a choice that is past
             case events.Waiting() | events.Paused():
-                self._error = None
+                self._error = self._note = None
         self._terminal.refresh()
 
     def answer(self, query: Query, lines: list[str]) -> None:
