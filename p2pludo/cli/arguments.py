@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from p2pludo import __version__, languages
-from p2pludo.ui.words.language import _
+from p2pludo.ui.words.language import _, pgettext
 from p2pludo.ui.words.text import printable
 
 Parser = argparse.ArgumentParser
@@ -25,7 +25,7 @@ def read(words: Sequence[str]) -> argparse.Namespace:
     """Exits, as argparse does, after a mistake or once it has printed the help."""
     with _argparse_translated():
         args = build().parse_args(words)
-        if args.command == "help":
+        if "topic" in args:
             build().parse_args([args.topic, "--help"] if args.topic else ["--help"])
     return args
 
@@ -139,7 +139,12 @@ def _rules(parser: Parser) -> None:
 def _table(parser: Parser) -> None:
     add = parser.add_argument
     add("--bots", type=_between(0, 5), metavar="N", help=_("how many bots take a seat"))
-    add("--level", default="normal", help=_("of the bots: easy, normal (the default) or hard"))
+    add(
+        "--level",
+        metavar=_("LEVEL"),
+        default="normal",
+        help=_("of the bots: easy, normal (the default) or hard"),
+    )
     add("--timer", metavar=_("SECONDS|off"), help=_("for a choice, 15 to 60; over a network 60"))
     add("--no-auto-move", action="store_true", help=_("ask even when there is only one move"))
     add("--no-hints", action="store_true", help=_("switch hints off for the table"))
@@ -199,9 +204,11 @@ def build() -> Parser:
     parser.set_defaults(screen_reader=None, lang=None, ascii=False)
     commands = parser.add_subparsers(dest="command", metavar=_("COMMAND"), prog="p2pludo")
 
-    def command(name: str, does: str, example: str, *groups: Callable[[Parser], None]) -> Parser:
+    def command(
+        name: str, does: str, example: str, *groups: Callable[[Parser], None], **more: Any
+    ) -> Parser:
         epilog = _("example: p2pludo {arguments}", arguments=f"{name} {example}")
-        sub = commands.add_parser(name, help=does, description=does, epilog=epilog)
+        sub = commands.add_parser(name, help=does, description=does, epilog=epilog, **more)
         for group in (*groups, _language):
             group(sub)
         return sub
@@ -291,5 +298,6 @@ def _others(command: Callable[..., Parser]) -> None:
     )
     command("completion", does, example).add_argument("shell", choices=["bash", "zsh", "tcsh"])
 
-    add = command("help", _("show this help, or that of a command"), "host").add_argument
+    does, own_word = _("show this help, or that of a command"), pgettext("command", "help")
+    add = command("help", does, "host", aliases={own_word} - {"help"}).add_argument
     add("topic", metavar=_("COMMAND"), nargs="?")

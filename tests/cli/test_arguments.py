@@ -42,6 +42,10 @@ def test_the_help_is_german_throughout(words):
     assert not re.search(r"\b(usage|options|the|and|for|default|show)\b", german.stdout)
 
 
+def test_the_help_goes_by_its_german_name_too():
+    assert "Aufruf: p2pludo join" in run("--lang", "de", "hilfe", "join").stdout
+
+
 def test_a_mistake_is_reported_in_german_but_not_to_a_script():
     assert "es fehlt: LOG" in run("verify", "--lang", "de").stderr
     assert "arguments are required" in run("verify", "--lang", "de", "--json").stderr

@@ -8,7 +8,7 @@ SLOW = "--no-auto-move", "--timer", "off"  # so the game stands still at the fir
 WAITING = "Waiting for {names} to come back. To play on, type continue."
 PAUSED = (
     "Paused by {names}, until they or a majority type continue. "
-    "After 5 minutes the others are enough."
+    "After 5 minutes the others can end it."
 )
 
 
@@ -31,6 +31,7 @@ def test_a_pause_outlasts_the_evening(person):
     leave(cy, ann, bob)
     for one in resumed(person, "Ann", "Bob"):
         one.see("(Paused by|Pause von) .*Cy")
+        one.see("Cy .*% " + one.sentence("not here"))
 
 
 def test_the_table_offers_to_wait_and_so_does_one_that_all_had_left(person):
@@ -102,7 +103,8 @@ def test_whoever_misses_the_end_is_told_how_to_get_it(person):
     ann.reads("Type rematch or quit.")
     leave(ann, bob)
     ann.reads(
-        "{names} missed the end. Send them the log, to open with: p2pludo resume FILE", names="Cy"
+        "The game ended without {names}. With your log they get the end: p2pludo resume FILE",
+        names="Cy",
     )
     (cy,) = resumed(person, "Cy", **start)
     cy.see("(Nobody else is here|Noch ist niemand da).*p2pludo resume")

@@ -62,7 +62,7 @@ def test_the_keys_change_the_pace_and_auto_plays_on(person):
     ann.commands("skip")
     ann.reads("There are still moves to choose, so the rest cannot be skipped.")
     ann.commands("auto")
-    ann.reads("A bot ({level}) plays for you, until: auto off", level="normal")
+    ann.reads("A bot ({level}) plays for you until you type auto off.", level="normal")
     ann.no_longer_reads(CHOOSE)
     ann.commands("auto", ann.word("off", "switch"))
     ann.reads(CHOOSE)

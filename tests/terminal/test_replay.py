@@ -13,16 +13,16 @@ def test_the_keys(terminal, tmp_path):
         if isinstance(event, Moved) and event.captured
     )
     viewer = terminal("replay", saved(ledger, tmp_path), "--step", 20)
-    viewer.see(f"Step 20 of {last}, paused")
+    viewer.see(f"Position 20 of {last}, paused")
     for keys, expected in (
-        (RIGHT, "Step 21 "),
-        (LEFT + LEFT, "Step 19 "),
-        (RIGHT + "c", f"Step {capture} "),
+        (RIGHT, "Position 21 "),
+        (LEFT + LEFT, "Position 19 "),
+        (RIGHT + "c", f"Position {capture} "),
         ("", "captures"),
-        ("99999\r", f"This log has the steps 0 to {last}, not 99999"),
-        ("0\r" + DOWN + DOWN + UP, "Step 1 "),
+        ("99999\r", f"This log has the positions 0 to {last}, not 99999"),
+        ("0\r" + DOWN + DOWN + UP, "Position 1 "),
         ("+++", "speed 8x"),
-        (" ", r"Step \d\d+ of \d+, playing"),
+        (" ", r"Position \d\d+ of \d+, playing"),
         (" ", "paused"),
         (END, f"{ledger.state.ranking[0]} wins"),
     ):

@@ -95,7 +95,7 @@ def _at_table(view: TableView) -> list[str]:
     fitting = {
         "yes": view.question is not None,
         "no": view.question is not None,
-        "takeover": playing and bool(view.waiting or view.stalled),
+        "takeover": playing and bool(view.waiting or (view.stalled and view.host != view.me)),
         "continue": playing and bool(view.paused),
         "wait": playing and bool(view.missing) and not (view.paused or view.waiting),
         "rematch": view.finished and view.is_playing,

@@ -80,9 +80,9 @@ def parse(line: str) -> Command | Query | Nudge:
             return commands.Kick(name, to_bot=name != rest)
         case "resign", _:
             return commands.Resign(rest or None)
-        case "bot", _:
+        case "bot", _ if " " not in rest:
             return commands.AddBot(in_english(rest or "normal", terms.levels()))
-        case "auto", _:
+        case "auto", _ if " " not in rest:
             return _auto(rest)
         case "pace", _:
             return commands.Pace(_seconds(rest))
@@ -106,8 +106,10 @@ def could_be_chat(line: str) -> bool:
     """For a line that is no command: whether it is more likely a remark than a failed command."""
     first, rest = _split(line)
     word = command_word(first)
-    if len(line.strip()) > MAX_CHAT or word in _WITH_MORE:
+    if len(line.strip()) > MAX_CHAT:
         return False
+    if word in _WITH_MORE:
+        return len(rest.split()) > (2 if word == "set" else 1)
     guess = None if word in WORDS else _guess(word)
     return guess is None or len(rest.split()) > (2 if guess in _WITH_MORE else 0)
 
@@ -147,7 +149,7 @@ def usage() -> dict[str, tuple[str, str]]:
         "continue": _("end a pause"),
         "kick": _("remove a player, or hand their seat to a bot"),
         "takeover": _("become the host when the host is gone"),
-        "resign": _("give up"),
+        "resign": _("give up this game"),
         "rematch": _("play again at the same table"),
         "quit": _("leave; you can resume later"),
     }

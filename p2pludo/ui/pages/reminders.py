@@ -23,4 +23,4 @@ def waiting(view: TableView) -> list[str]:
 
 
 def stand_in(level: str) -> str:
-    return _("A bot ({level}) plays for you, until: auto off", level=terms.levels()[level])
+    return _("A bot ({level}) plays for you until you type auto off.", level=terms.levels()[level])

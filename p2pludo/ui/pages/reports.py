@@ -119,7 +119,7 @@ def seat_line(view: View, seat: Seat) -> str:
 def seat_notes(view: View, seat: Seat) -> list[str]:
     """The most telling first."""
     notes = {
-        **(_standing(view.state, seat) if isinstance(view, TableView) else {}),
+        **(_standing(view, seat) if isinstance(view, TableView) else {}),
         _("you"): seat.key is not None and seat.key == view.me,
         _("host"): seat.key == view.host and (isinstance(view, LobbyView) or view.has_company),
         _("{level} bot", level=levels().get(seat.bot or "")): seat.bot is not None,
@@ -176,13 +176,13 @@ def who(view: View, routes: Mapping[Key, Route], spectators: Sequence[str] = ())
     return seats + [_("Watching: {names}", names=listed(spectators))] * bool(spectators)
 
 
-def result(ledger: Ledger, log: Path | None) -> list[str]:
+def result(ledger: Ledger, log: Path | None, me: Key | None = None) -> list[str]:
     return [
         _("The game is over."),
         *("  " + _tally_line(tally) for tally in tallies(ledger)),
         *([_("The result is unwitnessed.")] if ledger.state.unwitnessed else []),
         *([_("The log is in {path}", path=log)] if log else []),
-        *(missed_the_end(ledger.state) if log else []),
+        *(missed_the_end(ledger.state, me) if log else []),
     ]
 
 
@@ -194,10 +194,10 @@ def after_the_game(view: TableView) -> str:
     return _("To take a seat in the next game, type rematch.")
 
 
-def missed_the_end(state: State) -> list[str]:
-    absent = state.names(set(state.seating.members) - set(state.seating.present))
+def missed_the_end(state: State, me: Key | None) -> list[str]:
+    absent = state.names(set(state.seating.members) - {*state.seating.present, me})
     advice = _(
-        "{names} missed the end. Send them the log, to open with: p2pludo resume FILE",
+        "The game ended without {names}. With your log they get the end: p2pludo resume FILE",
         names=listed(absent),
     )
     return [advice] if absent else []
@@ -219,15 +219,16 @@ def _tally_line(tally: Tally) -> str:
     )
 
 
-def _standing(state: State, seat: Seat) -> dict[str, bool]:
-    game = state.game
+def _standing(view: TableView, seat: Seat) -> dict[str, bool]:
+    game, is_away = view.state.game, not view.state.seating.can_play(seat)
     side, racing = game.side(seat.colour), seat.colour in game.seats_racing
     place = game.ranking.index(side) + 1 if side in game.ranking else 0
     return {
         _("place {n}", n=place): place > 0,
         _("out"): side in game.retired,
         _("home"): side in game.racing and not racing,
-        _("away"): racing and not state.seating.can_play(seat),
+        _("returning") if seat.key == view.me else _("away"): racing and is_away,
+        _("not here"): seat.name in view.missing and not is_away and not view.finished,
     }
 
 

@@ -24,7 +24,7 @@ def frames(ledger: Ledger, width: int = COLUMNS, height: int = ROWS) -> Iterator
     playback = Playback(ledger)
     for step in range(playback.last + 1):
         playback.go_to(step)
-        caption = _("Step {n} of {last}", n=step, last=playback.last)
+        caption = _("Position {n} of {last}", n=step, last=playback.last)
         lines = picture(Scene(playback.view, ledger, caption=caption), width, height)
         yield _HOME + "\r\n".join(
             _ERASE_LINE + "".join(_escape(style) + text for style, text in line) + _escape(PLAIN)

@@ -74,7 +74,7 @@ class Plain(Screen):
         assert now.ledger
         return [
             *self._board(),
-            *reports.result(now.ledger, now.log),
+            *reports.result(now.ledger, now.log, view.me),
             *filter(None, [winning.own_result(view)]),
             *(winning.score(view, now.winners) if len(now.winners) > 1 else []),
             *([reports.after_the_game(view)] if self.takes_input and not self.is_done() else []),

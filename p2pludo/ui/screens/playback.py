@@ -26,7 +26,9 @@ class Playback:
 
     def go_to(self, step: int) -> None:
         if not 0 <= step <= self.last:
-            raise Problem("This log has the steps 0 to {last}, not {n}.", last=self.last, n=step)
+            raise Problem(
+                "This log has the positions 0 to {last}, not {n}.", last=self.last, n=step
+            )
         self.step = step
 
     def by_step(self, direction: int) -> None:

@@ -15,7 +15,7 @@ def sentence(event: Event, listener: Listener) -> str | None:
             return _waiting(event, listener)
         case events.Paused():
             return _paused(event, listener)
-        case events.KickWanted(player, target) if listener.has_say:
+        case events.KickWanted(player, target) if listener.has_say and target != listener.name:
             return _(
                 "{name} votes to remove {target}, which takes a majority. To agree: kick {target}",
                 name=player,
@@ -80,6 +80,6 @@ def _paused(event: events.Paused, listener: Listener) -> str:
         return _("Paused. To play on, type continue.")
     return _(
         "Paused by {names}, until they or a majority type continue. "
-        "After 5 minutes the others are enough.",
+        "After 5 minutes the others can end it.",
         names=names,
     )

@@ -73,7 +73,7 @@ def _on_the_track(game: Game, target: int) -> str:
         return _("makes a barrier") if is_barrier else _("joins another piece")
     start, past = divmod(here, board.spacing)
     if not past:
-        return _("onto {colour}'s start", colour=colour_name(start))
+        return _by_start(game, start, 0)
     if board.is_shelter(target):
         return _("onto a star")
     if rival := _nearest_rival(game, here):
@@ -86,9 +86,22 @@ def _on_the_track(game: Game, target: int) -> str:
             return ngettext("just before the lane", "{n} before the lane", left)
         return ngettext("just before the goal", "{n} before the goal", left)
     if past <= board.spacing // 2 or board.goal - target <= board.spacing:
-        return _("{n} past {colour}'s start", n=past, colour=colour_name(start))
-    colour = (start + 1) % board.colours
-    return _("{n} before {colour}'s start", n=board.spacing - past, colour=colour_name(colour))
+        return _by_start(game, start, past)
+    return _by_start(game, (start + 1) % board.colours, past - board.spacing)
+
+
+def _by_start(game: Game, colour: int, past: int) -> str:
+    """The board does not say whose a start would be if nobody plays that colour."""
+    n, name = abs(past), colour_name(colour)
+    if colour not in game.colours:
+        if past < 0:
+            return _("{n} before an unused start", n=n)
+        return _("{n} past an unused start", n=n) if past else _("onto an unused start")
+    if past < 0:
+        return _("{n} before {colour}'s start", n=n, colour=name)
+    if past:
+        return _("{n} past {colour}'s start", n=n, colour=name)
+    return _("onto {colour}'s start", colour=name)
 
 
 def _nearest_rival(game: Game, here: int) -> tuple[int, int] | None:

@@ -151,9 +151,9 @@ def _of_dropout(event: Event) -> str | None:
 def _disturbed(event: events.RollDisturbed) -> str:
     names = listed(event.players)
     return {
-        "forfeited": _("{names} lost the connection, and with it the roll.", names=names),
+        "forfeited": _("The roll of {names} is not played.", names=names),
         "redrawn": _("That roll does not count, and is made again."),
-        "reduced": _("{names} lost the connection. The game goes on.", names=names),
+        "reduced": _("The game goes on without {names}.", names=names),
     }[event.how]
 
 

@@ -131,7 +131,14 @@ def test_no_guess_is_dangerous_or_far_fetched(tongue, typo):
     [
         *(
             (line, True)
-            for line in ("good luck all", "hi", "no way", "who is next?", "2 more to go")
+            for line in (
+                "good luck all",
+                "hi",
+                "no way",
+                "who is next?",
+                "2 more to go",
+                "bot or not",
+            )
         ),
         *(
             (line, False)

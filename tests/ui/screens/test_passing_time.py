@@ -1,10 +1,10 @@
 import pytest
 
-from p2pludo.protocol.events import RematchOffered, Spoke, Started
+from p2pludo.protocol.events import HoldEnded, RematchOffered, RollHeld, Spoke, Started
 from p2pludo.rules import YARD, Move
 from p2pludo.ui.screens.full.animation import MoveAnimation
 from p2pludo.ui.screens.full.remarks import Remarks
-from tests.ui.games import played
+from tests.ui.games import lobby, played
 
 
 @pytest.fixture
@@ -35,3 +35,13 @@ def test_chat_fades_from_the_panel_and_news_ends_with_its_game(now):
     assert remarks.fresh() == ("Bob wants a rematch. Type rematch to play again.",)
     remarks.hear(Started(state.id, state.charter))
     assert remarks.all() == ("<Bob> old",)
+
+
+def test_news_ends_when_it_is_no_longer_true():
+    remarks, state = Remarks(), played().state
+    remarks.hear(Started(state.id, state.charter))
+    for event in RollHeld(3, "Bob", ("Bob",)), RematchOffered("Bob"), HoldEnded(3, "Bob", True):
+        remarks.hear(event)
+    assert len(remarks.all()) == 1
+    remarks.hear(lobby().view())
+    assert remarks.all() == ()

@@ -6,6 +6,7 @@ import pytest
 from p2pludo.protocol.events import Choice, Confirm
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import Seat
+from p2pludo.rules import notation
 from p2pludo.store import acquaintances
 from p2pludo.ui.drawing import spans
 from p2pludo.ui.pages import reports
@@ -14,6 +15,7 @@ from p2pludo.ui.screens.full.picture import BELOW, picture, scale_for
 from p2pludo.ui.screens.full.scene import Scene, Sheet
 from p2pludo.ui.screens.full.status import toolbar
 from p2pludo.ui.words import language, text
+from tests.tables import Signers
 from tests.ui.games import lobby, played
 
 WIDE = "李小龍" * 6
@@ -158,3 +160,19 @@ def test_each_move_can_be_clicked_on_the_board_and_in_the_list(window, options):
         for number, (style, _text) in enumerate(line):
             found[spans.length(line[:number]) < edge] |= spans.moves_in(style)
     assert found[True] == found[False] == set(range(1, len(scene.view.choice.game.moves) + 1))
+
+
+def test_whoever_is_home_has_done_the_whole_way_and_is_told_so():
+    ledger = played(3)
+    game = notation.read("official,pieces=2 a,b/y,0/y,0/y,0 blue")
+    state = ledger.entries[30].state._replace(game=game)
+    banner, _heading, ann, *_ = seen(Scene(TableView(state, state.charter.host), ledger))
+    assert "You won!" in banner and "100% place 1" in ann
+
+
+def test_one_who_missed_the_end_is_named_to_the_others_only():
+    state = Signers(3).state
+    ann, _, cy = keys = state.seating.members
+    state = state._replace(seating=state.seating._replace(present=keys[:2]))
+    assert "without Cy" in reports.missed_the_end(state, ann)[0]
+    assert reports.missed_the_end(state, cy) == []

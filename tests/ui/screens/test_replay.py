@@ -65,7 +65,7 @@ def test_as_json_which_is_never_translated(tmp_path, capsys):
     assert (events[0], events[-1]) == ("started", "over")
     assert events.count("roll") == count(played(), Rolled)
     assert main(["replay", log, "--ui", "json", "--lang", "de", "--step", "99999"]) == 2
-    assert "This log has the steps 0 to" in capsys.readouterr().err
+    assert "This log has the positions 0 to" in capsys.readouterr().err
 
 
 def test_it_verifies_first(tmp_path, capsys):

@@ -24,12 +24,12 @@ from tests.tables import Signers
         ("casual y,y,y,12/y,y,3,7/-/- red die=3", ["2 ahead of blue"]),
         ("casual y,y,y,1/y,y,y,29/-/- red die=1", ["3 ahead of blue"]),
         (
-            "casual y,y,14,17/y,y,y,y/-/- red die=6",
+            "casual y,y,14,17/-/y,y,y,y/- red die=6",
             ["out of the yard", "onto green's start", "3 past green's start"],
         ),
         (
             "casual y,y,y,y/y,y,5,28/-/- blue die=3",
-            ["2 before green's start", "1 past red's start"],
+            ["2 before an unused start", "1 past red's start"],
         ),
         (
             "casual y,34,37,38/y,y,y,y/-/- red die=2",
@@ -41,7 +41,7 @@ from tests.tables import Signers
                 "onto a star",
                 "back, and captures blue",
                 "joins another piece",
-                "3 before green's start",
+                "3 before an unused start",
                 "into the centre",
             ],
         ),
@@ -128,3 +128,9 @@ def test_a_player_reads_no_jargon_and_a_spectator_no_advice_for_players(tongue):
         assert not re.search(
             "kick|takeover|continue|ype rematch|übernehmen|tippt|entfernen B", told
         )
+
+
+def test_nobody_is_invited_to_vote_for_their_own_removal():
+    vote = events.KickWanted("A", "B")
+    assert "kick" not in wording.sentence(vote, Listener(Landmarks(), name="B"))
+    assert "kick B" in wording.sentence(vote, Listener(Landmarks(), name="C"))

@@ -33,7 +33,9 @@ from p2pludo.ui.words import invite, spoken, terms, wording
 from p2pludo.ui.words.language import _
 from p2pludo.ui.words.listener import Listener
 
-_NOTE_LASTS, _ERROR_LASTS = 3.0, 15.0  # seconds for which they take the place of the status
+# An error or a note takes the place of the status for so long.
+_GLANCE = 2.0  # seconds
+_READING_SPEED = 15  # characters in a second
 
 
 class FullScreen(Screen):
@@ -75,7 +77,7 @@ class FullScreen(Screen):
                     output.write(self._invitation)
             case events.Failed():
                 self._error, self._note = wording.sentence(event), None
-                self._shown_until = time.monotonic() + _ERROR_LASTS
+                self._shown_until = _read_by(self._error or "")
             case events.Moved(move=move) if isinstance(view := self.view(), TableView):
                 self._animation = MoveAnimation.begin(move, view.hold)
             case events.Choice():
@@ -104,7 +106,7 @@ class FullScreen(Screen):
 
     def tell(self, text: str) -> None:
         self._error, self._note = None, None if self.asking else text
-        self._shown_until = time.monotonic() + _NOTE_LASTS
+        self._shown_until = _read_by(text)
 
     def listener(self) -> Listener:
         return Listener.at(self.view(), self._board_fits())
@@ -131,7 +133,7 @@ class FullScreen(Screen):
     def _print_result(self) -> None:
         now = self.session.look()
         if now.ledger and now.ledger.finished:
-            output.write(reports.result(now.ledger, now.log))
+            output.write(reports.result(now.ledger, now.log, now.view.me if now.view else None))
 
     def _board_fits(self) -> bool:
         size, view = self._terminal.app.output.get_size(), self.view()
@@ -261,3 +263,7 @@ class FullScreen(Screen):
             for name in names:
                 keys.add(name, filter=choosing)(partial(self._select, direction))
         return keys
+
+
+def _read_by(text: str) -> float:
+    return time.monotonic() + _GLANCE + len(text) / _READING_SPEED

@@ -45,7 +45,7 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
     if view.finished and scene.ledger and scene.hop is None:
         lines = banner + ending(view, scene.ledger, width, scene.winners)
         if view.me and not scene.is_autoplay:
-            advice = [reports.after_the_game(view), *reports.missed_the_end(view.state)]
+            advice = [reports.after_the_game(view), *reports.missed_the_end(view.state, view.me)]
             lines += [line for text in advice for line in paragraph(text, width)]
         chat = talk(scene, width, max(height - len(lines), 2))
         return lines[: height - len(chat)] + chat
@@ -108,6 +108,8 @@ def _progress(view: TableView, seat: Seat) -> float:
     """The part of the whole way that a seat's pieces have behind them."""
     game, colours = view.state.game, reports.colours_of(view, seat)
     home = game.board.at_far_end(game.rules.pieces)
+    if all(map(game.is_home, colours)):  # though there may be gaps in its goal
+        return 1.0
     gone = sum(progress + 1 for colour in colours for progress in game.pieces[colour] or ())
     return gone / (len(colours) * sum(progress + 1 for progress in home))
 

@@ -98,5 +98,9 @@ def _page(sheet: Sheet, width: int, height: int) -> list[Line]:
     size = max(height - 1, 1)
     pages = [lines[first : first + size] for first in range(0, len(lines), size)]
     number = sheet.page % len(pages)
-    more = _("Page {n} of {pages}. PgDn shows the next.", n=number + 1, pages=len(pages))
+    more = (
+        _("Page {n} of {pages}. PgDn shows the next.", n=number + 1, pages=len(pages))
+        if number + 1 < len(pages)
+        else _("Page {n} of {pages}. PgUp goes back.", n=number + 1, pages=len(pages))
+    )
     return [*pages[number], [(FAINT, more)]]

@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from p2pludo.net.relays.news import RelayBack, RelayLost
@@ -29,7 +30,7 @@ _FRESH = 90.0  # seconds
 class _Remark(NamedTuple):
     text: str
     heard: float
-    is_chat: bool
+    event: Event
 
 
 class Remarks:
@@ -41,10 +42,15 @@ class Remarks:
         is_game = isinstance(event, events.Started)
         if is_game or (isinstance(event, events.LobbyView) and self._is_at_game):
             self._is_at_game = is_game  # and the news of the last game or lobby is over
-            self._remarks = deque((r for r in self._remarks if r.is_chat), maxlen=_REMEMBERED)
-        is_chat = isinstance(event, events.Spoke)
-        if (is_chat or isinstance(event, _NEWS)) and (text := wording.sentence(event, listener)):
-            self._remarks.append(_Remark(text, time.monotonic(), is_chat))
+            self._forget(lambda old: isinstance(old, _NEWS))
+        elif isinstance(event, events.HoldEnded):
+            self._forget(
+                lambda old: isinstance(old, events.RollHeld) and old.player == event.player
+            )
+        if isinstance(event, (events.Spoke, *_NEWS)) and (
+            text := wording.sentence(event, listener)
+        ):
+            self._remarks.append(_Remark(text, time.monotonic(), event))
 
     def all(self) -> tuple[str, ...]:
         return tuple(remark.text for remark in self._remarks)
@@ -52,3 +58,7 @@ class Remarks:
     def fresh(self) -> tuple[str, ...]:
         since = time.monotonic() - _FRESH
         return tuple(remark.text for remark in self._remarks if remark.heard > since)
+
+    def _forget(self, is_over: Callable[[Event], bool]) -> None:
+        kept = (remark for remark in self._remarks if not is_over(remark.event))
+        self._remarks = deque(kept, maxlen=_REMEMBERED)

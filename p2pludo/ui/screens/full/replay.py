@@ -58,10 +58,10 @@ class Replay:
 
     def _scene(self) -> Scene:
         playback = self._playback
-        where = _("Step {n} of {last}", n=playback.step, last=playback.last)
+        where = _("Position {n} of {last}", n=playback.step, last=playback.last)
         how = _("playing") if self._playing else _("paused")
         speed = _("speed {factor}x", factor=_SPEEDS[self._speed])
-        jump = _("Type a step and Enter to jump.")
+        jump = _("A number and Enter jumps.")
         return Scene(
             playback.view,
             playback.ledger,
@@ -71,7 +71,7 @@ class Replay:
             caption=f"{where}, {how}, {speed}. {jump}",
             offers=(
                 _("Space: pause") if self._playing else _("Space: play"),
-                _("◄ ►: step"),
+                _("◄ ►: one"),
                 _("▲ ▼: turn"),
                 _("c C: capture"),
                 _("+ -: speed"),

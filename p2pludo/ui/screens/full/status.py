@@ -61,6 +61,8 @@ def _wanted(scene: Scene) -> Span:
     if view.choice:
         hidden_countdown = view.countdown if scene.sheet else None
         return solid(view.choice.game.turn), reports.question(view.choice, hidden_countdown)[0]
+    if view.deserted and view.missing:
+        return BOLD, _("Looking for the others...")
     if view.stalled:
         return BOLD, wording.sentence(events.Stalled(view.stalled)) or ""
     if view.can_skip:
