@@ -95,6 +95,7 @@ def test_people_who_resume_a_table_that_all_had_left_wait_for_the_rest(order):
     resume(world, second)
     assert stands_still(world, first)
     assert any(last.name in peer.table.view().awaited for peer in (first, second))
+    assert not first.table.view().waiting and not second.table.view().waiting
     resume(world, last)
     world.until(lambda: len(present(first)) == 3 and not first.table.view().paused, 20)
     assert not stands_still(world, first, 15)

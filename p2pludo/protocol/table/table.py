@@ -269,6 +269,8 @@ class Table:
         owed = debts.of_next_step(self.ledger.state, self.builder, self._stances)
         if hears_quorum:
             return owed
+        if not self._catching_up.is_done():
+            return []  # else whoever resumes next would be overdue from the start
         # Those who are here may have resumed, and then do not play without a quorum.
         return [debt for debt in owed if not self._stances.is_heard(debt.player)]
 

@@ -110,7 +110,7 @@ def _mistake(highlight: Highlight, state: State) -> str:
     assert highlight.better
     name = state.seat_of(roll.game.turn).name
     return _(
-        "  step {step}: {name} lost {points:.1f} points; better was {better}",
+        "  step {step}: {name} lost {points:.1f} points; better: {better}",
         step=roll.step,
         name=_("{name} (timed out)", name=name) if roll.passed else name,
         points=100 * highlight.cost / CERTAIN,
