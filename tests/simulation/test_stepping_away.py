@@ -7,7 +7,7 @@ import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Continue, Kick, Pause, Pick, Quit, Wait
-from tests.simulation.scenes import present, stop_at_choice, table
+from tests.simulation.scenes import present, stop_at_choice, stop_at_roll, table
 
 pytestmark = pytest.mark.usefixtures("whole_game")
 
@@ -234,3 +234,24 @@ def test_two_who_take_long_to_find_each_other_still_wait_for_the_third():
     world.run(90)
     world.heal()
     assert stands_still(world, a) and a.table.view().awaited == ("C",)
+
+
+@pytest.mark.parametrize("how", ["they crash", "they quit, and a spectator stays"])
+def test_one_who_is_back_is_not_named_as_missing_during_the_wait(how):
+    """After a crash B still owes a share. A spectator passes on B's goodbye when B is back."""
+    a, b, c = world = table(3, seed=1, attended=True)
+    if "spectator" in how:
+        world.add("S", names=())
+    leave(world, c)
+    world.run(5)
+    stop_at_roll(world, a)
+    if "crash" in how:
+        a.crash(cleanly=True)
+        b.crash(cleanly=True)
+    else:
+        leave(world, a, b)
+    resume(world, a)
+    world.run(20)
+    resume(world, b)
+    world.run(10)
+    assert [(p.table.view().waiting, p.table.view().awaited) for p in (a, b)] == [((), ("C",))] * 2

@@ -250,7 +250,9 @@ class Table:
             self.detector.restart_timed_choices()
         self.detector.review(owed, self.signer.is_changing)
         self._review_standstill(owed)
-        unreliable = self.detector.forgiven | self.detector.standstill.culprits()
+        unreliable = self.detector.standstill.culprits()
+        if not self._context.clock.paused:  # during a pause, those who were forgiven cannot pay
+            unreliable |= self.detector.forgiven
         able = tuple(key for key in self.view_change.able() if key not in unreliable)
         stuck = self.view_change.is_stuck(able)
         self.votes.review(able if stuck and self._context.me in able else ())

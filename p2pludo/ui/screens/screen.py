@@ -48,7 +48,7 @@ class Screen(ABC):
         await (self.read() if self.takes_input else trio.sleep_forever())
 
     def tell(self, text: str) -> None:  # noqa: B027
-        """Show a line that is the screen's own. A script gets none."""
+        """Show a line that is the screen's own. JSON has no place for one."""
 
     def view(self) -> View | None:
         return self.session.look().view
@@ -114,7 +114,7 @@ class Screen(ABC):
         try:
             order = parser.parse(line)
         except Problem:
-            if self._ask(second_thoughts.about_mistake(line, now.view)):
+            if now.attended and self._ask(second_thoughts.about_mistake(line, now.view)):
                 return None
             raise
         match order:
@@ -131,17 +131,15 @@ class Screen(ABC):
                 return commands.Quit()
             case commands.Kick() | commands.Resign() if now.view:
                 order = _with_seat_in_english(order, now.view)
-        return (
-            None
-            if now.attended and self._ask(second_thoughts.about_command(order, now.view))
-            else order
-        )
+        if now.attended and self._ask(second_thoughts.about_command(order, now.view)):
+            return None
+        return order
 
     def _ask(self, thought: SecondThought | None) -> bool:
-        if thought and self.session.look().attended:
+        if thought:
             self.asking = thought
             self.tell(thought.question)
-        return self.asking is not None
+        return thought is not None
 
     def _confirm(self, command: Command) -> None:
         """These commands cause no event, so the screen says what came of them."""
