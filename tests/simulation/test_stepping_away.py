@@ -255,3 +255,6 @@ def test_one_who_is_back_is_not_named_as_missing_during_the_wait(how):
     resume(world, b)
     world.run(10)
     assert [(p.table.view().waiting, p.table.view().awaited) for p in (a, b)] == [((), ("C",))] * 2
+    resume(world, c)
+    assert not stands_still(world, a, 45)
+    world.until(lambda: present(a) == [a, b, c])

@@ -266,15 +266,17 @@ class Table:
             self.turns.stop_timer(bool(self._notices.standing[Waiting]))
 
     def _debts(self, hears_quorum: bool) -> list[debts.Debt]:
-        if self.signer.is_changing:
-            return self.view_change.debts()
-        owed = debts.of_next_step(self.ledger.state, self.builder, self._stances)
+        is_heard, is_changing = self._stances.is_heard, self.signer.is_changing
+        if is_changing:
+            owed = self.view_change.debts()
+        else:
+            owed = debts.of_next_step(self.ledger.state, self.builder, self._stances)
         if hears_quorum:
             return owed
-        if not self._catching_up.is_done():
-            return []  # else whoever resumes next would be overdue from the start
+        if not self._catching_up.is_done():  # else whoever resumes next would be overdue at once
+            owed = [debt for debt in owed if is_heard(debt.player)]
         # Those who are here may have resumed, and then do not play without a quorum.
-        return [debt for debt in owed if not self._stances.is_heard(debt.player)]
+        return [debt for debt in owed if is_changing or not is_heard(debt.player)]
 
     def _review_standstill(self, owed: list[debts.Debt]) -> None:
         """Time counts only against those who are there. Whoever is gone is named anyway."""
