@@ -76,7 +76,7 @@ RENAMED = {
     "protocol.table.stances": "Stances.__call__>of_voters",  # `Watch.stances` was a method
     "protocol.table.table": "Table.agenda>policy Table.council>view_change Table.intake>builder "
     "Table.pen>signer Table.watch>detector Table.wishes>votes",
-    "protocol.table.turns": "Turns()",
+    "protocol.table.turns": "Turns() LONGEST_HOLD>protocol.timeouts:LONGEST_HOLD",
     "protocol.table.view_change": "Council>ViewChange ViewChange()",
     "protocol.wire.claims": "Consent>CharterSignature",
     "rules.board": "Board.__getitem__>_old_names:board_item Board.__len__>_old_names:board_length "

@@ -29,7 +29,6 @@ from p2pludo.rules.board import MAX_SEATS
 
 _EVERY_PAUSE = 0  # in place of a pause's number
 _WAIT = 1 << 52  # is added to the number of a pause that is a wait
-_ROLLS_IN_FLIGHT = 2  # that can end during a pause, or be missing from the journal after a crash
 
 
 class Pauses:
@@ -50,7 +49,7 @@ class Pauses:
         self._voted_at = -math.inf
         self._ended: list[PauseId] = []  # they stay over, even if the votes for that go missing
         self._barred_until: dict[Key, float] = {}
-        self._recalled: dict[Key, tuple[Pulse, int]] = {}  # from the journal, with the roll then
+        self._recalled: dict[Key, Pulse] = {}  # from the journal
         self._saved: dict[Key, tuple[int, tuple[PauseId, ...]]] = {}  # each one's pause and votes
         self._saved_at = -math.inf
 
@@ -112,7 +111,7 @@ class Pauses:
             self.own = number
             self.restore(votes)
         else:
-            self._recalled[key] = pulse.claim, self._ledger.state.number
+            self._recalled[key] = pulse.claim
         # A pause that the person voted against may have ended. If not, the others remember it.
         for other, (number, _votes) in self._saved.items():
             if not number or PauseId(other, number) in self._votes:
@@ -139,15 +138,12 @@ class Pauses:
         return number, stance.overrulings if key == self._me else ()
 
     def _latest_pulse(self, key: Key) -> Pulse | None:
-        """A recalled one counts until the game has gone on.
+        """A recalled one never counts for a player who is away.
 
-        It never counts for a player who is away. The others would not stop for their echo, and yet
-        might need them for a change.
+        The others would not stop for that player's echo, and yet might need them for a change.
         """
-        state = self._ledger.state
-        heard, (recalled, roll) = self._gossip.pulse_of(key), self._recalled.get(key, (None, 0))
-        is_stale = state.number > roll + _ROLLS_IN_FLIGHT or self._me not in state.seating.present
-        if recalled is None or is_stale:
+        heard, recalled = self._gossip.pulse_of(key), self._recalled.get(key)
+        if recalled is None or self._me not in self._ledger.state.seating.present:
             return heard
         return heard if heard and heard.serial >= recalled.serial else recalled
 

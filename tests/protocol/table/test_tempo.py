@@ -83,16 +83,12 @@ def test_a_person_gets_time_for_what_matters_and_a_script_an_even_pace():
 
 
 def test_the_game_speeds_up_while_there_is_nothing_to_choose(begun):
-    (ann,) = world = begun(ONE_LEFT, ALL_LEFT, ALL_LEFT, attended=True)
-
-    def steps_in(seconds):
-        before = ann.state.length
-        world.run(seconds)
-        return ann.state.length - before
-
-    early = steps_in(8)
-    steps_in(16)
-    assert steps_in(8) > 2 * early
+    (ann,) = world = begun((-1, 41, 42, 43), ALL_LEFT, ALL_LEFT, attended=True)
+    world.run(5)
+    assert ann.table.view().hold >= 0.2
+    world.run(28)
+    assert world.run(1, until=lambda: ann.table.view().hold < 0.05)
+    assert ann.state.racing_seats(ann.key)
 
 
 def test_a_default_game_keeps_to_its_targets():
