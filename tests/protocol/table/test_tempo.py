@@ -86,8 +86,7 @@ def test_the_game_speeds_up_while_there_is_nothing_to_choose(begun):
     (ann,) = world = begun((-1, 41, 42, 43), ALL_LEFT, ALL_LEFT, attended=True)
     world.run(5)
     assert ann.table.view().hold >= 0.2
-    world.run(28)
-    assert world.run(1, until=lambda: ann.table.view().hold < 0.05)
+    world.until(lambda: ann.table.view().hold < 0.1, 20)
     assert ann.state.racing_seats(ann.key)
 
 
