@@ -36,6 +36,7 @@ lint: .venv/for-work
 	$(BIN)/lint-imports
 
 # Brings the catalogues up to date with the source, and leaves their template in build/.
+# The template has no date, which would change each catalogue at every run.
 # It needs GNU gettext. The first argument of each kind of `Problem` is a message too.
 PROBLEMS := Problem Usage BadPath BadSettings Malformed Illegal TooNew
 PROBLEMS += HandshakeFailed WrongCode NoGreeting RelayTrouble UnknownName
@@ -43,7 +44,8 @@ messages:
 	mkdir -p build
 	xgettext --from-code=UTF-8 --add-location=file --add-comments=Translators --no-wrap \
 		--package-name=p2pludo --keyword=pgettext:1c,2 $(PROBLEMS:%=--keyword=%) \
-		--output=build/p2pludo.pot $$(find p2pludo -name '*.py' | LC_ALL=C sort)
+		--output=- $$(find p2pludo -name '*.py' | LC_ALL=C sort) | \
+		sed '/^"POT-Creation-Date/d' > build/p2pludo.pot
 	for catalogue in p2pludo/languages/*.po; do \
 		msgmerge --quiet $$catalogue build/p2pludo.pot | \
 		msgattrib --no-obsolete --no-wrap --output-file=$$catalogue; \
