@@ -8,9 +8,9 @@ from p2pludo.cli import arguments, speaking
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
-    speaking.set_up_early(words)
-    args = arguments.read(words)
     try:
+        speaking.set_up_early(words)
+        args = arguments.read(words)
         from p2pludo.cli import dispatch
 
         return dispatch.run(args)

@@ -26,10 +26,8 @@ def set_up(args: Namespace, saved_language: str | None = None, saved_ascii: bool
 
 def set_up_early(words: Sequence[str]) -> None:
     """For `--help` and for mistakes in the command line, which come before it has been read."""
-    glance, flags = (
-        ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False),
-        Namespace(),
-    )
+    flags = Namespace()
+    glance = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     glance.add_argument("--lang", type=languages.named_by, nargs="?")
     for name in ("--ui", "--format"):
         glance.add_argument(name, type=str.lower, nargs="?")

@@ -73,6 +73,7 @@ class Terminal:
             bool(modes & termios.ECHO and modes & termios.ICANON)
             and self.raw.count(b"\x1b[?1049h") == self.raw.count(b"\x1b[?1049l")
             and not self.screen.cursor.hidden
+            and not self.has_mouse
         )
 
     def type(self, keys):
