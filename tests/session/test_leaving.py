@@ -1,5 +1,8 @@
 """Whole peers that die or quit at an awkward moment."""
 
+import random
+import secrets
+
 import pytest
 import trio
 
@@ -90,6 +93,11 @@ async def test_a_keeper_who_quits_ends_the_bots_roll_first(wires, autojump_clock
     assert not any(isinstance(e, events.RollHeld) and e.player == "Botho" for e in bob.events)
 
 
+@pytest.fixture
+def seeded_dice(monkeypatch):
+    monkeypatch.setattr(secrets, "token_bytes", random.Random(1).randbytes)
+
+
 async def ann_leaves_once_home(wires, bobs_pieces):
     """If Bob is almost home, he gets there before that too."""
     ann = await wires.host("192.0.2.1", "Ann", 0, pace=0.1)
@@ -102,18 +110,22 @@ async def ann_leaves_once_home(wires, bobs_pieces):
         for peer in ann, bob:
             peer.command(Ready())
             peer.command(Auto("easy"))
-        await until(lambda: {home.player for home in seen(bob, events.Home)} >= homing)
+        await until(lambda: {home.player for home in seen(ann, events.Home)} >= homing)
         bob.command(Pace(8))
         await ann._leave()
     return saved_of("Ann")[0], bob
 
 
-async def test_whoever_leaves_only_bots_racing_has_a_finished_game(wires, autojump_clock):
+async def test_whoever_leaves_only_bots_racing_has_a_finished_game(
+    wires, autojump_clock, seeded_dice
+):
     saved, bob = await ann_leaves_once_home(wires, ALMOST_HOME)
     assert len(saved.ranking) == 4 and bob.look().winners == [saved.ranking[:1]]
 
 
-async def test_whoever_leaves_people_racing_still_has_the_win(wires, autojump_clock, capsys):
+async def test_whoever_leaves_people_racing_still_has_the_win(
+    wires, autojump_clock, seeded_dice, capsys
+):
     saved, bob = await ann_leaves_once_home(wires, AT_THE_START)
     assert not bob.look().view.finished and not saved.resumable
     main(["games"])
