@@ -84,6 +84,7 @@ RENAMED = {
     "rules.moves": "judge>_old_names:judge occupant>_old_names:occupant",
     "rules.notation": "GOAL>_old_names:GOAL",
     "session.peer": "Peer.show>_old_names:peer_show",
+    "store.settings": "LONGEST_PACE>protocol.commands:LONGEST_PACE",
     "ui.words.language": "catalogue>_old_names:catalogue",
     "ui.words.wording": "colour_name>ui.words.terms:colour_name field>ui.words.field_numbers:field "
     "option>_old_names:move_option route>_old_names:move_route",

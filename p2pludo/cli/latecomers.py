@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from p2pludo.net.address import Address
-from p2pludo.net.relays.defaults import DEFAULT_RELAYS
+from p2pludo.net.relays.defaults import to_be_named
 from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.protocol.lobby.lobby import REJECTIONS
 from p2pludo.protocol.node import REFUSALS
@@ -44,4 +44,4 @@ def _watch_line(way: object, whereabouts: Whereabouts) -> str | None:
         return None
     relays = tuple(map(Address.parse, whereabouts.relays))
     words = WordInvitation(whereabouts.table_door, whereabouts.code)
-    return invite.words_line(words, () if set(relays) <= set(DEFAULT_RELAYS) else relays, "watch")
+    return invite.words_line(words, to_be_named(relays), "watch")

@@ -13,7 +13,7 @@ from p2pludo.net.handshake import HandshakeFailed
 from p2pludo.net.invitation import Invitation, Listening
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.relays import doors
-from p2pludo.net.relays.defaults import DEFAULT_RELAYS
+from p2pludo.net.relays.defaults import to_be_named
 from p2pludo.net.relays.relaying import Relaying
 from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.protocol.wire.claims import MAX_ADDRESSES
@@ -58,8 +58,7 @@ class Network:
         direct = tuple(dict.fromkeys([*map(Invitation.at, self.forwarded), *own]))
         if not (self.relaying and door):
             return Listening(bound[0], code, direct)
-        relays = tuple(relay.address for relay in self.relaying.relays)
-        named = () if set(relays) <= set(DEFAULT_RELAYS) else relays
+        named = to_be_named(tuple(relay.address for relay in self.relaying.relays))
         return Listening(bound[0], code, direct, WordInvitation(door, code), named)
 
     def own_addresses(self) -> tuple[str, ...]:

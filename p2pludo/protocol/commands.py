@@ -1,6 +1,11 @@
 """What a person can ask of their peer."""
 
+import re
+
 from p2pludo.protocol.wire.codec import frozen
+from p2pludo.rules import Problem
+
+LONGEST_PACE = 3600
 
 
 class Command:
@@ -26,6 +31,15 @@ class Quit(Command):
 @frozen
 class Pace(Command):
     seconds: float
+
+
+def read_pace(number: str, written: object) -> float:
+    """`written` is how the person gave it, for the error."""
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", number) or float(number) > LONGEST_PACE:
+        raise Problem(
+            "The pace is 0 to {most} seconds, not {value!r}.", most=LONGEST_PACE, value=written
+        )
+    return float(number)
 
 
 @frozen

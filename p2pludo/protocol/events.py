@@ -38,6 +38,11 @@ class Moved(Event):
     captured: str | None
     game: Game  # the position before the move
 
+    @property
+    def arrives(self) -> bool:
+        """Whether it brings its piece home."""
+        return self.move.source < self.game.board.home <= self.move.target
+
 
 @frozen
 class Passed(Event):

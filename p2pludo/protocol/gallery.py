@@ -13,7 +13,7 @@ from typing import Any
 
 from p2pludo import bots
 from p2pludo.protocol.events import Spectating, Spoke
-from p2pludo.protocol.lobby.plans import numbered
+from p2pludo.protocol.lobby.plans import free_name
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import chat_line
 from p2pludo.protocol.timeouts import GALLERY_INTERVAL, GALLERY_PULSE, GALLERY_SILENCE
@@ -120,7 +120,7 @@ class Gallery:
         spectator = self._spectators.get(statement.author)
         is_new = spectator is None
         if spectator is None:
-            name = _free(claim.wish.people[0].name, self.names())
+            name = free_name(claim.wish.people[0].name, self.names())
             spectator = self._spectators[statement.author] = _Spectator(name, statement, now)
         spectator.paid_until = max(spectator.paid_until, now) + GALLERY_INTERVAL
         if isinstance(claim, Chat):
@@ -135,9 +135,4 @@ class Gallery:
 
     def _shown(self, spectator: _Spectator) -> str:
         """Nobody can speak under the name of a seat."""
-        return _free(spectator.name, self._seat_names())
-
-
-def _free(name: str, taken: Iterable[str]) -> str:
-    folded = {other.casefold() for other in taken}
-    return next(free for free in numbered(name) if free.casefold() not in folded)
+        return free_name(spectator.name, self._seat_names())

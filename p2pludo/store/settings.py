@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from p2pludo.languages import LANGUAGES, named_by
+from p2pludo.protocol.commands import read_pace
 from p2pludo.protocol.wire.charter import MAX_NAME
 from p2pludo.rules import Problem, Rules
 from p2pludo.rules.options import OPTIONS, read_option, read_value
@@ -17,7 +18,6 @@ from p2pludo.store import disk, places
 VERSION = 1
 """A file that names no `version` has this one."""
 
-LONGEST_PACE = 3600
 
 _SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader", "internet")
 _KEYS = ("name", "language", "pace", *_SWITCHES, "relays", "rules")
@@ -142,14 +142,8 @@ def _value(name: str, value: Any) -> object:
                 value=value,
                 good=", ".join(LANGUAGES),
             )
-        case "pace" if (
-            re.fullmatch(r"[0-9]*\.?[0-9]+", str(value)) and float(value) <= LONGEST_PACE
-        ):
-            return float(value)
         case "pace":
-            raise Problem(
-                "The pace is 0 to {most} seconds, not {value!r}.", most=LONGEST_PACE, value=value
-            )
+            return read_pace(str(value), value)
         case "relays":
             return tuple(map(str, value if isinstance(value, list) else [value]))
         case "rules":

@@ -8,3 +8,8 @@ DEFAULT_RELAYS = (
     Address("transit.magic-wormhole.io", RELAY_PORT),  # run by magic-wormhole's author
     Address("relay.mw.leastauthority.com", RELAY_PORT),  # run by Least Authority
 )
+
+
+def to_be_named(relays: tuple[Address, ...]) -> tuple[Address, ...]:
+    """Those that a guest must give with `--relay`: none if all are built in."""
+    return () if set(relays) <= set(DEFAULT_RELAYS) else relays

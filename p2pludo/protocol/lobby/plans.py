@@ -63,6 +63,12 @@ def numbered(name: str) -> Iterable[str]:
         yield name[: MAX_NAME - len(number)] + number
 
 
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number if it is taken in any letter case."""
+    folded = {other.casefold() for other in taken}
+    return next(free for free in numbered(name) if free.casefold() not in folded)
+
+
 def with_people(plan: Plan, key: Key, names: Iterable[str]) -> Plan:
     for name in names:
         plan = _with_seat(plan, Seat(name, 0, key=key))
@@ -108,5 +114,5 @@ def _next_size(plan: Plan) -> int:
 
 
 def _with_seat(plan: Plan, seat: Seat) -> Plan:
-    name = next(name for name in numbered(seat.name) if not is_taken(plan, name))
+    name = free_name(seat.name, (other.name for other in plan.seats))
     return replace(plan, seats=(*plan.seats, replace(seat, name=name)))

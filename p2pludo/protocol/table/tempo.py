@@ -131,7 +131,7 @@ def _paces_for(entry: Entry) -> float:
                 found.append(_HOMECOMING if player in people else _CAPTURE)
             case Penalised() | Moved(captured=str()):
                 found.append(_CAPTURE)
-            case Moved(move=move) if move.source < game.board.home <= move.target:
+            case Moved(arrives=True):
                 found.append(_ARRIVAL)
             case Begins() | Rolled(game=None):
                 found.append(_USUAL)

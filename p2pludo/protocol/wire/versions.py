@@ -11,6 +11,7 @@ in these places, and nowhere else:
     log.change_steps       it takes a leave for consent only if the log holds the leave's head
     log.absences           it has rules for a value that is missing from a roll
     table.recovery         it lets a peer without a journal leap to an epoch that was never used
+    table.table            its timer stands still while the table cannot go on
 """
 
 FIRST = 1

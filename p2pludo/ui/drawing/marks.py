@@ -64,9 +64,11 @@ def labels(game: Game, marks: Marks) -> Iterator[Label]:
         else:
             yield Label(*crowd[0], _alone(game, marks._replace(capture=capture), crowd[0]))
     for colour in game.colours:
-        for number in range((game.pieces[colour] or ()).count(YARD)):
-            style, text = piece(colour) if number else _alone(game, marks, (colour, YARD))
-            yield Label(colour, YARD, (playing(style, _numbers(game, marks, (colour, YARD))), text))
+        numbers = _numbers(game, marks, (colour, YARD))
+        for index in range((game.pieces[colour] or ()).count(YARD)):
+            style, text = piece(colour)
+            plain = playing(style, numbers), text
+            yield Label(colour, YARD, plain if index else _alone(game, marks, (colour, YARD)))
 
     if last and marks.hop is not None:
         yield Label(last.game.turn, marks.hop, piece(last.game.turn))
@@ -129,8 +131,9 @@ def _crowd_labels(game: Game, marks: Marks, crowd: list[Piece]) -> Iterator[Labe
     first, progress = crowd[0]
     style = solid(first) if first == crowd[-1][0] else BOLD
     mover = next((which for which in crowd if _numbers(game, marks, which)), None)
+    numbers = _numbers(game, marks, mover) if mover else {}
     if mover:
-        number, move = next(iter(_numbers(game, marks, mover).items()))
+        number, move = next(iter(numbers.items()))
         del signs[crowd.index(mover)]
         signs.insert(0, (LOUD if move == marks.preview else solid(game.turn), str(number)))
     if len(crowd) == 2:
@@ -138,7 +141,6 @@ def _crowd_labels(game: Game, marks: Marks, crowd: list[Piece]) -> Iterator[Labe
     elif len(crowd) > _LABEL:
         more = len(crowd) - 1
         signs[1:] = (style, "+"), (style, str(more) if more < 10 else "+")
-    numbers = _numbers(game, marks, mover) if mover else {}
     for shift, (look, sign) in enumerate(signs, -1):
         yield Label(first, progress, (playing(look, numbers), sign), shift)
 

@@ -1,6 +1,5 @@
 """A typed line becomes a command. All three screens take the same lines."""
 
-import re
 from enum import Enum, StrEnum
 
 from p2pludo.protocol import commands
@@ -11,8 +10,6 @@ from p2pludo.rules.problem import nearest
 from p2pludo.ui.words import terms
 from p2pludo.ui.words.language import _
 from p2pludo.ui.words.terms import in_english
-
-_SLOWEST_PACE = 3600
 
 
 class Query(StrEnum):
@@ -169,11 +166,7 @@ def _auto(text: str) -> commands.Auto:
 
 def _seconds(text: str) -> float:
     number = text.lower().removesuffix("s").strip().replace(",", ".")
-    if not re.fullmatch(r"[0-9]*\.?[0-9]+", number) or float(number) > _SLOWEST_PACE:
-        raise Problem(
-            "The pace is 0 to {most} seconds, not {value!r}.", most=_SLOWEST_PACE, value=text[:30]
-        )
-    return float(number)
+    return commands.read_pace(number, text[:30])
 
 
 def _colour(word: str) -> int:

@@ -33,7 +33,8 @@ class Completions(Completer):
         The English words are completed too, but only where the person's own do not fit.
         """
         english = offers.words(self._view()) if begun or event.completion_requested else []
-        own = [terms.commands()[word] for word in english]
+        names = terms.commands()
+        own = [names[word] for word in english]
         return own if any(word.startswith(begun.casefold()) for word in own) else english
 
 

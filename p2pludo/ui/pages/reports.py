@@ -18,7 +18,7 @@ from p2pludo.ui.pages.tally import Tally, tallies
 from p2pludo.ui.words import rulebook
 from p2pludo.ui.words.language import _, explain, ngettext
 from p2pludo.ui.words.listener import READER
-from p2pludo.ui.words.terms import colour_name, levels
+from p2pludo.ui.words.terms import bot_of, colour_name
 from p2pludo.ui.words.text import listed
 
 _NOT_HEARD_AFTER = 2.5 * PULSE_INTERVAL  # two pulses in a row have failed to come
@@ -122,7 +122,7 @@ def seat_notes(view: View, seat: Seat) -> list[str]:
         **(_standing(view, seat) if isinstance(view, TableView) else {}),
         _("you"): seat.key is not None and seat.key == view.me,
         _("host"): seat.key == view.host and (isinstance(view, LobbyView) or view.has_company),
-        _("{level} bot", level=levels().get(seat.bot or "")): seat.bot is not None,
+        bot_of(seat.bot): seat.bot is not None,
     }
     if isinstance(view, LobbyView):
         notes[_("ready") if view.is_ready(seat) else _("not ready")] = seat.key is not None

@@ -23,8 +23,7 @@ def tallies(ledger: Ledger) -> tuple[Tally, ...]:
     captures = [event for event in events if isinstance(event, Moved) and event.captured]
     in_race = (event for event in events if isinstance(event, Rolled) and event.game)
     dice = Counter((rolled.player, rolled.die) for rolled in in_race)
-    places = {name: place for place, name in enumerate(ledger.state.ranking, 1)}
-    places |= {name: place for place, name in enumerate(ledger.state.partners, 1)}
+    places = {name: n for n, names in enumerate(ledger.state.homecomers, 1) for name in names}
     seats = ledger.state.seating.seats
     return tuple(
         Tally(

@@ -166,9 +166,7 @@ def agreement(files: tuple[str, str], states: tuple[State, State], found: Compar
 
 def _who(seat: Seat) -> str:
     holder = (
-        _("key {print}", print=crypto.fingerprint(seat.key))
-        if seat.key
-        else _("{level} bot", level=seat.bot)
+        _("key {print}", print=crypto.fingerprint(seat.key)) if seat.key else terms.bot_of(seat.bot)
     )
     return f"{terms.colour_name(seat.colour):<8}{seat.name} ({holder})"
 

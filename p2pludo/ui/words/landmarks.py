@@ -40,13 +40,13 @@ class Landmarks:
         )
 
     def moved(self, event: Moved) -> str:
-        game, (source, target) = event.game, event.move
+        game = event.game
         values = {"name": event.player, "die": game.die}
         if event.captured:
             return _("{name} captures {victim} with a {die}!", **values, victim=event.captured)
-        if source == YARD:
+        if event.move.source == YARD:
             return _("{name} comes out with a {die}.", **values)
-        if source < game.board.home <= target:
+        if event.arrives:
             return _("{name} gets a piece home with a {die}!", **values)
         return _("{name} moves {die}: {route}.", **values, route=self.route(game, event.move))
 

@@ -19,6 +19,10 @@ def levels() -> dict[str, str]:
     return {"easy": _("easy"), "normal": _("normal"), "hard": _("hard")}
 
 
+def bot_of(level: str | None) -> str:
+    return _("{level} bot", level=levels().get(level or ""))
+
+
 def switches() -> dict[str, str]:
     return {"on": pgettext("switch", "on"), "off": pgettext("switch", "off")}
 

@@ -62,8 +62,7 @@ def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
 
 def _is_routine(event: Event) -> bool:
     if isinstance(event, Moved):
-        source, target = event.move
-        return not (event.captured or source < event.game.board.home <= target)
+        return not (event.captured or event.arrives)
     return isinstance(event, Rolled)
 
 

@@ -67,7 +67,7 @@ class FullScreen(Screen):
         if isinstance(event, RelayLost) and event.was_last:
             self._outage = event  # it stays in view for as long as it lasts, unlike a remark
         else:
-            self._remarks.hear(event, self.listener())
+            self._remarks.hear(event, Listener.at(self.view()))
         match event:
             case RelayBack():
                 self._outage = None
