@@ -12,9 +12,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from p2pludo.bots import choose
     from p2pludo.rules import Game, Move, Rules
+    from p2pludo.scripting.logs import Log, Turn, read_log
+    from p2pludo.scripting.matches import Scores, tournament
 
-__all__ = ["Game", "Move", "Rules", "choose"]
+__all__ = ["Game", "Log", "Move", "Rules", "Scores", "Turn", "choose", "read_log", "tournament"]
 __version__ = "0.1.0"
+
+_HOMES = {
+    **dict.fromkeys(["Game", "Move", "Rules"], "rules"),
+    **dict.fromkeys(["Log", "Turn", "read_log"], "scripting.logs"),
+    **dict.fromkeys(["Scores", "tournament"], "scripting.matches"),
+    "choose": "bots",
+}
 
 sys.meta_path.insert(0, _old_names_hook.Finder)
 
@@ -24,4 +33,4 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'p2pludo' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module("p2pludo.bots" if name == "choose" else "p2pludo.rules"), name)
+    return getattr(import_module(f"p2pludo.{_HOMES[name]}"), name)

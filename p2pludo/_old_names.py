@@ -41,6 +41,8 @@ RENAMED = {
     "bots.course": "Player>Chooser Roll>PlayedRoll",
     "bots.evaluation": "Judge>Evaluator",
     "cli.game": "USUAL_TABLE>cli.options:USUAL_TABLE",
+    "cli.simulate": "BAR>cli.progress:BAR BASELINE>scripting.matches:BASELINE "
+    "BATCH>scripting.matches:BATCH Match>scripting.matches:Match Result>scripting.matches:Result",
     "net.address": "read_invitation>_old_names:address_and_code",
     "net.address_book": "Directory>AddressBook",
     "net.admission": "Gate>Admission Visit()",

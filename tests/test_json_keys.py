@@ -78,14 +78,26 @@ EVENTS = [
     (
         events.Started(b"\1", Signers(2).state.charter),
         "started",
-        {"game": "01", "players": ["Ann", "Bob"], "log": "log"},
+        {
+            "game": "01",
+            "players": ["Ann", "Bob"],
+            "log": "log",
+            "colours": {"Ann": 0, "Bob": 2},
+            "rules": SETTINGS["rules"],
+        },
     ),
     (events.Rolled(7, "A", 3, None), "roll", {"number": 7, "player": "A", "die": 3}),
     (events.Begins("A"), "begins", {"player": "A"}),
     (
         events.Choice(7, "A", OPENING.roll(3)),
         "choose",
-        {"moves": [[0, 3]], "player": "A", "number": 7},
+        {
+            "moves": [[0, 3]],
+            "player": "A",
+            "number": 7,
+            "die": 3,
+            "position": "official y,y,y,0/y,y,y,0/y,y,y,0/y,y,y,0 red die=3",
+        },
     ),
     (events.Choice(7, "A", OPENING), "roll-due", {"moves": [], "player": "A", "number": 7}),
     (

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
-from p2pludo.bots.course import PlayedRoll
+from p2pludo.bots.course import PlayedRoll, Progress, unwatched
 from p2pludo.bots.evaluation import CERTAIN, Chances, chances
 from p2pludo.bots.fairness import Dice, count_dice
 from p2pludo.bots.lookahead import foresee, ranked
@@ -58,10 +58,15 @@ class _Verdict(NamedTuple):
     chose: bool
 
 
-def analyze(course: Sequence[PlayedRoll], end: Game) -> Analysis:
+def analyze(course: Sequence[PlayedRoll], end: Game, progress: Progress = unwatched) -> Analysis:
     """Analyse the rolls that led to `end`, finished or not. Their positions need not chain."""
-    history = [chances(game) for game in (*(roll.game for roll in course), end)]
-    verdicts = [_assess(roll) for roll in course if not roll.game.ranking]
+    history, verdicts = [], []
+    for roll in course:
+        history.append(chances(roll.game))
+        if not roll.game.ranking:
+            verdicts.append(_assess(roll))
+        progress(len(history) / len(course))
+    history.append(chances(end))
     highlights = [verdict.highlight for verdict in verdicts]
     sides = sorted({*end.sides, *end.retired})
     return Analysis(

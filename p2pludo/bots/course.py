@@ -7,6 +7,13 @@ from p2pludo.rules import Bag, Game, Move
 
 Chooser = Callable[[Game], Move]
 
+Progress = Callable[[float], None]
+"""Long work calls it now and then with the share that is done, from 0 to 1."""
+
+
+def unwatched(share: float) -> None:
+    pass
+
 
 class PlayedRoll(NamedTuple):
     """One roll, and what was done with it.

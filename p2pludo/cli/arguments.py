@@ -111,7 +111,11 @@ def _game(parser: Parser) -> None:
     add(
         "--debug-log", metavar=_("FILE"), help=_("record what links and table do, for a bug report")
     )
-    add("--autoplay", metavar=_("LEVEL"), help=_("let a bot choose for you, and exit at the end"))
+    add(
+        "--autoplay",
+        metavar=_("LEVEL|FILE.py"),
+        help=_("let a bot choose for you, and exit at the end"),
+    )
     add("--manual-roll", action="store_true", default=None, help=_("press Enter to roll"))
     _screen(parser)
 
@@ -143,7 +147,7 @@ def _table(parser: Parser) -> None:
         "--level",
         metavar=_("LEVEL"),
         default="normal",
-        help=_("of the bots: easy, normal (the default) or hard"),
+        help=_("easy, normal (the default) or hard; or one for each bot: easy,hard"),
     )
     add("--timer", metavar=_("SECONDS|off"), help=_("for a choice, 15 to 60; over a network 60"))
     add("--no-auto-move", action="store_true", help=_("ask even when there is only one move"))
@@ -285,8 +289,8 @@ def _others(command: Callable[..., Parser]) -> None:
         "--bots",
         type=lambda text: text.split(","),
         default="hard,normal,normal,normal",
-        metavar=_("LEVEL,LEVEL"),
-        help=_("one per seat: easy, normal, hard or random"),
+        metavar=_("BOT,BOT"),
+        help=_("one per seat: easy, normal, hard, random, or your own FILE.py"),
     )
     add("--games", type=_between(1, 10**9), default=1000, metavar="N", help=_("default: 1000"))
     add("--seed", type=int, default=0, metavar="N", help=_("the same seed gives the same games"))

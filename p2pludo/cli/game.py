@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from contextlib import ExitStack
+from functools import partial
 
 from p2pludo.bots import read_level
 from p2pludo.cli import debugging, names, relays, resuming, sitting
@@ -12,9 +13,10 @@ from p2pludo.net import codes, join_line, word_invitation
 from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
 from p2pludo.protocol.lobby import plans
+from p2pludo.protocol.room.context import OWN_BOT
 from p2pludo.protocol.wire.charter import MAX_TIMER, Settings, read_timer
 from p2pludo.protocol.wire.claims import Plan
-from p2pludo.rules import sides
+from p2pludo.rules import Problem, sides
 from p2pludo.store import bookmarks, keys
 from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.ui.words import terms
@@ -26,8 +28,7 @@ def run(args: Namespace) -> int:
 
 
 def _run(args: Namespace) -> int:
-    with as_usage():
-        args.autoplay = args.autoplay and _level(args.autoplay)
+    _read_autoplay(args)
     sitting.check_log(args)
     if args.command == "join" and args.address is None:
         from p2pludo.cli import seeking
@@ -50,12 +51,26 @@ def _run(args: Namespace) -> int:
     return 0
 
 
+def _read_autoplay(args: Namespace) -> None:
+    args.own_bot = None
+    if not args.autoplay:
+        return
+    from p2pludo.cli import own_bots
+    from p2pludo.scripting.own_bots import ask
+
+    if file := own_bots.named_by(args.autoplay):
+        args.autoplay, args.own_bot = OWN_BOT, partial(ask, file)
+    else:
+        with as_usage():
+            args.autoplay = _level(args.autoplay)
+
+
 def _play(args: Namespace, held: ExitStack) -> Sitting:
     people = names.typed(args) or (names.default(),)
     rules = rules_of(args)
     with as_usage():
         if args.bots is None:
-            args.bots = usual_bots(rules, len(people))
+            args.bots = _bots_by_levels(args) or usual_bots(rules, len(people))
         if problem := sides.objection(rules, len(people) + args.bots):
             raise problem
     identity = keys.identity_of(people[0])
@@ -100,8 +115,26 @@ def _plan(args: Namespace, key: bytes, people: tuple[str, ...], timer: int, size
     with as_usage():
         timer = timer if args.timer is None else read_timer(args.timer)
         settings = Settings(rules_of(args), timer, not args.no_auto_move, not args.no_hints)
-        level = _level(args.level)
-        return plans.first_plan(key, people, settings, size, [level] * (args.bots or 0))
+        return plans.first_plan(key, people, settings, size, _levels(args))
+
+
+def _levels(args: Namespace) -> list[str]:
+    """One for each bot."""
+    levels = [_level(word) for word in args.level.split(",")]
+    bots = _bots_by_levels(args) if args.bots is None else args.bots
+    if len(levels) not in (1, bots):
+        raise Problem(
+            "--level names {levels} levels, but --bots is {bots}. Give one level, or one for each.",
+            levels=len(levels),
+            bots=bots,
+        )
+    return levels * bots if len(levels) == 1 else levels
+
+
+def _bots_by_levels(args: Namespace) -> int:
+    """Several levels say how many bots there are. A single one does not."""
+    count = len(args.level.split(","))
+    return count if count > 1 else 0
 
 
 def _level(typed: str) -> str:

@@ -18,6 +18,7 @@ from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.crypto import Identity
+from p2pludo.session import own_bot
 from p2pludo.session.peer import Peer
 from p2pludo.store import logfile
 from p2pludo.store.bookmarks import Whereabouts
@@ -81,6 +82,8 @@ async def _sit(
 
                 news = await listening.publish(args, peer.network, held)
             await held.enter_async_context(peer.running())
+            if args.own_bot:
+                await held.enter_async_context(own_bot.playing(peer, args.own_bot))
             for event in news:
                 peer.notify(event)
             await _reach_table(peer, sitting)

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO, ClassVar, NamedTuple
 
+from p2pludo.bots.course import Progress, unwatched
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import SignedCharter
@@ -55,7 +56,7 @@ class Reading(NamedTuple):
         return self.ledger
 
 
-def read(path: Path, lean: bool = False) -> Reading:
+def read(path: Path, lean: bool = False, progress: Progress = unwatched) -> Reading:
     """Read and check a log. One that is cut short is valid as far as it goes.
 
     A `lean` ledger has the states and events, but not the statements.
@@ -66,9 +67,12 @@ def read(path: Path, lean: bool = False) -> Reading:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
             header = file.read(len(MAGIC) + 1)
             fault = _check_header(header)
-            if not fault and path.is_file() and path.stat().st_size > MAX_BYTES:
+            size = path.stat().st_size if path.is_file() else 0  # a pipe has none
+            if not fault and size > MAX_BYTES:
                 fault = Problem("The log is longer than the limit of 64 MiB.")
-            return Reading(None, fault) if fault else _check_records(file, header[-1], lean)
+            if fault:
+                return Reading(None, fault)
+            return _check_records(_records(file, size, progress), file, header[-1], lean)
     except OSError as error:
         raise disk.unreadable(path, error) from None
 
@@ -134,10 +138,10 @@ def _frame(record: SignedCharter | _Step | _End) -> bytes:
     return len(data).to_bytes(4) + data
 
 
-def _check_records(file: BinaryIO, version: int, lean: bool) -> Reading:
+def _check_records(records: Iterator[bytes], file: BinaryIO, version: int, lean: bool) -> Reading:
     ledger = None
     try:
-        for data in _records(file):
+        for data in records:
             if ledger is None:
                 ledger = _open(decode(SignedCharter, data), version)
             elif isinstance(record := decode(_Step | _End, data), _Step):
@@ -166,7 +170,7 @@ def _open(charter: SignedCharter, version: int) -> Ledger:
     return ledger
 
 
-def _records(file: BinaryIO) -> Iterator[bytes]:
+def _records(file: BinaryIO, size: int, progress: Progress) -> Iterator[bytes]:
     total = 0
     while len(prefix := file.read(4)) == 4:
         length = int.from_bytes(prefix)
@@ -179,6 +183,8 @@ def _records(file: BinaryIO) -> Iterator[bytes]:
         if len(data) < length:
             return
         yield data
+        if size:
+            progress(min(total / size, 1))
 
 
 def _check_header(header: bytes) -> Problem | None:

@@ -3,8 +3,8 @@ import pytest
 from p2pludo.bots import choose
 from p2pludo.bots.advice import Why, advise
 from p2pludo.bots.evaluation import CERTAIN
-from p2pludo.cli.simulate import Match
 from p2pludo.rules import Game, Rules, notation
+from p2pludo.scripting.matches import Match
 
 EXAMPLES = {
     Why.FINISHES: ("casual 38,b,c,d/-/y,y,y,y/- red die=2", 38),

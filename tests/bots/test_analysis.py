@@ -3,8 +3,8 @@ import pytest
 from p2pludo.bots.analysis import HIGHLIGHTS, analyze
 from p2pludo.bots.course import PlayedRoll
 from p2pludo.bots.evaluation import CERTAIN
-from p2pludo.cli.simulate import Match
 from p2pludo.rules import Game, Move, Rules, notation
+from p2pludo.scripting.matches import Match
 
 LAST_PIECE = notation.read("official 38,b,c,d/-/39,b,c,d/- red")
 HUNT = notation.read("official y,y,4,25/37,b,c,d/y,y,y,0/- red")

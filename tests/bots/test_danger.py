@@ -1,8 +1,8 @@
 import pytest
 
 from p2pludo.bots.danger import is_threatened
-from p2pludo.cli.simulate import Match
 from p2pludo.rules import Rules, notation
+from p2pludo.scripting.matches import Match
 
 
 def capturable(game):

@@ -1,8 +1,8 @@
 import pytest
 
 from p2pludo.bots.evaluation import CERTAIN, chances, tempered
-from p2pludo.cli.simulate import Match
 from p2pludo.rules import Game, Rules, notation
+from p2pludo.scripting.matches import Match
 
 FURTHER = [(Rules.preset(name), n) for name in ("quick", "ludo", "mobile") for n in (2, 4)]
 

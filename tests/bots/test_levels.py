@@ -8,9 +8,9 @@ from p2pludo.bots import LEVELS, VERSION, choose, read_level
 from p2pludo.bots.course import play_out
 from p2pludo.bots.further_weights import FURTHER_WEIGHTS
 from p2pludo.bots.weights import WEIGHTS
-from p2pludo.cli.simulate import Match
 from p2pludo.rules import Game, Problem, Rules, notation
 from p2pludo.rules.sides import table_sizes
+from p2pludo.scripting.matches import Match
 from tests.rules.any_rules import any_rules
 
 TABLES = [

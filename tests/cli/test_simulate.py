@@ -7,8 +7,9 @@ import sys
 import pytest
 
 from p2pludo.cli.main import main
-from p2pludo.cli.simulate import Match, interval
+from p2pludo.cli.simulate import interval
 from p2pludo.rules import Rules
+from p2pludo.scripting.matches import Match
 from tests.processes import run
 
 CASUAL = Rules.preset("casual")

@@ -10,6 +10,9 @@ from p2pludo.protocol.wire.codec import frozen
 from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.protocol.wire.messages import Message, Refusal, Status
 
+OWN_BOT = "own"
+"""In place of a level: the bot is outside the node. It is asked, and answers, as a person does."""
+
 Trace = Callable[[str], None]
 """Takes a sentence about what the node does, and why. Never give it a key, a secret or chat."""
 
@@ -25,7 +28,7 @@ class Preferences:
     names: tuple[str, ...] = ()
     numbered: bool = False  # the names are defaults, and may get a number if they are taken
     pace: float = 0.0
-    autoplay: str | None = None  # the level of a bot that makes their choices
+    autoplay: str | None = None  # the level of a bot that makes their choices, or `OWN_BOT`
     manual_roll: bool = False
     # A person sits at a terminal. Only then does the pace vary, and may the peer wait unasked.
     attended: bool = False

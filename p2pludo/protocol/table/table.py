@@ -98,7 +98,7 @@ class Table:
         return TableView(
             state,
             self._context.me,
-            self.turns.choice,
+            None if self._context.preferences.autoplay else self.turns.choice,
             self.turns.countdown,
             self.votes.question,
             self._notices.standing[Stalled],

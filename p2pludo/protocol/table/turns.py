@@ -6,7 +6,7 @@ from p2pludo.protocol.events import Choice, Failed
 from p2pludo.protocol.log import dice
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import Moment, State
-from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.context import OWN_BOT, Context
 from p2pludo.protocol.table.log_builder import LogBuilder
 from p2pludo.protocol.table.signer import Signer
 from p2pludo.protocol.table.tempo import Tempo
@@ -138,7 +138,7 @@ class Turns:
         return (
             wanted
             and state.seat.key == self._context.me
-            and not self._context.preferences.bot
+            and self._context.preferences.bot in (None, OWN_BOT)
             and self._answer is None
             and not self._was_rolled_late(state)
             and not self._signer.has_acted
@@ -166,7 +166,10 @@ class Turns:
 
     def _decision(self, state: State) -> Play | Pass | None:
         game, is_late = state.game, self._was_rolled_late(state) or self._has_run_out()
+        level = state.seat.bot or self._context.preferences.bot
         if self._answer:
+            if level == OWN_BOT and not self._has_held():  # it keeps the pace, as other bots do
+                return None
             move = game.moves[self._answer - 1]
         elif is_late and state.may_pass and not state.blocks:
             return Pass()
@@ -176,7 +179,7 @@ class Turns:
             move = bots.choose("normal", game)
         elif self.choice or not self._has_held():
             return None
-        elif level := state.seat.bot or self._context.preferences.bot:
+        elif level and level != OWN_BOT:
             move = bots.choose(level, game)
         else:
             (move,) = game.moves

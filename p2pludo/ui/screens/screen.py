@@ -153,7 +153,10 @@ class Screen(ABC):
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Confirm | Over):  # a yes must never answer the wrong question
             self.asking = None
-        self.show(event)
+        if self.takes_input or not isinstance(
+            event, Choice
+        ):  # or else it is for a person's own bot
+            self.show(event)
         if isinstance(event, Over) and not self.takes_input:
             self._done.set()
 

@@ -12,6 +12,7 @@ from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.wire.charter import Seat, Settings
+from p2pludo.rules import notation
 from p2pludo.rules.options import OPTIONS
 from p2pludo.ui.words import wording
 
@@ -85,8 +86,10 @@ def _of_change(event: Event) -> JsonObject | None:
 def _of_waiting(event: Event) -> JsonObject | None:
     match event:
         case events.Choice(number, player, game):
-            name = "choose" if game.moves else "roll-due"
-            return {"event": name, "moves": game.moves, "player": player, "number": number}
+            asked = {"moves": game.moves, "player": player, "number": number}
+            if not game.moves:
+                return {"event": "roll-due", **asked}
+            return {"event": "choose", **asked, "die": game.die, "position": notation.write(game)}
         case events.Stalled(players):
             return {"event": "stalled", "players": players}
         case events.Waiting(players):
@@ -114,8 +117,14 @@ def _of_this_peer(event: Event, log: Path | None) -> JsonObject:
         case events.LobbyView():
             return _lobby(event)
         case events.Started(game, charter):
-            players = [seat.name for seat in charter.seats]
-            return {"event": "started", "game": game.hex(), "players": players, "log": str(log)}
+            return {
+                "event": "started",
+                "game": game.hex(),
+                "players": [seat.name for seat in charter.seats],
+                "log": str(log),
+                "colours": {seat.name: seat.colour for seat in charter.seats},
+                "rules": settings_record(charter.settings)["rules"],
+            }
         case events.Rewound(steps):
             return {"event": "rewound", "steps": steps}
         case events.SplitOff(player):

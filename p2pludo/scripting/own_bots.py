@@ -1,0 +1,109 @@
+"""Bots that other people wrote. Whatever goes wrong in one becomes a `Problem` of one line."""
+
+import inspect
+import reprlib
+import sys
+import traceback
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from types import ModuleType
+
+from p2pludo.bots.course import Chooser
+from p2pludo.rules import Game, Move, Problem, notation
+from p2pludo.store import disk
+
+SUFFIX = ".py"
+
+
+@dataclass(frozen=True)
+class BotFile:
+    """A chooser that lives in a file. Each process that uses it runs the file once.
+
+    That is the user's own code, with all of their rights. So only a name on the command line may
+    ever become a `BotFile`: never one from a setting, a peer or a log.
+    """
+
+    path: Path  # absolute, since a bot may change the working folder
+    name: str  # as it was typed, which is what errors call it
+
+    def load(self) -> Chooser:
+        return _load(self.path, self.name)
+
+    def __call__(self, game: Game) -> Move:
+        return self.load()(game)
+
+
+def ask(bot: Chooser, game: Game) -> Move:
+    """The bot's move, which is certain to be legal."""
+    choose = bot.load() if isinstance(bot, BotFile) else bot
+    try:
+        answer = choose(game)
+        if answer in game.moves:
+            return game.moves[game.moves.index(answer)]  # it may have been a plain tuple
+    except (Exception, SystemExit) as error:
+        raise Problem(
+            "{place}: {error}. The position: {position}",
+            place=_place_of_error(error, *_definition(choose)),
+            error=_in_one_line(error),
+            position=notation.write(game),
+        ) from error
+    raise Problem(
+        "{place}: the bot returned {answer}, which is not one of game.moves. "
+        "The position: {position}",
+        place=_place(*_definition(choose)),
+        answer=repr(answer) if isinstance(answer, Move) else reprlib.repr(answer),
+        position=notation.write(game),
+    )
+
+
+@cache
+def _load(path: Path, name: str) -> Chooser:
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise disk.unreadable(name, error) from None
+    if source.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise Problem("{path} is saved as UTF-16, but Python needs UTF-8.", path=name)
+    module = ModuleType(f"p2pludo bot {path}")
+    # What a bot prints must not end up among the JSON on standard output.
+    vars(module).update(__file__=str(path), print=partial(print, file=sys.stderr))
+    sys.modules[module.__name__] = module  # a dataclass looks for its module there
+    sys.path.append(str(path.parent))  # last, so that no file there hides a module of ours
+    try:
+        exec(compile(source, name, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        place = _place_of_error(error, name, 1)
+        raise Problem("{place}: {error}.", place=place, error=_in_one_line(error)) from error
+    if not callable(choose := getattr(module, "choose", None)):
+        raise Problem("{path} has no function choose(game).", path=name)
+    chooser: Chooser = choose
+    return chooser
+
+
+def _definition(choose: Chooser) -> tuple[str, int]:
+    """The file and the line at which a function, or the class of a callable object, begins."""
+    function = inspect.unwrap(choose.func if isinstance(choose, partial) else choose)
+    code = getattr(function, "__code__", None) or getattr(type(function).__call__, "__code__", None)
+    return (code.co_filename, code.co_firstlineno) if code else (repr(choose), 1)
+
+
+def _place_of_error(error: BaseException, file: str, line: int) -> Problem:
+    """The last line of the bot's own file that ran, which says more than one deep in a library."""
+    lines = [
+        number
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == file
+    ]
+    if isinstance(error, SyntaxError) and error.filename == file and error.lineno:
+        lines.append(error.lineno)
+    return _place(file, lines[-1] if lines else line)
+
+
+def _place(file: str, line: int) -> Problem:
+    return Problem("{file}, line {line}", file=file, line=line)
+
+
+def _in_one_line(error: BaseException) -> str:
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    return ": ".join(filter(None, [type(error).__name__, " ".join(text.split()).rstrip(".")]))

@@ -1,0 +1,46 @@
+"""Lets a person's own bot make their choices at a table."""
+
+import math
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+import trio
+
+from p2pludo.bots.course import Chooser
+from p2pludo.protocol.commands import Pick
+from p2pludo.protocol.events import Choice, Event
+from p2pludo.session.session import Session
+
+
+@asynccontextmanager
+async def playing(session: Session, choose: Chooser) -> AsyncIterator[None]:
+    """While this block runs, `choose` answers each `Choice`. What it raises ends the block.
+
+    It thinks in a thread, so a slow bot keeps its links, and runs out of time as a person does.
+    """
+    ask, asked = trio.open_memory_channel[Choice](math.inf)
+
+    def hear(event: Event) -> None:
+        if isinstance(event, Choice):
+            ask.send_nowait(event)
+
+    session.subscribe(hear)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(_answer, asked, choose, session.command)
+        yield
+        nursery.cancel_scope.cancel()
+
+
+async def _answer(
+    asked: trio.MemoryReceiveChannel[Choice], choose: Chooser, command: Callable[[Pick], None]
+) -> None:
+    def is_outdated() -> bool:
+        return asked.statistics().current_buffer_used > 0
+
+    while True:
+        choice = await asked.receive()
+        if is_outdated():
+            continue
+        move = await trio.to_thread.run_sync(choose, choice.game, abandon_on_cancel=True)
+        if not is_outdated():
+            command(Pick(choice.game.moves.index(move) + 1, choice.number))
