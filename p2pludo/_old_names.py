@@ -92,6 +92,7 @@ RENAMED = {
     "option>_old_names:move_option route>_old_names:move_route",
     "ui.input.prompt": "Stamp>ChoiceStamp",
     "ui.pages.reports": "lobby>_old_names:lobby_report warnings>_old_names:warnings_report",
+    "ui.screens.frames": "frames>_old_names:whole_frames",
     "ui.screens.full.animation": "Travel>MoveAnimation",
     "ui.screens.full.app": "Shell>TerminalApp",
     "ui.screens.full.game": "Full>FullScreen FullScreen()",
@@ -192,6 +193,12 @@ def warnings_report(view: "Any") -> list[str]:
     from p2pludo.ui.pages.reports import lobby_warnings
 
     return lobby_warnings(with_new_keys(view))
+
+
+def whole_frames(ledger: "Any", width: int = 80, height: int = 24) -> "Any":
+    from p2pludo.ui.screens.frames import pictures, redraw
+
+    return (redraw([], picture, width) for picture in pictures(ledger, width, height))
 
 
 def _get_show(self: "Any") -> "Any":

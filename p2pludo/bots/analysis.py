@@ -43,6 +43,7 @@ class Account(NamedTuple):
     cost: int
     choices: int  # how often it had more than one move
     dice: Dice
+    at_stake: int = 0  # what its choices would have cost if each had been the worst
 
 
 class Analysis(NamedTuple):
@@ -56,6 +57,7 @@ class _Verdict(NamedTuple):
     highlight: Highlight
     luck: Chances
     chose: bool
+    at_stake: int
 
 
 def analyze(course: Sequence[PlayedRoll], end: Game, progress: Progress = unwatched) -> Analysis:
@@ -94,6 +96,7 @@ def _account(
         cost=sum(verdict.highlight.cost for verdict in own),
         choices=sum(verdict.chose for verdict in own),
         dice=count_dice([roll for roll in course if roll.side == side]),
+        at_stake=sum(verdict.at_stake for verdict in own),
     )
 
 
@@ -113,7 +116,11 @@ def _assess(roll: PlayedRoll) -> _Verdict:
     side = max(before, key=lambda s: abs(after[s] - before[s]))
     better = best_move if cost >= NEGLIGIBLE else None
     highlight = Highlight(roll, better, cost, side, before[side], after[side])
-    return _Verdict(highlight, luck, chose=acted and len(game.roll(roll.die).moves) > 1)
+    chose = acted and len((rolled := game.roll(roll.die)).moves) > 1
+    worst = (
+        min(found[roll.side] for found in ranked(rolled).values()) if chose else worth[roll.side]
+    )
+    return _Verdict(highlight, luck, chose, at_stake=max(worth[roll.side] - worst, cost))
 
 
 def best_move_for(game: Game, die: int) -> tuple[Move | None, Chances]:

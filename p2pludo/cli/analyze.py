@@ -4,12 +4,11 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from p2pludo.bots.analysis import Analysis, Highlight, analyze
+from p2pludo.bots.analysis import Analysis, Highlight
 from p2pludo.bots.evaluation import CERTAIN
-from p2pludo.protocol.log import audit
+from p2pludo.cli.log_work import analysed, checked
+from p2pludo.cli.progress import progress_bar
 from p2pludo.protocol.log.state import State
-from p2pludo.store import logfile
-from p2pludo.store.finding import find_log
 from p2pludo.ui.pages import luck
 from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import _
@@ -17,9 +16,10 @@ from p2pludo.ui.words.text import printable
 
 
 def run(args: Namespace) -> int:
-    ledger = logfile.read(find_log(args.file), lean=True).valid()
+    with progress_bar() as bar:
+        ledger = checked(args.file, bar).ledger
+        analysis = analysed(ledger, bar)
     state = ledger.state
-    analysis = analyze(audit.course(ledger), state.game)
     if args.json:
         print(
             json.dumps(
@@ -27,8 +27,8 @@ def run(args: Namespace) -> int:
             )
         )
     else:
-        output.write([] if ledger.finished else [_("The game is unfinished. So far:")])
-        output.write(luck.report(analysis, state, ascii_only=printable("█") != "█"))
+        preface = "" if ledger.finished else _("The game is unfinished. So far:")
+        output.write(luck.report(analysis, state, printable("█") != "█", preface))
     return 0
 
 
@@ -58,6 +58,7 @@ def _record(analysis: Analysis, state: State) -> dict[str, Any]:
                 "luck_from_others": account.luck_from_others / CERTAIN,
                 "cost": account.cost / CERTAIN,
                 "choices": account.choices,
+                "at_stake": account.at_stake / CERTAIN,
                 "dice": {
                     "counts": account.dice.counts,
                     "expected": account.dice.expected,

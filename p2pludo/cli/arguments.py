@@ -11,6 +11,8 @@ from p2pludo.ui.words.text import printable
 
 Parser = argparse.ArgumentParser
 
+_FORMAT_BY_ENDING = {"html": "html", "htm": "html", "json": "json", "cast": "asciicast"}
+
 
 class _Parser(Parser):
     def error(self, message: str) -> NoReturn:
@@ -27,6 +29,9 @@ def read(words: Sequence[str]) -> argparse.Namespace:
         args = build().parse_args(words)
         if "topic" in args:
             build().parse_args([args.topic, "--help"] if args.topic else ["--help"])
+    if args.command == "export" and not args.format:
+        ending = (args.output or "").lower().rpartition(".")[2]
+        args.format = _FORMAT_BY_ENDING.get(ending, "text")
     return args
 
 
@@ -273,9 +278,18 @@ def _logs(command: Callable[..., Parser]) -> None:
     command("analyze", _("split a game's luck from its skill"), "last", _log, _json)
 
     add = command(
-        "export", _("print a game in another format"), "last --format json", _log
+        "export",
+        _("turn a game into a web page, a summary or another format"),
+        "last -o game.html",
+        _log,
     ).add_argument
-    add("--format", choices=["text", "json", "asciicast"], default="text", type=str.lower)
+    add(
+        "--format",
+        choices=["text", "html", "summary", "json", "asciicast"],
+        type=str.lower,
+        help=_("default: what the ending of -o says, or else text"),
+    )
+    add("-o", "--output", metavar=_("FILE"), help=_("write to this file, unless it is a log"))
 
 
 def _others(command: Callable[..., Parser]) -> None:

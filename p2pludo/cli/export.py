@@ -1,16 +1,22 @@
 """`p2pludo export`: a log for people, for programs, or as a film. None of them can be verified."""
 
 import json
+import sys
 from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
 
+from p2pludo.cli.log_work import analysed, checked
+from p2pludo.cli.progress import Bar, progress_bar
 from p2pludo.cli.verify import summary
 from p2pludo.protocol.log.ledger import Ledger
-from p2pludo.store import logfile
-from p2pludo.store.finding import find_log
+from p2pludo.store import exports
 from p2pludo.store.logfile import EXPORT_TITLE, Reading
-from p2pludo.ui.pages import verdict
+from p2pludo.ui.pages import story, verdict
 from p2pludo.ui.pages.step_list import course
 from p2pludo.ui.screens import output
+from p2pludo.ui.words.language import _
+from p2pludo.ui.words.text import printable
 
 VERSION = 1
 """The version of the JSON export."""
@@ -19,17 +25,39 @@ _FRAME_SECONDS = 0.4
 
 
 def run(args: Namespace) -> int:
-    ledger = logfile.read(find_log(args.file), lean=True).valid()
-    {"text": _text, "json": _json, "asciicast": _asciicast}[args.format](ledger)
+    path = None if args.output in (None, "-") else Path(args.output)
+    if path:
+        exports.check(path)
+    with progress_bar() as bar:
+        ledger = checked(args.file, bar).ledger
+        text = _FORMATS[args.format](ledger, bar)
+    is_page, is_watched = args.format == "html", sys.stdout.isatty()
+    if path:
+        exports.write(path, text)
+    elif is_page and is_watched and args.output is None:  # nobody wants to read its source
+        path = exports.write_page(ledger.state.id, text)
+    else:
+        print(text, end="", flush=True)
+    if path and is_watched:
+        output.write([story.page_is_in(path) if is_page else _("Saved as {path}", path=path)])
     return 0
 
 
-def _text(ledger: Ledger) -> None:
-    output.write([EXPORT_TITLE, *verdict.proved(ledger), ""])
-    output.write(course(ledger.entries))
+def _text(ledger: Ledger, bar: Bar) -> str:
+    return _for_people([EXPORT_TITLE, *verdict.proved(ledger), "", *course(ledger.entries)])
 
 
-def _json(ledger: Ledger) -> None:
+def _summary(ledger: Ledger, bar: Bar) -> str:
+    return _for_people(story.summary(ledger, analysed(ledger, bar)))
+
+
+def _html(ledger: Ledger, bar: Bar) -> str:
+    from p2pludo.ui.web.page import page
+
+    return page(ledger, analysed(ledger, bar))
+
+
+def _json(ledger: Ledger, bar: Bar) -> str:
     from p2pludo.ui.words.json_records import record_of, seat_record, settings_record
 
     charter = ledger.state.charter
@@ -49,13 +77,29 @@ def _json(ledger: Ledger) -> None:
         "seats": list(map(seat_record, charter.seats)),
         "steps": steps,
     }
-    print(json.dumps(document))
+    return json.dumps(document) + "\n"
 
 
-def _asciicast(ledger: Ledger) -> None:
-    from p2pludo.ui.screens.frames import frames
+def _asciicast(ledger: Ledger, bar: Bar) -> str:
+    from p2pludo.ui.screens.frames import changes
 
-    width, height = 80, 24
-    print(json.dumps({"version": 2, "width": width, "height": height, "title": "p2pludo"}))
-    for number, frame in enumerate(frames(ledger, width, height)):
-        print(json.dumps([round(number * _FRAME_SECONDS, 1), "o", frame]))
+    width, height, progress = 80, 24, bar.stage(_("Drawing the game"))
+    lines = [json.dumps({"version": 2, "width": width, "height": height, "title": "p2pludo"})]
+    for number, frame in enumerate(changes(ledger, width, height)):
+        event = round(number * _FRAME_SECONDS, 1), "o", frame
+        lines.append(json.dumps(event, separators=(",", ":")))
+        progress(number / len(ledger.entries))
+    return "".join(line + "\n" for line in lines)
+
+
+def _for_people(lines: Iterable[str]) -> str:
+    return "".join(printable(line) + "\n" for line in lines)
+
+
+_FORMATS = {
+    "text": _text,
+    "summary": _summary,
+    "html": _html,
+    "json": _json,
+    "asciicast": _asciicast,
+}

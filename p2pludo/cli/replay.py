@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from p2pludo.cli import screens
+from p2pludo.cli.log_work import checked
 from p2pludo.cli.options import as_usage
+from p2pludo.cli.progress import progress_bar
 from p2pludo.protocol.events import Event, Over, Started
-from p2pludo.store import logfile
 from p2pludo.store.finding import find_log
 from p2pludo.ui.pages import reports
 from p2pludo.ui.pages.step_list import course
@@ -22,7 +23,8 @@ from p2pludo.ui.words.listener import READER, counting_colour
 
 def run(args: Namespace) -> int:
     log = find_log(args.file)
-    playback = Playback(logfile.read(log).valid())
+    with progress_bar() as bar:
+        playback = Playback(checked(args.file, bar).ledger)
     with as_usage():
         playback.go_to(args.step or 0)
     if screens.is_full(args):

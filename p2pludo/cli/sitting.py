@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from p2pludo.bots.analysis import Analysis
 from p2pludo.cli import habits, latecomers, screens, terminal
 from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
@@ -20,7 +21,7 @@ from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.session import own_bot
 from p2pludo.session.peer import Peer
-from p2pludo.store import logfile
+from p2pludo.store import exports, logfile
 from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.store.disk import BadPath
 from p2pludo.ui.words.language import _
@@ -74,6 +75,7 @@ async def _sit(
 ) -> None:
     peer = _peer(args, sitting)
     screen = make_screen(peer)
+    screen.sharing.save_page = _save_page
     try:
         async with AsyncExitStack() as held:
             news = []
@@ -95,6 +97,12 @@ async def _sit(
     finally:
         if peer.saved and peer.saved.bookmark.resumable and args.ui != "json":
             _say(_("The game is saved. To continue it: p2pludo resume"))
+
+
+def _save_page(ledger: Ledger, analysis: Analysis) -> Path:
+    from p2pludo.ui.web.page import page
+
+    return exports.write_page(ledger.state.id, page(ledger, analysis))
 
 
 def _peer(args: Namespace, sitting: Sitting) -> Peer:

@@ -5,7 +5,9 @@ from argparse import Namespace
 from typing import Any
 
 from p2pludo.cli.dispatch import complain
+from p2pludo.cli.log_work import checking
 from p2pludo.cli.options import as_usage
+from p2pludo.cli.progress import progress_bar
 from p2pludo.protocol.events import Rolled
 from p2pludo.protocol.log import audit, stalls
 from p2pludo.protocol.log.ledger import Ledger
@@ -23,9 +25,11 @@ from p2pludo.ui.words.language import _
 def run(args: Namespace) -> int:
     status = 0
     earlier: dict[Hash, list[tuple[str, Ledger]]] = {}  # the valid logs of each game
+    lean = len(args.files) == 1 and not args.roll
     for file in args.files:
         try:
-            reading = logfile.read(find_log(file), lean=len(args.files) == 1 and not args.roll)
+            with progress_bar() as bar:
+                reading = logfile.read(find_log(file), lean, checking(bar))
         except BadPath as problem:
             reading = Reading(None, problem)
         if reading.fault:

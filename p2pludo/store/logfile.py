@@ -28,6 +28,7 @@ EXPORT_TITLE = "p2pludo export"
 MAX_RECORD = 1 << 16
 MAX_BYTES = 1 << 26
 
+_EXPORTS = (EXPORT_TITLE, "p2pludo: ", '{"export"', '{"version"')  # how each kind begins
 _MANGLED = re.compile(rb"[\x80-\xff?]+p2p")  # whatever an encoding made of the first byte
 
 
@@ -75,6 +76,13 @@ def read(path: Path, lean: bool = False, progress: Progress = unwatched) -> Read
             return _check_records(_records(file, size, progress), file, header[-1], lean)
     except OSError as error:
         raise disk.unreadable(path, error) from None
+
+
+def is_log(path: Path) -> bool:
+    """Whether a file begins as a log does, valid or not."""
+    with path.open("rb") as file:
+        header = file.read(len(MAGIC))
+    return bool(header) and (MAGIC.startswith(header) or _is_mangled(header))
 
 
 def holds_game(path: Path, charter: SignedCharter) -> bool:
@@ -199,17 +207,23 @@ def _check_header(header: bytes) -> Problem | None:
             "The log is of format {version}, from a newer p2pludo. Upgrade to open it.",
             version=header[-1],
         )
-    if any(_looks_like(header, start) for start in (EXPORT_TITLE, '{"export"', '{"version"')):
+    if any(_looks_like(header, start) for start in _EXPORTS):
         return Problem(
             "The file is an export, which has no signatures. Use the log that it came from."
         )
-    if not header.startswith(MAGIC) and _MANGLED.match(header.replace(b"\0", b"")):
+    if _looks_like(header.lower(), "<!doctype"):
+        return Problem("The file is a web page, such as an export. Use the game's log.")
+    if not header.startswith(MAGIC) and _is_mangled(header):
         return Problem(
             "The log was damaged by being copied as text. Copy it again, as a binary file."
         )
     if header.startswith((b"PK\3\4", b"\x1f\x8b")):
         return Problem("The file is packed. Unpack it first.")
     return Problem("The file is not a p2pludo log. See your logs with: p2pludo games")
+
+
+def _is_mangled(header: bytes) -> bool:
+    return bool(_MANGLED.match(header.replace(b"\0", b"")))
 
 
 def _looks_like(header: bytes, text: str) -> bool:

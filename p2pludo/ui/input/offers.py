@@ -26,6 +26,8 @@ _FOR_SPECTATORS = {
     "help",
     "say",
     "rematch",
+    "page",
+    "summary",
     "quit",
 }
 
@@ -81,7 +83,7 @@ def arguments(view: View | None, typed: Sequence[str]) -> Sequence[str]:
 def _for_spectator(view: View) -> list[str]:
     if isinstance(view, LobbyView):
         return ["ready", "say"]
-    return ["rematch", "say", "score"] if view.finished else ["say"]
+    return ["rematch", "say", "page", "summary", "score"] if view.finished else ["say"]
 
 
 def _in_lobby(view: LobbyView) -> list[str]:
@@ -99,6 +101,8 @@ def _at_table(view: TableView) -> list[str]:
         "continue": playing and bool(view.paused),
         "wait": playing and bool(view.missing) and not (view.paused or view.waiting),
         "rematch": view.finished and view.is_playing,
+        "page": view.finished,
+        "summary": view.finished,
         "score": view.finished,
         "skip": view.can_skip,
         "hint": bool(view.choice and view.choice.game.moves and view.settings.hints),

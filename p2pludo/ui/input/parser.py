@@ -25,6 +25,8 @@ class Query(StrEnum):
     SET = "set"  # with no option, it lists them all
     PACE = "pace"  # with no number, it says what the pace is
     SCORE = "score"
+    PAGE = "page"
+    SUMMARY = "summary"
 
 
 class Nudge(Enum):
@@ -148,6 +150,8 @@ def usage() -> dict[str, tuple[str, str]]:
         "takeover": _("become the host when the host is gone"),
         "resign": _("give up this game"),
         "rematch": _("play again at the same table"),
+        "page": _("save the finished game as a web page"),
+        "summary": _("tell it in a few lines, and copy them"),
         "quit": _("leave; you can resume later"),
     }
     forms = terms.commands() | forms

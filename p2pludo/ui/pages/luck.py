@@ -1,40 +1,51 @@
-"""`analyze` on one screen: the chances over time, luck and skill, the highlights, the dice."""
+"""`analyze` on one screen: the answer, then the chances, the figures and the highlights."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from p2pludo.bots.analysis import Account, Analysis, Highlight
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.bots.fairness import Dice
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import MAX_NAME
-from p2pludo.ui.drawing.spans import padded
+from p2pludo.ui.drawing.spans import padded, wrapped
 from p2pludo.ui.words import landmarks
-from p2pludo.ui.words.language import _
+from p2pludo.ui.words.language import _, ngettext
+from p2pludo.ui.words.text import listed
 
 ROWS = 23  # of a screen, less the shell's prompt
+COLUMNS = 80
 _NAME = 10
+_ROW = "{} {:>12} {:>12}  {:<22} {}"
 _CHART = 62
 _BLOCKS, _ASCII_BLOCKS = " ▁▂▃▄▅▆▇█", " .,:-=+*#"
 _SURPRISING = 0.05
+_LUCKY = CERTAIN // 20  # a smaller lead in luck is not worth a word
+_BETTER = 0.05  # nor is a smaller lead in the share of the stakes that was kept
+_ENOUGH_CHOICES = 5  # to judge somebody's play
 
 
-def report(analysis: Analysis, state: State, ascii_only: bool) -> list[str]:
+def report(analysis: Analysis, state: State, ascii_only: bool, preface: str = "") -> list[str]:
     accounts, blocks = analysis.accounts, _ASCII_BLOCKS if ascii_only else _BLOCKS
     names = {a.side: padded(_name(state, a.side, _NAME // 2), _NAME) for a in accounts}
     height = 2 if len(accounts) <= 3 else 1
-    lines = [_("Chance of winning, from the start to step {n}", n=state.length)]
+    lines = wrapped(f"{preface} {answer(analysis, state)}".strip(), COLUMNS)
+    lines.append(_("Chance of winning, from the start to step {n}", n=state.length))
     for account in accounts:
         *upper, base = _chart(account.chances, height, blocks)
         lines += [f"{'':<{_NAME}} |{row}|" for row in upper]
         lines.append(f"{names[account.side]} |{base}| {account.chances[-1] / CERTAIN:>4.0%}")
 
-    titles = _("own luck"), _("others' dice"), _("choices"), _("rolls of 1 to 6")
-    lines.append("{:<{}} {:>9} {:>12} {:>8}  {}".format(_("In points"), _NAME, *titles))
+    lines.append(_("What raised or lowered that chance, in percentage points:"))
+    titles = _("own dice"), _("others' dice"), _("mistakes"), _("rolls of 1 to 6")
+    lines.append(_ROW.format(" " * _NAME, *titles))
     lines += [_account(names[account.side], account) for account in accounts]
-    lines.append(_dice_verdict(accounts, state))
+    lines.append(dice_verdict(accounts, state))
 
-    count = min(3, (ROWS - len(lines) - 2) // 2)
-    turning = [_turning_point(highlight, state) for highlight in analysis.turning_points[:count]]
+    count = max(1, min(3, (ROWS - len(lines) - 2) // 2))
+    turning = [
+        _("  step {step}: {what}", step=found.roll.step, what=turning_point(found, state))
+        for found in analysis.turning_points[:count]
+    ]
     worst = [_mistake(highlight, state) for highlight in analysis.worst_moves[:count]]
     return [
         *lines,
@@ -43,6 +54,50 @@ def report(analysis: Analysis, state: State, ascii_only: bool) -> list[str]:
         _("Worst moves") if worst else _("Nobody made a move that cost anything."),
         *worst,
     ]
+
+
+def answer(analysis: Analysis, state: State) -> str:
+    """Who was lucky, and who played better.
+
+    Play goes by the share of what was at stake that a side gave away. The cost alone would count
+    against whoever leads, since they have the most to lose.
+    """
+    accounts = analysis.accounts
+    judged = [
+        account for account in accounts if account.choices >= _ENOUGH_CHOICES and account.at_stake
+    ]
+    lucky = _leaders({a.side: a.luck + a.luck_from_others for a in accounts}, _LUCKY, state)
+    best = _leaders({a.side: -a.cost / a.at_stake for a in judged}, _BETTER, state)
+    dice = _("The dice favoured nobody")
+    if lucky:
+        dice = ngettext(
+            "{names} had the most luck",
+            "{names} had the most luck",
+            len(lucky),
+            names=listed(lucky),
+        )
+    if len(judged) < 2:
+        return _("{dice}, and there were too few choices to say who played better.", dice=dice)
+    if not best:
+        return _("{dice}, and nobody played better than the others.", dice=dice)
+    if best == lucky:
+        return ngettext(
+            "{dice}, and played best too.", "{dice}, and played best too.", len(best), dice=dice
+        )
+    return ngettext(
+        "{dice}, but {names} played best.",
+        "{dice}, but {names} played best.",
+        len(best),
+        dice=dice,
+        names=listed(best),
+    )
+
+
+def _leaders(scores: Mapping[int, float], margin: float, state: State) -> list[str]:
+    """The names of the best side and of those within the margin of it, unless that is all sides."""
+    sides = [side for side, score in scores.items() if score > max(scores.values()) - margin]
+    names = [seat.name for side in sides for seat in state.seats_of(side)]
+    return names if len(sides) < len(scores) else []
 
 
 def _chart(chances: Sequence[int], height: int, blocks: str) -> list[str]:
@@ -64,11 +119,11 @@ def _points(millionths: int) -> str:
 def _account(name: str, account: Account) -> str:
     luck, others, cost = map(_points, (account.luck, account.luck_from_others, -account.cost))
     counts = " ".join(f"{count:>2}" for count in account.dice.counts)
-    expected = _("({n} expected)", n=round(account.dice.expected))
-    return f"{name} {luck:>9} {others:>12} {cost:>8}  {counts} {expected}"
+    stakes = _("of {n} at stake", n=round(100 * account.at_stake / CERTAIN))
+    return _ROW.format(name, luck, others, f"{cost:>4} {stakes}", counts)
 
 
-def _dice_verdict(accounts: Sequence[Account], state: State) -> str:
+def dice_verdict(accounts: Sequence[Account], state: State) -> str:
     if state.game.rules.dice == "balanced":
         return _("The dice came from bags, so everyone got each number about equally often.")
     judged: dict[int, Dice] = {a.side: a.dice for a in accounts if a.dice.as_uneven is not None}
@@ -86,7 +141,7 @@ def _dice_verdict(accounts: Sequence[Account], state: State) -> str:
     )
 
 
-def _turning_point(highlight: Highlight, state: State) -> str:
+def turning_point(highlight: Highlight, state: State) -> str:
     roll = highlight.roll
     captures = roll.move and roll.game.victim(roll.move)
     name = state.seat_of(roll.game.turn).name
@@ -95,11 +150,13 @@ def _turning_point(highlight: Highlight, state: State) -> str:
         if captures
         else _("{name} rolls a {die}", name=name, die=roll.die)
     )
-    return _(
-        "  step {step}: {what}; {name} goes from {before:.0%} to {after:.0%}",
-        step=roll.step,
+    affected = [seat.name for seat in state.seats_of(highlight.affected)]
+    return ngettext(
+        "{what}; {names} goes from {before:.0%} to {after:.0%}",
+        "{what}; {names} go from {before:.0%} to {after:.0%}",
+        len(affected),
         what=what,
-        name=_name(state, highlight.affected),
+        names=listed(affected),
         before=highlight.before / CERTAIN,
         after=highlight.after / CERTAIN,
     )

@@ -3,12 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from p2pludo.protocol.log.state import State
 from p2pludo.protocol.views import TableView, View
 from p2pludo.ui.drawing.spans import padded, width
 from p2pludo.ui.words.language import _, ngettext
 from p2pludo.ui.words.text import listed
 
 Winners = Sequence[Sequence[str]]  # of each game so far
+
+
+def first_placed(state: State) -> list[str]:
+    """Nobody is praised for what a bot did after it took their seat."""
+    return [
+        seat.name if seat in state.charter.seats else _("The bot in {name}'s seat", name=seat.name)
+        for seat in state.seats_of(state.game.ranking[0])
+    ]
 
 
 def own_place(view: TableView) -> int | None:

@@ -1,41 +1,103 @@
 """A log as the full screen shows it, step by step, without a terminal."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from p2pludo.protocol.log.ledger import Ledger
-from p2pludo.ui.drawing.spans import PLAIN
+from p2pludo.ui.drawing.spans import PLAIN, Line, cells
 from p2pludo.ui.screens.full import palette
 from p2pludo.ui.screens.full.picture import COLUMNS, ROWS, picture
 from p2pludo.ui.screens.full.scene import Scene
 from p2pludo.ui.screens.playback import Playback
 from p2pludo.ui.words.language import _
 
-_HOME, _ERASE_LINE = "\x1b[H", "\x1b[2K"
+
+class AnsiLook(NamedTuple):
+    escape: str
+    fills: bool  # it shows even on a space
 
 
-def frames(ledger: Ledger, width: int = COLUMNS, height: int = ROWS) -> Iterator[str]:
-    """One frame for each of the ledger's entries. Each draws all of itself, in ANSI."""
-    playback = Playback(ledger)
+Painted = tuple[AnsiLook | None, str]  # a cell; a blank one may have any look that does not fill
+
+_BLANK: Painted = (None, " ")
+_CLEAR = "\x1b[2J"
+_CHEAP_GAP = 10  # cells
+
+
+def changes(ledger: Ledger, width: int = COLUMNS, height: int = ROWS) -> Iterator[str]:
+    """For each of the ledger's entries, the ANSI that turns the one before into it."""
+    nothing: list[Line] = []
+    for before, after in pairwise(chain([nothing], pictures(ledger, width, height))):
+        yield redraw(before, after, width)
+
+
+def pictures(ledger: Ledger, width: int, height: int) -> Iterator[list[Line]]:
+    """The feed tells only the current turn. One that scrolls would take most of a film's bytes."""
+    playback, turn_began = Playback(ledger), 0
     for step in range(playback.last + 1):
         playback.go_to(step)
         caption = _("Position {n} of {last}", n=step, last=playback.last)
-        lines = picture(Scene(playback.view, ledger, caption=caption), width, height)
-        yield _HOME + "\r\n".join(
-            _ERASE_LINE + "".join(_escape(style) + text for style, text in line) + _escape(PLAIN)
-            for line in lines
-        )
+        scene = Scene(playback.view, ledger, caption=caption, told=step - turn_began)
+        yield picture(scene, width, height)
+        if playback.begins_turn(step):
+            turn_began = step
+
+
+def redraw(before: Sequence[Line], after: Sequence[Line], width: int) -> str:
+    """With nothing `before`, it clears the screen first. It leaves the plain look switched on."""
+    plain = look = _look(PLAIN)
+    parts = [] if before else [plain.escape, _CLEAR]
+    for row, (old, new) in enumerate(zip(before or [[]] * len(after), after, strict=True)):
+        if old == new:
+            continue
+        painted = _painted(new, width)
+        for run in _changed_runs(_painted(old, width), painted):
+            parts.append(f"\x1b[{row + 1};{run.start + 1}H")
+            for own_look, text in painted[run.start : run.stop]:
+                wanted = own_look or (plain if look.fills else look)
+                parts.append(text if wanted == look else wanted.escape + text)
+                look = wanted
+    return "".join(parts) + (plain.escape if look != plain else "")
+
+
+def _painted(line: Line, width: int) -> list[Painted]:
+    found = [
+        _BLANK if cell == " " and not look.fills else (look, cell)
+        for style, text in line
+        for look in [_look(style)]
+        for cell in cells(text)
+    ]
+    return found + [_BLANK] * (width - len(found))
+
+
+def _changed_runs(old: list[Painted], new: list[Painted]) -> list[range]:
+    """Writing a few unchanged cells again takes fewer bytes than jumping over them."""
+    runs: list[range] = []
+    for column in (n for n, cell in enumerate(new) if cell != old[n]):
+        is_near = runs and column - runs[-1].stop <= _CHEAP_GAP
+        is_cheap = is_near and _are_alike(new[runs[-1].stop - 1 : column])
+        runs.append(range(runs.pop().start if is_cheap else column, column + 1))
+    return runs
+
+
+def _are_alike(painted: list[Painted]) -> bool:
+    return len({look for look, _text in painted} - {None}) <= 1
 
 
 @cache
-def _escape(style: str) -> str:
+def _look(style: str) -> AnsiLook:
     written, depth = io.StringIO(), ColorDepth.DEPTH_8_BIT
+    attributes = palette.style(depth).get_attrs_for_style_str(style)
     output = Vt100_Output(written, lambda: Size(ROWS, COLUMNS))
-    output.set_attributes(palette.style(depth).get_attrs_for_style_str(style), depth)
+    output.set_attributes(attributes, depth)
     output.flush()
-    return written.getvalue()
+    return AnsiLook(
+        written.getvalue(), bool(attributes.reverse or attributes.bgcolor or attributes.underline)
+    )

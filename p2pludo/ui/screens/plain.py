@@ -7,7 +7,7 @@ from p2pludo.protocol.events import Away, Choice, Event, Home, LobbyView, Over, 
 from p2pludo.protocol.views import TableView
 from p2pludo.ui.input import stdin
 from p2pludo.ui.input.parser import Query
-from p2pludo.ui.pages import reminders, reports, winning
+from p2pludo.ui.pages import reminders, reports, story, winning
 from p2pludo.ui.screens import output
 from p2pludo.ui.screens.screen import Screen
 from p2pludo.ui.words import invite, rulebook, spoken, wording
@@ -72,12 +72,17 @@ class Plain(Screen):
     def _ending(self, view: TableView) -> list[str]:
         now = self.session.look()
         assert now.ledger
+        is_prompting = self.takes_input and not self.is_done()
         return [
             *self._board(),
             *reports.result(now.ledger, now.log, view.me),
             *filter(None, [winning.own_result(view)]),
             *(winning.score(view, now.winners) if len(now.winners) > 1 else []),
-            *([reports.after_the_game(view)] if self.takes_input and not self.is_done() else []),
+            *(
+                [story.offer(), reports.after_the_game(view)]
+                if is_prompting
+                else story.exports(now.ledger)
+            ),
         ]
 
     def _board(self) -> list[str]:

@@ -5,6 +5,8 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import TableView
 from p2pludo.rules import Problem
 
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
+
 
 class Playback:
     """The ledger holds the state after every step, so going back costs no more than going on."""
@@ -36,22 +38,25 @@ class Playback:
 
     def by_turn(self, direction: int) -> None:
         """To where a turn begins, or else to that end of the log."""
-        turns = (step for step in self._ahead(direction) if self._begins_turn(step))
+        turns = (step for step in self._ahead(direction) if self.begins_turn(step))
         self.step = next(turns, self.last if direction > 0 else 0)
 
     def by_capture(self, direction: int) -> None:
         for step in self._ahead(direction):
-            if (move := self._move_of(step)) and move.captured:
+            if self.captures(step):
                 self.step = step
                 return
         raise Problem("There is no further capture in that direction.")
 
-    def _ahead(self, direction: int) -> range:
-        return range(self.step + direction, self.last + 1 if direction > 0 else -1, direction)
+    def captures(self, step: int) -> bool:
+        return bool((move := self._move_of(step)) and move.captured)
 
-    def _begins_turn(self, step: int) -> bool:
+    def begins_turn(self, step: int) -> bool:
         before, after = (self.ledger.entries[n].state for n in (max(step - 1, 0), step))
         return (before.seat, before.game.turn) != (after.seat, after.game.turn)
+
+    def _ahead(self, direction: int) -> range:
+        return range(self.step + direction, self.last + 1 if direction > 0 else -1, direction)
 
     def _move_of(self, step: int) -> Moved | None:
         return next((e for e in self.ledger.entries[step].events if isinstance(e, Moved)), None)

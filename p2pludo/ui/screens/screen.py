@@ -16,6 +16,7 @@ from p2pludo.ui.input.parser import Nudge, Query
 from p2pludo.ui.input.second_thoughts import SecondThought
 from p2pludo.ui.pages import reminders, reports
 from p2pludo.ui.screens import answers
+from p2pludo.ui.screens.sharing import Sharing
 from p2pludo.ui.words import terms
 from p2pludo.ui.words.language import _
 from p2pludo.ui.words.listener import Listener
@@ -28,6 +29,7 @@ class Screen(ABC):
         self.session = session
         self.asking: SecondThought | None = None  # what the next line may answer
         self.wants_seat = False  # a spectator has left in order to come back as a player
+        self.sharing = Sharing(self._show_shared, lambda problem: self.show(Failed(problem)))
         self._done = trio.Event()
         session.subscribe(self._on_event)
 
@@ -81,7 +83,7 @@ class Screen(ABC):
             await self.attend()
             self._done.set()
 
-        async with trio.open_nursery() as nursery:
+        async with self.sharing.at_work(), trio.open_nursery() as nursery:
             nursery.start_soon(attend)
             await self._done.wait()
             nursery.cancel_scope.cancel()
@@ -120,6 +122,10 @@ class Screen(ABC):
         match order:
             case commands.Answer(yes) if asked:
                 return asked.command if yes else None
+            case Query.PAGE | Query.SUMMARY:
+                self.sharing.ask(order, now)
+                self.tell(_("Just a moment..."))
+                return None
             case Query():
                 self.answer(order, self._look_up(order, now))
                 return None
@@ -149,6 +155,11 @@ class Screen(ABC):
                 self.answer(Query.PACE, self._look_up(Query.PACE, now))
             case commands.Auto(level) if not now.watching and level == now.stand_in:
                 self.tell(reminders.stand_in(level) if level else _("You choose your moves again."))
+
+    def _show_shared(self, query: Query, lines: list[str]) -> None:
+        is_copied = query == Query.SUMMARY and not self.is_done() and self.copy("\n".join(lines))
+        copied = _("These lines are on your clipboard, if your terminal allows it.")
+        self.answer(query, [*lines, "", copied] if is_copied else lines)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Confirm | Over):  # a yes must never answer the wrong question

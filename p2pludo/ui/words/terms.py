@@ -55,6 +55,8 @@ def commands() -> dict[str, str]:
         "takeover": pgettext("command", "takeover"),
         "resign": pgettext("command", "resign"),
         "rematch": pgettext("command", "rematch"),
+        "page": pgettext("command", "page"),
+        "summary": pgettext("command", "summary"),
         "yes": pgettext("command", "yes"),
         "no": pgettext("command", "no"),
         "quit": pgettext("command", "quit"),

@@ -2,10 +2,10 @@
 
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import TableView
-from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules.bag import FACES
 from p2pludo.ui.drawing import marks
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, padded, paragraph
+from p2pludo.ui.pages import winning
 from p2pludo.ui.pages.tally import tallies
 from p2pludo.ui.pages.winning import Winners, wins
 from p2pludo.ui.words.language import _
@@ -15,7 +15,7 @@ _WIDEST = 44
 
 def ending(view: TableView, ledger: Ledger, width: int, winners: Winners = ()) -> list[Line]:
     rows, width = tallies(ledger), min(width, _WIDEST)
-    name, *partner = (_winner(view, row.seat) for row in rows if row.place == 1)
+    name, *partner = winning.first_placed(view.state)
     headline = (
         _("The game is over. {name} and {partner} win!", name=name, partner=partner[0])
         if partner
@@ -47,8 +47,3 @@ def ending(view: TableView, ledger: Ledger, width: int, winners: Winners = ()) -
         rolled = "".join(f"{count:>{column}}" for count in row.dice)
         lines.append([(PLAIN, "   "), marks.piece(row.seat.colour), (PLAIN, rolled)])
     return [*lines, []]
-
-
-def _winner(view: TableView, seat: Seat) -> str:
-    taken_over = seat not in view.state.charter.seats
-    return _("The bot in {name}'s seat", name=seat.name) if taken_over else seat.name

@@ -44,7 +44,7 @@ def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
     colours = {seat.name: seat.colour for seat in view.seats}
     own = {seat.name for seat in view.seats if seat.key and seat.key == view.me}
     listener, later = Listener.at(view), None
-    for event in scene.recent():
+    for event in scene.recent(scene.told):
         if not _goes_without_saying(event, later, own) and (
             text := wording.sentence(event, listener)
         ):

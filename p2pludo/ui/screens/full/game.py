@@ -19,7 +19,7 @@ from p2pludo.session.session import Session
 from p2pludo.ui.input import offers
 from p2pludo.ui.input.parser import Nudge, Query
 from p2pludo.ui.input.prompt import ChoiceStamp, Completions
-from p2pludo.ui.pages import reminders, reports
+from p2pludo.ui.pages import reminders, reports, story
 from p2pludo.ui.screens import clipboard, output
 from p2pludo.ui.screens.full import guide
 from p2pludo.ui.screens.full.animation import MoveAnimation
@@ -97,12 +97,17 @@ class FullScreen(Screen):
         if query == Query.PACE:
             self.tell(lines[0])
             return
+        if self._is_closed:  # a page or a summary that was still being made
+            output.write(lines)
+            return
+        self._note = None
         if query == Query.HELP:
             lines = [*lines, "", *guide.lines()]
         elif query == Query.HISTORY and (said := self._remarks.all()):
             lines = [*lines, "", *said]
         if query != Query.BOARD or not self._board_fits():
             self._sheet = Sheet(tuple(lines), beside_board=query == Query.HINT)
+        self._terminal.refresh()
 
     def tell(self, text: str) -> None:
         self._error, self._note = None, None if self.asking else text
@@ -134,6 +139,7 @@ class FullScreen(Screen):
         now = self.session.look()
         if now.ledger and now.ledger.finished:
             output.write(reports.result(now.ledger, now.log, now.view.me if now.view else None))
+            output.write(story.exports(now.ledger))
 
     def _board_fits(self) -> bool:
         size, view = self._terminal.app.output.get_size(), self.view()

@@ -18,7 +18,7 @@ from p2pludo.ui.drawing.spans import (
     solid,
     wrapped,
 )
-from p2pludo.ui.pages import reports, winning
+from p2pludo.ui.pages import reports, story, winning
 from p2pludo.ui.screens.full.ending import ending
 from p2pludo.ui.screens.full.feed import feed, rule, talk
 from p2pludo.ui.screens.full.scene import Scene
@@ -46,7 +46,7 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
         lines = banner + ending(view, scene.ledger, width, scene.winners)
         if view.me and not scene.is_autoplay:
             advice = [reports.after_the_game(view), *reports.missed_the_end(view.state, view.me)]
-            lines += [line for text in advice for line in paragraph(text, width)]
+            lines += [line for text in (*advice, story.offer()) for line in paragraph(text, width)]
         chat = talk(scene, width, max(height - len(lines), 2))
         return lines[: height - len(chat)] + chat
     players, moves = _players(view, width), _moves(scene, view, width)

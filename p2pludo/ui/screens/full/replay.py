@@ -12,10 +12,9 @@ from p2pludo.rules import Problem
 from p2pludo.ui.screens.full.animation import MoveAnimation
 from p2pludo.ui.screens.full.app import TerminalApp
 from p2pludo.ui.screens.full.scene import Scene
-from p2pludo.ui.screens.playback import Playback
+from p2pludo.ui.screens.playback import SPEEDS, Playback
 from p2pludo.ui.words.language import _, explain
 
-_SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 _MOST_DIGITS = 9
 
 
@@ -25,7 +24,7 @@ class Replay:
         self._log = log
         self._pace = pace
         self._playing = playing
-        self._speed = _SPEEDS.index(1)
+        self._speed = SPEEDS.index(1)
         self._animation: MoveAnimation | None = None
         self._error: str | None = None
         self._wait = trio.CancelScope()
@@ -41,7 +40,7 @@ class Replay:
     @property
     def _pause(self) -> float:
         """As in the game, half of the pace goes before a roll and half before its move."""
-        return self._pace / 2 / _SPEEDS[self._speed]
+        return self._pace / 2 / SPEEDS[self._speed]
 
     async def _play(self) -> None:
         while True:
@@ -60,7 +59,7 @@ class Replay:
         playback = self._playback
         where = _("Position {n} of {last}", n=playback.step, last=playback.last)
         how = _("playing") if self._playing else _("paused")
-        speed = _("speed {factor}x", factor=_SPEEDS[self._speed])
+        speed = _("speed {factor}x", factor=SPEEDS[self._speed])
         jump = _("A number and Enter jumps.")
         return Scene(
             playback.view,
@@ -97,7 +96,7 @@ class Replay:
             self._playback.go_to(0)
 
     def _hasten(self, direction: int) -> None:
-        self._speed = max(0, min(self._speed + direction, len(_SPEEDS) - 1))
+        self._speed = max(0, min(self._speed + direction, len(SPEEDS) - 1))
 
     def _accept(self, buffer: Buffer) -> bool:
         if buffer.text.isdecimal():

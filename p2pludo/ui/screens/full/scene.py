@@ -40,6 +40,7 @@ class Scene:
     note: str | None = None  # the screen's own question or remark, shown as an error would be
     winners: Winners = ()  # of each finished game at this table
     is_autoplay: bool = False
+    told: int = RECENT  # how many of the latest steps the feed tells
 
     @property
     def clickable(self) -> Choice | None:
@@ -48,11 +49,11 @@ class Scene:
         is_covered = self.sheet and not self.sheet.beside_board
         return choice if choice and choice.game.moves and not is_covered else None
 
-    def recent(self) -> Iterator[Event]:
+    def recent(self, steps: int = RECENT) -> Iterator[Event]:
         """What the log says led here, the latest first."""
         if self.ledger and isinstance(self.view, TableView):
             end = self.view.state.length + 1
-            for entry in reversed(self.ledger.entries[max(end - RECENT, 0) : end]):
+            for entry in reversed(self.ledger.entries[max(end - min(steps, RECENT), 0) : end]):
                 yield from reversed(entry.events)
 
     @property

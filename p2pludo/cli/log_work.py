@@ -1,0 +1,21 @@
+"""The slow things that several commands do with a log, each as a stage of the progress bar."""
+
+from p2pludo.bots.analysis import Analysis, analyze
+from p2pludo.bots.course import Progress
+from p2pludo.cli.progress import Bar
+from p2pludo.protocol.log import audit
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.scripting.logs import Log, read_log
+from p2pludo.ui.words.language import _
+
+
+def checked(file: str, bar: Bar) -> Log:
+    return read_log(file, progress=checking(bar))
+
+
+def checking(bar: Bar) -> Progress:
+    return bar.stage(_("Checking the log"))
+
+
+def analysed(ledger: Ledger, bar: Bar) -> Analysis:
+    return analyze(audit.course(ledger), ledger.state.game, bar.stage(_("Weighing the moves")))

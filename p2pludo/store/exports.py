@@ -1,0 +1,37 @@
+"""Writing an export, which is never worth a log."""
+
+from pathlib import Path
+
+from p2pludo.protocol.wire.crypto import Hash
+from p2pludo.rules import Problem
+from p2pludo.store import disk, logfile
+from p2pludo.store.disk import BadPath
+
+
+def check(path: Path) -> None:
+    """Refuse a path that will not do, before the work is done."""
+    try:
+        is_log = path.is_file() and (path.suffix.lower() == logfile.SUFFIX or logfile.is_log(path))
+        has_room = path.parent.is_dir() and not path.is_dir()
+    except OSError as error:
+        raise disk.unreadable(path, error) from None
+    if is_log:
+        raise BadPath("{path} is a log, and will not be overwritten. Name another file.", path=path)
+    if not has_room:
+        raise BadPath("Cannot write {path}. Name a file in a folder that exists.", path=path)
+
+
+def write(path: Path, text: str) -> None:
+    check(path)
+    with disk.writing(path):
+        path.write_text(text, "utf-8", newline="\n")
+
+
+def write_page(game: Hash, page: str) -> Path:
+    """For a page that nobody has named. It goes where people will find it, if it can."""
+    name = f"p2pludo-{game.hex()[:8]}.html"
+    try:
+        write(path := Path.cwd() / name, page)
+    except (Problem, OSError):
+        write(path := disk.private_folder("pages") / name, page)
+    return path

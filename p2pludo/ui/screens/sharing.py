@@ -1,0 +1,58 @@
+"""Answers `page` and `summary`. Each takes seconds, so a thread does it while the table goes on."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import trio
+
+from p2pludo.bots.analysis import Analysis, analyze
+from p2pludo.protocol.log import audit
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.rules import Problem
+from p2pludo.session.session import Snapshot
+from p2pludo.ui.input.parser import Query
+from p2pludo.ui.pages import story
+
+
+class Sharing:
+    def __init__(
+        self, answer: Callable[[Query, list[str]], None], fail: Callable[[Problem], None]
+    ) -> None:
+        # A screen may not touch the disk, so the command line gives it this.
+        self.save_page: Callable[[Ledger, Analysis], Path] | None = None
+        self._answer = answer
+        self._fail = fail
+        self._ask, self._asked = trio.open_memory_channel[tuple[Query, Ledger]](len(Query))
+
+    def ask(self, query: Query, now: Snapshot) -> None:
+        if not (now.ledger and now.ledger.finished):
+            raise Problem("You can show a game to others once it is over.")
+        with suppress(trio.WouldBlock):  # so many are waiting that this one is a repetition
+            self._ask.send_nowait((query, now.ledger))
+
+    @asynccontextmanager
+    async def at_work(self) -> AsyncIterator[None]:
+        """What has been asked for is still done, also if the person quits at once."""
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._work)
+            with self._ask:
+                yield
+
+    async def _work(self) -> None:
+        async for query, ledger in self._asked:
+            try:
+                lines = await trio.to_thread.run_sync(
+                    self._lines, query, ledger, abandon_on_cancel=True
+                )
+            except Problem as problem:
+                self._fail(problem)
+            else:
+                self._answer(query, lines)
+
+    def _lines(self, query: Query, ledger: Ledger) -> list[str]:
+        analysis = analyze(audit.course(ledger), ledger.state.game)
+        if query == Query.SUMMARY:
+            return story.summary(ledger, analysis)
+        assert self.save_page
+        return [story.page_is_in(self.save_page(ledger, analysis))]

@@ -1,0 +1,139 @@
+"""The board as an SVG drawing. Its fields are `STEP` apart, and its centre is the origin."""
+
+from collections.abc import Iterator, Sequence
+from math import atan2, degrees, sqrt
+from xml.etree.ElementTree import Element
+
+from p2pludo.protocol.log.state import State
+from p2pludo.rules import YARD, Board
+from p2pludo.ui.drawing.layout import layout
+from p2pludo.ui.drawing.spans import padded
+from p2pludo.ui.web.markup import Xy, points, tag
+from p2pludo.ui.web.positions import Roster
+from p2pludo.ui.web.tokens import polar, shape, token
+from p2pludo.ui.words.language import _
+
+STEP = 10
+_NAME = 11  # cells, which fit above a yard
+_YARD_RADIUS = 13.5
+_IN_YARD = ((-5, -5), (5, -5), (-5, 5), (5, 5))
+
+
+def drawing(state: State, roster: Roster, progress: Sequence[int | None]) -> Element:
+    """With the pieces of the roster at this progress."""
+    board = state.game.board
+    across, down = (77, 77) if board.centre else (67, 80) if board.colours > 4 else (58, 58)
+    pieces = [
+        token(colour, "piece", **_standing(board, colour, slot, at))
+        for (colour, slot), at in zip(roster, progress, strict=True)
+    ]
+    return tag(
+        "svg",
+        "squares" if board.centre else "rounds",
+        *_track(board),
+        *(_home(state, colour) for colour in range(board.colours)),
+        tag("polyline", id="trail"),
+        *pieces,
+        id="board",
+        viewBox=f"{-across} {-down} {2 * across} {2 * down}",
+        role="img",
+        aria_label=_("The board"),
+    )
+
+
+def route(board: Board, colour: int) -> list[Xy]:
+    """Where a piece of this colour stands, for each progress from 0."""
+    found = layout(board)
+    return [_scaled(board, found.point(board, colour, at)) for at in range(board.last + 1)]
+
+
+def in_yard(board: Board, colour: int, slot: int) -> Xy:
+    (x, y), (right, down) = _yard(board, colour), _IN_YARD[slot]
+    spread = 2 if board.centre else 1
+    return round(x + right * spread, 1), round(y + down * spread, 1)
+
+
+def _standing(board: Board, colour: int, slot: int, progress: int | None) -> dict[str, str]:
+    if progress is None:
+        return {"display": "none"}
+    place = in_yard(board, colour, slot) if progress == YARD else route(board, colour)[progress]
+    return {"transform": _moved(place)}
+
+
+def _track(board: Board) -> Iterator[Element]:
+    places = [_scaled(board, point) for point in layout(board).track]
+    if not board.centre:
+        yield tag("polygon", "way", points=points(*places))
+    for number, place in enumerate(places):
+        colour, past_start = divmod(number, board.spacing)
+        field = _field(board, place, "" if past_start else f"own c{colour}", id=f"field-{number}")
+        if past_start in board.shelters:
+            rays = (polar(1.5 if corner % 2 else 3.6, 36 * corner - 90) for corner in range(10))
+            field.append(tag("polygon", "sign", points=points(*rays)))
+        elif not past_start:
+            field.append(_arrow(place, places[number + 1]))
+        yield field
+
+
+def _arrow(start: Xy, following: Xy) -> Element:
+    angle = round(degrees(atan2(following[1] - start[1], following[0] - start[0])))
+    return tag("path", "sign", d="M-2,-2.2 L2.6,0 L-2,2.2 L-0.8,0 Z", transform=f"rotate({angle})")
+
+
+def _home(state: State, colour: int) -> Element:
+    """A colour's yard, and the fields that are its own."""
+    game, board = state.game, state.game.board
+    x, y = _yard(board, colour)
+    parts = [
+        tag("rect", "yard", x=x - 27, y=y - 27, width=54, height=54, rx=5)
+        if board.centre
+        else tag("circle", "yard", cx=x, cy=y, r=_YARD_RADIUS)
+    ]
+    for at, place in list(enumerate(route(board, colour)))[board.goal :]:
+        is_centre = board.centre and at == board.last
+        field = _wedge(place) if is_centre else _field(board, place, "own")
+        field.set("id", f"goal-{colour}-{board.letter(at)}")
+        field.append(shape(colour, "imprint"))
+        parts.append(field)
+    if colour not in game.colours:
+        return tag("g", f"c{colour} unused", *parts)
+    for slot in range(game.rules.pieces):
+        nest = tag("g", "", shape(colour, "nest"), transform=_moved(in_yard(board, colour, slot)))
+        parts.append(nest)
+    name = padded(state.seat_of(colour).name, _NAME).rstrip()
+    away = 20.5 if board.centre else _YARD_RADIUS + 3.5
+    parts.append(tag("text", "name", name, x=x, y=y + (away if y > 0 else -away) + 1.5))
+    return tag("g", f"c{colour}", *parts)
+
+
+def _field(board: Board, place: Xy, classes: str, **attributes: object) -> Element:
+    ground = (
+        tag("rect", "ground", x=-STEP / 2, y=-STEP / 2, width=STEP, height=STEP)
+        if board.centre
+        else tag("circle", "ground", r=4.3)
+    )
+    return tag("g", classes, ground, transform=_moved(place), **attributes)
+
+
+def _wedge(place: Xy) -> Element:
+    """A colour's quarter of the English board's centre, around the place where its pieces stand."""
+    x, y = place
+    corners = (-x, -y), (x / 2 - 1.5 * y, y / 2 + 1.5 * x), (x / 2 + 1.5 * y, y / 2 - 1.5 * x)
+    ground = tag("polygon", "ground", points=points(*corners))
+    return tag("g", "own", ground, transform=_moved(place))
+
+
+def _yard(board: Board, colour: int) -> Xy:
+    x, y = layout(board).yards[colour]
+    outward = 1.21 if board.colours > 4 else 1  # the star's wedges are narrow near the centre
+    return _scaled(board, (x * outward, y * outward))
+
+
+def _scaled(board: Board, point: Xy) -> Xy:
+    across = STEP if board.centre else STEP / 2
+    down = STEP * sqrt(3) / 2 if board.colours > 4 else STEP
+    return round(point[0] * across, 1), round(point[1] * down, 1)
+
+
+def _moved(place: Xy) -> str:
+    return f"translate({points(place)})"

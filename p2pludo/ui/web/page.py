@@ -1,0 +1,86 @@
+"""Puts the page together."""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+from string import Template
+
+from p2pludo.bots.analysis import Analysis
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.ui.pages import luck, story
+from p2pludo.ui.web import board, positions, sections
+from p2pludo.ui.web.markup import tag, written
+from p2pludo.ui.web.tokens import icon
+from p2pludo.ui.words.language import _, pgettext, spoken_now
+
+
+def page(ledger: Ledger, analysis: Analysis) -> str:
+    """One file that needs no other, in the language that is spoken now."""
+    state, opening = ledger.state, ledger.entries[0].state
+    roster = positions.roster_of(opening.game)
+    placings = list(positions.placings(ledger, roster))
+    percentages = positions.percentages(ledger, analysis)
+    headline = story.headline(ledger)
+    remarks = (*story.caveats(ledger), luck.answer(analysis, state))
+    style, script = _file("page.css"), _file("page.js")
+    return Template(_file("page.html")).substitute(
+        language=spoken_now(),
+        policy=_policy(style, script),
+        title=written(tag("title", "", f"p2pludo: {headline}")),
+        header=written(tag("h1", "", headline), tag("p", "", " ".join(remarks))),
+        board=written(board.drawing(opening, roster, placings[-1])),
+        actors=written(*map(icon, range(state.game.board.colours))),
+        controls=written(*sections.controls(state.length), sections.keys()),
+        no_script=written(tag("p", "", _("To replay the game, open this file in a browser."))),
+        chart=written(*sections.chart(state, analysis, percentages)),
+        turning_points=written(*sections.turning_points(ledger, analysis)),
+        result=written(*sections.result(ledger)),
+        dice=written(*sections.dice(ledger, analysis)),
+        footing=written(*sections.footing(ledger)),
+        game=_for_script(ledger, roster, placings, percentages),
+        style=style,
+        script=script,
+    )
+
+
+def _for_script(
+    ledger: Ledger,
+    roster: positions.Roster,
+    placings: list[positions.Placing],
+    percentages: list[list[int]],
+) -> str:
+    """`page.js` says at its top what these are."""
+    fields, captions = ledger.state.game.board, positions.captions(ledger)
+    numbers = {caption: number for number, caption in enumerate(dict.fromkeys(captions))}
+    game = {
+        "routes": [board.route(fields, colour) for colour in range(fields.colours)],
+        "pieces": [{"colour": c, "yard": board.in_yard(fields, c, slot)} for c, slot in roster],
+        "changes": positions.changes(placings),
+        "captions": list(numbers),
+        "captionAt": [numbers[caption] for caption in captions],
+        "chances": percentages,
+        **positions.stops(ledger),
+        "words": {
+            "play": pgettext("replay", "Play"),
+            "pause": pgettext("replay", "Pause"),
+            "position": _("Position {n} of {last}", n="#", last=ledger.state.length),
+        },
+    }
+    # With no < in it, nothing in a name can end the element that holds it.
+    return json.dumps(game, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _policy(style: str, script: str) -> str:
+    """The browser is to fetch nothing, and to run nothing but our own script."""
+
+    def digest(text: str) -> str:
+        return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+
+    return (
+        f"default-src 'none'; img-src data:; style-src {digest(style)}; script-src {digest(script)}"
+    )
+
+
+def _file(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("ascii")

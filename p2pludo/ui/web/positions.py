@@ -1,0 +1,105 @@
+"""What the page's script is given: each position of the log, told in as few bytes as will do."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from p2pludo.bots.analysis import Analysis
+from p2pludo.bots.evaluation import CERTAIN
+from p2pludo.protocol.events import Moved, Rolled
+from p2pludo.protocol.log.ledger import Entry, Ledger
+from p2pludo.rules import Game
+from p2pludo.ui.screens.playback import Playback
+from p2pludo.ui.words import wording
+from p2pludo.ui.words.landmarks import Landmarks
+from p2pludo.ui.words.language import _
+from p2pludo.ui.words.listener import READER
+from p2pludo.ui.words.text import harmless
+
+Roster = list[tuple[int, int]]
+"""Each piece's colour, and its slot in the yard. The page knows a piece by its index in this."""
+
+Placing = list[int | None]
+"""The progress of each piece of the roster. None for one that has been taken off the board."""
+
+_ONLOOKER = READER._replace(moves=Landmarks(), has_say=False)
+
+
+class Caption(NamedTuple):
+    colour: int  # of whoever acted
+    die: int  # 0 for none
+    text: str
+
+
+def roster_of(opening: Game) -> Roster:
+    return [(colour, slot) for colour in opening.colours for slot in range(opening.rules.pieces)]
+
+
+def placings(ledger: Ledger, roster: Roster) -> Iterator[Placing]:
+    """A `Game` keeps a colour's pieces sorted. Here each keeps its index, so it is seen to move."""
+    placing: Placing = [None] * len(roster)
+    for entry in ledger.entries:
+        pieces = entry.state.game.pieces
+        unclaimed = Counter((colour, at) for colour, own in enumerate(pieces) for at in own or ())
+        moved = []
+        for index, ((colour, _slot), at) in enumerate(zip(roster, placing, strict=True)):
+            if at is not None and unclaimed[colour, at]:
+                unclaimed[colour, at] -= 1
+            else:
+                moved.append(index)
+        placing, arrivals = placing.copy(), sorted(unclaimed.elements())
+        for index in moved:  # both lists are in the order of the colours
+            has_arrived = arrivals and arrivals[0][0] == roster[index][0]
+            placing[index] = arrivals.pop(0)[1] if has_arrived else None
+        yield placing
+
+
+def changes(placings: list[Placing]) -> list[list[tuple[int, int | None]]]:
+    """For each position, the pieces that stand elsewhere than before, and their new progress."""
+    return [
+        [(index, at) for index, at in enumerate(after) if not before or before[index] != at]
+        for before, after in pairwise([[], *placings])
+    ]
+
+
+def captions(ledger: Ledger) -> list[Caption]:
+    first = Caption(ledger.entries[0].state.seat.colour, 0, _("The game is about to begin."))
+    return [first, *(_caption(*pair) for pair in pairwise(ledger.entries))]
+
+
+def stops(ledger: Ledger) -> dict[str, list[int]]:
+    """The positions to which the keys jump, as they do in `replay`."""
+    playback = Playback(ledger)
+    steps = range(playback.last + 1)
+    return {
+        "turns": [0, *filter(playback.begins_turn, steps), playback.last],
+        "captures": list(filter(playback.captures, steps)),
+    }
+
+
+def percentages(ledger: Ledger, analysis: Analysis) -> list[list[int]]:
+    """For each account, its chance in each position. A die counts once its move is made."""
+    rolls = [
+        (bisect_left if entry.state.game.moves else bisect_right)(analysis.steps, step)
+        for step, entry in enumerate(ledger.entries)
+    ]
+    return [
+        [round(100 * account.chances[roll] / CERTAIN) for roll in rolls]
+        for account in analysis.accounts
+    ]
+
+
+def _caption(before: Entry, entry: Entry) -> Caption:
+    colour, die = before.state.game.turn, 0
+    for event in entry.events:
+        match event:
+            case Rolled(game=None):
+                colour, die = before.state.seat.colour, event.die
+            case Rolled():
+                die = event.die
+            case Moved():
+                die = event.game.die
+    sentences = (wording.sentence(event, _ONLOOKER) for event in entry.events)
+    return Caption(colour, die, harmless(" ".join(filter(None, sentences))))
