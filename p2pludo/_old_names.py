@@ -196,9 +196,14 @@ def warnings_report(view: "Any") -> list[str]:
 
 
 def whole_frames(ledger: "Any", width: int = 80, height: int = 24) -> "Any":
-    from p2pludo.ui.screens.frames import pictures, redraw
+    from dataclasses import replace
 
-    return (redraw([], picture, width) for picture in pictures(ledger, width, height))
+    from p2pludo.ui.screens.frames import redraw, scenes
+    from p2pludo.ui.screens.full.picture import picture
+    from p2pludo.ui.screens.full.scene import RECENT
+
+    for scene in scenes(ledger):
+        yield redraw([], picture(replace(scene, told=RECENT), width, height), width)
 
 
 def _get_show(self: "Any") -> "Any":

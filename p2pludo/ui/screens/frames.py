@@ -34,18 +34,18 @@ _CHEAP_GAP = 10  # cells
 def changes(ledger: Ledger, width: int = COLUMNS, height: int = ROWS) -> Iterator[str]:
     """For each of the ledger's entries, the ANSI that turns the one before into it."""
     nothing: list[Line] = []
-    for before, after in pairwise(chain([nothing], pictures(ledger, width, height))):
+    pictures = (picture(scene, width, height) for scene in scenes(ledger))
+    for before, after in pairwise(chain([nothing], pictures)):
         yield redraw(before, after, width)
 
 
-def pictures(ledger: Ledger, width: int, height: int) -> Iterator[list[Line]]:
+def scenes(ledger: Ledger) -> Iterator[Scene]:
     """The feed tells only the current turn. One that scrolls would take most of a film's bytes."""
     playback, turn_began = Playback(ledger), 0
     for step in range(playback.last + 1):
         playback.go_to(step)
         caption = _("Position {n} of {last}", n=step, last=playback.last)
-        scene = Scene(playback.view, ledger, caption=caption, told=step - turn_began)
-        yield picture(scene, width, height)
+        yield Scene(playback.view, ledger, caption=caption, told=step - turn_began)
         if playback.begins_turn(step):
             turn_began = step
 

@@ -9,7 +9,7 @@ from p2pludo.rules import YARD, Board
 from p2pludo.ui.drawing.layout import layout
 from p2pludo.ui.drawing.spans import padded
 from p2pludo.ui.web.markup import Xy, points, tag
-from p2pludo.ui.web.positions import Roster
+from p2pludo.ui.web.positions import Lineup
 from p2pludo.ui.web.tokens import polar, shape, token
 from p2pludo.ui.words.language import _
 
@@ -19,13 +19,13 @@ _YARD_RADIUS = 13.5
 _IN_YARD = ((-5, -5), (5, -5), (-5, 5), (5, 5))
 
 
-def drawing(state: State, roster: Roster, progress: Sequence[int | None]) -> Element:
-    """With the pieces of the roster at this progress."""
+def drawing(state: State, lineup: Lineup, progress: Sequence[int | None]) -> Element:
+    """With the pieces of the lineup at this progress."""
     board = state.game.board
     across, down = (77, 77) if board.centre else (67, 80) if board.colours > 4 else (58, 58)
     pieces = [
         token(colour, "piece", **_standing(board, colour, slot, at))
-        for (colour, slot), at in zip(roster, progress, strict=True)
+        for (colour, slot), at in zip(lineup, progress, strict=True)
     ]
     return tag(
         "svg",

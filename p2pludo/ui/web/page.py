@@ -18,8 +18,8 @@ from p2pludo.ui.words.language import _, pgettext, spoken_now
 def page(ledger: Ledger, analysis: Analysis) -> str:
     """One file that needs no other, in the language that is spoken now."""
     state, opening = ledger.state, ledger.entries[0].state
-    roster = positions.roster_of(opening.game)
-    placings = list(positions.placings(ledger, roster))
+    lineup = positions.lineup_of(opening.game)
+    placings = list(positions.placings(ledger, lineup))
     percentages = positions.percentages(ledger, analysis)
     headline = story.headline(ledger)
     remarks = (*story.caveats(ledger), luck.answer(analysis, state))
@@ -29,7 +29,7 @@ def page(ledger: Ledger, analysis: Analysis) -> str:
         policy=_policy(style, script),
         title=written(tag("title", "", f"p2pludo: {headline}")),
         header=written(tag("h1", "", headline), tag("p", "", " ".join(remarks))),
-        board=written(board.drawing(opening, roster, placings[-1])),
+        board=written(board.drawing(opening, lineup, placings[-1])),
         actors=written(*map(icon, range(state.game.board.colours))),
         controls=written(*sections.controls(state.length), sections.keys()),
         no_script=written(tag("p", "", _("To replay the game, open this file in a browser."))),
@@ -38,7 +38,7 @@ def page(ledger: Ledger, analysis: Analysis) -> str:
         result=written(*sections.result(ledger)),
         dice=written(*sections.dice(ledger, analysis)),
         footing=written(*sections.footing(ledger)),
-        game=_for_script(ledger, roster, placings, percentages),
+        game=_for_script(ledger, lineup, placings, percentages),
         style=style,
         script=script,
     )
@@ -46,7 +46,7 @@ def page(ledger: Ledger, analysis: Analysis) -> str:
 
 def _for_script(
     ledger: Ledger,
-    roster: positions.Roster,
+    lineup: positions.Lineup,
     placings: list[positions.Placing],
     percentages: list[list[int]],
 ) -> str:
@@ -55,7 +55,7 @@ def _for_script(
     numbers = {caption: number for number, caption in enumerate(dict.fromkeys(captions))}
     game = {
         "routes": [board.route(fields, colour) for colour in range(fields.colours)],
-        "pieces": [{"colour": c, "yard": board.in_yard(fields, c, slot)} for c, slot in roster],
+        "pieces": [{"colour": c, "yard": board.in_yard(fields, c, slot)} for c, slot in lineup],
         "changes": positions.changes(placings),
         "captions": list(numbers),
         "captionAt": [numbers[caption] for caption in captions],

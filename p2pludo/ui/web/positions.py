@@ -18,11 +18,11 @@ from p2pludo.ui.words.language import _
 from p2pludo.ui.words.listener import READER
 from p2pludo.ui.words.text import harmless
 
-Roster = list[tuple[int, int]]
+Lineup = list[tuple[int, int]]
 """Each piece's colour, and its slot in the yard. The page knows a piece by its index in this."""
 
 Placing = list[int | None]
-"""The progress of each piece of the roster. None for one that has been taken off the board."""
+"""The progress of each piece of the lineup. None for one that has been taken off the board."""
 
 _ONLOOKER = READER._replace(moves=Landmarks(), has_say=False)
 
@@ -33,25 +33,25 @@ class Caption(NamedTuple):
     text: str
 
 
-def roster_of(opening: Game) -> Roster:
+def lineup_of(opening: Game) -> Lineup:
     return [(colour, slot) for colour in opening.colours for slot in range(opening.rules.pieces)]
 
 
-def placings(ledger: Ledger, roster: Roster) -> Iterator[Placing]:
+def placings(ledger: Ledger, lineup: Lineup) -> Iterator[Placing]:
     """A `Game` keeps a colour's pieces sorted. Here each keeps its index, so it is seen to move."""
-    placing: Placing = [None] * len(roster)
+    placing: Placing = [None] * len(lineup)
     for entry in ledger.entries:
         pieces = entry.state.game.pieces
         unclaimed = Counter((colour, at) for colour, own in enumerate(pieces) for at in own or ())
         moved = []
-        for index, ((colour, _slot), at) in enumerate(zip(roster, placing, strict=True)):
+        for index, ((colour, _slot), at) in enumerate(zip(lineup, placing, strict=True)):
             if at is not None and unclaimed[colour, at]:
                 unclaimed[colour, at] -= 1
             else:
                 moved.append(index)
         placing, arrivals = placing.copy(), sorted(unclaimed.elements())
         for index in moved:  # both lists are in the order of the colours
-            has_arrived = arrivals and arrivals[0][0] == roster[index][0]
+            has_arrived = arrivals and arrivals[0][0] == lineup[index][0]
             placing[index] = arrivals.pop(0)[1] if has_arrived else None
         yield placing
 
