@@ -99,3 +99,13 @@ def test_rolls_after_the_win_count_only_as_dice():
 def test_a_game_without_rolls_has_only_its_opening_chances():
     found = analyze([], Game.new(Rules()))
     assert [len(account.chances) for account in found.accounts] == [1, 1, 1, 1]
+
+
+def test_the_worst_move_costs_all_that_is_at_stake_and_the_best_nothing():
+    by_cost = sorted(
+        (account.cost, account.at_stake)
+        for move in HUNT.roll(2).moves
+        for account in analysed(PlayedRoll(1, HUNT, 2, move=move)).accounts[:1]
+    )
+    (least, at_stake), *_, (most, _) = by_cost
+    assert least == 0 < most == at_stake

@@ -105,7 +105,7 @@ def test_logs_of_one_game_agree_or_one_is_a_prefix_or_they_fork(cli, game, log, 
     assert f"fork at step {length + 1}" in out and f"which is cheating: {mover}." in out
 
 
-@pytest.mark.parametrize("form", ["text", "json", "asciicast"])
+@pytest.mark.parametrize("form", ["text", "json", "asciicast", "html", "summary"])
 def test_an_export_is_not_taken_for_a_log(cli, tmp_path, form):
     signers = Signers(2).play(until=lambda state: state.length == 12)
     status, out, _ = cli("export", write_log(tmp_path / "log", signers.ledger), "--format", form)
@@ -115,9 +115,9 @@ def test_an_export_is_not_taken_for_a_log(cli, tmp_path, form):
         assert "    1  Ann rolls a " in out
     elif form == "json":
         assert json.loads(out)["steps"][-1]["head"] == signers.state.head.hex()
-    else:
+    elif form == "asciicast":
         header, *frames = map(json.loads, out.splitlines())
-        assert header["version"] == 2 and len(frames) == 13 and "Bob" in frames[-1][2]
+        assert header["version"] == 2 and len(frames) == 13 and "Bob" in frames[0][2]
 
 
 def test_analyze_fits_one_screen_and_points_at_real_steps(cli, game, log):

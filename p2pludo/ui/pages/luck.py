@@ -28,7 +28,7 @@ def report(analysis: Analysis, state: State, ascii_only: bool, preface: str = ""
     accounts, blocks = analysis.accounts, _ASCII_BLOCKS if ascii_only else _BLOCKS
     names = {a.side: padded(_name(state, a.side, _NAME // 2), _NAME) for a in accounts}
     height = 2 if len(accounts) <= 3 else 1
-    lines = wrapped(f"{preface} {answer(analysis, state)}".strip(), COLUMNS)
+    lines = [f"{preface} {answer(analysis, state)}".strip()]
     lines.append(_("Chance of winning, from the start to step {n}", n=state.length))
     for account in accounts:
         *upper, base = _chart(account.chances, height, blocks)
@@ -41,19 +41,9 @@ def report(analysis: Analysis, state: State, ascii_only: bool, preface: str = ""
     lines += [_account(names[account.side], account) for account in accounts]
     lines.append(dice_verdict(accounts, state))
 
-    count = max(1, min(3, (ROWS - len(lines) - 2) // 2))
-    turning = [
-        _("  step {step}: {what}", step=found.roll.step, what=turning_point(found, state))
-        for found in analysis.turning_points[:count]
-    ]
-    worst = [_mistake(highlight, state) for highlight in analysis.worst_moves[:count]]
-    return [
-        *lines,
-        _("Turning points (see one with: p2pludo replay LOG --step N)"),
-        *turning,
-        _("Worst moves") if worst else _("Nobody made a move that cost anything."),
-        *worst,
-    ]
+    # As many highlights as the screen has room for, but at least one of each kind.
+    pages = [_broken([*lines, *_highlights(analysis, state, count)]) for count in (3, 2, 1)]
+    return next((page for page in pages if len(page) <= ROWS), pages[-1])
 
 
 def answer(analysis: Analysis, state: State) -> str:
@@ -98,6 +88,24 @@ def _leaders(scores: Mapping[int, float], margin: float, state: State) -> list[s
     sides = [side for side, score in scores.items() if score > max(scores.values()) - margin]
     names = [seat.name for side in sides for seat in state.seats_of(side)]
     return names if len(sides) < len(scores) else []
+
+
+def _highlights(analysis: Analysis, state: State, count: int) -> list[str]:
+    turning = [
+        _("  step {step}: {what}", step=found.roll.step, what=turning_point(found, state))
+        for found in analysis.turning_points[:count]
+    ]
+    worst = [_mistake(highlight, state) for highlight in analysis.worst_moves[:count]]
+    return [
+        _("Turning points (see one with: p2pludo replay LOG --step N)"),
+        *turning,
+        _("Worst moves") if worst else _("Nobody made a move that cost anything."),
+        *worst,
+    ]
+
+
+def _broken(lines: list[str]) -> list[str]:
+    return [part for line in lines for part in wrapped(line, COLUMNS)]
 
 
 def _chart(chances: Sequence[int], height: int, blocks: str) -> list[str]:

@@ -1,0 +1,112 @@
+"""`export`: where it goes, the summary, and the film."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from p2pludo.cli import progress
+from p2pludo.cli.main import main
+from tests.ui.games import played, saved
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+@pytest.fixture
+def export(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    saved(played(), tmp_path)
+
+    def call(*arguments, log="game.ludo"):
+        return main(["export", str(log), *arguments]), *capsys.readouterr()
+
+    return call
+
+
+@pytest.mark.parametrize(
+    ("flags", "start"),
+    [
+        ("-o out.HTML", "<!doctype html>"),
+        ("-o out.json", '{"export"'),
+        ("-o out.cast", '{"version"'),
+        ("-o out", "p2pludo export"),
+        ("-o out.html --format summary", "p2pludo: "),
+    ],
+)
+def test_a_file_gets_the_format_of_its_ending_unless_another_is_named(export, flags, start):
+    path = Path(flags.split()[1])
+    path.write_text("an earlier export")
+    assert export(*flags.split()) == (0, "", "")
+    assert path.read_text("utf-8").startswith(start)
+
+
+@pytest.mark.parametrize("name", ["game.ludo", "copy.html", "link.html", "mangled", "broken.LUDO"])
+def test_no_log_is_overwritten(export, name):
+    log = Path("game.ludo").read_bytes()
+    Path("copy.html").write_bytes(log[:900])
+    Path("link.html").hardlink_to("game.ludo")
+    Path("mangled").write_text(log.decode("latin-1"), "utf-16")
+    Path("broken.LUDO").write_bytes(log[1:])
+    before = Path(name).read_bytes()
+    status, _out, err = export("-o", name)
+    assert status == 2 and "will not be overwritten" in err and Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize("name", [".", "nowhere/game.html"])
+def test_a_path_that_will_not_do_is_named(export, name):
+    status, _out, err = export("-o", name)
+    assert status == 2 and "Name a file in a folder that exists" in err
+
+
+def test_a_bad_log_leaves_the_earlier_export(export):
+    Path("game.html").write_text("earlier")
+    Path("empty").touch()
+    assert export("-o", "game.html", log="empty")[0] == 1
+    assert Path("game.html").read_text() == "earlier"
+
+
+def test_a_terminal_gets_the_path_of_a_page_and_not_its_source(export, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    out = export("--format", "html")[1]
+    (page,) = Path.cwd().glob("*.html")
+    assert out.endswith(f": {page}\n") and page.read_text().startswith("<!doctype html>")
+    assert export("--format", "html", "-o", "-")[1] == page.read_text()
+
+
+@pytest.mark.parametrize(
+    ("command", "stages"),
+    [
+        ("verify", ["Checking the log"]),
+        ("replay --ui plain", ["Checking the log"]),
+        ("analyze", ["Checking the log", "Weighing the moves"]),
+        ("export -o game.cast", ["Checking the log", "Drawing the game"]),
+    ],
+)
+def test_slow_work_shows_a_bar_in_a_terminal_only(export, capsys, monkeypatch, command, stages):
+    def errors():
+        assert main([*command.split(), "game.ludo"]) == 0
+        return capsys.readouterr().err
+
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    assert errors() == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    *bars, wiped, rest = errors().split("\r")
+    assert all(any(f" 50% {stage}" in bar for bar in bars) for stage in stages)
+    assert wiped.isspace() and len(wiped) >= len(bars[-1]) and not rest
+    monkeypatch.setattr(progress, "PATIENCE", 3600)
+    assert errors() == ""
+
+
+def test_a_summary_is_a_few_lines_with_the_result_first(export):
+    lines = export("--format", "summary", log=SAMPLES / "mobile-teams.ludo")[1].splitlines()
+    assert lines == [
+        "p2pludo: Botho and Botilda win against Ann and Bob!",
+        "Ann and Bob had the most luck, but Botho and Botilda played best.",
+        "The turning point: Botho rolls a 1; Botho and Botilda go from 56% to 100%.",
+        "Rolls: 270. Captures: 8. Most by Botho and Botilda: 3.",
+    ]
+
+
+def test_a_summary_does_not_hide_that_a_result_is_unwitnessed(export):
+    first, *_ = export("--format", "summary", log=SAMPLES / "unwitnessed.ludo")[1].splitlines()
+    assert first.endswith("The result is unwitnessed.")

@@ -1,0 +1,55 @@
+import pytest
+
+from p2pludo.bots.analysis import Account, Analysis, analyze
+from p2pludo.bots.evaluation import CERTAIN
+from p2pludo.protocol.log import audit
+from p2pludo.ui.drawing.spans import width
+from p2pludo.ui.pages import luck
+from p2pludo.ui.words import language
+from tests.tables import Signers
+from tests.ui.games import played
+
+POINT = CERTAIN // 100
+
+
+def account(side, own=0, others=0, cost=0, at_stake=100, choices=20):
+    return Account(
+        side, (), own * POINT, others * POINT, cost * POINT, choices, None, at_stake * POINT
+    )
+
+
+@pytest.mark.parametrize(
+    ("ann", "bob", "sentence"),
+    [
+        ({"own": 30, "cost": 20}, {}, "Ann had the most luck, but Bob played best."),
+        ({"own": 9, "cost": 20}, {"others": 30}, "Bob had the most luck, and played best too."),
+        (
+            {"own": 4},
+            {"cost": 4},
+            "The dice favoured nobody, and nobody played better than the others.",
+        ),
+        (
+            {"cost": 30, "at_stake": 200},
+            {"cost": 10, "at_stake": 20},
+            "The dice favoured nobody, but Ann played best.",
+        ),
+        (
+            {"cost": 30},
+            {"choices": 4},
+            "The dice favoured nobody, and there were too few choices to say who played better.",
+        ),
+    ],
+)
+def test_the_answer_names_the_lucky_and_the_better_player(ann, bob, sentence):
+    analysis = Analysis((), (account(0, **ann), account(2, **bob)), (), ())
+    assert luck.answer(analysis, Signers(2).state) == sentence
+
+
+@pytest.mark.parametrize("spoken", ["en", "de"])
+def test_the_report_opens_with_the_answer_and_fits_a_screen_with_six_players(spoken):
+    language.speak(spoken)
+    ledger = played(5, pieces=2)
+    analysis = analyze(audit.course(ledger), ledger.state.game)
+    lines = luck.report(analysis, ledger.state, ascii_only=False)
+    assert " ".join(lines).startswith(luck.answer(analysis, ledger.state))
+    assert len(lines) < 24 and max(map(width, lines)) <= 80
