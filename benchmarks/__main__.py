@@ -7,7 +7,18 @@ from importlib import import_module
 
 from tests import fence  # noqa: F401
 
-NAMES = ("engine", "evening", "startup", "logs", "latency", "relays", "load", "screen", "strangers")
+NAMES = (
+    "engine",
+    "evening",
+    "startup",
+    "logs",
+    "exports",
+    "latency",
+    "relays",
+    "load",
+    "screen",
+    "strangers",
+)
 
 for name in sys.argv[1:] or NAMES:
     with tempfile.TemporaryDirectory() as home:

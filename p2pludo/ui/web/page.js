@@ -4,7 +4,7 @@
 //   pieces     each piece's colour, and its place in the yard
 //   changes    for each position, the pieces that have moved, with their new progress
 //   captions   who acted, their die and a sentence; `captionAt` has the one of each position
-//   chances    for each side, its chance of winning in each position
+//   chances    for each side, its chance of winning in each position, as bytes in base64
 //   turns, captures   the positions to which the keys jump
 "use strict";
 
@@ -13,6 +13,7 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 
 const game = JSON.parse(element("game").textContent);
 const last = game.changes.length - 1;
+const chances = game.chances.map((curve) => atob(curve));
 const tokens = all(".piece");
 const YARD = -1;
 const PAUSE = 600; // milliseconds for a position, at the usual speed
@@ -92,7 +93,9 @@ function drawCaption() {
 
 function drawChart() {
   all(".cursor").forEach((line) => line.setAttribute("transform", `translate(${position})`));
-  all(".chance").forEach((label, side) => (label.textContent = `${game.chances[side][position]}%`));
+  all(".chance").forEach((label, side) => {
+    label.textContent = `${chances[side].charCodeAt(position)}%`;
+  });
 }
 
 function show(wanted) {

@@ -59,7 +59,7 @@ def _for_script(
         "changes": positions.changes(placings),
         "captions": list(numbers),
         "captionAt": [numbers[caption] for caption in captions],
-        "chances": percentages,
+        "chances": [b64encode(bytes(curve)).decode() for curve in percentages],
         **positions.stops(ledger),
         "words": {
             "play": pgettext("replay", "Play"),
