@@ -33,9 +33,7 @@ class Highlight(NamedTuple):
     after: int  # and after the move
 
 
-class Account(NamedTuple):
-    """How the game went for one side."""
-
+class _Figures(NamedTuple):
     side: int
     chances: tuple[int, ...]  # before each of `Analysis.steps`, and then at the end
     luck: int  # from its own rolls
@@ -43,7 +41,14 @@ class Account(NamedTuple):
     cost: int
     choices: int  # how often it had more than one move
     dice: Dice
-    at_stake: int = 0  # what its choices would have cost if each had been the worst
+
+
+class Account(_Figures):
+    """How the game went for one side."""
+
+    # What its choices would have cost if each had been the worst. It is no field of the tuple,
+    # which programs unpack into seven names.
+    at_stake = 0
 
 
 class Analysis(NamedTuple):
@@ -88,7 +93,7 @@ def _account(
 ) -> Account:
     own = [verdict for verdict in verdicts if verdict.highlight.roll.side == side]
     luck = sum(verdict.luck[side] for verdict in own)
-    return Account(
+    account = Account(
         side=side,
         chances=tuple(found.get(side, 0) for found in history),
         luck=luck,
@@ -96,8 +101,9 @@ def _account(
         cost=sum(verdict.highlight.cost for verdict in own),
         choices=sum(verdict.chose for verdict in own),
         dice=count_dice([roll for roll in course if roll.side == side]),
-        at_stake=sum(verdict.at_stake for verdict in own),
     )
+    account.at_stake = sum(verdict.at_stake for verdict in own)
+    return account
 
 
 def _assess(roll: PlayedRoll) -> _Verdict:

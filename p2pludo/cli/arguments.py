@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import PurePath
 from typing import Any, NoReturn
 
 from p2pludo import __version__, languages
@@ -11,7 +12,7 @@ from p2pludo.ui.words.text import printable
 
 Parser = argparse.ArgumentParser
 
-_FORMAT_BY_ENDING = {"html": "html", "htm": "html", "json": "json", "cast": "asciicast"}
+_FORMAT_BY_ENDING = {".html": "html", ".htm": "html", ".json": "json", ".cast": "asciicast"}
 
 
 class _Parser(Parser):
@@ -30,8 +31,7 @@ def read(words: Sequence[str]) -> argparse.Namespace:
         if "topic" in args:
             build().parse_args([args.topic, "--help"] if args.topic else ["--help"])
     if args.command == "export" and not args.format:
-        ending = (args.output or "").lower().rpartition(".")[2]
-        args.format = _FORMAT_BY_ENDING.get(ending, "text")
+        args.format = _FORMAT_BY_ENDING.get(PurePath(args.output or "").suffix.lower(), "text")
     return args
 
 

@@ -25,16 +25,17 @@ _FRAME_SECONDS = 0.4
 
 
 def run(args: Namespace) -> int:
-    path = None if args.output in (None, "-") else Path(args.output)
+    named, kind = vars(args).get("output"), args.format or "text"
+    path = None if named in (None, "-") else Path(named)
     if path:
         exports.check(path)
     with progress_bar() as bar:
         ledger = checked(args.file, bar).ledger
-        text = _FORMATS[args.format](ledger, bar)
-    is_page, is_watched = args.format == "html", sys.stdout.isatty()
+        text = _FORMATS[kind](ledger, bar)
+    is_page, is_watched = kind == "html", sys.stdout.isatty()
     if path:
         exports.write(path, text)
-    elif is_page and is_watched and args.output is None:  # nobody wants to read its source
+    elif is_page and is_watched and named is None:  # nobody wants to read its source
         path = exports.write_page(ledger.state.id, text)
     else:
         print(text, end="", flush=True)

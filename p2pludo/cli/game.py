@@ -3,7 +3,6 @@
 import os
 from argparse import Namespace
 from contextlib import ExitStack
-from functools import partial
 
 from p2pludo.bots import read_level
 from p2pludo.cli import debugging, names, relays, resuming, sitting
@@ -56,10 +55,9 @@ def _read_autoplay(args: Namespace) -> None:
     if not args.autoplay:
         return
     from p2pludo.cli import own_bots
-    from p2pludo.scripting.own_bots import ask
 
     if file := own_bots.named_by(args.autoplay):
-        args.autoplay, args.own_bot = OWN_BOT, partial(ask, file)
+        args.autoplay, args.own_bot = OWN_BOT, file
     else:
         with as_usage():
             args.autoplay = _level(args.autoplay)

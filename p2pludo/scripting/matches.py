@@ -2,8 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -39,7 +38,7 @@ class Match(NamedTuple):
     def course(self, number: int) -> list[PlayedRoll]:
         rng = random.Random(f"{self.seed} {number}")
         players = {seat: _player(self.bots[bot], rng) for seat, bot in self.seating(number).items()}
-        with _random_seeded(f"{self.seed} {number} bots"):
+        with own_bots.random_seeded(f"{self.seed} {number} bots"):
             return list(play_out(self.opening(), players, rng.randrange))
 
     def result(self, number: int) -> Result:
@@ -101,14 +100,3 @@ def _player(bot: str | Chooser, rng: random.Random) -> Chooser:
     if not isinstance(bot, str):
         return partial(own_bots.ask, bot)
     return (lambda game: rng.choice(game.moves)) if bot == BASELINE else partial(choose, bot)
-
-
-@contextmanager
-def _random_seeded(seed: str) -> Iterator[None]:
-    """For bots that call `random.choice` and the like. The caller's own sequence goes on after."""
-    before = random.getstate()
-    random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(before)

@@ -1,16 +1,19 @@
 """Bots that other people wrote. Whatever goes wrong in one becomes a `Problem` of one line."""
 
 import inspect
+import random
 import reprlib
-import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from types import ModuleType
+from typing import NamedTuple
 
 from p2pludo.bots.course import Chooser
 from p2pludo.rules import Game, Move, Problem, notation
+from p2pludo.scripting.enclosure import Enclosure
 from p2pludo.store import disk
 
 SUFFIX = ".py"
@@ -27,21 +30,44 @@ class BotFile:
     path: Path  # absolute, since a bot may change the working folder
     name: str  # as it was typed, which is what errors call it
 
-    def load(self) -> Chooser:
+    def load(self) -> "_Loaded":
         return _load(self.path, self.name)
 
     def __call__(self, game: Game) -> Move:
-        return self.load()(game)
+        choose, enclosure = self.load()
+        with enclosure.entered():
+            return _ask(choose, game)
+
+
+class _Loaded(NamedTuple):
+    choose: Chooser
+    enclosure: Enclosure
 
 
 def ask(bot: Chooser, game: Game) -> Move:
     """The bot's move, which is certain to be legal."""
-    choose = bot.load() if isinstance(bot, BotFile) else bot
+    return bot(game) if isinstance(bot, BotFile) else _ask(bot, game)
+
+
+@contextmanager
+def random_seeded(seed: str) -> Iterator[None]:
+    """For bots that call `random.choice` and the like. The caller's own sequence goes on after."""
+    before = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(before)
+
+
+def _ask(choose: Chooser, game: Game) -> Move:
     try:
         answer = choose(game)
         if answer in game.moves:
             return game.moves[game.moves.index(answer)]  # it may have been a plain tuple
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         raise Problem(
             "{place}: {error}. The position: {position}",
             place=_place_of_error(error, *_definition(choose)),
@@ -58,27 +84,26 @@ def ask(bot: Chooser, game: Game) -> Move:
 
 
 @cache
-def _load(path: Path, name: str) -> Chooser:
+def _load(path: Path, name: str) -> _Loaded:
     try:
         source = path.read_bytes()
     except OSError as error:
         raise disk.unreadable(name, error) from None
     if source.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise Problem("{path} is saved as UTF-16, but Python needs UTF-8.", path=name)
-    module = ModuleType(f"p2pludo bot {path}")
-    # What a bot prints must not end up among the JSON on standard output.
-    vars(module).update(__file__=str(path), print=partial(print, file=sys.stderr))
-    sys.modules[module.__name__] = module  # a dataclass looks for its module there
-    sys.path.append(str(path.parent))  # last, so that no file there hides a module of ours
+    enclosure = Enclosure(path)
     try:
-        exec(compile(source, name, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
+        # Each process must load the same bot, and paths on the command line must keep their sense.
+        with enclosure.entered(), random_seeded("loading"), chdir("."):
+            exec(compile(source, name, "exec"), vars(enclosure.module))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         place = _place_of_error(error, name, 1)
         raise Problem("{place}: {error}.", place=place, error=_in_one_line(error)) from error
-    if not callable(choose := getattr(module, "choose", None)):
+    if not callable(choose := getattr(enclosure.module, "choose", None)):
         raise Problem("{path} has no function choose(game).", path=name)
-    chooser: Chooser = choose
-    return chooser
+    return _Loaded(choose, enclosure)
 
 
 def _definition(choose: Chooser) -> tuple[str, int]:

@@ -45,7 +45,7 @@ def mapped(task: Callable[[int], T], count: int, jobs: int) -> Iterator[Iterator
             for job in range(jobs):
                 pipe, far_end = context.Pipe(duplex=False)
                 share = range(job, count, jobs)
-                worker = context.Process(target=_work, args=(pickled, share, far_end), daemon=True)
+                worker = context.Process(target=_work, args=(pickled, share, far_end))
                 with far_end:  # once only the worker holds it, the pipe ends when the worker does
                     worker.start()
                 pipes.append(running.enter_context(pipe))
@@ -67,6 +67,7 @@ def _results(pipes: Sequence[Connection], count: int) -> Iterator[T]:
 
 def _work(pickled: bytes, numbers: range, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows that is not inherited
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     task = pickle.loads(pickled)
     with suppress(OSError):  # the parent has gone
         try:
@@ -74,6 +75,14 @@ def _work(pickled: bytes, numbers: range, pipe: Connection) -> None:
                 pipe.send(task(number))
         except Problem as problem:
             pipe.send(problem)
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, and a task may never end."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
 
 
 @contextmanager

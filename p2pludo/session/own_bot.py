@@ -1,7 +1,7 @@
 """Lets a person's own bot make their choices at a table."""
 
 import math
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import trio
@@ -26,21 +26,18 @@ async def playing(session: Session, choose: Chooser) -> AsyncIterator[None]:
 
     session.subscribe(hear)
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(_answer, asked, choose, session.command)
+        nursery.start_soon(_answer, asked, choose, session)
         yield
         nursery.cancel_scope.cancel()
 
 
 async def _answer(
-    asked: trio.MemoryReceiveChannel[Choice], choose: Chooser, command: Callable[[Pick], None]
+    asked: trio.MemoryReceiveChannel[Choice], choose: Chooser, session: Session
 ) -> None:
-    def is_outdated() -> bool:
-        return asked.statistics().current_buffer_used > 0
-
-    while True:
-        choice = await asked.receive()
-        if is_outdated():
-            continue
-        move = await trio.to_thread.run_sync(choose, choice.game, abandon_on_cancel=True)
-        if not is_outdated():
-            command(Pick(choice.game.moves.index(move) + 1, choice.number))
+    async for choice in asked:
+        moves = choice.game.moves
+        move = moves[0]
+        if len(moves) > 1 and session.look().choice == choice:
+            move = await trio.to_thread.run_sync(choose, choice.game, abandon_on_cancel=True)
+        if session.look().choice == choice:  # or else its time has run out
+            session.command(Pick(moves.index(move) + 1, choice.number))

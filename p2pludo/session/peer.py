@@ -120,6 +120,7 @@ class Peer(Session):
             preferences.stand_in,
             node.gallery.names,
             self._winners,
+            node.table.turns.choice if node.table else None,
         )
 
     def command(self, command: Command) -> None:

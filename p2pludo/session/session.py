@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from p2pludo.net.invitation import Listening
 from p2pludo.protocol.commands import Command
-from p2pludo.protocol.events import Event
+from p2pludo.protocol.events import Choice, Event
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import Route, View
 from p2pludo.protocol.wire.crypto import Key
@@ -25,6 +25,7 @@ class Snapshot(NamedTuple):
     stand_in: str | None = None  # the level of the bot that `auto` has called
     spectators: Callable[[], Sequence[str]] = tuple
     winners: Sequence[Sequence[str]] = ()  # of each finished game at this table
+    choice: Choice | None = None  # that is open here, also if it is for a person's own bot
 
 
 class Session(Protocol):

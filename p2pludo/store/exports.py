@@ -1,22 +1,25 @@
-"""Writing an export, which is never worth a log."""
+"""Writing an export, which is never worth a log, a key or a saved game."""
 
 from pathlib import Path
 
 from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.rules import Problem
-from p2pludo.store import disk, logfile
+from p2pludo.store import disk, logfile, places
 from p2pludo.store.disk import BadPath
 
 
 def check(path: Path) -> None:
     """Refuse a path that will not do, before the work is done."""
     try:
-        is_log = path.is_file() and (path.suffix.lower() == logfile.SUFFIX or logfile.is_log(path))
+        is_log = path.is_file() and logfile.is_log(path)
+        is_ours = path.suffix.lower() == logfile.SUFFIX or _is_in_use(path.resolve())
         has_room = path.parent.is_dir() and not path.is_dir()
     except OSError as error:
         raise disk.unreadable(path, error) from None
     if is_log:
         raise BadPath("{path} is a log, and will not be overwritten. Name another file.", path=path)
+    if is_ours:
+        raise BadPath("{path} is a name for a log or a saved file. Name another file.", path=path)
     if not has_room:
         raise BadPath("Cannot write {path}. Name a file in a folder that exists.", path=path)
 
@@ -35,3 +38,8 @@ def write_page(game: Hash, page: str) -> Path:
     except (Problem, OSError):
         write(path := disk.private_folder("pages") / name, page)
     return path
+
+
+def _is_in_use(path: Path) -> bool:
+    folders = [(places.data_folder() / name).resolve() for name in ("games", "keys")]
+    return path.parent in folders or path == places.settings_file().resolve()

@@ -1,11 +1,14 @@
 """`export`: where it goes, the summary, and the film."""
 
 import sys
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
 
 from p2pludo.cli import progress
+from p2pludo.cli.arguments import build
+from p2pludo.cli.export import run
 from p2pludo.cli.main import main
 from tests.ui.games import played, saved
 
@@ -29,7 +32,7 @@ def export(capsys, tmp_path, monkeypatch):
         ("-o out.HTML", "<!doctype html>"),
         ("-o out.json", '{"export"'),
         ("-o out.cast", '{"version"'),
-        ("-o out", "p2pludo export"),
+        ("-o html", "p2pludo export"),
         ("-o out.html --format summary", "p2pludo: "),
     ],
 )
@@ -40,16 +43,32 @@ def test_a_file_gets_the_format_of_its_ending_unless_another_is_named(export, fl
     assert path.read_text("utf-8").startswith(start)
 
 
-@pytest.mark.parametrize("name", ["game.ludo", "copy.html", "link.html", "mangled", "broken.LUDO"])
+@pytest.mark.parametrize("name", ["game.ludo", "copy.html", "link.html", "mangled"])
 def test_no_log_is_overwritten(export, name):
     log = Path("game.ludo").read_bytes()
     Path("copy.html").write_bytes(log[:900])
     Path("link.html").hardlink_to("game.ludo")
     Path("mangled").write_text(log.decode("latin-1"), "utf-16")
-    Path("broken.LUDO").write_bytes(log[1:])
     before = Path(name).read_bytes()
     status, _out, err = export("-o", name)
     assert status == 2 and "will not be overwritten" in err and Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "name", ["new.LUDO", "home/keys/a.json", "home/games/a.journal", "home/settings.toml"]
+)
+def test_an_export_never_passes_for_a_log_or_a_saved_file(export, name):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    status, _out, err = export("-o", name)
+    assert status == 2 and "Name another file" in err and not Path(name).exists()
+
+
+def test_a_program_may_run_it_with_a_file_and_a_format_alone(export, capsys):
+    for args in (
+        build().parse_args(["export", "game.ludo"]),
+        Namespace(file="game.ludo", format="text"),
+    ):
+        assert run(args) == 0 and capsys.readouterr().out.startswith("p2pludo export")
 
 
 @pytest.mark.parametrize("name", [".", "nowhere/game.html"])
@@ -100,13 +119,13 @@ def test_slow_work_shows_a_bar_in_a_terminal_only(export, capsys, monkeypatch, c
 def test_a_summary_is_a_few_lines_with_the_result_first(export):
     lines = export("--format", "summary", log=SAMPLES / "mobile-teams.ludo")[1].splitlines()
     assert lines == [
-        "p2pludo: Botho and Botilda win against Ann and Bob!",
+        "p2pludo: Botho and Botilda win against Ann and Bob! Left before the end: Bob.",
         "Ann and Bob had the most luck, but Botho and Botilda played best.",
         "The turning point: Botho rolls a 1; Botho and Botilda go from 56% to 100%.",
         "Rolls: 270. Captures: 8. Most by Botho and Botilda: 3.",
     ]
 
 
-def test_a_summary_does_not_hide_that_a_result_is_unwitnessed(export):
+def test_a_summary_does_not_hide_who_left_or_that_a_result_is_unwitnessed(export):
     first, *_ = export("--format", "summary", log=SAMPLES / "unwitnessed.ludo")[1].splitlines()
-    assert first.endswith("The result is unwitnessed.")
+    assert first.endswith("Left before the end: A and C. The result is unwitnessed.")

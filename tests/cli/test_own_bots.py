@@ -1,12 +1,14 @@
 import json
 import re
+import subprocess
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
 from p2pludo import read_log
 from p2pludo.rules import Rules, notation
-from tests.processes import FAST, LOCAL, finish, run
+from tests.processes import DEADLINE, FAST, LOCAL, PROGRAM, finish, run
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "own-bot.md").read_text("utf-8")
 LEADER = "def choose(game):\n    print('thinking')\n    return game.moves[-1]\n"
@@ -34,7 +36,11 @@ def test_the_bot_in_the_manual_beats_easy(write_bot):
 
 def test_a_file_plays_the_same_games_in_any_number_of_processes(write_bot):
     Path("helper.py").write_text("from random import choice\n")
-    write_bot("from helper import choice\ndef choose(game): return choice(game.moves)", "utf-8-sig")
+    write_bot(
+        "from helper import choice\nORDER = [choice([0, -1]) for _ in range(99)]\n"
+        "def choose(game): return game.moves[choice(ORDER)]",
+        "utf-8-sig",
+    )
     one, two = (run(*SIMULATE, "bot.py,hard", "--jobs", jobs) for jobs in (1, 2))
     assert one.returncode == 0 and one.stdout == two.stdout
 
@@ -45,6 +51,7 @@ def test_a_file_plays_the_same_games_in_any_number_of_processes(write_bot):
     [
         ("x = 1\n    return 1 / 0", "line 3: ZeroDivisionError: division by zero"),
         ("return game.roll(9)", "line 2: Problem: "),
+        ("raise GeneratorExit", "line 2: GeneratorExit"),
         ("raise SystemExit", "line 2: SystemExit"),
         ("raise OSError('a\\n\\x1b[2J{b}')", "line 2: OSError: a ?[2J{b}"),
         ("return (77, 78)", "line 1: the bot returned (77, 78), which is not one of game.moves"),
@@ -87,6 +94,38 @@ def test_a_process_that_dies_ends_the_tournament(write_bot):
     write_bot("import os\ndef choose(game): os._exit(3)")
     done = run(*SIMULATE, "bot.py,easy", "--jobs", 2)
     assert done.returncode == 1 and "has crashed" in done.stderr
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_two_bots_keep_out_of_each_others_way(write_bot, jobs):
+    source = """
+        import os, pickle
+        import helper
+        os.chdir(os.path.dirname(__file__))
+        class Weights: pass
+        def choose(game):
+            import later
+            assert helper.NAME == later.NAME == os.path.basename(os.path.dirname(__file__))
+            pickle.loads(pickle.dumps(Weights()))
+            return game.moves[0]
+    """
+    for folder in map(Path, ["old", "new"]):
+        folder.mkdir()
+        (folder / "bot.py").write_text(dedent(source))
+        for name in ("helper.py", "later.py"):
+            (folder / name).write_text(f"import sys; sys.stdout.write('noise'); NAME = '{folder}'")
+    done = run(*SIMULATE, "old/bot.py,new/bot.py", "--jobs", jobs)
+    assert json.loads(done.stdout)["games"] == 20 and "noise" in done.stderr
+
+
+def test_a_stuck_bot_does_not_outlive_a_tournament_that_is_killed(write_bot):
+    write_bot("import time\ndef choose(game): print('stuck', flush=True); time.sleep(200)")
+    command = [*PROGRAM, *SIMULATE, "bot.py,easy", "--jobs", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as parent:
+        assert b"stuck" in parent.stderr.readline()
+        parent.terminate()
+        _out, errors = parent.communicate(timeout=DEADLINE)  # each worker holds that pipe open
+    assert b"Traceback" not in errors
 
 
 def test_a_file_plays_at_a_table_with_others(write_bot, spawn, tmp_path):

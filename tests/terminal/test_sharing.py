@@ -39,6 +39,15 @@ def test_the_end_screen_makes_a_summary_and_a_page(finished, tmp_path, ui):
     assert "wins against" in page.read_text()
 
 
+def test_a_summary_that_comes_late_leaves_the_board_of_a_rematch_in_view(finished):
+    ann = finished("full")
+    ann.type("pace 4\rsummary\rrematch\r")
+    ann.until(lambda: b"\x1b]52;" in ann.raw)
+    ann.type("x")
+    ann.see("^> x")
+    assert "○───○" in ann.text
+
+
 def test_a_page_is_still_saved_for_someone_who_leaves_at_once(finished, tmp_path):
     ann = finished("full")
     ann.type("page\r" + CTRL_D)

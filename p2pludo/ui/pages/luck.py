@@ -74,6 +74,14 @@ def answer(analysis: Analysis, state: State) -> str:
         return ngettext(
             "{dice}, and played best too.", "{dice}, and played best too.", len(best), dice=dice
         )
+    if set(best) & set(lucky):
+        return ngettext(
+            "{dice}, and {names} played best.",
+            "{dice}, and {names} played best.",
+            len(best),
+            dice=dice,
+            names=listed(best),
+        )
     return ngettext(
         "{dice}, but {names} played best.",
         "{dice}, but {names} played best.",

@@ -9,16 +9,13 @@ from p2pludo.ui.pages.tally import tallies
 from p2pludo.ui.words.language import _, ngettext
 from p2pludo.ui.words.text import listed
 
-OPENING = "p2pludo: "
-"""How a summary begins, in any language. It tells the chat what game this was."""
-
 
 def summary(ledger: Ledger, analysis: Analysis) -> list[str]:
     """With no columns, since a chat does not keep them."""
     state, rows = ledger.state, tallies(ledger)
     places = (f"{n}. {listed(names)}" for n, names in enumerate(state.homecomers, 1))
     lines = [
-        OPENING + " ".join([headline(ledger), *caveats(ledger)]),
+        " ".join(["p2pludo:", headline(ledger), *caveats(ledger)]),
         *([", ".join(places)] if len(state.homecomers) > 2 else []),
         luck.answer(analysis, state),
         *(
@@ -76,7 +73,14 @@ def caveats(ledger: Ledger) -> list[str]:
     """What nobody should be left to overlook who sees the result and not the log."""
     state = ledger.state
     cheats = listed(state.names(state.cheats))
+    gone = listed(
+        seat.name
+        for seat in state.charter.seats
+        if state.game.side(seat.colour) in state.game.retired
+        or seat.key != state.seating.seat(seat.colour).key
+    )
     return [
+        *([_("Left before the end: {names}.", names=gone)] if gone else []),
         *([_("The result is unwitnessed.")] if state.unwitnessed else []),
         *([_("Caught cheating: {names}.", names=cheats)] if cheats else []),
     ]

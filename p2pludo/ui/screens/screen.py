@@ -164,9 +164,8 @@ class Screen(ABC):
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Confirm | Over):  # a yes must never answer the wrong question
             self.asking = None
-        if self.takes_input or not isinstance(
-            event, Choice
-        ):  # or else it is for a person's own bot
+        is_for_own_bot = isinstance(event, Choice) and not self.takes_input
+        if not is_for_own_bot:
             self.show(event)
         if isinstance(event, Over) and not self.takes_input:
             self._done.set()

@@ -65,8 +65,12 @@ def changes(placings: list[Placing]) -> list[list[tuple[int, int | None]]]:
 
 
 def captions(ledger: Ledger) -> list[Caption]:
-    first = Caption(ledger.entries[0].state.seat.colour, 0, _("The game is about to begin."))
-    return [first, *(_caption(*pair) for pair in pairwise(ledger.entries))]
+    """A step that a player would not notice keeps the caption of the one before."""
+    found = [Caption(ledger.entries[0].state.seat.colour, 0, _("The game is about to begin."))]
+    for pair in pairwise(ledger.entries):
+        caption = _caption(*pair)
+        found.append(caption if caption.text else found[-1])
+    return found
 
 
 def stops(ledger: Ledger) -> dict[str, list[int]]:

@@ -13,9 +13,9 @@ POINT = CERTAIN // 100
 
 
 def account(side, own=0, others=0, cost=0, at_stake=100, choices=20):
-    return Account(
-        side, (), own * POINT, others * POINT, cost * POINT, choices, None, at_stake * POINT
-    )
+    made = Account(side, (), own * POINT, others * POINT, cost * POINT, choices, None)
+    made.at_stake = at_stake * POINT
+    return made
 
 
 @pytest.mark.parametrize(
@@ -43,6 +43,17 @@ def account(side, own=0, others=0, cost=0, at_stake=100, choices=20):
 def test_the_answer_names_the_lucky_and_the_better_player(ann, bob, sentence):
     analysis = Analysis((), (account(0, **ann), account(2, **bob)), (), ())
     assert luck.answer(analysis, Signers(2).state) == sentence
+
+
+def test_luck_and_play_are_no_contrast_when_one_player_has_both():
+    accounts = account(0, own=30), account(1, own=30, cost=20), account(2, cost=20)
+    said = luck.answer(Analysis((), accounts, (), ()), Signers(3).state)
+    assert said.endswith("had the most luck, and Ann played best.")
+
+
+def test_an_account_unpacks_into_seven_names():
+    side, _chances, _luck, _from_others, _cost, choices, _dice = account(2)
+    assert (side, choices) == (2, 20)
 
 
 @pytest.mark.parametrize("spoken", ["en", "de"])

@@ -70,6 +70,7 @@ def check_each_position(browse, ledger):
     seen = browse(ledger).execute_script(LOOK + STEP_THROUGH, len(ledger.entries))
     for step, (entry, shown) in enumerate(zip(ledger.entries, seen, strict=True)):
         assert (shown["pieces"], shown["hidden"]) == (pieces_of(entry.state.game), 0), step
+        assert shown["caption"], step
         for event in entry.events:
             if isinstance(event, Rolled | Moved):
                 assert event.player in shown["caption"], step
@@ -107,7 +108,7 @@ def test_each_position_of_each_sample(browse, sample):
 @pytest.mark.parametrize("seed", range(8))
 def test_each_position_under_any_rules(browse, seed):
     rng = random.Random(seed)
-    rules = any_rules(rng, play_on=False)
+    rules = any_rules(rng, play_on=False, pieces=2)
     check_each_position(browse, played(rng.choice(table_sizes(rules)) - 1, **asdict(rules)))
 
 

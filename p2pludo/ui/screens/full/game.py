@@ -105,8 +105,11 @@ class FullScreen(Screen):
             lines = [*lines, "", *guide.lines()]
         elif query == Query.HISTORY and (said := self._remarks.all()):
             lines = [*lines, "", *said]
+        view = self.view()
+        is_playing = isinstance(view, TableView) and not view.finished
+        is_late = query in (Query.PAGE, Query.SUMMARY) and is_playing  # a rematch has begun
         if query != Query.BOARD or not self._board_fits():
-            self._sheet = Sheet(tuple(lines), beside_board=query == Query.HINT)
+            self._sheet = Sheet(tuple(lines), beside_board=query == Query.HINT or is_late)
         self._terminal.refresh()
 
     def tell(self, text: str) -> None:

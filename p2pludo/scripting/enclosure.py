@@ -1,0 +1,63 @@
+"""Keeps a bot's file out of the way of p2pludo, and of another bot. It is no protection."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TextIO
+
+_is_bot_running = ContextVar("is_bot_running", default=False)
+
+
+class Enclosure:
+    """A bot's module, and those that it imports from its folder. They exist only while it runs.
+
+    So two bots may each have a `helper.py`, as two versions of one bot will.
+    """
+
+    def __init__(self, path: Path) -> None:
+        name = path.stem
+        is_free = name.isidentifier() and name not in {*sys.modules, *sys.stdlib_module_names}
+        self.module = ModuleType(name if is_free else "own_bot")
+        self.module.__file__ = str(path)
+        self._folder = path.parent
+        self._modules = {self.module.__name__: self.module}
+        if not isinstance(sys.stdout, _Output):
+            sys.stdout = _Output(sys.stdout)
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        sys.path.append(str(self._folder))  # last, so that no file there hides a module of ours
+        sys.modules.update(self._modules)
+        known, token = len(sys.modules), _is_bot_running.set(True)
+        try:
+            yield
+        finally:
+            _is_bot_running.reset(token)
+            for name in list(sys.modules)[known:]:
+                self._adopt(name)
+            for name in self._modules:
+                sys.modules.pop(name, None)
+            sys.path.remove(str(self._folder))
+
+    def _adopt(self, name: str) -> None:
+        module = sys.modules.get(name)
+        places = [getattr(module, "__file__", None) or "", *getattr(module, "__path__", ())]
+        is_beside = "." not in name and any(Path(p).parent == self._folder for p in places)
+        if module and (is_beside or name.partition(".")[0] in self._modules):
+            self._modules[name] = module
+
+
+class _Output:
+    """Standard output, except for a bot, whose lines must not end up among the JSON there.
+
+    `redirect_stdout` would not do: at a table, the screen writes while the bot thinks.
+    """
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stderr if _is_bot_running.get() else self._stream, name)
