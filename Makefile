@@ -38,7 +38,7 @@ lint: .venv/for-work
 # Brings the catalogues up to date with the source, and leaves their template in build/.
 # The template has no date, which would change each catalogue at every run.
 # It needs GNU gettext. The first argument of each kind of `Problem` is a message too.
-PROBLEMS := Problem Usage BadPath BadSettings Malformed Illegal TooNew
+PROBLEMS := Problem Usage BadPath Damaged BadSettings Malformed Illegal TooNew
 PROBLEMS += HandshakeFailed WrongCode NoGreeting RelayTrouble UnknownName
 messages:
 	mkdir -p build

@@ -2,14 +2,23 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 PROGRAM = [sys.executable, "-m", "p2pludo"]
 LOCAL = ["--bind", "127.0.0.1", "--port", "0"]
 FAST = ["--autoplay", "easy", "--pace", "0"]
 DEADLINE = 120  # seconds; only a failure comes near it
+
+
+def check_for_faults(errors):
+    """A fault of our own names the file with its traceback."""
+    if report := re.search(r"\S+p2pludo-[\d-]+\w+\.txt", errors):
+        raise AssertionError(Path(report[0]).read_text("utf-8"))
+    assert "Traceback" not in errors, errors
 
 
 def run(*arguments, stdin=b""):
@@ -18,7 +27,7 @@ def run(*arguments, stdin=b""):
         [*PROGRAM, *map(str, arguments)], input=stdin, capture_output=True, timeout=DEADLINE
     )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-    assert "Traceback" not in done.stderr, done.stderr
+    check_for_faults(done.stderr)
     return done
 
 
@@ -52,7 +61,7 @@ class Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            text=True,
+            encoding="utf-8",
         )
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -91,7 +100,7 @@ class Process:
         """Its exit status, and what it wrote to standard error."""
         status, errors = self.popen.wait(DEADLINE), self.popen.stderr.read()
         self._reader.join()
-        assert "Traceback" not in errors, errors
+        check_for_faults(errors)
         return status, errors
 
     def kill(self):

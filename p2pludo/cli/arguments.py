@@ -1,12 +1,14 @@
 """The commands and their flags. It imports nothing heavy, so that `--help` is quick."""
 
 import argparse
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any, NoReturn
 
 from p2pludo import __version__, languages
+from p2pludo.cli import loose_words
 from p2pludo.ui.words.language import _, pgettext
 from p2pludo.ui.words.text import printable
 
@@ -20,6 +22,10 @@ class _Parser(Parser):
         line = _("{command}: {mistake}. See: {command} --help", command=self.prog, mistake=message)
         self.exit(2, printable(line) + "\n")
 
+    def _print_message(self, message: str, file: Any = None) -> None:
+        """argparse would keep quiet about a write that fails."""
+        print(message, end="", file=file or sys.stderr, flush=True)
+
     def format_help(self) -> str:
         return "".join(printable(line) + "\n" for line in super().format_help().splitlines())
 
@@ -27,7 +33,7 @@ class _Parser(Parser):
 def read(words: Sequence[str]) -> argparse.Namespace:
     """Exits, as argparse does, after a mistake or once it has printed the help."""
     with _argparse_translated():
-        args = build().parse_args(words)
+        args = build().parse_args(loose_words.mended(words))
         if "topic" in args:
             build().parse_args([args.topic, "--help"] if args.topic else ["--help"])
     if args.command == "export" and not args.format:

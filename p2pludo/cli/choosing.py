@@ -8,6 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from p2pludo.rules import Problem
 from p2pludo.ui.input import parser, stdin
+from p2pludo.ui.input.typed import cleaned
 from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import _, explain
 from p2pludo.ui.words.text import printable
@@ -49,9 +50,13 @@ def pick_value(items: Sequence[MenuItem[T]], present: T) -> T:
     return pick(items, question, present)
 
 
-def answer(question: str) -> str:
-    print(printable(question), end=" ", flush=True)
-    line = stdin.read_line()
-    if line is None:
-        raise EOFError
-    return line.strip()
+def answer(question: str, is_pasted: bool = False) -> str:
+    read = stdin.read_pasted if is_pasted else stdin.read_line
+    while True:
+        print(printable(question), end=" ", flush=True)
+        if (line := read()) is None:
+            raise EOFError
+        try:
+            return cleaned(line).strip()
+        except Problem as problem:
+            output.write([explain(problem)])

@@ -6,13 +6,6 @@ from contextlib import suppress
 from importlib import import_module
 
 from p2pludo.cli import arguments, defaults, terminal
-from p2pludo.cli.options import Usage
-from p2pludo.rules import Problem
-from p2pludo.store.disk import BadPath
-from p2pludo.store.settings import BadSettings
-from p2pludo.ui.screens import output
-from p2pludo.ui.words.language import explain
-from p2pludo.ui.words.text import printable
 
 GAMES = ("play", "host", "join", "watch", "resume")
 
@@ -20,17 +13,16 @@ GAMES = ("play", "host", "join", "watch", "resume")
 def run(args: Namespace) -> int:
     try:
         defaults.apply(args)
-        return _run_alone(args) if args.command else _offer_menu(args)
-    except Problem as problem:
-        complain(problem)
-        return 2 if isinstance(problem, Usage | BadPath | BadSettings) else 1
-    except BrokenPipeError:  # the reader has seen enough
-        output.give_up()
-        return 0
+        status = _run_alone(args) if args.command else _offer_menu(args)
+        sys.stdout.flush()  # or else a full disk shows only when Python exits
+    except KeyboardInterrupt:
+        raise
+    except (Exception, BaseExceptionGroup) as error:  # noqa: BLE001
+        from p2pludo.cli import failures
 
-
-def complain(problem: Problem) -> None:
-    print(f"p2pludo: {printable(explain(problem))}", file=sys.stderr)
+        if (status := failures.report(error)) == 130:
+            raise KeyboardInterrupt from None
+    return status
 
 
 def _offer_menu(args: Namespace) -> int:
@@ -41,6 +33,7 @@ def _offer_menu(args: Namespace) -> int:
         return 2
     from p2pludo.cli import menu
 
+    terminal.put_in_order()
     while chosen := menu.next_command(args):
         if run(chosen) == 0 and chosen.command in GAMES:
             break
@@ -49,16 +42,6 @@ def _offer_menu(args: Namespace) -> int:
 
 
 def _run_alone(args: Namespace) -> int:
-    """Run the command. Of the errors of several tasks, raise the first that is meant for people."""
     module = import_module(f"p2pludo.cli.{'game' if args.command in GAMES else args.command}")
-    try:
-        status: int = module.run(args)
-    except BaseExceptionGroup as group:
-        first: BaseException | None
-        first, unexpected = group.split((Problem, KeyboardInterrupt, BrokenPipeError))
-        if unexpected or first is None:
-            raise
-        while isinstance(first, BaseExceptionGroup):
-            first = first.exceptions[0]
-        raise first from None
+    status: int = module.run(args)
     return status

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from p2pludo.cli.log_work import analysed, checked
 from p2pludo.cli.progress import Bar, progress_bar
+from p2pludo.cli.streams import is_terminal
 from p2pludo.cli.verify import summary
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.store import exports
@@ -32,7 +33,7 @@ def run(args: Namespace) -> int:
     with progress_bar() as bar:
         ledger = checked(args.file, bar).ledger
         text = _FORMATS[kind](ledger, bar)
-    is_page, is_watched = kind == "html", sys.stdout.isatty()
+    is_page, is_watched = kind == "html", is_terminal(sys.stdout)
     if path:
         exports.write(path, text)
     elif is_page and is_watched and named is None:  # nobody wants to read its source

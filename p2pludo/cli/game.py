@@ -1,22 +1,19 @@
 """`play`, `host`, `join`, `watch` and `resume`: each prepares a `Sitting`, and runs it."""
 
-import os
 from argparse import Namespace
 from contextlib import ExitStack
 
 from p2pludo.bots import read_level
-from p2pludo.cli import debugging, names, relays, resuming, sitting
-from p2pludo.cli.options import Usage, as_usage, rules_of, usual_bots
+from p2pludo.cli import debugging, names, relays, resuming, sitting, terminal
+from p2pludo.cli.options import Usage, as_usage, given_code, rules_of, usual_bots
 from p2pludo.cli.sitting import Sitting
-from p2pludo.net import codes, join_line, word_invitation
-from p2pludo.net.address import Address
-from p2pludo.net.relays.doors import Door
+from p2pludo.net import codes, word_invitation
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.room.context import OWN_BOT
 from p2pludo.protocol.wire.charter import MAX_TIMER, Settings, read_timer
 from p2pludo.protocol.wire.claims import Plan
 from p2pludo.rules import Problem, sides
-from p2pludo.store import bookmarks, keys
+from p2pludo.store import keys
 from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.ui.words import terms
 
@@ -27,26 +24,17 @@ def run(args: Namespace) -> int:
 
 
 def _run(args: Namespace) -> int:
+    terminal.put_in_order()
     _read_autoplay(args)
     sitting.check_log(args)
-    if args.command == "join" and args.address is None:
-        from p2pludo.cli import seeking
+    if args.command in ("join", "watch"):
+        from p2pludo.cli import visiting
 
-        if (nearby := seeking.table_nearby(args)) is None:
-            return 0
-        args.address = str(nearby)
-    prepare = {
-        "play": _play,
-        "host": _host,
-        "join": _join,
-        "watch": _watch,
-        "resume": resuming.prepare,
-    }
-    with ExitStack() as held:
-        first = prepare[args.command](args, held)
-        if (way := sitting.run(args, first)) and first.whereabouts:
-            seated = _guest(args, held, way, first.whereabouts)
-            sitting.run(args, seated._replace(numbered=True, ready=True))
+        visiting.run(args)
+    else:
+        prepare = {"play": _play, "host": _host, "resume": resuming.prepare}[args.command]
+        with ExitStack() as held:
+            sitting.run(args, prepare(args, held))
     return 0
 
 
@@ -78,7 +66,7 @@ def _play(args: Namespace, held: ExitStack) -> Sitting:
 def _host(args: Namespace, held: ExitStack) -> Sitting:
     if args.open and args.code is not None:
         raise Usage("A table is either --open or has a --code.")
-    code = None if args.open else _given_code(args) or codes.make_code()
+    code = None if args.open else given_code(args) or codes.make_code()
     whereabouts = Whereabouts(code, relays=relays.chosen(args))
     relays.check_code(whereabouts.relays, code)
     if whereabouts.relays:
@@ -87,26 +75,6 @@ def _host(args: Namespace, held: ExitStack) -> Sitting:
     identity = keys.identity_of(people[0])
     plan = _plan(args, identity.key, people, MAX_TIMER, args.seats or 0)
     return Sitting(identity, people, plan, whereabouts)
-
-
-def _join(args: Namespace, held: ExitStack) -> Sitting:
-    names.typed(args)  # a mistake in them is better found before the code is asked for
-    return _guest(args, held, *_table_at(args))
-
-
-def _guest(
-    args: Namespace, held: ExitStack, way: Address | Door, whereabouts: Whereabouts
-) -> Sitting:
-    typed = names.typed(args)
-    people = names.claim(held, typed, whereabouts.code)
-    identity = keys.identity_of(people[0])
-    whereabouts.doors = bookmarks.known_doors(whereabouts.table_door, identity.key.hex())
-    return Sitting(identity, people, way, whereabouts, numbered=not typed)
-
-
-def _watch(args: Namespace, held: ExitStack) -> Sitting:
-    (name,) = names.typed(args) or (names.default(),)
-    return Sitting(keys.passing_identity(), (), *_table_at(args), spectator_name=name)
 
 
 def _plan(args: Namespace, key: bytes, people: tuple[str, ...], timer: int, size: int) -> Plan:
@@ -137,26 +105,3 @@ def _bots_by_levels(args: Namespace) -> int:
 
 def _level(typed: str) -> str:
     return read_level(terms.in_english(typed, terms.levels()))
-
-
-def _given_code(args: Namespace, pasted: str | None = None) -> str | None:
-    if args.code == "":
-        raise Usage("A code cannot be empty. For a table without one, use: host --open")
-    return args.code or pasted or os.environ.get("P2PLUDO_CODE") or None
-
-
-def _table_at(args: Namespace) -> tuple[Address | Door, Whereabouts]:
-    """Where to call first. A guest who has no code is asked, if the table has one."""
-    from p2pludo.cli import seeking
-
-    with as_usage():
-        table, pasted, named = join_line.read(" ".join([args.address, *args.more_words]))
-    code = _given_code(args, pasted)
-    if isinstance(table, Address):
-        through = relays.chosen(args, named)
-        code = code or seeking.code_at(table, args)
-        relays.check_code(through, code)
-        return table, Whereabouts(code, relays=through)
-    through = relays.chosen(args, named, needed=True)
-    whereabouts = Whereabouts(code or seeking.ask_code(args), relays=through, table_door=table.door)
-    return Door.of_table(table.door), whereabouts

@@ -7,7 +7,8 @@ from argparse import Namespace
 from collections import Counter, defaultdict
 from typing import Any
 
-from p2pludo.store import bookmarks
+from p2pludo.cli.failures import complain
+from p2pludo.store import game_list
 from p2pludo.store.bookmarks import Bookmark
 from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import _, ngettext
@@ -15,14 +16,16 @@ from p2pludo.ui.words.text import listed
 
 
 def run(args: Namespace) -> int:
-    saved = bookmarks.saved_games()
+    saved, problems = game_list.read()
     if args.json:
         for bookmark in saved:
             print(json.dumps(_record(bookmark)))
     elif saved:
         output.write([*(f"{b.game[:8]}  {summary(b)}" for b in saved), *records(saved)])
-    else:
+    elif not problems:
         output.write([_("There are no games yet. Start one with: p2pludo play")])
+    for problem in problems:
+        complain(problem)
     return 0
 
 
@@ -37,6 +40,7 @@ def _record(bookmark: Bookmark) -> dict[str, Any]:
         "ranking": bookmark.ranking,
         "partners": bookmark.partners,
         "unwitnessed": bookmark.unwitnessed,
+        "replaced": bookmark.replaced,
         "resumable": bookmark.resumable,
         "ahead_of": ahead,
         "behind": behind,
@@ -47,7 +51,11 @@ def _record(bookmark: Bookmark) -> dict[str, Any]:
 
 def summary(bookmark: Bookmark) -> str:
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(bookmark.started))
-    winners = [name for name, place in _places(bookmark).items() if place == 1]
+    winners = [
+        _("a bot in {name}'s seat", name=name) if name in bookmark.replaced else name
+        for name, place in _places_of_seats(bookmark).items()
+        if place == 1
+    ]
     won = ngettext("{names} won", "{names} won", len(winners), names=listed(winners))
     notes = {
         won: bool(winners),
@@ -60,6 +68,13 @@ def summary(bookmark: Bookmark) -> str:
 
 
 def _places(bookmark: Bookmark) -> dict[str, int]:
+    """What a bot won in someone's seat is not theirs."""
+    return {
+        name: n for name, n in _places_of_seats(bookmark).items() if name not in bookmark.replaced
+    }
+
+
+def _places_of_seats(bookmark: Bookmark) -> dict[str, int]:
     """Whoever came home and left before the end has a place too."""
     if not bookmark.ranking:
         return {name: n for n, names in enumerate(bookmark.home, 1) for name in names}

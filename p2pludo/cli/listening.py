@@ -22,24 +22,41 @@ from p2pludo.store.bookmarks import Whereabouts
 def network(
     args: Namespace, identity: Identity, whereabouts: Whereabouts, typed: Iterable[Address]
 ) -> Network:
-    bind = args.bind or whereabouts.bind
-    listeners = sockets.listen(bind, args.port, whereabouts.port or DEFAULT_PORT)
+    bind, usual, cautions = args.bind or whereabouts.bind, whereabouts.port or DEFAULT_PORT, []
+    try:
+        listeners = sockets.listen(bind, args.port, usual)
+    except Problem:
+        if args.bind or not bind:
+            raise
+        cautions.append(
+            Problem("This machine no longer has the address {host}, so it listens anew.", host=bind)
+        )
+        bind, listeners = None, sockets.listen(None, args.port, usual)
+    if whereabouts.is_lost:
+        cautions.append(
+            Problem(
+                "The way to this table was lost. Ask a player, then resume with --code and --at."
+            )
+        )
     mesh = Mesh(identity, whereabouts.code, listeners, sockets.connect)
     port = mesh.bound[0].port
     address_book = AddressBook(identity.key, whereabouts.addresses, typed)
     relays = [Relay(Address.parse(text), sockets.connect) for text in whereabouts.relays]
     relaying = Relaying(mesh, relays, whereabouts.table_door) if relays else None
-    opened = Network(mesh, address_book, replace(whereabouts, bind=bind, port=port), relaying)
+    advertised, upnp = args.advertise or whereabouts.advertised, args.upnp or whereabouts.upnp
+    kept = replace(whereabouts, bind=bind, port=port, advertised=advertised, upnp=upnp)
+    opened = Network(mesh, address_book, kept, relaying)
+    opened.cautions += cautions
     with as_usage():
-        opened.forwarded += [Address.parse(text, port) for text in args.advertise]
+        opened.forwarded += [Address.parse(text, port) for text in advertised]
     return opened
 
 
 async def publish(args: Namespace, opened: Network, held: AsyncExitStack) -> list[Event]:
     """Ask the router and announce the table, as the flags say. A failure is only reported."""
     bound, code = opened.mesh.bound, opened.mesh.code
-    failures = []
-    if args.upnp:
+    failures = list(map(Failed, opened.cautions))
+    if opened.whereabouts().upnp:
         from p2pludo.net import upnp
 
         try:

@@ -11,8 +11,7 @@ from p2pludo.cli.setup_menu import SetupMenu
 from p2pludo.net import join_line
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.rules import Problem
-from p2pludo.store import bookmarks, settings
-from p2pludo.ui.input import stdin
+from p2pludo.store import game_list, settings
 from p2pludo.ui.screens import output
 from p2pludo.ui.words import relay_notice, rulebook
 from p2pludo.ui.words.language import _, explain
@@ -62,8 +61,9 @@ def _items(table: SetupMenu) -> list[MenuItem[_Entry]]:
         MenuItem(_("Host a table for friends"), partial(_host, table), "host"),
         MenuItem(_("Join a friend's table"), partial(_join, table), "join"),
     ]
-    if any(game.resumable for game in bookmarks.saved_games()):
-        items.append(MenuItem(_("Resume your unfinished game"), lambda: ["resume"], "resume"))
+    with suppress(Problem):  # "Past games" says what is wrong with the folder
+        if any(game.resumable for game in game_list.read().games):
+            items.append(MenuItem(_("Resume your unfinished game"), lambda: ["resume"], "resume"))
     return [
         *items,
         MenuItem(
@@ -108,9 +108,7 @@ def _watch() -> list[str] | None:
 
 
 def _invitation(question: str) -> str:
-    while line := answer(question):
-        while line.endswith("\\"):  # as the host's window continues a long line
-            line = line[:-1] + (stdin.read_line() or "").strip()
+    while line := answer(question, is_pasted=True):
         try:
             join_line.read(line)
         except Problem as problem:
@@ -136,7 +134,7 @@ def _teach(table: SetupMenu) -> None:
 
 
 def _past_games() -> list[str] | None:
-    saved = [game for game in bookmarks.saved_games() if game.log]
+    saved = [game for game in game_list.read().games if game.log]
     if not saved:
         raise Problem("You have played no game yet.")
     output.write(games.records(saved))

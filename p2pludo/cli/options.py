@@ -1,5 +1,6 @@
 """Flags become values. A mistake in them is a `Usage` problem."""
 
+import os
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,3 +36,9 @@ def rules_of(args: Namespace) -> Rules:
             option, equals, value = change.partition("=")
             rules = rules.changed(**{option: value if equals else "on"})
     return rules
+
+
+def given_code(args: Namespace, pasted: str | None = None) -> str | None:
+    if args.code == "":
+        raise Usage("A code cannot be empty. For a table without one, use: host --open")
+    return args.code or pasted or os.environ.get("P2PLUDO_CODE") or None

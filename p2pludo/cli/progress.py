@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from p2pludo.bots.course import Progress
+from p2pludo.cli.streams import is_terminal
 from p2pludo.ui.words.text import printable
 
 BAR = 30  # characters
@@ -16,7 +17,7 @@ PATIENCE = 0.5
 
 class Bar:
     def __init__(self) -> None:
-        self._due = time.monotonic() + PATIENCE if sys.stderr.isatty() else None
+        self._due = time.monotonic() + PATIENCE if is_terminal(sys.stderr) else None
         self._shown = ""
 
     def stage(self, label: str = "") -> Progress:

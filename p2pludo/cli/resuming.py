@@ -14,7 +14,7 @@ from p2pludo.net.relays import doors
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.rules import Problem
-from p2pludo.store import bookmarks, journal, keys, logfile, savedgame
+from p2pludo.store import game_list, journal, keys, logfile, savedgame
 from p2pludo.store.bookmarks import Bookmark, Whereabouts
 from p2pludo.store.finding import find_log
 
@@ -25,7 +25,7 @@ _LATE_START = 600
 def prepare(args: Namespace, held: ExitStack) -> Sitting:
     with as_usage():
         typed = tuple(map(Address.parse, args.at))
-    saved = bookmarks.saved_games()
+    saved = game_list.read().games
     unsigned = [
         b for b in saved if not b.log and args.file and b.game.startswith(args.file.lower())
     ]
@@ -60,7 +60,8 @@ def _with_flags(saved: Whereabouts, args: Namespace, charter: SignedCharter) -> 
     relays.check_code(through, code)
     secret = doors.secret_of_game(charter.game)
     stand_ins = {key.hex(): secret for key in charter.terms.keys} if through else {}
-    return replace(saved, code=code, relays=through, doors=stand_ins | saved.doors)
+    is_lost = saved.is_lost and not (args.code or args.at)
+    return replace(saved, code=code, relays=through, doors=stand_ins | saved.doors, is_lost=is_lost)
 
 
 def _never_began(bookmark: Bookmark) -> bool:
@@ -85,7 +86,7 @@ def _reserved(held: ExitStack, candidates: list[Bookmark]) -> Bookmark:
 
 def _given_log(path: Path) -> Ledger:
     """The log that was named. One's own may be damaged, for it is made again from the journal."""
-    for bookmark in bookmarks.saved_games():
+    for bookmark in game_list.read().games:
         if Path(bookmark.log) == path.absolute() and (
             charter := journal.charter_in(bookmark.journal)
         ):
@@ -96,7 +97,7 @@ def _given_log(path: Path) -> Ledger:
 def _seats_in(ledger: Ledger, path: Path) -> list[Bookmark]:
     """This data folder's seats in the game. If `path` is one seat's own log, only that seat."""
     game, players = ledger.state.id.hex(), ledger.state.charter.keys
-    saved = [b for b in bookmarks.saved_games() if b.game == game and b.name]
+    saved = [b for b in game_list.read().games if b.game == game and b.name]
     own = [bookmark for bookmark in saved if Path(bookmark.log) == path.absolute()]
     if own and (own[0].resumable or not any(bookmark.resumable for bookmark in saved)):
         return own

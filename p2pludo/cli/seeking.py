@@ -9,8 +9,10 @@ from p2pludo.net import dialling, handshake
 from p2pludo.net.address import Address
 from p2pludo.rules import Problem
 from p2pludo.ui.input import stdin
+from p2pludo.ui.input.typed import cleaned
 from p2pludo.ui.screens import jsonlines, output
 from p2pludo.ui.words.language import _, explain
+from p2pludo.ui.words.text import printable
 
 
 def table_nearby(args: Namespace) -> Address | None:
@@ -34,7 +36,7 @@ def table_nearby(args: Namespace) -> Address | None:
         try:
             return nearby.pick(tables, answer).address
         except Problem as problem:
-            print(explain(problem), file=sys.stderr)
+            print(printable(explain(problem)), file=sys.stderr)
     return None
 
 
@@ -50,11 +52,10 @@ def ask_code(args: Namespace) -> str:
 
 
 def _ask(question: str) -> str | None:
-    print(question, end="", file=sys.stderr, flush=True)
-    answer = stdin.read_line()
-    if answer is None:
+    print(printable(question), end="", file=sys.stderr, flush=True)
+    if (answer := stdin.read_pasted()) is None:
         print(file=sys.stderr)
-    return answer
+    return answer and cleaned(answer)
 
 
 async def _has_code(address: Address) -> bool:

@@ -54,6 +54,8 @@ def _lacks_unicode() -> bool:
     if sys.platform == "win32":  # its console takes Unicode whatever the code page
         return False
     # Where the locale is C, Python quietly takes C.UTF-8, but the terminal has not been told.
-    coerced = sys.flags.utf8_mode and os.environ.get("LANG") in ("C", "POSIX")
+    # It notes that in LC_CTYPE. Any other value there is the person's own, and outranks LANG.
+    is_own = os.environ.get("LC_ALL") or os.environ.get("LC_CTYPE", "C.UTF-8") != "C.UTF-8"
+    coerced = sys.flags.utf8_mode and not is_own and os.environ.get("LANG") in ("C", "POSIX")
     utf8 = locale.getencoding().lower().replace("-", "") == "utf8"
     return bool(coerced) or not utf8 or os.environ.get("TERM") == "linux"

@@ -4,17 +4,33 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from p2pludo.cli.streams import is_terminal
 from p2pludo.ui.screens import output
 
 
 def is_there() -> bool:
-    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    return is_terminal(sys.stdin) and is_terminal(sys.stdout)
 
 
 def is_capable() -> bool:
     return is_there() and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
+
+
+def put_in_order() -> None:
+    """A program that crashed may have left it raw, where Enter ends no line and nothing echoes."""
+    if sys.platform == "win32" or not is_there():
+        return
+    import termios
+
+    with suppress(termios.error):
+        before = termios.tcgetattr(sys.stdin)
+        incoming, outgoing, control, local, *rest = before
+        local |= termios.ICANON | termios.ECHO | termios.ISIG
+        wanted = [incoming | termios.ICRNL, outgoing | termios.OPOST, control, local, *rest]
+        if wanted != before:
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, wanted)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from p2pludo.cli.dispatch import complain
+from p2pludo.cli.failures import complain
 from p2pludo.cli.log_work import checking
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.progress import progress_bar

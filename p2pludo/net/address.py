@@ -13,7 +13,7 @@ Number = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 LONGEST = 1000  # of a pasted line
 QUOTES = "\"'`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
-_WRAPPING = f"{QUOTES}<>() \t\r\n\u00a0\u200b\ufeff"
+_WRAPPING = f"{QUOTES}<>()* \t\r\n\u00a0\u200b\ufeff"
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _FORM = re.compile(
     r"(?:\[\s*(?P<bracketed>[^\]\s]+)\s*\]|(?P<host>[\w.-]{1,253}))"
@@ -51,7 +51,7 @@ class Address(NamedTuple):
 
 def unwrapped(text: str) -> str:
     """Without the quotes, brackets and punctuation that surround it in a message."""
-    return text[:LONGEST].lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;/")
+    return text[:LONGEST].lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;/!?")
 
 
 def number_of(host: str) -> Number | None:

@@ -1,7 +1,9 @@
 """The table's code: four words that can be read out over the phone."""
 
+import re
 import secrets
 import unicodedata
+from itertools import groupby, takewhile
 
 CODE_WORDS = 4
 
@@ -53,6 +55,52 @@ def for_any_shell(code: str) -> str | None:
 
 def parts_of(code: str) -> list[str]:
     return "".join(" " if _is_separator(character) else character for character in code).split()
+
+
+def visible(text: str) -> str:
+    """Without the invisible signs of chat programs, and the wide letters of input methods."""
+    shown = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    return unicodedata.normalize("NFKC", shown)
+
+
+def among(text: str, count: int = CODE_WORDS) -> list[str]:
+    """The one run of exactly so many words of the list, or else nothing.
+
+    Slips are mended only if the text has no other words. In a greeting, "from" is no frog.
+    """
+    words = re.findall(r"[^\W\d_]+", visible(text).casefold())
+    words = [part for word in words for part in taken_apart(word)]
+    if len(words) == count:
+        words = [listed_word(word) or word for word in words]
+    runs = {tuple(run) for is_listed, run in groupby(words, WORDS.__contains__) if is_listed}
+    fitting = [run for run in runs if len(run) == count]
+    return list(fitting[0]) if len(fitting) == 1 else []
+
+
+def listed_word(word: str) -> str | None:
+    """The word of the list that this is, with at most one slip of the fingers."""
+    word = word.casefold()
+    if word in WORDS:
+        return word
+    near = [listed for listed in WORDS if _is_one_slip(word, listed)]
+    return near[0] if len(near) == 1 else None
+
+
+def taken_apart(word: str) -> list[str]:
+    """Words of the list that were run together come apart in one way, as none begins another."""
+    found = listed_in(word)
+    return found if "".join(found) == word else [word]
+
+
+def listed_in(text: str) -> list[str]:
+    return re.findall("|".join(WORDS), text)
+
+
+def _is_one_slip(typed: str, meant: str) -> bool:
+    """A letter is wrong, missing or too many, or two are swapped."""
+    same = len(list(takewhile(bool, map(str.__eq__, typed, meant))))
+    typed, meant = typed[same:], meant[same:]
+    return typed[1:] in (meant, meant[1:]) or typed in (meant[1:], meant[1::-1] + meant[2:])
 
 
 def _is_separator(character: str) -> bool:

@@ -13,7 +13,7 @@ from spake2 import SPAKE2_A, SPAKE2_B
 from p2pludo.net.admission import Visit
 from p2pludo.net.codes import password
 from p2pludo.net.compressed_link import CompressedLink
-from p2pludo.net.link import Frames, Link, decrypt, relay_of
+from p2pludo.net.link import Frames, Link, decrypt, foreign_bytes, relay_of
 from p2pludo.protocol.wire import crypto, versions
 from p2pludo.protocol.wire.codec import decode, encode, frozen
 from p2pludo.protocol.wire.crypto import Identity, Key, Signature
@@ -69,12 +69,13 @@ async def dial(
         raise HandshakeFailed(
             "That table has no code. If it is the right one, join without a code."
         )
-    spake = SPAKE2_A(password(code), idA=b"dialler", idB=b"listener")
-    await frames.send(spake.start())
-    noise = _noise(spake, await frames.receive(_HANDSHAKE_FRAME), greeting + reply)
-    await frames.send(noise.write_message())
-    _read_noise(noise, await frames.receive(_HANDSHAKE_FRAME))
-    return await _introduce(frames, noise, identity, b"dialler", b"listener", expected)
+    with foreign_bytes():
+        spake = SPAKE2_A(password(code), idA=b"dialler", idB=b"listener")
+        await frames.send(spake.start())
+        noise = _noise(spake, await frames.receive(_HANDSHAKE_FRAME), greeting + reply)
+        await frames.send(noise.write_message())
+        _read_noise(noise, await frames.receive(_HANDSHAKE_FRAME))
+        return await _introduce(frames, noise, identity, b"dialler", b"listener", expected)
 
 
 async def accept(
@@ -96,17 +97,18 @@ async def accept(
     visit.has_greeted = True
     theirs = await frames.receive(_HANDSHAKE_FRAME)
     await visit.wait_for_turn()
-    spake = SPAKE2_B(password(code), idA=b"dialler", idB=b"listener")
-    await frames.send(spake.start())
-    noise = _noise(spake, theirs, greeting + reply)
-    try:
-        _read_noise(noise, await frames.receive(_HANDSHAKE_FRAME))
-    except WrongCode:
-        visit.gave_wrong_code()
-        await frames.send(b"")
-        raise
-    await frames.send(noise.write_message())
-    return await _introduce(frames, noise, identity, b"listener", b"dialler")
+    with foreign_bytes():
+        spake = SPAKE2_B(password(code), idA=b"dialler", idB=b"listener")
+        await frames.send(spake.start())
+        noise = _noise(spake, theirs, greeting + reply)
+        try:
+            _read_noise(noise, await frames.receive(_HANDSHAKE_FRAME))
+        except WrongCode:
+            visit.gave_wrong_code()
+            await frames.send(b"")
+            raise
+        await frames.send(noise.write_message())
+        return await _introduce(frames, noise, identity, b"listener", b"dialler")
 
 
 async def _greet(frames: Frames, greeting: bytes, seconds: float = _REPLY_SECONDS) -> bytes:
@@ -137,10 +139,7 @@ def _read_greeting(greeting: bytes) -> bool:
 
 
 def _noise(spake: SPAKE2_A | SPAKE2_B, theirs: bytes, prologue: bytes) -> NoiseConnection:
-    try:
-        key = spake.finish(theirs)
-    except Exception:  # noqa: BLE001  (for a bad point, spake2 raises classes with no common base)
-        raise Malformed("the key exchange is not SPAKE2") from None
+    key = spake.finish(theirs)
     noise = NoiseConnection.from_name(NOISE)
     if isinstance(spake, SPAKE2_A):
         noise.set_as_initiator()

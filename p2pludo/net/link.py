@@ -1,10 +1,10 @@
 """An encrypted link over any stream: bytes make frames, and frames make messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import trio
 from noise.connection import NoiseConnection
-from noise.exceptions import NoiseInvalidMessage
 
 from p2pludo.net.address import Address
 from p2pludo.protocol.wire.codec import MAX_BYTES
@@ -20,6 +20,17 @@ _LAST, _MORE = b"\0", b"\1"
 
 BROKEN = (trio.BrokenResourceError, trio.ClosedResourceError, OSError, EOFError, Malformed)
 """What can end a link, through no fault of this peer."""
+
+
+@contextmanager
+def foreign_bytes() -> Iterator[None]:
+    """Around work on what the other end sent. No library documents all that it raises for that."""
+    try:
+        yield
+    except (*BROKEN, Problem):
+        raise
+    except Exception as error:
+        raise Malformed("what it sent makes no sense") from error
 
 
 def cause_of(error: Exception) -> str:
@@ -136,6 +147,6 @@ class Link:
 def decrypt(noise: NoiseConnection, frame: bytes) -> bytes:
     try:
         plain: bytes = noise.decrypt(frame)
-    except NoiseInvalidMessage:
+    except Exception:  # noqa: BLE001  (see `foreign_bytes`, which is too slow for each frame)
         raise Malformed("a frame was changed on its way") from None
     return plain

@@ -40,6 +40,7 @@ class Network:
         self.mesh = mesh
         self.relaying = relaying
         self.forwarded: list[Address] = []  # to this peer, by a router or a tunnel
+        self.cautions: list[Problem] = []  # for the person, once there is a screen
         self._address_book = address_book
         self._whereabouts = whereabouts
         self._calling: set[Key | Address | None] = set()

@@ -5,7 +5,6 @@ that is looked up. So a mistake must be caught here, before a word of the code i
 """
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 from p2pludo.net import codes
@@ -42,7 +41,7 @@ def resembles(text: str) -> bool:
     """
     text = _folded(text)
     label = text.partition(".")[0]
-    if len(_listed_in(label)) > DOOR_WORDS or len(_listed_in(text)) > CODE_WORDS:
+    if len(codes.listed_in(label)) > DOOR_WORDS or len(codes.listed_in(text)) > CODE_WORDS:
         return True
     if re.search(r"\.\w+$|:", text):
         return False
@@ -54,11 +53,15 @@ def resembles(text: str) -> bool:
 
 
 def read(text: str) -> WordInvitation:
-    """Raises a `Problem` that names the misspelt words, or says that one is missing."""
+    """Raises a `Problem` that names the words that it cannot mend, or says that one is missing."""
     words = _words(_folded(text))
     door, rest = words[:DOOR_WORDS], words[DOOR_WORDS:]
     is_marked = rest[:1] == [_OWN_CODE]
     is_own_code = is_marked or _is_unlike_a_code(rest)
+    has_own_code = is_own_code and all(map(codes.listed_word, door))
+    if not has_own_code and (seven := codes.among(text, ALL_WORDS)):
+        return WordInvitation("-".join(seven[:DOOR_WORDS]), "-".join(seven[DOOR_WORDS:]))
+    door = [codes.listed_word(word) or word for word in door] if is_marked else door
     misspelt = [word for word in (door if is_own_code else words) if word not in WORDS]
     if misspelt and (is_own_code or len(words) <= ALL_WORDS):
         raise together([_misspelt(word) for word in misspelt])
@@ -86,27 +89,16 @@ def _reads_back(text: str, code: str) -> bool:
 
 
 def _folded(text: str) -> str:
-    """Without the invisible characters that chat programs slip in."""
-    visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    return unicodedata.normalize("NFKC", visible).casefold()
+    return codes.visible(text).casefold()
 
 
 def _words(text: str) -> list[str]:
-    """Words of the list that were run together are taken apart, as none begins another."""
-    words = []
-    for part in codes.parts_of(text):
-        found = _listed_in(part)
-        words += found if "".join(found) == part else [part]
-    return words
-
-
-def _listed_in(text: str) -> list[str]:
-    return re.findall("|".join(WORDS), text)
+    return [word for part in codes.parts_of(text) for word in codes.taken_apart(part)]
 
 
 def _is_near_a_word(word: str) -> bool:
     """Whether it may be a word of the list with a slip in it, or several that were run together."""
-    if len("".join(_listed_in(word))) >= _LIKENESS * len(word):
+    if len("".join(codes.listed_in(word))) >= _LIKENESS * len(word):
         return True
     about_as_long = [listed for listed in WORDS if abs(len(listed) - len(word)) <= 1]
     return nearest(word, about_as_long, _LIKENESS) is not None

@@ -35,6 +35,7 @@ class Pace(Command):
 
 def read_pace(number: str, written: object) -> float:
     """`written` is how the person gave it, for the error."""
+    number = number.replace(",", ".")
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", number) or float(number) > LONGEST_PACE:
         raise Problem(
             "The pace is 0 to {most} seconds, not {value!r}.", most=LONGEST_PACE, value=written

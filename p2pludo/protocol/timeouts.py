@@ -38,6 +38,9 @@ LOBBY_SILENCE = 15.0
 """The same in the lobby. It is longer, because no game is held up there, and because dropping a
 guest makes everyone say `ready` again."""
 
+CHAT_INTERVAL = 1.0
+"""In the long run a player may chat one line in this time, which is faster than people type."""
+
 GALLERY_PULSE = 15.0
 """Between two pulses of a spectator. They are rare, because they go to everyone and nothing waits
 for them."""

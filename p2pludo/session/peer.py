@@ -142,6 +142,7 @@ class Peer(Session):
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._keep_time)
+                nursery.start_soon(self._keep_files)
                 if self.network:
                     self.network.mesh.start(nursery, self)
                     nursery.start_soon(self._keep_links, self.network)
@@ -235,7 +236,7 @@ class Peer(Session):
                 self._write(effects)
                 for effect in effects:
                     self._carry_out(effect)
-            except Problem:
+            except (Problem, OSError):
                 self._gone = True  # what it could not save must never be sent
                 raise
         due = trio.current_time() + self.node.next_tick_in
@@ -331,6 +332,15 @@ class Peer(Session):
             self.node.tick(trio.current_time())
             self._run_effects()
 
+    async def _keep_files(self) -> None:
+        while True:
+            await trio.sleep(TICK)
+            self._put_files_back()
+
+    def _put_files_back(self) -> None:
+        if self.saved and not self.saved.is_finished and self.node.ledger and not self._gone:
+            self.saved.keep_in_place(self.node.ledger)
+
     async def _keep_links(self, network: "Network") -> None:
         async with trio.open_nursery() as calls:
             while not self._gone:
@@ -348,6 +358,7 @@ class Peer(Session):
             while self.node.is_needed():
                 await trio.sleep(0.01)
         self.command(Quit())
+        self._put_files_back()
         self._gone = True
         if not self.node.awaits_signatures:
             self._forget_unsigned()

@@ -33,11 +33,12 @@ def note(seats: Iterable[Seat]) -> None:
     known = _load()
     met = {seat.name.casefold(): seat.key.hex() for seat in seats if seat.key}
     if not met.items() <= known.items():
-        write_json(data_folder() / _FILE, VERSION, {"keys": known | met})
+        with suppress(Problem):
+            write_json(data_folder() / _FILE, VERSION, {"keys": known | met})
 
 
 def _load() -> dict[str, str]:
-    """It is only ever a warning, so a file that is missing or damaged stops no game."""
+    """It is only ever a warning, so no trouble with its file stops a game."""
     with suppress(Problem), reading_json(data_folder() / _FILE, VERSION) as saved:
         return dict(saved["keys"])
     return {}

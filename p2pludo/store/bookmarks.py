@@ -1,16 +1,20 @@
 """What a peer remembers of a game besides its log: whose it is, and how to find the table again."""
 
-from contextlib import suppress
+import os
+import re
+import time
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from p2pludo.rules import Problem
-from p2pludo.store.disk import private_folder, reading_json, write_json
+from p2pludo.store.disk import Damaged, files_in, private_folder, reading_json, write_json
 from p2pludo.store.places import data_folder
 
-VERSION = 4
-"""Version 1 had no relays and no doors, 2 no partners, and 3 nothing after those. The defaults
-stand in for what is missing."""
+VERSION = 5
+"""Each version has added fields at the end of the classes. Their defaults stand in for them."""
+
+LOG_NAME = re.compile(r"\d{4}-\d\d-\d\d-(?P<game>[0-9a-f]{8})-(?P<key>[0-9a-f]{6})(-\d+)?\.ludo")
 
 
 @dataclass
@@ -24,6 +28,9 @@ class Whereabouts:
     relays: list[str] = field(default_factory=list)  # the only ones that this peer may contact
     table_door: str | None = None  # the first three words of the invitation
     doors: dict[str, str] = field(default_factory=dict)  # each one's secret, this player's too
+    advertised: list[str] = field(default_factory=list)  # as given to `--advertise`
+    upnp: bool = False
+    is_lost: bool = False  # the bookmark had to be made again, so all of the above is unknown
 
 
 @dataclass
@@ -56,6 +63,8 @@ class Bookmark:
     habits: Habits | None = None  # None if only scripts have played this seat
     home: list[list[str]] = field(default_factory=list)  # in each place, when the player last left
     earlier_winners: list[list[str]] = field(default_factory=list)  # if this game is a rematch
+    played: float = 0.0  # when it was last taken up, or finished
+    replaced: list[str] = field(default_factory=list)  # the players whose seat a bot took over
 
     @property
     def path(self) -> Path:
@@ -65,29 +74,67 @@ class Bookmark:
     def journal(self) -> Path:
         return self.path.with_suffix(".journal")
 
+    @property
+    def usual_log(self) -> Path:
+        day = time.strftime("%Y-%m-%d", time.localtime(self.started))
+        return data_folder() / "logs" / f"{day}-{self.game[:8]}-{self.key[:6]}.ludo"
+
     def save(self) -> None:
+        private_folder("games")
         write_json(self.path, VERSION, asdict(self))
 
 
 def path_of(game: str, key: str) -> Path:
-    return private_folder("games") / f"{game[:16]}-{key[:16]}.json"
+    return data_folder() / "games" / f"{game[:16]}-{key[:16]}.json"
 
 
 def load(path: Path) -> Bookmark:
     with reading_json(path, VERSION) as saved:
         where, habits = saved.pop("whereabouts"), saved.pop("habits", None)
-        return Bookmark(
+        bookmark = Bookmark(
             **saved, whereabouts=where and Whereabouts(**where), habits=habits and Habits(**habits)
         )
+        bytes.fromhex(bookmark.game + bookmark.key)  # they become part of a path
+        float(_last_played(bookmark))
+        bookmark.log = _relocated(bookmark.log)
+        return bookmark
+
+
+def stored(game: str, key: str) -> Bookmark | None:
+    """None if it is missing or damaged. One that a newer release wrote raises a `Problem`."""
+    found, unreadable = read_all(game[:16])
+    problem = unreadable.get(path_of(game, key).name)
+    if problem and not isinstance(problem, Damaged):
+        raise problem
+    return next((bookmark for bookmark in found if bookmark.key == key), None)
+
+
+def read_all(prefix: str = "") -> tuple[list[Bookmark], dict[str, Problem]]:
+    """One bookmark for each seat, and by their names the files that could not be read.
+
+    A sync program leaves copies under other names, which count only where they know more.
+    """
+    copies: list[tuple[bool, bool, Bookmark]] = []
+    unreadable = {}
+    for path in files_in("games"):
+        if path.suffix == ".json" and path.name.startswith(prefix) and path.name[0] != ".":
+            try:
+                bookmark = load(path)
+            except Problem as problem:
+                unreadable[path.name] = problem
+            else:
+                copies.append((bool(bookmark.ranking), path == bookmark.path, bookmark))
+    copies.sort(key=lambda copy: copy[:2])
+    return list({(b.game, b.key): b for *_, b in copies}.values()), unreadable
 
 
 def saved_games() -> list[Bookmark]:
-    """All that can be read, the latest first. One bad file must not hide the other games."""
-    found = []
-    for path in (data_folder() / "games").glob("*.json"):
-        with suppress(Problem):
-            found.append(load(path))
-    return sorted(found, key=lambda bookmark: bookmark.started, reverse=True)
+    """All that can be read. `game_list` also finds the games that have lost their bookmark."""
+    return latest_first(read_all()[0])
+
+
+def latest_first(found: Iterable[Bookmark]) -> list[Bookmark]:
+    return sorted(found, key=_last_played, reverse=True)
 
 
 def known_doors(table_door: str | None, key: str) -> dict[str, str]:
@@ -97,3 +144,19 @@ def known_doors(table_door: str | None, key: str) -> dict[str, str]:
         if bookmark.key == key and whereabouts and whereabouts.table_door == table_door:
             return whereabouts.doors
     return {}
+
+
+def _last_played(bookmark: Bookmark) -> float:
+    return max(bookmark.started, bookmark.played)
+
+
+def _relocated(log: str) -> str:
+    """A log of the data folder has moved with it, perhaps from another kind of system."""
+    written = PureWindowsPath(log)  # which takes either kind of slash
+    if not written.name:
+        return log
+    here = data_folder() / "logs" / written.name
+    is_here, is_gone = os.path.lexists(here), not os.path.lexists(log)
+    # A name that p2pludo gave stands for one log. Any other may be that of two different files.
+    has_moved = (is_here or is_gone) if LOG_NAME.fullmatch(here.name) else (is_here and is_gone)
+    return str(here) if has_moved else log

@@ -4,18 +4,39 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from p2pludo.rules import Problem
 from p2pludo.store.places import data_folder
 
+T = TypeVar("T")
+
+PAUSES = (0.01, 0.03, 0.1, 0.2, 0.4) if sys.platform == "win32" else ()
+"""The seconds between the tries at a file that another program has open."""
+
 
 class BadPath(Problem):
     """A path that was named cannot be read, or cannot take a log."""
+
+
+class Damaged(Problem):
+    """A file does not hold what p2pludo wrote."""
+
+
+def files_in(name: str) -> list[Path]:
+    """Of a folder in the data folder. One that cannot be read must not pass for an empty one."""
+    folder = data_folder() / name
+    try:
+        return sorted(folder.iterdir())
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise unreadable(folder, error) from None
 
 
 def private_folder(name: str) -> Path:
@@ -43,13 +64,17 @@ def writing(path: Path) -> Iterator[None]:
         raise Problem(
             "Cannot write {path}: {cause}. Make room or mend that, then try again.",
             path=path,
-            cause=error.strerror,
+            cause=cause_of(error),
         ) from None
 
 
 def open_for_update(path: Path, mode: int) -> BinaryIO:
     """Open a file unbuffered, to read and write. If it is new it gets these permissions."""
-    return open(path, "r+b", buffering=0, opener=lambda p, f: os.open(p, f | os.O_CREAT, mode))
+
+    def create(name: str, flags: int) -> int:
+        return patiently(os.open, name, flags | os.O_CREAT, mode)
+
+    return open(path, "r+b", buffering=0, opener=create)
 
 
 def write_all(file: BinaryIO, data: bytes) -> None:
@@ -78,17 +103,41 @@ def sync_folder(folder: Path) -> None:
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """Write a private file whole or not at all."""
+    """Write a private file whole or not at all. A symbolic link stays, and its target changes."""
     with writing(path):
+        path = Path(os.path.realpath(path))
         descriptor, temporary = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
         try:
             with os.fdopen(descriptor, "wb", buffering=0) as file:
                 write_all(file, data)
                 sync(file)
-            Path(temporary).replace(path)
+            patiently(Path(temporary).replace, path)
         finally:
-            Path(temporary).unlink(missing_ok=True)
+            with suppress(OSError):
+                Path(temporary).unlink()
         sync_folder(path.parent)
+
+
+def delete(path: Path) -> None:
+    with writing(path):
+        patiently(path.unlink, True)
+
+
+def patiently(action: Callable[..., T], *arguments: object) -> T:
+    """On Windows a virus scanner or a sync program keeps others from a file while it reads it."""
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            return action(*arguments)
+        time.sleep(pause)
+    return action(*arguments)
+
+
+def is_at(path: Path, file: BinaryIO) -> bool:
+    """False once an open file has been deleted, moved or replaced, which Windows never allows."""
+    try:
+        return sys.platform == "win32" or os.path.samestat(path.stat(), os.fstat(file.fileno()))
+    except OSError:
+        return False
 
 
 def write_json(path: Path, version: int, content: dict[str, Any]) -> None:
@@ -99,7 +148,7 @@ def write_json(path: Path, version: int, content: dict[str, Any]) -> None:
 def reading_json(path: Path, version: int) -> Iterator[dict[str, Any]]:
     """What `write_json` wrote. A field that the caller finds missing or wrong means damage."""
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(patiently(path.read_bytes))
         if content.pop("version") > version:
             raise newer_version(path)
         yield content
@@ -107,8 +156,8 @@ def reading_json(path: Path, version: int) -> Iterator[dict[str, Any]]:
         raise
     except OSError as error:
         raise unreadable(path, error) from None
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise Problem("{path} is damaged. Restore it, or move it away.", path=path) from None
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise Damaged("{path} is damaged. Restore it, or move it away.", path=path) from None
 
 
 def newer_version(path: object) -> Problem:
@@ -116,4 +165,8 @@ def newer_version(path: object) -> Problem:
 
 
 def unreadable(path: object, error: OSError) -> BadPath:
-    return BadPath("Cannot read {path}: {cause}.", path=path, cause=error.strerror)
+    return BadPath("Cannot read {path}: {cause}.", path=path, cause=cause_of(error))
+
+
+def cause_of(error: OSError) -> str:
+    return (error.strerror or str(error) or type(error).__name__).rstrip(".")

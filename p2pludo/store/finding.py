@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from p2pludo.store import bookmarks
+from p2pludo.store import game_list
 from p2pludo.store.disk import BadPath
 from p2pludo.store.logfile import STANDARD_INPUT
 
@@ -13,7 +13,7 @@ def find_log(text: str) -> Path:
     path, wanted = Path(text), text.lower()
     if path == STANDARD_INPUT or not re.fullmatch("last|[0-9a-f]{3,64}", wanted) or path.exists():
         return path
-    begun = [bookmark for bookmark in bookmarks.saved_games() if bookmark.log]
+    begun = [bookmark for bookmark in game_list.read().games if bookmark.log]
     saved = [b for b in begun if wanted == "last" or b.game.startswith(wanted)]
     if not saved:
         raise BadPath("There is no file or saved game {name!r}. See: p2pludo games", name=text)

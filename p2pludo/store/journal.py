@@ -52,7 +52,7 @@ class Journal:
             disk.replace_file(path, b"".join([_HEADER, _mark(0), *frames]))
         self._last_record: int | None = None  # where it begins, until the mark says so
         with disk.writing(path):
-            self._file = path.open("r+b", buffering=0)
+            self._file = disk.open_for_update(path, 0o600)
         self.sync()  # the run that wrote the last records may not have lived to sync them
 
     def append(self, records: list[Record]) -> None:
@@ -69,6 +69,21 @@ class Journal:
                 disk.write_all(self._file, _mark(self._last_record))
                 self._last_record = None
 
+    def keep_in_place(self) -> None:
+        """Write it again if another program has deleted, moved or replaced it."""
+        if disk.is_at(self._path, self._file):
+            return
+        with disk.writing(self._path):
+            self._file.seek(0)
+            whole = self._file.read()
+            disk.make_folder(self._path.parent, mode=0o700)
+            disk.replace_file(self._path, whole)
+            with self._file as former:
+                self._file = disk.open_for_update(self._path, 0o600)
+                # One that was moved grows no more, so it must never pass for complete.
+                former.seek(len(_HEADER))
+                disk.write_all(former, bytes(_MARK.size))
+
     def close(self) -> None:
         self._file.close()
 
@@ -80,7 +95,7 @@ def charter_in(path: Path) -> SignedCharter | None:
 
 def _read(path: Path) -> bytes:
     try:
-        return path.read_bytes() if path.exists() else b""
+        return disk.patiently(path.read_bytes) if path.exists() else b""
     except OSError as error:
         raise disk.unreadable(path, error) from None
 

@@ -1,14 +1,26 @@
 """A key belongs to a name. It is made on first use, in a file that only its owner can read."""
 
 import hashlib
+import re
 import secrets
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from p2pludo.protocol.wire.crypto import Identity
-from p2pludo.store.disk import private_folder, reading_json, write_json, writing
+from p2pludo.rules import Problem
+from p2pludo.store.disk import (
+    files_in,
+    private_folder,
+    reading_json,
+    replace_file,
+    write_json,
+    writing,
+)
 
 VERSION = 1
+
+_NAME = re.compile(r"[0-9a-f]{32}\.json")
 
 
 def identity_of(name: str) -> Identity:
@@ -23,8 +35,23 @@ def identity_of(name: str) -> Identity:
     return _read(path)[1]
 
 
+class Copy:
+    """What a key's file held when a game was opened. Without it, that game could not be resumed."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._content = name, b""
+        with suppress(Problem, OSError):
+            self._content = _path(name).read_bytes()
+
+    def put_back(self) -> None:
+        with suppress(Problem, OSError):
+            if self._content and not (path := _path(self._name)).exists():
+                replace_file(path, self._content)
+
+
 def all_identities() -> dict[str, Identity]:
-    return dict(map(_read, sorted(private_folder("keys").glob("*.json"))))
+    """Under other names there may be the leavings of a sync program, or of a Mac."""
+    return dict(_read(path) for path in files_in("keys") if _NAME.fullmatch(path.name))
 
 
 def passing_identity() -> Identity:

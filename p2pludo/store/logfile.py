@@ -107,6 +107,10 @@ class LogWriter:
     def is_begun(self) -> bool:
         return bool(self._written)
 
+    @property
+    def is_in_place(self) -> bool:
+        return disk.is_at(self.path, self._file)
+
     def mirror(self, ledger: Ledger) -> None:
         written, file = self._written, self._file
         leftovers = not written  # the file may go on beyond what is written now

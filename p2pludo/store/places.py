@@ -6,7 +6,7 @@ from pathlib import Path
 
 def data_folder() -> Path:
     if home := os.environ.get("P2PLUDO_HOME"):
-        return Path(home).expanduser().absolute()
+        return Path(os.path.expanduser(home)).absolute()  # noqa: PTH111, since Path's may raise
     from platformdirs import user_data_path
 
     return user_data_path("p2pludo", appauthor=False)

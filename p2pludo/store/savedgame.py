@@ -1,40 +1,47 @@
 """The files of one game that a peer is playing: its journal, its log and its bookmark."""
 
+import os
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from copy import deepcopy
 from itertools import count
 from pathlib import Path
 
 from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.messages import Floor, Steps
 from p2pludo.rules import Problem
-from p2pludo.store import acquaintances, bookmarks, disk, locks, logfile
+from p2pludo.store import acquaintances, bookmarks, disk, keys, locks, logfile
 from p2pludo.store.bookmarks import Bookmark, Whereabouts
 from p2pludo.store.journal import Journal
 
 
 class SavedGame:
-    """While this is open, no other process can play the same seat from this data folder."""
+    """While this is open, no other process can play the same seat from this data folder.
+
+    The journal and the log must be written, or the peer stops. The bookmark is only a note: it is
+    tried again later, and can be made anew from the other two.
+    """
 
     def __init__(
         self, charter: SignedCharter, key: Key, name: str | None, log: Path | None
     ) -> None:
-        game = charter.game.hex()
+        game, self._charter = charter.game.hex(), charter
         with ExitStack() as held:
             if not locks.try_lock(held, "seat", game, key.hex()):
                 raise Problem("Another p2pludo on this machine is playing that seat.")
-            path = bookmarks.path_of(game, key.hex())
-            earlier = bookmarks.load(path) if path.exists() else None
-            self.bookmark = earlier or _first_bookmark(charter, key, name)
+            self.bookmark = bookmarks.stored(game, key.hex()) or first_bookmark(charter, key, name)
+            self.bookmark.played = time.time()
             if not self.bookmark.log:  # the game is opened for the first time
                 acquaintances.note(seat for seat in charter.open().seats if seat.key != key)
-            self.bookmark.log = str(_free_log(log or _usual_log(self.bookmark), charter))
+            self._key_file = keys.Copy(name) if name else None
+            disk.private_folder("games")
             self.journal = held.enter_context(closing(Journal(self.bookmark.journal, charter)))
-            self.log = held.enter_context(closing(logfile.LogWriter(Path(self.bookmark.log))))
+            self.log = self._open_log(log)
+            held.callback(lambda: self.log.close())
             self.is_finished = False
             self._saved: Bookmark | None = None
             self._held = held.pop_all()
@@ -47,38 +54,74 @@ class SavedGame:
     def remember(self, whereabouts: Whereabouts | None) -> None:
         self.bookmark.whereabouts = whereabouts
         if self.bookmark != self._saved:
-            self.bookmark.save()
-            self._saved = deepcopy(self.bookmark)
+            self._save_bookmark()
+
+    def keep_in_place(self, ledger: Ledger) -> None:
+        """Put back whatever another program has deleted, moved or replaced."""
+        self.journal.keep_in_place()
+        if not self.log.is_in_place:
+            self._write_log_anew(ledger)
+        if self._key_file:
+            self._key_file.put_back()
+        if self.bookmark != self._saved or not os.path.lexists(self.bookmark.path):
+            self._save_bookmark()
 
     def retire(self) -> None:
         """Note that this player has no more part in the game."""
         self.bookmark.resumable = False
-        self.bookmark.save()
+        self._save_bookmark()
 
     def finish(self, ledger: Ledger) -> None:
         """Put the whole log safely on the disk, and only then delete the journal."""
-        self.log.mirror(ledger)
+        if self.log.path.is_file() or not self.log.is_in_place:  # another program may have cut it
+            self._write_log_anew(ledger)
+        else:
+            self.log.mirror(ledger)
         self.log.sync()
-        self.bookmark.ranking = list(ledger.state.ranking)
-        self.bookmark.partners = list(ledger.state.partners)
-        self.bookmark.unwitnessed = ledger.state.unwitnessed
-        self.retire()
+        note_result(self.bookmark, ledger.state)
+        self.bookmark.played = time.time()
+        self._save_bookmark()
         self.journal.close()
-        with disk.writing(self.bookmark.journal):
-            self.bookmark.journal.unlink()
+        if self.bookmark == self._saved:  # else `resume` offers the game, and ends it once more
+            with suppress(Problem):
+                disk.delete(self.bookmark.journal)
         self.is_finished = True
         self.close()
 
     def close(self) -> None:
         self._held.close()
 
+    def _save_bookmark(self) -> None:
+        with suppress(Problem):
+            self.bookmark.save()
+            self._saved = deepcopy(self.bookmark)
+
+    def _open_log(self, named: Path | None = None) -> logfile.LogWriter:
+        wanted = named or Path(self.bookmark.log)
+        if not named and not (self.bookmark.log and wanted.parent.is_dir()):
+            wanted = disk.private_folder("logs") / self.bookmark.usual_log.name
+        self.bookmark.log = str(_free_log(wanted, self._charter))
+        return logfile.LogWriter(Path(self.bookmark.log))
+
+    def _write_log_anew(self, ledger: Ledger) -> None:
+        old, self.log = self.log, self._open_log()
+        old.close()
+        self.log.mirror(ledger)
+
+
+def note_result(bookmark: Bookmark, state: State) -> None:
+    bookmark.ranking, bookmark.partners = list(state.ranking), list(state.partners)
+    bookmark.unwitnessed, bookmark.resumable = state.unwitnessed, False
+    bookmark.replaced = list(state.replaced)
+
 
 def note_unsigned(
     charter: SignedCharter, key: Key, name: str | None, whereabouts: Whereabouts
 ) -> None:
     """Save a game whose charter this player is about to sign, so that `resume` can look for it."""
-    bookmark = _first_bookmark(charter, key, name)
+    bookmark = first_bookmark(charter, key, name)
     bookmark.whereabouts = whereabouts
+    disk.private_folder("games")
     with closing(Journal(bookmark.journal, charter)) as journal:
         journal.append([Floor(0)])
         journal.sync()
@@ -88,9 +131,9 @@ def note_unsigned(
 def forget_unsigned(game: Hash, key: Key) -> None:
     """Delete what `note_unsigned` saved, for a game that did not come about."""
     path = bookmarks.path_of(game.hex(), key.hex())
-    with disk.writing(path):
-        path.unlink(missing_ok=True)
-        path.with_suffix(".journal").unlink(missing_ok=True)
+    with suppress(Problem):
+        disk.delete(path)
+        disk.delete(path.with_suffix(".journal"))
 
 
 def reserve(held: ExitStack, bookmark: Bookmark) -> bool:
@@ -100,7 +143,7 @@ def reserve(held: ExitStack, bookmark: Bookmark) -> bool:
         return locks.try_lock(held, "resume", *seat) and locks.try_lock(briefly, "seat", *seat)
 
 
-def _first_bookmark(signed: SignedCharter, key: Key, name: str | None) -> Bookmark:
+def first_bookmark(signed: SignedCharter, key: Key, name: str | None) -> Bookmark:
     charter = signed.terms
     return Bookmark(
         game=signed.game.hex(),
@@ -112,14 +155,6 @@ def _first_bookmark(signed: SignedCharter, key: Key, name: str | None) -> Bookma
         players=[seat.name for seat in charter.seats],
         seat=next(iter(charter.names(key)), None),
     )
-
-
-def _usual_log(bookmark: Bookmark) -> Path:
-    if bookmark.log and Path(bookmark.log).parent.is_dir():
-        return Path(bookmark.log)
-    day = time.strftime("%Y-%m-%d", time.localtime(bookmark.started))
-    name = f"{day}-{bookmark.game[:8]}-{bookmark.key[:6]}{logfile.SUFFIX}"
-    return disk.private_folder("logs") / name
 
 
 def _free_log(wanted: Path, charter: SignedCharter) -> Path:

@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,9 @@ _SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader", "internet")
 _KEYS = ("name", "language", "pace", *_SWITCHES, "relays", "rules")
 _SPACING = re.compile("[ \u00a0\u3000\u200c\u200d]")
 _BARE_WORD = re.compile(r"^([\w\- \t]+=[ \t]*)([^\W\d]\w*)(?=[ \t]*(#|$))", re.MULTILINE)
+_ASSIGNMENT = re.compile(r"\s*(?P<key>[\w.-]+)\s*=\s*(?P<value>[^\s\[{#].*?)\s*(\s#.*)?")
+_CURLY_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,8 @@ def load() -> Saved:
     text = _text()
     saved = Saved()
     content = _parse(text) if text else {}
-    if content.pop("version", VERSION) != VERSION:
-        raise disk.newer_version(path())
+    for key in [key for key in content if key.lower() == "version"]:
+        _check_version(text, str(content.pop(key)))
     for key, value in content.items():
         saved = replace(saved, **_setting(text, key, value))
     return saved
@@ -111,13 +115,43 @@ def _parse(text: str) -> dict[str, Any]:
     """A single word needs no quotes, so that `True`, `on` and `DE` are read as they are meant."""
     import tomllib
 
+    text = _BARE_WORD.sub(r'\1"\2"', text)
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(text)
     try:
-        return tomllib.loads(_BARE_WORD.sub(r'\1"\2"', text))
+        return tomllib.loads("\n".join(map(_as_meant, text.split("\n"))))
     except tomllib.TOMLDecodeError as error:
         cause, _at, place = str(error).partition(" (at ")
         found = re.match(r"line (\d+)", place)
         line = int(found[1]) if found else len(text.splitlines())
         raise _mistake(line, Problem("This is not TOML: {cause}.", cause=cause)) from None
+
+
+def _as_meant(line: str) -> str:
+    """A line in TOML, if a person or a word processor wrote it another way."""
+    import tomllib
+
+    with suppress(tomllib.TOMLDecodeError):
+        tomllib.loads(line)
+        return line
+    line = re.sub(r"[^\S\t]", " ", _INVISIBLE.sub("", line))
+    if not (found := _ASSIGNMENT.fullmatch(line)):  # it may be part of a list
+        return re.sub(f"[{_CURLY_QUOTES}]", '"', line)
+    value, quotes = found["value"], "\"'" + _CURLY_QUOTES
+    if value[0] in quotes:
+        if len(value) < 2 or value[-1] not in quotes:
+            return line
+        value = value[1:-1]
+    return f"{found['key']} = {json.dumps(value, ensure_ascii=False)}"
+
+
+def _check_version(text: str, written: str) -> None:
+    number = written.strip().removesuffix(".0")
+    if number.isdecimal() and int(number[:9]) > VERSION:
+        raise disk.newer_version(path())
+    if number != str(VERSION):
+        mistake = Problem("The version is {version}, or is left out.", version=VERSION)
+        raise _mistake(_line_of(text, "version"), mistake)
 
 
 def _setting(text: str, key: str, value: Any) -> dict[str, Any]:

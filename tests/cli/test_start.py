@@ -47,12 +47,28 @@ def test_the_language_comes_from_flag_then_file_then_locale(settings, capsys, mo
         (["--ascii"], {}, "Wuerfel"),
         ([], {"LC_ALL": "C"}, "Wuerfel"),
         ([], {"LC_ALL": "", "LC_CTYPE": "", "LANG": "C"}, "Wuerfel"),
+        ([], {"LC_ALL": "", "LC_CTYPE": "C.utf8", "LANG": "C", "PYTHONUTF8": "1"}, "Würfel"),
+        ([], {"LC_ALL": "C.UTF-8", "LANG": "C", "PYTHONUTF8": "1"}, "Würfel"),
     ],
 )
 def test_ascii_by_flag_or_locale(monkeypatch, flags, environment, word):
     for name, value in {"TERM": "xterm", **environment}.items():
         monkeypatch.setenv(name, value)
     assert word in run("rules", "--lang", "de", *flags).stdout
+
+
+@pytest.mark.parametrize(
+    ("environment", "heading"),
+    [
+        ({"LC_ALL": "C", "LANGUAGE": "de"}, "Rules"),
+        ({"LC_ALL": "", "LC_MESSAGES": "de_AT.UTF-8", "LANG": "C"}, "Regeln"),
+    ],
+)
+def test_the_locale_is_read_as_gettext_does(monkeypatch, capsys, environment, heading):
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    main(["rules"])
+    assert capsys.readouterr().out.startswith(heading)
 
 
 def test_a_mistake_in_the_file_is_wrong_usage(settings, capsys):

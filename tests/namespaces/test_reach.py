@@ -90,3 +90,15 @@ def test_a_partition_heals_and_an_address_changes(lab, peer):
 def test_a_machine_without_a_network_is_told_so(lab, peer):
     status, complaint = peer(lab.machine(), "join", "10.0.0.1", *CODE).wait()
     assert status == 1 and "Are you on the same network" in complaint
+
+
+def test_an_interface_that_is_down_or_unplugged_is_not_offered(lab):
+    machine = lab.machine(lab.network(), "10.1.0.1/24")
+    machine.ip(
+        "link add off type veth peer name unplugged",
+        "address add 10.2.0.1/24 dev off",
+        "address add 10.3.0.1/24 dev unplugged",
+        "link set unplugged up",
+    )
+    _ann, lines = lab.host(machine)
+    assert [net for net in ("10.1.", "10.2.", "10.3.") if net in "".join(lines)] == ["10.1."]

@@ -2,10 +2,9 @@
 
 import shlex
 import signal
-from importlib.util import find_spec
 
 from tests.namespaces.lab import read_until
-from tests.net.needs import need, need_programs
+from tests.net.needs import need_programs
 from tests.processes import DEADLINE
 
 # miniupnpd forwards nothing from a reserved address, such as those for documentation.
@@ -31,7 +30,6 @@ upnp_nat_table_name=filter
 
 def test_a_friend_gets_in_through_a_borrowed_port_that_is_then_given_back(lab, peer, tmp_path):
     need_programs("miniupnpd")
-    need(find_spec("miniupnpc"), "the package miniupnpc")
     internet = lab.network()
     router, anns = lab.home(internet, f"{ROUTER}/24")
     router.nft(CHAINS)
@@ -56,7 +54,6 @@ def test_a_friend_gets_in_through_a_borrowed_port_that_is_then_given_back(lab, p
 
 
 def test_without_a_router_the_table_opens_all_the_same(lab, peer):
-    need(find_spec("miniupnpc"), "the package miniupnpc")
     ann = peer(lab.machine(), "host", "--upnp")
     ann.expect("listening")
     assert "No router answers to UPnP" in ann.expect("error")["message"]

@@ -25,6 +25,7 @@ def lines(monkeypatch):
             for name, own in {"lo": ["127.0.0.1", "::1"], **numbers}.items()
         ]
         monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+        monkeypatch.setattr(interfaces, "_is_up", lambda name, host: True)
         return invite.lines(Listening(bound[0], code, tuple(interfaces.invitations(bound))))
 
     return on
@@ -98,3 +99,12 @@ def test_the_line_pastes_into_a_shell(shell):
     words = subprocess.run([shell, "-c", script], capture_output=True, text=True).stdout.split("\n")
     assert words == ["join", "[2001:db8::1]:5", "--code", "two-words", ""]
     assert join_line.read(line)[:2] == (Address("2001:db8::1", 5), "two-words")
+
+
+@pytest.mark.parametrize("name", ["bridge100", "vEthernet (Default Switch)", "vEthernet (nat)"])
+def test_the_network_of_a_virtual_machine_is_left_out(lines, name):
+    assert "172.20" not in "".join(lines(en0=["192.168.1.5"], **{name: ["172.20.0.1"]}))
+
+
+def test_a_virtual_switch_that_is_the_only_way_out_is_offered(lines):
+    assert "192.168.1.5" in "".join(lines(**{"vEthernet (External)": ["192.168.1.5"]}))

@@ -27,6 +27,10 @@ WHOLE = f"{DOOR}-{CODE}"
         "lemon-robot-garden-\napple-zebra-wolf-tulip",
         f"\u201c\u200e{WHOLE}\u200b\u201d",
         f"To join from anywhere:\n  p2pludo join {WHOLE} --name Bob",
+        WHOLE.replace("wolf", "wolv"),
+        "lemmon-robbot-gardn-appel-zeebra-wolv-tullip",
+        f"{WHOLE}:47406",
+        f"Hello Grandma, type this: {WHOLE}! Please join us soon",
     ],
 )
 def test_the_words_are_read_as_people_type_them(text):
@@ -41,18 +45,16 @@ def test_a_pasted_line_gives_its_relays():
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        (WHOLE.replace("wolf", "wolv"), "'wolv' is misspelt. Did you mean wolf?"),
-        (WHOLE.replace("lemon", "lemmon"), "'lemmon' is misspelt. Did you mean lemon?"),
+        (WHOLE.replace("tulip", "toolip"), "'toolip' is misspelt. Did you mean tulip?"),
         (WHOLE.replace("zebra", "qqq"), "'qqq' is misspelt. Ask the host to spell it."),
-        ("lemmon-robbot-gardn-appel-zeebra-wolv-tullip", "lemon? The word 'robbot' is misspelt"),
+        ("lemmonn-robbot-gardn-appel-zeebra-wolv-tullip", "lemon? The word 'robbot' is misspelt"),
         (CODE, "seven words, and these are 4"),
         (WHOLE.removeprefix("lemon-"), "seven words, and these are 6"),
         (f"{WHOLE}-wolf", "seven words, and these are 8"),
         (DOOR, "seven words, and these are 3"),
         (f"{WHOLE[6:]} see you tomorrow evening everybody", "seven words, and these are 11"),
         ("lemon robot", "seven words, and these are 2"),
-        (f"{WHOLE}:47406", "is misspelt"),
-        (f"{WHOLE} please", "seven words, and these are 8"),
+        (f"{WHOLE[6:]} from Ann", "seven words, and these are 8"),
     ],
 )
 def test_a_mistake_is_named(text, advice):

@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 
@@ -89,3 +90,40 @@ def test_a_file_of_another_version_is_refused(write):
     write("version = 2\npace = 2")
     with pytest.raises(ValueError, match="newer p2pludo"):
         settings.load()
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("name = \u201cAnn\u201d", {"name": "Ann"}),
+        ('name = "Ann\u201d  # me', {"name": "Ann"}),
+        ("name = Ann-Marie", {"name": "Ann-Marie"}),
+        ("name = Oma O'Neil  # me", {"name": "Oma O'Neil"}),
+        ("pace = 0,5", {"pace": 0.5}),
+        ("pace\u00a0=\u00a0.5\u200b", {"pace": 0.5}),
+        ("\u00a0bell\u00a0= false", {"bell": False}),
+        ("language = de-AT", {"language": "de"}),
+        ("relays = [\n  \u201ea:1\u201c,\n]\npace = 1", {"relays": ("a:1",), "pace": 1}),
+        ("relays = a.example:1", {"relays": ("a.example:1",)}),
+        ('version = "1"', {}),
+        ("Version = 1.0", {}),
+    ],
+)
+def test_what_is_not_quite_toml_is_read_as_meant(write, text, meant):
+    write(text)
+    assert settings.load() == Saved(**meant)
+
+
+@pytest.mark.parametrize("version", ["0", "one"])
+def test_a_wrong_version_is_no_newer_one(write, version):
+    write(f"\nversion = {version}")
+    with pytest.raises(BadSettings, match="line 2: The version is 1"):
+        settings.load()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a link needs special rights there")
+def test_a_file_that_is_a_link_stays_one(write, tmp_path):
+    settings.path().symlink_to(tmp_path / "dotfile")
+    write(TEXT)
+    settings.save_name("Ann")
+    assert settings.path().is_symlink() and '"Ann"' in (tmp_path / "dotfile").read_text()

@@ -9,6 +9,8 @@ import time
 import pexpect
 import pyte
 
+from tests.processes import check_for_faults
+
 DEADLINE = 60  # seconds; only a failure comes near it
 ENTER, TAB, ESCAPE, CTRL_C, CTRL_D = "\r", "\t", "\x1b", "\x03", "\x04"
 UP, DOWN, RIGHT, LEFT, END, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[F", "\x1b[6~"
@@ -33,9 +35,14 @@ runpy.run_module("p2pludo", run_name="__main__")
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), seed=None, pieces=None, **environment):
-        """With `pieces` for each seated colour, every game begins from there."""
-        script = _SEEDED_PROGRAM.format(seed=seed, pieces=pieces)
+    def __init__(
+        self, *arguments, size=(80, 24), seed=None, pieces=None, prelude="", **environment
+    ):
+        """With `pieces` for each seated colour, every game begins from there.
+
+        The `prelude` is Python that runs before the program.
+        """
+        script = prelude + _SEEDED_PROGRAM.format(seed=seed, pieces=pieces)
         program = ["-m", "p2pludo"] if seed is None else ["-c", script]
         columns, rows = size
         self.raw = b""
@@ -121,7 +128,7 @@ class Terminal:
         deadline = time.monotonic() + DEADLINE
         while self._read():
             assert time.monotonic() < deadline, f"it does not end:\n{self.text}"
-        assert b"Traceback" not in self.raw, self.raw[-3000:].decode(errors="replace")
+        check_for_faults(self.raw.decode(errors="replace"))
         return self.child.wait()
 
     def close(self):

@@ -119,6 +119,8 @@ class Lobby:
         is_for_lobby = isinstance(claim, Pulse | Roster | CharterSignature | Chat)
         if not is_for_lobby or not self.gossip.pool.is_news(statement):
             return
+        if self.gossip.is_too_fast(statement):
+            return
         if isinstance(claim, Roster) and self._would_break_links(statement.author, claim.plan):
             return
         if not statement.authentic:

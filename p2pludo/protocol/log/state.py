@@ -127,6 +127,12 @@ class State(NamedTuple):
         """For each place that is certain, all who share it."""
         return [[seat.name for seat in self.seats_of(side)] for side in self.game.ranking]
 
+    @property
+    def replaced(self) -> tuple[str, ...]:
+        """The players whose seat a bot has taken over."""
+        seats = self.charter.seats
+        return tuple(s.name for s in seats if s.key != self.seating.seat(s.colour).key)
+
     def is_contributor(self, key: Key) -> bool:
         return (
             self.roll is not None and key in self.roll.commitments and key in self.seating.present

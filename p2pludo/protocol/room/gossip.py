@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
+from p2pludo.protocol.room.chat_rate import OWN_BURST, ChatRate
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.pool import Pool
 from p2pludo.protocol.timeouts import PLAYER_SILENCE, PULSE_INTERVAL, TICK
@@ -32,6 +33,7 @@ class Gossip:
         self.pool = Pool()
         self.gone = False  # the person here has quit
         self._context = context
+        self._chat_rate = ChatRate(context.clock)
         self._opened = context.clock.now
         self._heard: dict[Key, float] = {}
         self._pulsed: dict[Key, float] = {}  # the same, but a goodbye counts too
@@ -60,6 +62,8 @@ class Gossip:
             self._repeated.pop(author, None)
             if last and _content(last) == _content(statement):
                 self._repeated[author] = last.digest[:TAG]
+        elif isinstance(claim, Chat):
+            self._chat_rate.charge(author)
         if author == self._context.me:  # it may be from an earlier run, whose journal is lost
             self._serial = max(self._serial, getattr(claim, "serial", 0))
         self.pool.put(statement)
@@ -101,7 +105,13 @@ class Gossip:
             if key != me
         }
 
+    def is_too_fast(self, statement: Statement[Any]) -> bool:
+        """Such a line is not kept. If it is among its author's last, a status fetches it later."""
+        return isinstance(statement.claim, Chat) and not self._chat_rate.allows(statement.author)
+
     def chat(self, text: str) -> None:
+        if not self._chat_rate.allows(self._context.me, OWN_BURST):
+            raise Problem("That was too much at once. Wait a moment, and say it again.")
         self.spread(self.sign(chat_line(self.next_serial(), text)))
 
     def pulse_of(self, key: Key) -> Pulse | None:

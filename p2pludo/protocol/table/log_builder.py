@@ -59,6 +59,7 @@ class LogBuilder:
         if (
             statement.author not in state.charter.keys
             or statement == self._pool.holder(statement)
+            or self.gossip.is_too_fast(statement)
             or (spent and statement in self._ledger.rivals(statement))
         ):
             return False

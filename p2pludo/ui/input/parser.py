@@ -169,7 +169,7 @@ def _auto(text: str) -> commands.Auto:
 
 
 def _seconds(text: str) -> float:
-    number = text.lower().removesuffix("s").strip().replace(",", ".")
+    number = text.lower().removesuffix("s").strip()
     return commands.read_pace(number, text[:30])
 
 

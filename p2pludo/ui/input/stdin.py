@@ -5,16 +5,35 @@ from collections.abc import Callable
 
 import trio
 
-_LONGEST = 4096
+from p2pludo.ui.input.typed import LONGEST
+
+_CHUNK = 1 << 16
+_KEPT = 4 * (LONGEST + 1)  # bytes of a line, which in any encoding still make it too long
+
+
+_unread = bytearray()
 
 
 def read_line() -> str | None:
-    """None at the end of input. Unbuffered, so that a thread left waiting holds no lock."""
-    try:
-        data = sys.stdin.buffer.raw.readline(_LONGEST)  # type: ignore[union-attr]
-    except (OSError, ValueError, AttributeError):  # closed, or there is none
-        return None
-    return data.decode(errors="replace").lstrip("\ufeff").rstrip("\r\n") if data else None
+    """None at the end of input. Of a line that is too long, the tail is dropped."""
+    while (end := _unread.find(b"\n")) < 0:
+        del _unread[_KEPT:]
+        if not (data := _read()):
+            if not _unread:
+                return None
+            data = b"\n"
+        _unread.extend(data)
+    line = bytes(_unread[: min(end, _KEPT)]).rstrip(b"\r")
+    del _unread[: end + 1]
+    return _decoded(line).lstrip("\ufeff")
+
+
+def read_pasted() -> str | None:
+    """A line, with those that continue it as a narrow window prints a long command."""
+    line = read_line()
+    while line and line.rstrip().endswith("\\") and len(line) <= LONGEST:
+        line = line.rstrip()[:-1] + (read_line() or "").strip()
+    return line
 
 
 async def feed(submit: Callable[[str], None], is_done: Callable[[], bool] = lambda: False) -> None:
@@ -23,3 +42,19 @@ async def feed(submit: Callable[[str], None], is_done: Callable[[], bool] = lamb
         if (line := await trio.to_thread.run_sync(read_line, abandon_on_cancel=True)) is None:
             return
         submit(line)
+
+
+def _read() -> bytes:
+    """Past Python's buffer, so that a thread left waiting holds no lock."""
+    try:
+        return sys.stdin.buffer.raw.read(_CHUNK) or b""  # type: ignore[union-attr]
+    except (OSError, ValueError, AttributeError):  # closed, or there is none
+        return b""
+
+
+def _decoded(line: bytes) -> str:
+    """A script may write UTF-8 in any locale. Text in another encoding seldom passes for that."""
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode(sys.stdin.encoding, errors="replace")

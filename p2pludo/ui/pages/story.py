@@ -76,8 +76,7 @@ def caveats(ledger: Ledger) -> list[str]:
     gone = listed(
         seat.name
         for seat in state.charter.seats
-        if state.game.side(seat.colour) in state.game.retired
-        or seat.key != state.seating.seat(seat.colour).key
+        if state.game.side(seat.colour) in state.game.retired or seat.name in state.replaced
     )
     return [
         *([_("Left before the end: {names}.", names=gone)] if gone else []),

@@ -50,7 +50,16 @@ async def wait_for(coroutine: Coroutine[Any, Any, T]) -> T:
         except KeyboardInterrupt as interrupt:  # raised in a task, it would stop asyncio's loop
             return interrupt
 
-    task = asyncio.get_running_loop().create_task(guarded())
+    def fail(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        """A key's handler or a redraw has raised. asyncio would print that, and carry on."""
+        if isinstance(error := context.get("exception"), Exception):
+            faults.append(error)
+            task.cancel()
+
+    faults: list[Exception] = []
+    loop = asyncio.get_running_loop()
+    loop.set_exception_handler(fail)
+    task = loop.create_task(guarded())
     task.add_done_callback(lambda task: finished.set())
     try:
         await finished.wait()
@@ -58,6 +67,8 @@ async def wait_for(coroutine: Coroutine[Any, Any, T]) -> T:
         task.cancel()
         with trio.CancelScope(shield=True):
             await finished.wait()
+    if faults:
+        raise faults[0]
     if isinstance(result := task.result(), KeyboardInterrupt):
         raise result
     return result

@@ -32,6 +32,7 @@ class Repl(Plain):
             self._prompt,
             completer=Completions(self.view),
             complete_while_typing=False,
+            enable_suspend=True,
             refresh_interval=2 * TICK,
         )
         stamp = ChoiceStamp(prompt.default_buffer, self.view)
@@ -40,7 +41,8 @@ class Repl(Plain):
         try:
             with patch_stdout():
                 while not self.is_done():
-                    line = await bridge.wait_for(prompt.prompt_async(handle_sigint=False))
+                    typing = prompt.prompt_async(set_exception_handler=False, handle_sigint=False)
+                    line = await bridge.wait_for(typing)
                     self.submit(line, stamp.take())
         except EOFError:
             return

@@ -14,6 +14,7 @@ from p2pludo.session.session import Session, Snapshot
 from p2pludo.ui.input import parser, second_thoughts
 from p2pludo.ui.input.parser import Nudge, Query
 from p2pludo.ui.input.second_thoughts import SecondThought
+from p2pludo.ui.input.typed import cleaned
 from p2pludo.ui.pages import reminders, reports
 from p2pludo.ui.screens import answers
 from p2pludo.ui.screens.sharing import Sharing
@@ -96,7 +97,7 @@ class Screen(ABC):
         if self.is_done():
             return
         try:
-            command = self._understand(line)
+            command = self._understand(cleaned(line))
         except Problem as problem:
             self.show(Failed(problem))
             return

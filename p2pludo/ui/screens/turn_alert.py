@@ -1,5 +1,7 @@
 """The bell and the window's title say when it is your turn. The title keeps your result too."""
 
+import sys
+
 from prompt_toolkit.output import Output
 
 from p2pludo.protocol.events import Choice
@@ -7,6 +9,8 @@ from p2pludo.protocol.views import TableView, View
 from p2pludo.ui.pages import winning
 from p2pludo.ui.words.language import _
 from p2pludo.ui.words.text import printable
+
+_KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 
 class TurnAlert:
@@ -22,6 +26,8 @@ class TurnAlert:
         news = _("Your turn, {name}!", name=choice.player) if choice else result
         title = f"{news} - p2pludo" if news else "p2pludo"
         if title != self._title:
+            if not self._title:
+                self._tell_terminal(_KEEP_TITLE)
             self._title = title
             self._output.set_title(printable(title))
             self._output.flush()
@@ -29,8 +35,15 @@ class TurnAlert:
             self._ring(choice)
 
     def release(self) -> None:
-        self._output.clear_title()
-        self._output.flush()
+        if self._title:
+            self._title = ""
+            self._output.clear_title()  # for a terminal that could not keep the earlier one
+            self._tell_terminal(_RESTORE_TITLE)
+            self._output.flush()
+
+    def _tell_terminal(self, sequence: str) -> None:
+        if sys.platform != "win32":  # its console restores the title by itself
+            self._output.write_raw(sequence)
 
     def _ring(self, choice: Choice) -> None:
         if self._bell and choice.number != self._rung_for:

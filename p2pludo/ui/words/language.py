@@ -67,6 +67,8 @@ def own_name(language: str) -> str:
 def of_locale() -> str:
     """The language that the environment asks for, in the order of gettext."""
     names = [os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
+    if next(filter(None, names[1:]), None) in ("C", "POSIX"):  # which asks for no translation
+        return "en"
     if sys.platform == "win32":
         import ctypes
         import locale

@@ -65,6 +65,7 @@ class TerminalApp:
             before_render=self._take_scene,
         )
         self.app.ttimeoutlen = 0.05  # how long Esc waits to become an arrow key
+        self.app.timeoutlen = 0.05  # and then for the key that Alt was held with
 
     async def run(self) -> None:
         """Until Ctrl-D. However it ends, the terminal is left as it was found."""
@@ -132,5 +133,9 @@ def _ways_out(buffer: Buffer) -> KeyBindings:
     @keys.add("c-d", filter=Condition(lambda: not buffer.document.text_after_cursor))
     def leave(event: KeyPressEvent) -> None:
         event.app.exit(exception=EOFError)
+
+    @keys.add("c-z")
+    def suspend(event: KeyPressEvent) -> None:
+        event.app.suspend_to_background()
 
     return keys

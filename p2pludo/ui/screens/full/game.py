@@ -264,7 +264,8 @@ class FullScreen(Screen):
         )
         keys.add("pagedown")(partial(self._turn_page, 1))
         keys.add("pageup")(partial(self._turn_page, -1))
-        keys.add("escape", eager=True)(self._close)
+        keys.add("escape")(self._close)
+        keys.add("escape", "<any>")(lambda event: None)  # Alt with a key that a shell ignores too
         is_idle = Condition(lambda: self.takes_input and not buffer.text)
         for nudge in Nudge:
             keys.add(nudge.value, filter=is_idle)(partial(self._nudge, nudge))

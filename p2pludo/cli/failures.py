@@ -1,0 +1,81 @@
+"""However a command fails, the person gets one line and the documented exit status."""
+
+import errno
+import sys
+from contextlib import suppress
+from typing import TypeVar
+
+from p2pludo.cli import bug_reports
+from p2pludo.cli.options import Usage
+from p2pludo.rules import Problem
+from p2pludo.store import disk
+from p2pludo.store.disk import BadPath
+from p2pludo.store.settings import BadSettings
+from p2pludo.ui.screens import output
+from p2pludo.ui.words.language import explain
+from p2pludo.ui.words.text import printable
+
+E = TypeVar("E", bound=BaseException)
+
+
+def report(error: BaseException) -> int:
+    """Say what went wrong, and give the exit status. Several tasks may have failed at once."""
+    everything = BaseExceptionGroup("", [error])
+    foreseen, unforeseen = everything.split((Problem, OSError, MemoryError, KeyboardInterrupt))
+    if unforeseen or not foreseen:
+        complain(_own_fault(error))
+        return 1
+    match first_of(foreseen):
+        case Problem() as problem:
+            complain(problem)
+            return 2 if isinstance(problem, Usage | BadPath | BadSettings) else 1
+        case OSError() as refusal if _has_reader_gone(refusal):
+            output.give_up()
+            return 0
+        case OSError() as refusal:
+            complain(_of_the_system(refusal))
+            return 1
+        case MemoryError():
+            complain(Problem("The system is out of memory."))
+            return 1
+    return 130
+
+
+def complain(problem: Problem) -> None:
+    if sys.stderr:
+        with suppress(OSError):
+            print(f"p2pludo: {printable(explain(problem))}", file=sys.stderr)
+
+
+def first_of(group: BaseExceptionGroup[E]) -> E:
+    first = group.exceptions[0]
+    return first_of(first) if isinstance(first, BaseExceptionGroup) else first
+
+
+def _has_reader_gone(error: OSError) -> bool:
+    """As `head` does once it has seen enough. Windows has a vaguer word for it."""
+    is_vague = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or is_vague
+
+
+def _of_the_system(error: OSError) -> Problem:
+    cause = disk.cause_of(error)
+    if error.filename:
+        return Problem("Cannot use {path}: {cause}.", path=error.filename, cause=cause)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        output.give_up()
+    return Problem("The system reports an error: {cause}.", cause=cause)
+
+
+def _own_fault(error: BaseException) -> Problem:
+    if path := bug_reports.write(error):
+        return Problem(
+            "This is a fault in p2pludo, and not yours. For a bug report, send this file: {path}",
+            path=path,
+        )
+    return Problem(
+        "This is a fault in p2pludo, and not yours. For a bug report, send this: {error}",
+        error=repr(error)[:200],
+    )

@@ -1,0 +1,126 @@
+"""Finds the home router by UPnP, and asks it things. Every call here blocks.
+
+It is a search and three requests. The libraries for that need a compiler on some machines, or bring
+a web framework along. Anything on the network may answer, so nothing that it says is followed to
+another machine.
+"""
+
+import http.client
+import re
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from typing import NamedTuple
+from urllib.parse import urljoin, urlsplit
+from xml.etree import ElementTree
+
+SEARCH_AT = ("239.255.255.250", 1900)
+SEARCH_SECONDS = 2.0  # the table opens only afterwards, also where no router answers
+
+_SEARCH = (
+    b'M-SEARCH * HTTP/1.1\r\nHOST: 239.255.255.250:1900\r\nMAN: "ssdp:discover"\r\nMX: 1\r\n'
+    b"ST: urn:schemas-upnp-org:device:InternetGatewayDevice:%d\r\n\r\n"
+)
+_LOCATION = re.compile(rb"^location:[ \t]*(\S+)", re.IGNORECASE | re.MULTILINE)
+_FORWARDS = re.compile(r"urn:schemas-upnp-org:service:WAN(IP|PPP)Connection:\d")
+_ENVELOPE = (
+    '<?xml version="1.0"?><s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/" '
+    's:encodingStyle="http://schemas.xmlsoap.org/soap/encoding/"><s:Body>'
+    '<u:{action} xmlns:u="{service}">{arguments}</u:{action}></s:Body></s:Envelope>'
+)
+_REPLY_SECONDS = 3.0
+_LONGEST_REPLY = 1 << 18
+_FAILED = (OSError, ValueError, LookupError, http.client.HTTPException, ElementTree.ParseError)
+
+
+class Router(NamedTuple):
+    url: str  # of its service that forwards ports
+    service: str
+    own_host: str  # this machine's address, as the router sees it
+
+    def outside_host(self) -> str:
+        reply = self._ask("GetExternalIPAddress")
+        return "" if reply is None else reply.findtext(".//{*}NewExternalIPAddress", "").strip()
+
+    def forward(self, port: int, inside_port: int, seconds: int) -> bool:
+        reply = self._ask(
+            "AddPortMapping",
+            RemoteHost="",
+            ExternalPort=port,
+            Protocol="TCP",
+            InternalPort=inside_port,
+            InternalClient=self.own_host,
+            Enabled=1,
+            PortMappingDescription="p2pludo",
+            LeaseDuration=seconds,
+        )
+        return reply is not None
+
+    def stop_forwarding(self, port: int) -> None:
+        self._ask("DeletePortMapping", RemoteHost="", ExternalPort=port, Protocol="TCP")
+
+    def _ask(self, action: str, **values: object) -> ElementTree.Element | None:
+        """None if the router refuses, or says nothing. Some insist on the order of the values."""
+        arguments = "".join(f"<New{name}>{value}</New{name}>" for name, value in values.items())
+        body = _ENVELOPE.format(action=action, service=self.service, arguments=arguments)
+        headers = {
+            "Content-Type": 'text/xml; charset="utf-8"',
+            "SOAPAction": f'"{self.service}#{action}"',
+        }
+        with suppress(*_FAILED):
+            return _request(self.url, self.own_host, body, headers)[0]
+        return None
+
+
+def search(own_host: str) -> Iterator[Router]:
+    """Each service that could forward a port. A router often has one that is not in use."""
+    for location in _locations(own_host):
+        with suppress(*_FAILED):
+            description, seen_as = _request(location, own_host)
+            base = description.findtext("{*}URLBase", "").strip() or location
+            for service in description.iterfind(".//{*}service"):
+                kind = service.findtext("{*}serviceType", "").strip()
+                url = urljoin(base, service.findtext("{*}controlURL", "").strip())
+                if _FORWARDS.fullmatch(kind) and _host(url) == _host(location):
+                    yield Router(url, kind, seen_as)
+
+
+def _locations(own_host: str) -> Iterator[str]:
+    """Where the devices that answer describe themselves."""
+    seen, end = set(), time.monotonic() + SEARCH_SECONDS
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as searcher:
+        searcher.bind((own_host, 0))
+        searcher.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(own_host))
+        for version in (1, 2, 1):  # a datagram may get lost
+            searcher.sendto(_SEARCH % version, SEARCH_AT)
+        while (left := end - time.monotonic()) > 0:
+            searcher.settimeout(left)
+            answer, (sender, _port) = searcher.recvfrom(4096)
+            location = found[1].decode("latin-1") if (found := _LOCATION.search(answer)) else ""
+            if location not in seen and _host(location) == sender:
+                seen.add(location)
+                yield location
+
+
+def _host(url: str) -> str | None:
+    with suppress(ValueError):
+        return urlsplit(url).hostname
+    return None
+
+
+def _request(
+    url: str, own_host: str, body: str | None = None, headers: dict[str, str] | None = None
+) -> tuple[ElementTree.Element, str]:
+    """The reply, and the address from which it was asked for. It follows no proxy or redirect."""
+    parts = urlsplit(url)
+    target = parts._replace(scheme="", netloc="").geturl() or "/"
+    host, port = parts.hostname or "", parts.port or 80
+    with closing(http.client.HTTPConnection(host, port, _REPLY_SECONDS, (own_host, 0))) as call:
+        call.request("POST" if body else "GET", target, body, headers or {})
+        seen_as = call.sock.getsockname()[0]
+        with call.getresponse() as response:
+            reply = response.read(_LONGEST_REPLY)
+    if response.status != http.client.OK or b"<!ENTITY" in reply:  # which can expand without end
+        raise ValueError(response.status)
+    return ElementTree.fromstring(reply), seen_as

@@ -1,0 +1,25 @@
+"""Whatever a person types or pastes passes through here, from any screen, menu or question."""
+
+import re
+
+from p2pludo.rules import Problem
+
+LONGEST = 4096  # characters
+
+_BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
+
+
+def cleaned(line: str) -> str:
+    """One line of whole characters. Raises a `Problem` if it is too long to be meant."""
+    if len(line) > LONGEST:
+        raise Problem("That line is too long, so none of it was used.")
+    return _BREAKS.sub(" ", whole_characters(line))
+
+
+def whole_characters(text: str) -> str:
+    """Such text can be encoded, and so be signed, saved and sent.
+
+    A Windows console hands over an emoji as two surrogates, which this joins. Python keeps a byte
+    that it cannot decode as a lone one, which becomes a stand-in character.
+    """
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,175 @@
+"""Whatever the system refuses, and whatever we get wrong: one line, and no game lost."""
+
+import json
+import os
+import random
+import secrets
+import shutil
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from p2pludo import read_log
+from p2pludo.cli.main import main
+from p2pludo.store import disk
+from p2pludo.ui.screens.plain import Plain
+from tests.cli.failing_disk import FailingDisk
+from tests.processes import DEADLINE, FAST, PROGRAM, check_for_faults, run
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+LOG = str(SAMPLES / "casual-pair.ludo")
+PLAY = ["play", "--name", "Ann", "--bots", "1", "--rules", "quick", *FAST]
+RESUME = ["resume", *FAST]
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full, or a shell")
+
+
+@pytest.fixture
+def each_failure(tmp_path, monkeypatch, capsys):
+    """Runs a command once for each of its operations, and gives what it printed each time."""
+    folders = (tmp_path / str(number) for number in count())
+
+    def attempt(command, prepare, *fault):
+        monkeypatch.setenv("P2PLUDO_HOME", str(home := next(folders)))
+        monkeypatch.setattr(secrets, "token_bytes", random.Random(1).randbytes)
+        prepare(home)
+        capsys.readouterr()
+        with FailingDisk(home, *fault).in_use() as failing:
+            status = main(command)
+        return failing, status, *capsys.readouterr()
+
+    def attempts(command, is_lasting, prepare=lambda home: None):
+        healthy, status, _out, err = attempt(command, prepare)
+        assert status == 0 and healthy.operations, err
+        first = [(operation, 1) for operation in healthy.operations]
+        midway = [(operation, n // 2 + 1) for operation, n in healthy.operations.items() if n > 4]
+        for operation in first + midway:
+            _disk, status, out, err = attempt(command, prepare, operation, is_lasting)
+            check_for_faults(err)
+            errors = [line for line in err.splitlines() if line.startswith("p2pludo: ")]
+            if status:
+                assert status in (1, 2) and len(errors) == 1, (operation, err)
+                assert "Input/output error" in errors[0], (operation, err)
+            yield operation, out
+
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    return attempts
+
+
+def check_that_it_can_be_finished(operation):
+    main(RESUME)
+    assert read_log("last").finished, operation
+
+
+@pytest.mark.parametrize("is_lasting", [False, True], ids=["once", "from then on"])
+def test_no_failing_operation_loses_a_game_that_has_begun(each_failure, is_lasting):
+    begun = 0
+    for operation, out in each_failure(PLAY, is_lasting):
+        if "rolls" in out:
+            begun += 1
+            check_that_it_can_be_finished(operation)
+    assert begun > 10
+
+
+@pytest.mark.parametrize("is_lasting", [False, True], ids=["once", "from then on"])
+def test_no_failing_operation_loses_a_game_that_is_resumed(each_failure, monkeypatch, is_lasting):
+    def interrupt(screen, event):
+        if getattr(event, "number", 0) > 3:
+            raise KeyboardInterrupt
+
+    def begin(home):
+        with monkeypatch.context() as patched:
+            patched.setattr(Plain, "show", interrupt)
+            assert main(PLAY) == 130
+
+    for operation, _out in each_failure(RESUME, is_lasting, begin):
+        check_that_it_can_be_finished(operation)
+
+
+@pytest.mark.parametrize("command", ["games", "verify last", "export last -o {home}/game.txt"])
+def test_no_failing_operation_goes_unexplained(each_failure, command, tmp_path):
+    command = command.format(home=tmp_path).split()
+    for operation, out in each_failure(command, True, lambda home: main(PLAY)):
+        assert "no games yet" not in out, operation
+
+
+@on_linux
+@pytest.mark.parametrize("words", [["--help"], ["rules"], ["verify", LOG], ["export", LOG], PLAY])
+def test_output_to_a_full_disk(words):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*PROGRAM, *words], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1 and done.stderr.count("No space left on device") == 1
+    assert done.stderr.splitlines()[-1].startswith("p2pludo: The system reports an error")
+
+
+@on_linux
+@pytest.mark.parametrize("redirection", ["<&-", ">&-", "2>&-"])
+def test_a_closed_stream(redirection):
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *PROGRAM, *PLAY]
+    done = subprocess.run(command, capture_output=True, timeout=DEADLINE)
+    assert done.returncode == 0 and read_log("last").finished
+
+
+def test_a_reader_that_stops_is_no_error():
+    command = [*PROGRAM, "export", LOG, "--format", "asciicast"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as export:
+        export.stdout.read(10)
+        export.stdout.close()
+        assert (export.stderr.read(), export.wait()) == (b"", 0)
+
+
+def test_output_that_is_thrown_away_needs_no_terminal():
+    nowhere = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+    done = subprocess.run([*PROGRAM, *PLAY], **nowhere, stderr=subprocess.PIPE, timeout=DEADLINE)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_redirected_output_is_utf_8():
+    assert "Łukasz rolls" in run(*PLAY, "--name", "Łukasz").stdout
+
+
+def test_a_home_that_names_nobody_is_only_a_path(monkeypatch):
+    monkeypatch.setenv("P2PLUDO_HOME", "~nobody-at-all/p2pludo")
+    assert main(["rules"]) == 0
+
+
+def test_a_fault_of_our_own_saves_the_game_and_a_report(home, monkeypatch, capsys):
+    def fail(screen, event):
+        if getattr(event, "number", 0) > 3:
+            raise KeyError("\x1b[2J")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Plain, "show", fail)
+        assert main(PLAY) == 1
+    saved, apology = capsys.readouterr().err.splitlines()
+    (report,) = home.glob("reports/*.txt")
+    assert saved.startswith("The game is saved") and apology.endswith(str(report))
+    assert "in fail" in report.read_text() and "KeyError" in report.read_text()
+    assert main(RESUME) == 0 and read_log("last").finished
+
+
+def test_a_file_that_another_program_has_open_is_tried_again(home, monkeypatch):
+    refusals = [PermissionError(13, "Access is denied")] * 2
+
+    def replace(source, target, replace=Path.replace):
+        if refusals:
+            raise refusals.pop()
+        return replace(source, target)
+
+    monkeypatch.setattr(disk, "PAUSES", (0, 0))
+    monkeypatch.setattr(Path, "replace", replace)
+    assert main(PLAY) == 0 and not refusals
+
+
+def test_a_game_goes_on_while_its_notes_are_held_open(home, spawn):
+    """Only on Windows does that keep them from being replaced."""
+    shutil.copytree(SAMPLES / "folder-1", home)
+    (bookmark,) = home.glob("games/*.json")
+    with bookmark.open():
+        assert run(*RESUME).returncode == 0
+    assert read_log("last").finished
+    run(*RESUME)
+    assert json.loads(run("games", "--json").stdout)["finished"]

@@ -1,0 +1,206 @@
+"""A data folder that is moved, restored, synced by another program or partly deleted."""
+
+import json
+import os
+import shutil
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from p2pludo import read_log
+from p2pludo.cli.main import main
+from p2pludo.protocol.events import Over
+from p2pludo.protocol.wire.messages import Floor
+from p2pludo.store import bookmarks, game_list, journal, keys, logfile
+from tests.net.wires import seen, until
+from tests.processes import FAST, LOCAL, finish, run
+from tests.simulation.shortcuts import shortcuts
+from tests.tables import Signers
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+DUEL = ["play", "--name", "Ann", "--bots", "1", "--rules", "quick"]
+
+not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="an open file stays there")
+
+
+def listed():
+    return [json.loads(line) for line in run("games", "--json").stdout.splitlines()]
+
+
+def replace_by_copies(home):
+    for path in [path for path in home.rglob("*") if path.is_file()]:
+        shutil.copy(path, home / "copy")
+        (home / "copy").replace(path)
+
+
+@pytest.fixture
+def finished(home):
+    assert main([*DUEL, *FAST]) == 0
+    return bookmarks.saved_games()[0]
+
+
+@pytest.mark.parametrize("change", [shutil.move, shutil.copytree])
+def test_a_folder_elsewhere_uses_its_own_logs(finished, home, tmp_path, monkeypatch, change):
+    change(home, tmp_path / "elsewhere")
+    monkeypatch.setenv("P2PLUDO_HOME", str(tmp_path / "elsewhere"))
+    (game,) = listed()
+    assert Path(game["log"]).parent == tmp_path / "elsewhere" / "logs" and read_log("last").finished
+
+
+def test_a_folder_from_windows_finds_its_logs(finished):
+    log, finished.log = finished.log, "C:\\Users\\Ann\\p2pludo\\logs\\" + Path(finished.log).name
+    finished.save()
+    assert bookmarks.saved_games()[0].log == log
+
+
+def test_the_copies_of_a_sync_program_are_one_game_and_the_furthest_counts(finished, capsys):
+    path, log = finished.path, Path(finished.log)
+    for name in (f"{path.stem} (conflicted copy).json", f"{path.stem}.sync-conflict-1.json"):
+        shutil.copy(path, path.with_name(name))
+    shutil.copy(log, log.with_stem(log.stem + " (1)"))
+    path.with_name("._" + path.name).write_bytes(b"\0\5\x16\7")
+    finished.ranking, finished.resumable = [], True
+    finished.save()
+    assert [game["finished"] for game in listed()] == [True] and not run("games").stderr
+
+
+@pytest.mark.parametrize("content", [b"", bytes(700), b'{"version": 1}', b"[]", None])
+@pytest.mark.parametrize("is_finished", [True, False])
+def test_a_lost_bookmark_is_made_again(home, content, is_finished):
+    shutil.copytree(SAMPLES / "folder-1", home)
+    if is_finished:
+        main(["resume", *FAST])
+    (before,), (path,) = listed(), home.glob("games/*.json")
+    path.unlink() if content is None else path.write_bytes(content)
+    (after,) = listed()
+    assert after | {"date": 0, "log": 0} == before | {"date": 0, "log": 0}
+    main(["resume", *FAST])
+    assert read_log("last").finished and not list(home.glob("games/*.journal"))
+
+
+@pytest.mark.parametrize(("content", "said"), [("", "is damaged"), ('{"version": 99}', "newer")])
+def test_a_bookmark_that_cannot_be_made_again_is_named_and_left(finished, content, said):
+    finished.path.write_text(content)
+    if not content:
+        Path(finished.log).unlink()
+    done = run("games")
+    assert finished.path.name in done.stderr and said in done.stderr and not done.stdout
+    assert finished.path.read_text() == content
+
+
+@not_on_windows
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        lambda home: shutil.rmtree(home / "logs"),
+        lambda home: shutil.rmtree(home / "games"),
+        lambda home: [os.truncate(log, 300) for log in home.glob("logs/*")],
+        shutil.rmtree,
+        replace_by_copies,
+    ],
+    ids=["logs", "games", "cut", "all", "synced"],
+)
+async def test_a_game_outlives_its_files(wires, autojump_clock, home, mishap):
+    with shortcuts():
+        who = keys.identity_of("Ann")
+        ann = await wires.host("192.0.2.1", "Ann", 2, pace=3, autoplay="easy", who=who)
+        bob = await wires.join("192.0.2.2", "Bob", through=ann, pace=3, autoplay="easy")
+        await until(lambda: ann.steps() > 1)
+        mishap(home)
+        await until(lambda: ann.steps() > 3)
+        path, charter = ann.saved.bookmark.journal, ann.node.ledger.charter
+        copy = shutil.copy(path, home / "copy")
+        with closing(journal.Journal(copy, charter)) as after_a_crash:
+            assert Floor(0) in after_a_crash.records
+            assert len(after_a_crash.records) > 3 and keys.identity_of("Ann").key == who.key
+        await until(lambda: seen(ann, Over) and seen(bob, Over), 3000)
+        assert logfile.read(ann.log).valid().finished and not path.exists()
+        assert [bool(game.ranking) for game in game_list.read().games] == [True, True]
+
+
+@not_on_windows
+def test_a_journal_that_was_moved_away_in_mid_game_does_not_pass_for_complete(tmp_path):
+    path, moved, charter = tmp_path / "journal", tmp_path / "moved", Signers(2).charter
+    with closing(journal.Journal(path, charter)) as playing:
+        playing.append([Floor(0)])
+        path.rename(moved)
+        playing.keep_in_place()
+    with closing(journal.Journal(moved, charter)) as stale:
+        assert stale.records == []
+
+
+def test_last_is_the_game_that_was_played_last(spawn):
+    first = spawn(*DUEL, "--manual-roll")
+    game = first.expect("started")["game"]
+    first.type("quit")
+    first.wait()
+    main([*DUEL, *FAST])
+    main(["resume", *FAST])
+    assert json.loads(run("verify", "last", "--json").stdout)["game"] == game
+
+
+def test_what_a_bot_won_in_a_players_seat_is_not_theirs(home):
+    (home / "logs").mkdir(parents=True)
+    ledger = logfile.read(SAMPLES / "mobile-teams.ludo").valid()
+    bob = ledger.state.charter.keys[1].hex()
+    name = f"2026-01-01-{ledger.state.id.hex()[:8]}-{bob[:6]}.ludo"
+    shutil.copy(SAMPLES / "mobile-teams.ludo", home / "logs" / name)
+    (saved,) = game_list.read().games
+    assert (saved.seat, saved.replaced) == ("Bob", ["Bob"])
+    saved.ranking, saved.partners = ["Ann"], ["Bob"]
+    saved.save()
+    assert "Ann and a bot in Bob's seat won" in run("games").stdout
+    assert [(game["place"], game["ahead_of"]) for game in listed()] == [(None, [])]
+
+
+@pytest.fixture
+def interrupted(spawn, tmp_path):
+    """Ann's bookmark of a game that she has left, and Bob, who waits for her."""
+    flags = "--seats", 2, "--rules", "quick", "--code", "otter", "--advertise", "127.0.0.1:9"
+    ann = spawn("host", *LOCAL, *flags, "--name", "Ann", "--manual-roll", "--pace", 0)
+    joining = "join", ann.expect("listening")["address"], "--code", "otter", "--name", "Bob"
+    bob = spawn(*joining, *LOCAL, *FAST, home=tmp_path / "bob")
+    ann.expect("lobby", lambda lobby: len(lobby["players"]) == 2)
+    ann.type("ready")
+    ann.expect("roll-due")
+    ann.type("quit")
+    ann.wait()
+    return bookmarks.saved_games()[0], bob
+
+
+def test_resume_keeps_the_ways_in_and_listens_anew_where_it_must(interrupted, spawn):
+    saved, bob = interrupted
+    saved.whereabouts.bind = "192.0.2.77"
+    saved.save()
+    ann = spawn("resume", *FAST)
+    assert "no longer has the address 192.0.2.77" in ann.expect("error")["message"]
+    finish(ann, bob)
+    assert bookmarks.saved_games()[0].whereabouts.advertised == ["127.0.0.1:9"]
+
+
+def test_resume_asks_the_router_again(interrupted, spawn):
+    saved, _bob = interrupted
+    saved.whereabouts.upnp = True
+    saved.save()
+    assert "--upnp needs an IPv4 address on your home" in spawn("resume").expect("error")["message"]
+
+
+def test_a_table_is_found_again_without_its_bookmark(interrupted, spawn):
+    saved, bob = interrupted
+    saved.path.unlink()
+    lost = spawn("resume", *LOCAL)
+    assert "resume with --code and --at" in lost.expect("error")["message"]
+    lost.kill()
+    address = bob.all("listening")[0]["address"]
+    finish(spawn("resume", *LOCAL, *FAST, "--code", "otter", "--at", address), bob)
+
+
+def test_a_backup_from_earlier_in_the_game_catches_up(interrupted, spawn, home, tmp_path):
+    _saved, bob = interrupted
+    shutil.copytree(home, tmp_path / "backup")
+    ann = spawn("resume", *FAST)
+    ann.expect("roll", lambda roll: roll["number"] > 6)
+    ann.kill()
+    finish(spawn("resume", *FAST, home=tmp_path / "backup"), bob)
