@@ -8,7 +8,7 @@ endif
 PYTEST := $(BIN)/python -m pytest -q -rs --numprocesses 4 --dist worksteal
 SEEDS ?= 10000
 
-.PHONY: play test test-slow soak lint messages bench
+.PHONY: play test test-slow test-windows soak wheels lint messages bench
 
 play: .venv/for-play
 	@$(BIN)/python -m p2pludo play
@@ -21,6 +21,21 @@ test: .venv/for-work
 test-slow: .venv/for-work
 	$(BIN)/python -m compileall -q p2pludo
 	$(PYTEST) -m slow
+
+# Windows Python under Wine. Setting it up takes some minutes, once.
+# It can write to a pipe, but not to a file or to this terminal.
+test-windows: SHELL := bash -o pipefail
+test-windows: build/windows/ready
+	build/windows/python -m pytest -q -rs --numprocesses 2 tests/end_to_end tests/store tests/cli \
+		< /dev/null 2>&1 | cat
+	P2PLUDO_WINDOWS_PYTHON=build/windows/python $(BIN)/python -m pytest -q tests/windows
+
+build/windows/ready: tests/windows/set-up | .venv/for-work
+	PATH="$(CURDIR)/$(BIN):$$PATH" tests/windows/set-up build/windows
+
+# Whether p2pludo installs without a compiler, on each system and each Python.
+wheels: .venv/for-work
+	$(BIN)/python scripts/check_wheels.py
 
 # Sweeps that take an hour or more.
 soak: .venv/for-work

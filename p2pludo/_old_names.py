@@ -40,6 +40,7 @@ RENAMED = {
     "bots.analysis": "Moment>Highlight MOMENTS>HIGHLIGHTS",
     "bots.course": "Player>Chooser Roll>PlayedRoll",
     "bots.evaluation": "Judge>Evaluator",
+    "cli.dispatch": "complain>cli.failures:complain",
     "cli.game": "USUAL_TABLE>cli.options:USUAL_TABLE",
     "cli.simulate": "BAR>cli.progress:BAR BASELINE>scripting.matches:BASELINE "
     "BATCH>scripting.matches:BATCH Match>scripting.matches:Match Result>scripting.matches:Result",

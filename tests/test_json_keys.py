@@ -222,7 +222,7 @@ def test_every_event_is_listed():
         (
             ["games", "--json"],
             "game date name players finished ranking partners unwitnessed resumable ahead_of "
-            "behind place log",
+            "behind place log replaced",
         ),
         (
             ["simulate", "--json", "--games", 1, "--bots", "easy,easy"],
@@ -242,6 +242,7 @@ def test_a_saved_game(bookmark):
     keys = (
         "version game key name log started resumable players seat ranking partners unwitnessed "
         "whereabouts whereabouts.{code,bind,port,addresses,relays,table_door,doors} "
+        "whereabouts.{advertised,upnp,is_lost} played replaced "
         "home earlier_winners habits habits.{language,screen,ascii,manual_roll,pace}"
     )
     assert set(paths(json.loads(bookmark.path.read_bytes()))) == expanded(keys)

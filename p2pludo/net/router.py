@@ -16,8 +16,9 @@ from urllib.parse import urljoin, urlsplit
 from xml.etree import ElementTree
 
 SEARCH_AT = ("239.255.255.250", 1900)
-SEARCH_SECONDS = 2.0  # the table opens only afterwards, also where no router answers
+SEARCH_SECONDS = 3.0  # the table opens only afterwards, also where no router answers
 
+_SEARCHES = 3  # Wi-Fi loses multicast, often several datagrams in a row
 _SEARCH = (
     b'M-SEARCH * HTTP/1.1\r\nHOST: 239.255.255.250:1900\r\nMAN: "ssdp:discover"\r\nMX: 1\r\n'
     b"ST: urn:schemas-upnp-org:device:InternetGatewayDevice:%d\r\n\r\n"
@@ -88,19 +89,28 @@ def search(own_host: str) -> Iterator[Router]:
 
 def _locations(own_host: str) -> Iterator[str]:
     """Where the devices that answer describe themselves."""
-    seen, end = set(), time.monotonic() + SEARCH_SECONDS
+    seen = set()
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as searcher:
         searcher.bind((own_host, 0))
         searcher.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(own_host))
-        for version in (1, 2, 1):  # a datagram may get lost
-            searcher.sendto(_SEARCH % version, SEARCH_AT)
+        for _try in range(_SEARCHES):
+            for version in (1, 2):
+                searcher.sendto(_SEARCH % version, SEARCH_AT)
+            for answer, sender in _answers(searcher, SEARCH_SECONDS / _SEARCHES):
+                found = _LOCATION.search(answer)
+                location = found[1].decode("latin-1") if found else ""
+                if location not in seen and _host(location) == sender:
+                    seen.add(location)
+                    yield location
+
+
+def _answers(searcher: socket.socket, seconds: float) -> Iterator[tuple[bytes, str]]:
+    end = time.monotonic() + seconds
+    with suppress(TimeoutError):
         while (left := end - time.monotonic()) > 0:
             searcher.settimeout(left)
             answer, (sender, _port) = searcher.recvfrom(4096)
-            location = found[1].decode("latin-1") if (found := _LOCATION.search(answer)) else ""
-            if location not in seen and _host(location) == sender:
-                seen.add(location)
-                yield location
+            yield answer, sender
 
 
 def _host(url: str) -> str | None:

@@ -173,3 +173,18 @@ def test_a_game_goes_on_while_its_notes_are_held_open(home, spawn):
     assert read_log("last").finished
     run(*RESUME)
     assert json.loads(run("games", "--json").stdout)["finished"]
+
+
+@on_linux
+@pytest.mark.parametrize("command", [PLAY, ["games"], ["verify", "last"]], ids=lambda c: c[0])
+def test_folders_that_sudo_left_to_root_are_named(home, command):
+    assert main(PLAY) == 0
+    for folder in home.iterdir():
+        folder.chmod(0)
+    # Root may enter any folder, unless it gives that right up.
+    bound = ["setpriv", "--bounding-set", "-dac_override,-dac_read_search"] * (os.getuid() == 0)
+    done = subprocess.run([*bound, *PROGRAM, *command], capture_output=True, text=True)
+    for folder in home.iterdir():
+        folder.chmod(0o700)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode in (1, 2) and str(home) in line and "Permission denied" in line

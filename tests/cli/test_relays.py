@@ -69,7 +69,7 @@ def test_the_environment_and_the_settings_only_replace_the_defaults(prepared, mo
         (["host", "--internet"], "", "a b", "P2PLUDO_RELAYS: 'a b' is not a relay's address"),
         (["host", "--internet"], "bell = false\nrelays = [4]", "", "line 2: '4' is not a relay's"),
         (["join", WORDS], "relays = []", "", "line 1: No relay is named"),
-        (["join", WORDS.replace("wolf", "wolv")], "", "", "Did you mean wolf?"),
+        (["join", WORDS.replace("tulip", "tullipp")], "", "", "Did you mean tulip?"),
         (["resume", "--at", WORDS], "", "", "That is an invitation"),
     ],
 )

@@ -23,7 +23,7 @@ class Device:
         self.outside, self.taken, self.is_permanent = "11.0.0.1", set(), False
         self.service, self.url, self.description = "WANIPConnection", "/control", DESCRIPTION
         self.location = "http://127.0.0.1:{port}/about"
-        self.lent = []
+        self.lent, self.searches_to_miss = [], 0
 
     def answer(self, action, values):
         port, seconds = int(values.get("ExternalPort", 0)), int(values.get("LeaseDuration", 0))
@@ -56,6 +56,9 @@ def router(monkeypatch):
             self.wfile.write((text or "<fault/>").encode())
 
     def answer_search(request, searcher, server):
+        device.searches_to_miss -= 1
+        if device.searches_to_miss >= 0:
+            return
         location = device.location.format(port=web.server_port)
         request[1].sendto(f"HTTP/1.1 200 OK\r\nLocation: {location}\r\n\r\n".encode(), searcher)
 
@@ -81,6 +84,12 @@ async def test_a_port_that_is_taken_gives_way_and_a_cancelled_loan_is_given_back
             assert router.lent == [(5001, BOUND, 0)]
             scope.cancel()
     assert router.lent == []
+
+
+async def test_a_search_that_is_lost_is_sent_again(router):
+    router.searches_to_miss = 3
+    async with upnp.borrowed_port(BOUND) as outside:
+        assert outside == Address("11.0.0.1", 5000)
 
 
 async def test_the_lease_is_renewed_before_it_ends(router, mock_clock):

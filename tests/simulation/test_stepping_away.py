@@ -84,7 +84,7 @@ def test_a_pause_at_one_keyboard_survives_but_does_not_trap_autoplay():
     world.finish()
 
 
-@pytest.mark.parametrize("order", permutations(range(3)), ids=str)
+@pytest.mark.parametrize("order", list(permutations(range(3))), ids=str)
 def test_people_who_resume_a_table_that_all_had_left_wait_for_the_rest(order):
     world = table(3, attended=True)
     world.run(10)

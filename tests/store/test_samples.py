@@ -68,6 +68,14 @@ def test_a_data_folder_with_a_set_up_and_a_paused_rematch(home, spawn):
     assert game.expect("score")["lines"][1].split() == ["Botho", "1", "win"]
 
 
+def test_a_data_folder_with_a_seat_that_a_bot_took_over(home):
+    shutil.copytree(SAMPLES / "folder-6", home)
+    (saved,) = bookmarks.saved_games()
+    assert saved.replaced == ["Bob"] and saved.played > saved.started
+    assert saved.whereabouts.advertised == ["127.0.0.1:9"]
+    assert verify("last")["head"].startswith("e82fca707f9b459c")
+
+
 def test_a_data_folder_with_a_game_through_a_relay(home, spawn, real_relay):
     shutil.copytree(SAMPLES / "folder-2", home)
     (saved,) = bookmarks.saved_games()

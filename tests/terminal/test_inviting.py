@@ -43,10 +43,10 @@ def test_a_mistake_in_the_relays_does_not_keep_anyone_from_hosting_at_home(answe
     assert answer("host", "1")[0] == ["host", "--announce"]
 
 
-def test_after_a_misspelt_word_the_menu_asks_again(answer):
+def test_after_a_word_that_is_past_mending_the_menu_asks_again(answer):
     words = "lemon robot garden apple zebra wolf tulip"
-    chosen, shown = answer("join", words.replace("wolf", "wolv"), words)
-    assert chosen == ["join", "--", words] and "Did you mean wolf?" in shown
+    chosen, shown = answer("join", words.replace("tulip", "tullipp"), words)
+    assert chosen == ["join", "--", words] and "Did you mean tulip?" in shown
 
 
 def test_a_line_that_the_window_wrapped_can_be_pasted_at_the_menu(terminal, answer):
