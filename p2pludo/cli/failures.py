@@ -2,7 +2,8 @@
 
 import errno
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from p2pludo.cli import bug_reports
@@ -45,6 +46,17 @@ def complain(problem: Problem) -> None:
     if sys.stderr:
         with suppress(OSError):
             print(f"p2pludo: {printable(explain(problem))}", file=sys.stderr)
+
+
+@contextmanager
+def read_or_not() -> Iterator[None]:
+    """For a command whose exit status must hold, even if nobody reads what it prints."""
+    try:
+        yield
+    except OSError as error:
+        if not _has_reader_gone(error):
+            raise
+        output.give_up()
 
 
 def first_of(group: BaseExceptionGroup[E]) -> E:

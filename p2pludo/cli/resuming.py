@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from p2pludo.cli import habits, names, relays
+from p2pludo.cli import habits, names, relays, seeking
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.sitting import Resumption, Sitting
 from p2pludo.net.address import Address
@@ -49,14 +49,17 @@ def prepare(args: Namespace, held: ExitStack) -> Sitting:
         )
     charter = given.charter if given else _charter_of(bookmark)
     if whereabouts:
-        whereabouts = _with_flags(whereabouts, args, charter)
+        whereabouts = _with_flags(whereabouts, args, charter, typed)
         names.hold(held, name, whereabouts.code)
     return Sitting(identity, (name,), Resumption(charter, given, typed), whereabouts)
 
 
-def _with_flags(saved: Whereabouts, args: Namespace, charter: SignedCharter) -> Whereabouts:
+def _with_flags(
+    saved: Whereabouts, args: Namespace, charter: SignedCharter, typed: tuple[Address, ...]
+) -> Whereabouts:
     """A game that began on one network can go on through relays, if all ask for them."""
-    code, through = args.code or saved.code, relays.chosen(args, saved.relays)
+    code = seeking.code_meant(args.code, saved.code, typed) if args.code else saved.code
+    through = relays.chosen(args, saved.relays)
     relays.check_code(through, code)
     secret = doors.secret_of_game(charter.game)
     stand_ins = {key.hex(): secret for key in charter.terms.keys} if through else {}

@@ -2,12 +2,15 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 
 import trio
 
-from p2pludo.net import dialling, handshake
+from p2pludo.net import codes, dialling, handshake, join_line
 from p2pludo.net.address import Address
+from p2pludo.net.handshake import WrongCode
 from p2pludo.rules import Problem
+from p2pludo.store import keys
 from p2pludo.ui.input import stdin
 from p2pludo.ui.input.typed import cleaned
 from p2pludo.ui.screens import jsonlines, output
@@ -51,6 +54,29 @@ def ask_code(args: Namespace) -> str:
     return code
 
 
+def code_meant(given: str, saved: str | None, addresses: Sequence[Address]) -> str:
+    """For `resume`, which would go on calling with a wrong code and never learn why it is alone.
+
+    Raises `WrongCode` if the first address takes no reading of it.
+    """
+    readings = join_line.readings(given)
+    if saved and codes.password(saved) in map(codes.password, readings):
+        return saved
+    refusal = None
+    for reading in readings if addresses else ():
+        try:
+            trio.run(_try_code, addresses[0], reading)
+        except WrongCode as wrong:
+            refusal = wrong
+        except Problem:  # nobody is there yet
+            return given
+        else:
+            return reading
+    if refusal:
+        raise refusal
+    return given
+
+
 def _ask(question: str) -> str | None:
     print(printable(question), end="", file=sys.stderr, flush=True)
     if (answer := stdin.read_pasted()) is None:
@@ -61,3 +87,8 @@ def _ask(question: str) -> str | None:
 async def _has_code(address: Address) -> bool:
     async with dialling.calling(address) as stream, stream:
         return await handshake.asks_for_code(stream)
+
+
+async def _try_code(address: Address, code: str) -> None:
+    async with dialling.calling(address) as stream, stream:
+        await handshake.dial(stream, keys.passing_identity(), code)

@@ -24,7 +24,9 @@ def put_in_order() -> None:
         return
     import termios
 
-    with suppress(termios.error):
+    with suppress(termios.error, OSError):
+        if os.tcgetpgrp(sys.stdin.fileno()) != os.getpgrp():
+            return  # in the background, where the terminal is the shell's
         before = termios.tcgetattr(sys.stdin)
         incoming, outgoing, control, local, *rest = before
         local |= termios.ICANON | termios.ECHO | termios.ISIG

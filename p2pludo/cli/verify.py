@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from p2pludo.cli.failures import complain
+from p2pludo.cli.failures import complain, read_or_not
 from p2pludo.cli.log_work import checking
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.progress import progress_bar
@@ -41,11 +41,12 @@ def run(args: Namespace) -> int:
                 else Problem("{file}: {cause}", file=file, cause=reading.fault)
             )
             if args.json:
-                print(json.dumps({"file": file, **summary(reading)}), flush=True)
+                with read_or_not():
+                    print(json.dumps({"file": file, **summary(reading)}), flush=True)
             continue
         ledger = reading.valid()
         others = earlier.setdefault(ledger.state.id, [])
-        with as_usage():  # a --roll that the log does not have
+        with read_or_not(), as_usage():  # a --roll that the log does not have
             (_print_json if args.json else _print_words)(file, ledger, others, args.roll)
         others.append((file, ledger))
     return status

@@ -66,8 +66,14 @@ def visible(text: str) -> str:
 def among(text: str, count: int = CODE_WORDS) -> list[str]:
     """The one run of exactly so many words of the list, or else nothing.
 
-    Slips are mended only if the text has no other words. In a greeting, "from" is no frog.
+    Slips are mended only if the text has no other words, or if hyphens mark the run. In a
+    greeting, "from" is no frog.
     """
+    joined = {tuple(run) for part in text.split() if "-" in part and (run := _run_in(part, count))}
+    return _run_in(text, count) or (list(*joined) if len(joined) == 1 else [])
+
+
+def _run_in(text: str, count: int) -> list[str]:
     words = re.findall(r"[^\W\d_]+", visible(text).casefold())
     words = [part for word in words for part in taken_apart(word)]
     if len(words) == count:

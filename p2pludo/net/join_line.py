@@ -56,7 +56,10 @@ def readings(code: str) -> list[str]:
 
 def _parts(text: str) -> list[str]:
     """What stands before the first flag, and then each flag with its value."""
-    return _FLAG.split(" ".join(_CONTINUATION.sub("", text[:LONGEST]).split()))
+    text = " ".join(_CONTINUATION.sub("", text[:LONGEST]).split())
+    start = command.end() - 1 if (command := _OUR_COMMAND.match(text)) else 0
+    first, *flags = _FLAG.split(text[start:])  # a dash in a greeting is no flag
+    return [text[:start] + first, *flags]
 
 
 def _values(name: str, flags: list[str]) -> list[str]:

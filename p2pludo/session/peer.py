@@ -257,7 +257,7 @@ class Peer(Session):
             saved.finish(ledger)
             self._winners = [*saved.bookmark.earlier_winners, *ledger.state.homecomers[:1]]
         elif not saved.log.is_begun or Steps in map(type, records):
-            saved.log.mirror(ledger)
+            saved.update_log(ledger)
 
     def _carry_out(self, effect: Effect) -> None:
         match effect:
@@ -339,7 +339,11 @@ class Peer(Session):
 
     def _put_files_back(self) -> None:
         if self.saved and not self.saved.is_finished and self.node.ledger and not self._gone:
-            self.saved.keep_in_place(self.node.ledger)
+            try:
+                self.saved.keep_in_place(self.node.ledger)
+            except Problem:
+                self._gone = True  # it may have no journal now, or the seat may be another's
+                raise
 
     async def _keep_links(self, network: "Network") -> None:
         async with trio.open_nursery() as calls:

@@ -94,9 +94,10 @@ def load(path: Path) -> Bookmark:
         bookmark = Bookmark(
             **saved, whereabouts=where and Whereabouts(**where), habits=habits and Habits(**habits)
         )
-        bytes.fromhex(bookmark.game + bookmark.key)  # they become part of a path
-        float(_last_played(bookmark))
+        _check(bookmark)
         bookmark.log = _relocated(bookmark.log)
+        if bookmark.log and not os.path.lexists(bookmark.log) and bookmark.usual_log.is_file():
+            bookmark.log = str(bookmark.usual_log)  # written anew, while this could not be saved
         return bookmark
 
 
@@ -144,6 +145,15 @@ def known_doors(table_door: str | None, key: str) -> dict[str, str]:
         if bookmark.key == key and whereabouts and whereabouts.table_door == table_door:
             return whereabouts.doors
     return {}
+
+
+def _check(bookmark: Bookmark) -> None:
+    """Raises a `TypeError` or a `ValueError` for what `games` could not list."""
+    bytes.fromhex(bookmark.game + bookmark.key)  # they become part of a path
+    for names in bookmark.players, bookmark.ranking, bookmark.partners, bookmark.replaced:
+        "".join(names)
+    if not all(0 <= moment < 2**33 for moment in (bookmark.started, bookmark.played)):
+        raise ValueError("no date")
 
 
 def _last_played(bookmark: Bookmark) -> float:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any, BinaryIO, TypeVar
 
 from p2pludo.rules import Problem
@@ -132,10 +133,16 @@ def patiently(action: Callable[..., T], *arguments: object) -> T:
     return action(*arguments)
 
 
-def is_at(path: Path, file: BinaryIO) -> bool:
-    """False once an open file has been deleted, moved or replaced, which Windows never allows."""
+def is_untouched(path: Path, file: BinaryIO, size: int | None) -> bool:
+    """False once an open file has been deleted, moved, replaced, or has not the size that we left.
+
+    An older copy that is written over it is shorter. Windows allows only that.
+    """
     try:
-        return sys.platform == "win32" or os.path.samestat(path.stat(), os.fstat(file.fileno()))
+        opened = os.fstat(file.fileno())
+        if S_ISREG(opened.st_mode) and size not in (None, opened.st_size):
+            return False
+        return sys.platform == "win32" or os.path.samestat(path.stat(), opened)
     except OSError:
         return False
 

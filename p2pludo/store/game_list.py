@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from p2pludo.rules import Problem
@@ -9,6 +10,8 @@ from p2pludo.store import bookmarks, disk
 from p2pludo.store.bookmarks import LOG_NAME, Bookmark
 
 _JOURNAL_NAME = re.compile(r"(?P<game>[0-9a-f]{16})-(?P<key>[0-9a-f]{16})\.journal")
+
+_ShortSeat = tuple[str, str]  # as much of a game's id and of a key as a log's name has
 
 
 class GameList(NamedTuple):
@@ -19,16 +22,34 @@ class GameList(NamedTuple):
 def read() -> GameList:
     games, unreadable = bookmarks.read_all()
     known = {(game.game[:8], game.key[:6]) for game in games}
-    for folder, form in ("logs", LOG_NAME), ("games", _JOURNAL_NAME):  # a log tells more
-        for path in disk.files_in(folder):
-            name = form.fullmatch(path.name)
-            if name and (seat := (name["game"][:8], name["key"][:6])) not in known:
-                from p2pludo.store import salvage
+    for seat, path, is_own in _strays(known):
+        # A friend's log of a game that is listed already makes no second game.
+        if seat not in known and (is_own or all(game != seat[0] for game, _key in known)):
+            from p2pludo.store import salvage
 
-                with suppress(Problem, OSError):
-                    games.append(salvage.bookmark_from(path, bytes.fromhex(name["key"])))
-                    known.add(seat)
+            with suppress(Problem, OSError):
+                games.append(salvage.bookmark_from(path, bytes.fromhex(seat[1])))
+                known.add(seat)
     for game in games:
         if isinstance(unreadable.get(game.path.name), disk.Damaged):
             del unreadable[game.path.name]
     return GameList(bookmarks.latest_first(games), list(unreadable.values()))
+
+
+def _strays(known: set[_ShortSeat]) -> list[tuple[_ShortSeat, Path, bool]]:
+    """The logs and journals without a bookmark. Those of this folder's own keys come first."""
+    found = [
+        (seat, path)
+        for folder, form in (("logs", LOG_NAME), ("games", _JOURNAL_NAME))  # a log tells more
+        for path in disk.files_in(folder)
+        if (name := form.fullmatch(path.name))
+        and (seat := (name["game"][:8], name["key"][:6])) not in known
+    ]
+    own = set()
+    if found:
+        from p2pludo.store import keys
+
+        with suppress(Problem):
+            own = {identity.key.hex()[:6] for identity in keys.all_identities().values()}
+    strays = [(seat, path, seat[1] in own) for seat, path in found]
+    return sorted(strays, key=lambda stray: not stray[2])

@@ -48,8 +48,9 @@ class Journal:
             disk.replace_file(path.with_suffix(".damaged"), data)
         is_current = data.startswith(_HEADER) and entries[:1] == [charter] and end == len(data)
         if damaged or not is_current:
-            frames = map(_frame, (charter, *self.records))
-            disk.replace_file(path, b"".join([_HEADER, _mark(0), *frames]))
+            data = b"".join([_HEADER, _mark(0), *map(_frame, (charter, *self.records))])
+            disk.replace_file(path, data)
+        self._content = bytearray(data)  # from which it is written again, if the file is lost
         self._last_record: int | None = None  # where it begins, until the mark says so
         with disk.writing(path):
             self._file = disk.open_for_update(path, 0o600)
@@ -58,34 +59,40 @@ class Journal:
     def append(self, records: list[Record]) -> None:
         if frames := list(map(_frame, records)):
             with disk.writing(self._path):
-                self._last_record = self._file.seek(0, os.SEEK_END) + sum(map(len, frames[:-1]))
-                disk.write_all(self._file, b"".join(frames))
+                if self._file.seek(0, os.SEEK_END) != len(self._content):
+                    self._write_anew()
+                self._last_record = len(self._content) + sum(map(len, frames[:-1]))
+                self._write_at(len(self._content), b"".join(frames))
 
     def sync(self) -> None:
         with disk.writing(self._path):
             disk.sync(self._file)
             if self._last_record is not None:  # only now, so that the mark is never ahead
-                self._file.seek(len(_HEADER))
-                disk.write_all(self._file, _mark(self._last_record))
+                self._write_at(len(_HEADER), _mark(self._last_record))
                 self._last_record = None
 
     def keep_in_place(self) -> None:
-        """Write it again if another program has deleted, moved or replaced it."""
-        if disk.is_at(self._path, self._file):
-            return
-        with disk.writing(self._path):
-            self._file.seek(0)
-            whole = self._file.read()
-            disk.make_folder(self._path.parent, mode=0o700)
-            disk.replace_file(self._path, whole)
-            with self._file as former:
-                self._file = disk.open_for_update(self._path, 0o600)
-                # One that was moved grows no more, so it must never pass for complete.
-                former.seek(len(_HEADER))
-                disk.write_all(former, bytes(_MARK.size))
+        """Write it again if another program has deleted it, moved it or written over it."""
+        if not disk.is_untouched(self._path, self._file, len(self._content)):
+            with disk.writing(self._path):
+                self._write_anew()
 
     def close(self) -> None:
         self._file.close()
+
+    def _write_at(self, offset: int, data: bytes) -> None:
+        self._file.seek(offset)
+        disk.write_all(self._file, data)
+        self._content[offset : offset + len(data)] = data
+
+    def _write_anew(self) -> None:
+        with self._file as former:
+            # One that was moved grows no more, so it must never pass for complete.
+            former.seek(len(_HEADER))
+            disk.write_all(former, bytes(_MARK.size))
+        disk.make_folder(self._path.parent, mode=0o700)
+        disk.replace_file(self._path, bytes(self._content))
+        self._file = disk.open_for_update(self._path, 0o600)
 
 
 def charter_in(path: Path) -> SignedCharter | None:

@@ -100,6 +100,7 @@ class LogWriter:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._written: list[tuple[Hash, int]] = []  # per entry, its head and where it ends
+        self._size: int | None = None  # of the file, once it is written
         with disk.writing(path):
             self._file = disk.open_for_update(path, 0o666)
 
@@ -109,7 +110,7 @@ class LogWriter:
 
     @property
     def is_in_place(self) -> bool:
-        return disk.is_at(self.path, self._file)
+        return disk.is_untouched(self.path, self._file, self._size)
 
     def mirror(self, ledger: Ledger) -> None:
         written, file = self._written, self._file
@@ -130,6 +131,7 @@ class LogWriter:
             disk.write_all(file, b"".join(frames))
             if leftovers and self.path.is_file():
                 file.truncate()
+        self._size = start + sum(map(len, frames))
 
     def sync(self) -> None:
         if self.path.is_file():

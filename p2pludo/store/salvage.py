@@ -20,6 +20,7 @@ def bookmark_from(path: Path, start_of_key: bytes) -> Bookmark:
     key = next((key for key in players if key.startswith(start_of_key)), start_of_key)
     bookmarks.stored(charter.game.hex(), key.hex())  # raises if a newer release wrote it
     bookmark = savedgame.first_bookmark(charter, key, _name_of(key))
+    bookmark.resumable &= bookmark.name is not None  # or else its key is not in this folder
     bookmark.name = bookmark.name or bookmark.seat
     bookmark.started = path.stat().st_mtime
     bookmark.log = str(path if is_log else bookmark.usual_log)

@@ -31,8 +31,8 @@ class SavedGame:
     ) -> None:
         game, self._charter = charter.game.hex(), charter
         with ExitStack() as held:
-            if not locks.try_lock(held, "seat", game, key.hex()):
-                raise Problem("Another p2pludo on this machine is playing that seat.")
+            self._seat = held.enter_context(closing(locks.KeptLock("seat", game, key.hex())))
+            self._keep_seat()
             self.bookmark = bookmarks.stored(game, key.hex()) or first_bookmark(charter, key, name)
             self.bookmark.played = time.time()
             if not self.bookmark.log:  # the game is opened for the first time
@@ -56,8 +56,15 @@ class SavedGame:
         if self.bookmark != self._saved:
             self._save_bookmark()
 
+    def update_log(self, ledger: Ledger) -> None:
+        if self.log.is_in_place:
+            self.log.mirror(ledger)
+        else:
+            self._write_log_anew(ledger)
+
     def keep_in_place(self, ledger: Ledger) -> None:
-        """Put back whatever another program has deleted, moved or replaced."""
+        """Put back whatever another program has deleted, moved or written over."""
+        self._keep_seat()
         self.journal.keep_in_place()
         if not self.log.is_in_place:
             self._write_log_anew(ledger)
@@ -73,10 +80,10 @@ class SavedGame:
 
     def finish(self, ledger: Ledger) -> None:
         """Put the whole log safely on the disk, and only then delete the journal."""
-        if self.log.path.is_file() or not self.log.is_in_place:  # another program may have cut it
+        if self.log.path.is_file():  # another program may have changed any byte of it
             self._write_log_anew(ledger)
         else:
-            self.log.mirror(ledger)
+            self.update_log(ledger)
         self.log.sync()
         note_result(self.bookmark, ledger.state)
         self.bookmark.played = time.time()
@@ -90,6 +97,10 @@ class SavedGame:
 
     def close(self) -> None:
         self._held.close()
+
+    def _keep_seat(self) -> None:
+        if not self._seat.keep():
+            raise Problem("Another p2pludo on this machine is playing that seat.")
 
     def _save_bookmark(self) -> None:
         with suppress(Problem):

@@ -24,8 +24,10 @@ _SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader", "internet")
 _KEYS = ("name", "language", "pace", *_SWITCHES, "relays", "rules")
 _SPACING = re.compile("[ \u00a0\u3000\u200c\u200d]")
 _BARE_WORD = re.compile(r"^([\w\- \t]+=[ \t]*)([^\W\d]\w*)(?=[ \t]*(#|$))", re.MULTILINE)
-_ASSIGNMENT = re.compile(r"\s*(?P<key>[\w.-]+)\s*=\s*(?P<value>[^\s\[{#].*?)\s*(\s#.*)?")
+_ASSIGNMENT = re.compile(r"\s*(?P<key>[\w.-]+)\s*=\s*(?P<value>[^\s\[{#].*)")
 _CURLY_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
+_QUOTES = "\"'" + _CURLY_QUOTES
+_QUOTED = re.compile(rf"[{_QUOTES}](.*?)[{_QUOTES}]\s*(#.*)?")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
 
 
@@ -137,11 +139,12 @@ def _as_meant(line: str) -> str:
     line = re.sub(r"[^\S\t]", " ", _INVISIBLE.sub("", line))
     if not (found := _ASSIGNMENT.fullmatch(line)):  # it may be part of a list
         return re.sub(f"[{_CURLY_QUOTES}]", '"', line)
-    value, quotes = found["value"], "\"'" + _CURLY_QUOTES
-    if value[0] in quotes:
-        if len(value) < 2 or value[-1] not in quotes:
-            return line
-        value = value[1:-1]
+    if quoted := _QUOTED.fullmatch(found["value"]):
+        value = quoted[1]
+    elif found["value"][0] in _QUOTES:
+        return line
+    else:
+        value = re.split(r"\s#", found["value"])[0].strip()
     return f"{found['key']} = {json.dumps(value, ensure_ascii=False)}"
 
 
@@ -167,7 +170,7 @@ def _setting(text: str, key: str, value: Any) -> dict[str, Any]:
 def _value(name: str, value: Any) -> object:
     match name:
         case "name":
-            return read_name(value)
+            return read_name(str(value) if type(value) is int else value)
         case "language" if language := named_by(str(value)):
             return language
         case "language":
@@ -200,7 +203,7 @@ def _house_rules(text: str, table: dict[str, Any]) -> Rules:
 def _line_of(text: str, key: str, first: int = 1) -> int:
     """Where a key is set, in the `first` line or after it; 0 if nowhere."""
     setting = re.compile(rf"""(^|[{{,.\[])\s*["']?{re.escape(key)}["']?\s*[=.\]]""", re.IGNORECASE)
-    lines = enumerate((line.partition("#")[0] for line in text.splitlines()), 1)
+    lines = enumerate((line.partition("#")[0] for line in _INVISIBLE.sub("", text).splitlines()), 1)
     return next((number for number, line in lines if number >= first and setting.search(line)), 0)
 
 

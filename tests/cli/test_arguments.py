@@ -1,3 +1,4 @@
+import os
 import re
 import shlex
 import shutil
@@ -23,7 +24,7 @@ def test_each_help_has_an_example_that_parses(command, capsys):
 
 
 def test_version():
-    assert run("--version").stdout == f"p2pludo {__version__}\n"
+    assert run("--version").stdout == f"p2pludo {__version__}{os.linesep}"
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")

@@ -85,7 +85,7 @@ def test_a_bad_log_leaves_the_earlier_export(export):
 
 
 def test_a_terminal_gets_the_path_of_a_page_and_not_its_source(export, monkeypatch):
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setattr("p2pludo.cli.export.is_terminal", lambda stream: stream is sys.stdout)
     out = export("--format", "html")[1]
     (page,) = Path.cwd().glob("*.html")
     assert out.endswith(f": {page}\n") and page.read_text().startswith("<!doctype html>")
@@ -108,7 +108,7 @@ def test_slow_work_shows_a_bar_in_a_terminal_only(export, capsys, monkeypatch, c
 
     monkeypatch.setattr(progress, "PATIENCE", 0)
     assert errors() == ""
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(progress, "is_terminal", lambda stream: stream is sys.stderr)
     *bars, wiped, rest = errors().split("\r")
     assert all(any(f" 50% {stage}" in bar for bar in bars) for stage in stages)
     assert wiped.isspace() and len(wiped) >= len(bars[-1]) and not rest

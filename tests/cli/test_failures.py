@@ -113,12 +113,20 @@ def test_a_closed_stream(redirection):
     assert done.returncode == 0 and read_log("last").finished
 
 
-def test_a_reader_that_stops_is_no_error():
-    command = [*PROGRAM, "export", LOG, "--format", "asciicast"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as export:
-        export.stdout.read(10)
-        export.stdout.close()
-        assert (export.stderr.read(), export.wait()) == (b"", 0)
+@pytest.mark.parametrize(
+    ("words", "status", "errors"),
+    [
+        (["export", LOG], 0, 0),
+        (["verify", LOG, __file__], 1, 1),
+        (["verify", "--json", __file__], 1, 1),
+    ],
+)
+def test_a_reader_that_stops_changes_no_status(words, status, errors):
+    near, far = os.pipe()
+    os.close(near)
+    done = subprocess.run([*PROGRAM, *words], stdout=far, stderr=subprocess.PIPE)
+    os.close(far)
+    assert (done.returncode, len(done.stderr.splitlines())) == (status, errors)
 
 
 def test_output_that_is_thrown_away_needs_no_terminal():

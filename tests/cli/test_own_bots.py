@@ -122,7 +122,10 @@ def test_a_stuck_bot_does_not_outlive_a_tournament_that_is_killed(write_bot):
     write_bot("import time\ndef choose(game): print('stuck', flush=True); time.sleep(200)")
     command = [*PROGRAM, *SIMULATE, "bot.py,easy", "--jobs", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as parent:
-        assert b"stuck" in parent.stderr.readline()
+        said = b""
+        while said.count(b"stuck") < 2:  # once by each worker
+            said += (line := parent.stderr.readline())
+            assert line
         parent.terminate()
         _out, errors = parent.communicate(timeout=DEADLINE)  # each worker holds that pipe open
     assert b"Traceback" not in errors

@@ -18,6 +18,8 @@ CODES = [
     f"*{CODE}*\U0001f3b2",
     f"{CODE} see you at eight, from Ann",
     "apple-zebra-wolv-tulip",
+    "apple-zebra-wolv-tulip thanks",
+    f"{CODE} - see you",
     "Appel Zebra Wolf Tullip.",
     "apple-zebra-\\\n  wolf-tulip",
     "\uff41pple\u3001zebra\u3001wolf\u3001tulip\u3002",
@@ -27,6 +29,10 @@ LINES = [
     *(f"join {AT} {dash}code {CODE}" for dash in ("\u2014", "\u2013", "\u200e--")),
     f"p2pludo join \u200e{AT}\u200b --code {CODE}",
     f"p2pludo join 192.168.1\u00ad.5\uff1a47406 --code={CODE}",
+    f"p2pludo join {AT} --code=apple zebra wolf tulip",
+    f"p2pludo join {AT} --code\u200b {CODE}",
+    f"p2pludo join {AT} --code\u00a0{CODE}",
+    f"Hi \u2014come play p2pludo join {AT} --code {CODE}",
     f"Come and join us: p2pludo join {AT} --code {CODE} and join soon!",
     f"p2pludo join {AT} \\\n  --code {CODE}",
     f"The address is {AT}, and the code {CODE}. Please join us",
@@ -43,7 +49,7 @@ def test_a_line_gives_its_address_and_its_code(line):
     assert table == Address.parse(AT) and holds_the_code(code)
 
 
-@pytest.mark.parametrize("line", LINES[:-3])
+@pytest.mark.parametrize("line", LINES[:-4])
 def test_so_does_the_same_line_in_a_shell(line):
     args = arguments.read(line.replace("\\\n  ", "").removeprefix("p2pludo ").split(" "))
     table, code, _relays = join_line.read(" ".join([args.address, *args.more_words]))
@@ -59,6 +65,8 @@ def test_anything_that_holds_the_code_will_do_for_the_code(text):
     ("line", "address", "code"),
     [
         (f"join --code apple zebra wolf tulip {AT}", AT, "apple zebra wolf tulip"),
+        (f"join --name Bob {AT} --code my own secret", AT, "my own secret"),
+        ("join --code=-x laptop", "laptop", "-x"),
         ("join --code apple laptop", "laptop", "apple"),
         (f"join {AT} --code my own secret \u2014name Bob", AT, "my own secret"),
         (f"{DOOR}-{CODE}", f"{DOOR}-{CODE}", None),
@@ -68,6 +76,15 @@ def test_anything_that_holds_the_code_will_do_for_the_code(text):
 def test_a_command_line_needs_no_quotes_and_the_words_no_command(line, address, code):
     args = arguments.read(line.split())
     assert (args.command, args.address, args.code) == ("join", address, code)
+
+
+@pytest.mark.parametrize("greeting", ["Good morning", "Message:"])
+def test_a_greeting_may_hold_words_of_the_list(greeting):
+    assert join_line.read(f"{greeting} {DOOR}-{CODE}").table == (DOOR, CODE)
+
+
+def test_a_hosts_own_code_may_be_continued_on_the_next_line():
+    assert join_line.read(f"p2pludo join {AT} --code my-se\\\n  cret").code == "my-secret"
 
 
 def test_a_relay_is_read_without_the_words_after_it():

@@ -52,6 +52,8 @@ def test_the_language_comes_from_flag_then_file_then_locale(settings, capsys, mo
     ],
 )
 def test_ascii_by_flag_or_locale(monkeypatch, flags, environment, word):
+    if environment and sys.platform == "win32":
+        pytest.skip("its console does not go by these variables")
     for name, value in {"TERM": "xterm", **environment}.items():
         monkeypatch.setenv(name, value)
     assert word in run("rules", "--lang", "de", *flags).stdout

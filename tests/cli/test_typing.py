@@ -50,10 +50,11 @@ def test_input_that_was_left_non_blocking_is_waited_for():
     near, far = os.pipe()
     os.set_blocking(near, False)
     with subprocess.Popen([*PROGRAM, *DUEL], stdin=near, stdout=subprocess.PIPE) as game:
-        os.close(near)
         for line in b"who\n", b"help\n":
             os.write(far, line)
             assert any(b'"lines"' in printed for printed in game.stdout)
+        assert os.get_blocking(near)  # the lines above may each have come just in time
+        os.close(near)
         os.close(far)
         assert game.wait(DEADLINE) == 0
 
@@ -61,4 +62,5 @@ def test_input_that_was_left_non_blocking_is_waited_for():
 @pytest.mark.parametrize("flag", ["--name", "--players", "--level", "--rule", "--log", "--timer"])
 def test_an_argument_may_hold_any_bytes(flag, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert run("play", flag, "sch\udcf6n").returncode == (0 if flag == "--log" else 2)
+    as_a_path = (0,) if sys.platform == "linux" else (0, 1)  # other systems may refuse that name
+    assert run("play", flag, "sch\udcf6n").returncode in (as_a_path if flag == "--log" else (2,))

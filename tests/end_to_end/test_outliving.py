@@ -143,7 +143,7 @@ def test_who_slept_through_the_end_closes_the_game_with_a_friends_log(spawn, tmp
     assert late.expect("over") == {**over, "log": own} and verify(own)["finished"]
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a disk that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a disk that is always full")
 def test_a_full_disk_stops_a_peer_before_it_sends(spawn):
     host = spawn("host", "--seats", 2, "--open", *LOCAL, *FAST)
     guest = spawn("join", host.expect("listening")["address"], "--log", "/dev/full", *LOCAL, *FAST)

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -13,7 +13,7 @@ from p2pludo import read_log
 from p2pludo.cli.main import main
 from p2pludo.protocol.events import Over
 from p2pludo.protocol.wire.messages import Floor
-from p2pludo.store import bookmarks, game_list, journal, keys, logfile
+from p2pludo.store import bookmarks, game_list, journal, keys, logfile, savedgame
 from tests.net.wires import seen, until
 from tests.processes import FAST, LOCAL, finish, run
 from tests.simulation.shortcuts import shortcuts
@@ -80,6 +80,18 @@ def test_a_lost_bookmark_is_made_again(home, content, is_finished):
     assert read_log("last").finished and not list(home.glob("games/*.journal"))
 
 
+@pytest.mark.parametrize("change", [{"players": None}, {"ranking": [1]}, {"started": 1e30}])
+def test_so_is_one_with_a_value_that_makes_no_sense(finished, change):
+    finished.path.write_text(json.dumps(json.loads(finished.path.read_text()) | change))
+    assert [game["players"] for game in listed()] == [finished.players]
+
+
+def test_a_log_that_was_written_anew_is_found_though_the_bookmark_does_not_say_so(finished):
+    finished.log = "gone/game.ludo"
+    finished.save()
+    assert read_log("last").finished
+
+
 @pytest.mark.parametrize(("content", "said"), [("", "is damaged"), ('{"version": 99}', "newer")])
 def test_a_bookmark_that_cannot_be_made_again_is_named_and_left(finished, content, said):
     finished.path.write_text(content)
@@ -99,8 +111,9 @@ def test_a_bookmark_that_cannot_be_made_again_is_named_and_left(finished, conten
         lambda home: [os.truncate(log, 300) for log in home.glob("logs/*")],
         shutil.rmtree,
         replace_by_copies,
+        lambda home: [os.truncate(path, 40) for path in home.glob("games/*.journal")],
     ],
-    ids=["logs", "games", "cut", "all", "synced"],
+    ids=["logs", "games", "cut", "all", "synced", "journal"],
 )
 async def test_a_game_outlives_its_files(wires, autojump_clock, home, mishap):
     with shortcuts():
@@ -115,6 +128,9 @@ async def test_a_game_outlives_its_files(wires, autojump_clock, home, mishap):
         with closing(journal.Journal(copy, charter)) as after_a_crash:
             assert Floor(0) in after_a_crash.records
             assert len(after_a_crash.records) > 3 and keys.identity_of("Ann").key == who.key
+        assert logfile.read(ann.log).valid().state.length == ann.steps()
+        with ExitStack() as held:
+            assert not savedgame.reserve(held, ann.saved.bookmark)
         await until(lambda: seen(ann, Over) and seen(bob, Over), 3000)
         assert logfile.read(ann.log).valid().finished and not path.exists()
         assert [bool(game.ranking) for game in game_list.read().games] == [True, True]
@@ -129,6 +145,17 @@ def test_a_journal_that_was_moved_away_in_mid_game_does_not_pass_for_complete(tm
         playing.keep_in_place()
     with closing(journal.Journal(moved, charter)) as stale:
         assert stale.records == []
+
+
+def test_a_journal_that_is_written_over_between_two_records_loses_neither(tmp_path):
+    path, charter = tmp_path / "journal", Signers(2).charter
+    with closing(journal.Journal(path, charter)) as playing:
+        older = path.read_bytes()
+        playing.append([Floor(0)])
+        path.write_bytes(older)
+        playing.append([Floor(1)])
+    with closing(journal.Journal(path, charter)) as resumed:
+        assert resumed.records == [Floor(0), Floor(1)]
 
 
 def test_last_is_the_game_that_was_played_last(spawn):
@@ -195,6 +222,28 @@ def test_a_table_is_found_again_without_its_bookmark(interrupted, spawn):
     lost.kill()
     address = bob.all("listening")[0]["address"]
     finish(spawn("resume", *LOCAL, *FAST, "--code", "otter", "--at", address), bob)
+
+
+def test_resume_mends_a_code_and_keeps_no_wrong_one(interrupted, spawn):
+    saved, bob = interrupted
+    flags = *LOCAL, "--at", bob.all("listening")[0]["address"], "--code"
+    assert "The code is wrong" in run("resume", *flags, "beaver").stderr
+    assert bookmarks.saved_games()[0].whereabouts.code == "otter"
+    ann = spawn("resume", *LOCAL, "--code", "\u201cotter\u201d")
+    assert ann.expect("listening")["code"] == "otter"
+    ann.kill()
+    saved.path.unlink()
+    finish(spawn("resume", *FAST, *flags, "\u201cotter\u201d"), bob)
+
+
+def test_a_friends_log_is_no_game_to_resume(interrupted, home, tmp_path):
+    saved, _bob = interrupted
+    shutil.copytree(tmp_path / "bob" / "logs", home / "logs", dirs_exist_ok=True)
+    saved.path.unlink()
+    assert [(game["name"], game["resumable"]) for game in listed()] == [("Ann", True)]
+    shutil.rmtree(home / "games")
+    Path(saved.log).unlink()
+    assert [(game["name"], game["resumable"]) for game in listed()] == [("Bob", False)]
 
 
 def test_a_backup_from_earlier_in_the_game_catches_up(interrupted, spawn, home, tmp_path):

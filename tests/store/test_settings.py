@@ -99,6 +99,8 @@ def test_a_file_of_another_version_is_refused(write):
         ('name = "Ann\u201d  # me', {"name": "Ann"}),
         ("name = Ann-Marie", {"name": "Ann-Marie"}),
         ("name = Oma O'Neil  # me", {"name": "Oma O'Neil"}),
+        ("name = \u201cAnn #1\u201d # me", {"name": "Ann #1"}),
+        ("name = 1860", {"name": "1860"}),
         ("pace = 0,5", {"pace": 0.5}),
         ("pace\u00a0=\u00a0.5\u200b", {"pace": 0.5}),
         ("\u00a0bell\u00a0= false", {"bell": False}),
@@ -112,6 +114,12 @@ def test_a_file_of_another_version_is_refused(write):
 def test_what_is_not_quite_toml_is_read_as_meant(write, text, meant):
     write(text)
     assert settings.load() == Saved(**meant)
+
+
+def test_a_line_with_an_invisible_sign_is_the_one_that_is_saved_over(write):
+    write("name\u200b = Ann")
+    settings.save_name("Bob")
+    assert settings.load().name == "Bob"
 
 
 @pytest.mark.parametrize("version", ["0", "one"])

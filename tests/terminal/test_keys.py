@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.processes import LOCAL
+from tests.processes import FAST, LOCAL
 from tests.terminal.emulator import CTRL_D, ESCAPE
 
 DUEL = ["play", "--name", "Ann", "--bots", "1", "--manual-roll", "--pace", "0"]
@@ -95,6 +95,46 @@ def test_a_wrong_code_is_asked_for_again(terminal, spawn):
     bob.enter("otter")
     bob.see("ready")
 
+
+@pytest.mark.parametrize(
+    "paste",
+    [
+        "Hi!\r\rp2pludo join {at} --code my-own\r",
+        "p2pludo join {at} --code my-\rown\r",
+        "Hi!\rp2pludo join {at} --code my-own",
+    ],
+)
+def test_the_menu_takes_a_paste_of_several_lines_as_one(terminal, spawn, paste):
+    host = spawn("host", *LOCAL, "--name", "Ann", "--code", "my-own")
+    bob = terminal(prelude=ON_LOOPBACK)
+    bob.see("Enter to play")
+    bob.enter("watch")
+    bob.see("paste the host's line")
+    bob.type(paste.format(at=host.expect("listening")["address"]))
+    if not paste.endswith("\r"):
+        bob.see("my-own")
+        bob.enter("")
+    bob.see("Ann")
+
+
+def test_a_game_in_the_background_leaves_the_terminal_to_the_shell(terminal):
+    game = terminal("play", "--rules", "quick", *FAST, "--ui", "json", prelude=IN_THE_BACKGROUND)
+    game.see('"event": "over"')
+
+
+IN_THE_BACKGROUND = """
+import os, tty
+tty.setcbreak(0)
+if child := os.fork():
+    os._exit(os.waitpid(child, os.WUNTRACED)[1] != 0)
+os.setpgid(0, 0)
+"""
+
+# The menu has no flag for the address on which a peer listens.
+ON_LOOPBACK = """
+from p2pludo.net import sockets
+sockets.listen = lambda bind, port, usual, listen=sockets.listen: listen("127.0.0.1", 0, usual)
+"""
 
 # As a shell does it. The system discards a stop for a process that no shell could continue.
 IN_A_JOB = """

@@ -1,6 +1,7 @@
 """Lines from standard input, in one way for pipes, files and consoles on every platform."""
 
 import sys
+import time
 from collections.abc import Callable
 
 import trio
@@ -8,6 +9,7 @@ import trio
 from p2pludo.ui.input.typed import LONGEST
 
 _CHUNK = 1 << 16
+_PASTE_SECONDS = 0.03  # between two parts of one paste
 _KEPT = 4 * (LONGEST + 1)  # bytes of a line, which in any encoding still make it too long
 
 
@@ -29,10 +31,13 @@ def read_line() -> str | None:
 
 
 def read_pasted() -> str | None:
-    """A line, with those that continue it as a narrow window prints a long command."""
+    """A line, with those that were pasted with it, or that continue it as in a shell."""
     line = read_line()
-    while line and line.rstrip().endswith("\\") and len(line) <= LONGEST:
-        line = line.rstrip()[:-1] + (read_line() or "").strip()
+    while line is not None and len(line) <= LONGEST:
+        if not (line.rstrip().endswith("\\") or _is_more_typed()) or (more := read_line()) is None:
+            break
+        is_broken = line.rstrip().endswith(("\\", "-"))  # in the middle of a word or a code
+        line = (line.rstrip().removesuffix("\\") if is_broken else line + " ") + more.strip()
     return line
 
 
@@ -42,6 +47,31 @@ async def feed(submit: Callable[[str], None], is_done: Callable[[], bool] = lamb
         if (line := await trio.to_thread.run_sync(read_line, abandon_on_cancel=True)) is None:
             return
         submit(line)
+
+
+def _is_more_typed() -> bool:
+    """Whether a terminal has more keys already, as only a paste brings them so fast."""
+    if not sys.stdin.isatty():
+        return False
+    if _unread:
+        return True
+    if sys.platform == "win32":
+        import msvcrt
+
+        time.sleep(_PASTE_SECONDS)
+        return msvcrt.kbhit()
+    import select
+    import termios
+
+    by_lines = termios.tcgetattr(sys.stdin)
+    by_keys = [*by_lines[:3], by_lines[3] & ~termios.ICANON, *by_lines[4:]]
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, by_keys)  # a paste's last line has no end
+    try:
+        if select.select([sys.stdin], [], [], _PASTE_SECONDS)[0]:
+            _unread.extend(_read())
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, by_lines)
+    return bool(_unread)
 
 
 def _read() -> bytes:
