@@ -46,11 +46,13 @@ class Journal:
         if damaged:
             self.records = [record for record in self.records if not isinstance(record, Floor)]
             disk.replace_file(path.with_suffix(".damaged"), data)
+        # From these it is written again if the file is lost. The ledger holds most of them anyway.
+        self._entries: list[Record | SignedCharter] = [charter, *self.records]
         is_current = data.startswith(_HEADER) and entries[:1] == [charter] and end == len(data)
         if damaged or not is_current:
-            data = b"".join([_HEADER, _mark(0), *map(_frame, (charter, *self.records))])
+            data = self._whole()
             disk.replace_file(path, data)
-        self._content = bytearray(data)  # from which it is written again, if the file is lost
+        self._size = len(data)
         self._last_record: int | None = None  # where it begins, until the mark says so
         with disk.writing(path):
             self._file = disk.open_for_update(path, 0o600)
@@ -59,31 +61,32 @@ class Journal:
     def append(self, records: list[Record]) -> None:
         if frames := list(map(_frame, records)):
             with disk.writing(self._path):
-                if self._file.seek(0, os.SEEK_END) != len(self._content):
+                if self._file.seek(0, os.SEEK_END) != self._size:
                     self._write_anew()
-                self._last_record = len(self._content) + sum(map(len, frames[:-1]))
-                self._write_at(len(self._content), b"".join(frames))
+                self._last_record = self._size + sum(map(len, frames[:-1]))
+                disk.write_all(self._file, b"".join(frames))
+            self._entries += records
+            self._size = self._last_record + len(frames[-1])
 
     def sync(self) -> None:
         with disk.writing(self._path):
             disk.sync(self._file)
             if self._last_record is not None:  # only now, so that the mark is never ahead
-                self._write_at(len(_HEADER), _mark(self._last_record))
+                self._file.seek(len(_HEADER))
+                disk.write_all(self._file, _mark(self._last_record))
                 self._last_record = None
 
     def keep_in_place(self) -> None:
         """Write it again if another program has deleted it, moved it or written over it."""
-        if not disk.is_untouched(self._path, self._file, len(self._content)):
+        if not disk.is_untouched(self._path, self._file, self._size):
             with disk.writing(self._path):
                 self._write_anew()
 
     def close(self) -> None:
         self._file.close()
 
-    def _write_at(self, offset: int, data: bytes) -> None:
-        self._file.seek(offset)
-        disk.write_all(self._file, data)
-        self._content[offset : offset + len(data)] = data
+    def _whole(self) -> bytes:
+        return b"".join([_HEADER, _mark(0), *map(_frame, self._entries)])
 
     def _write_anew(self) -> None:
         with self._file as former:
@@ -91,8 +94,9 @@ class Journal:
             former.seek(len(_HEADER))
             disk.write_all(former, bytes(_MARK.size))
         disk.make_folder(self._path.parent, mode=0o700)
-        disk.replace_file(self._path, bytes(self._content))
+        disk.replace_file(self._path, self._whole())
         self._file = disk.open_for_update(self._path, 0o600)
+        self._size, self._last_record = self._file.seek(0, os.SEEK_END), None
 
 
 def charter_in(path: Path) -> SignedCharter | None:
