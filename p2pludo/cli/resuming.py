@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from p2pludo.cli import habits, names, relays, seeking
+from p2pludo.cli import habits, names, relays
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.sitting import Resumption, Sitting
 from p2pludo.net.address import Address
@@ -58,6 +58,8 @@ def _with_flags(
     saved: Whereabouts, args: Namespace, charter: SignedCharter, typed: tuple[Address, ...]
 ) -> Whereabouts:
     """A game that began on one network can go on through relays, if all ask for them."""
+    from p2pludo.cli import seeking  # which a game at one keyboard need not load
+
     code = seeking.code_meant(args.code, saved.code, typed) if args.code else saved.code
     through = relays.chosen(args, saved.relays)
     relays.check_code(through, code)

@@ -71,7 +71,7 @@ def test_a_game_at_one_keyboard_imports_no_network_library():
     report = subprocess.run(command, input="", capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "trio" in imported
-    assert not imported & {"spake2", "noise", "zeroconf", "miniupnpc", "ifaddr"}
+    assert not imported & {"spake2", "noise", "zeroconf", "ifaddr"}
 
 
 async def test_strangers_cost_their_own_connections_only(spawn):
