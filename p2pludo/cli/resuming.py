@@ -14,7 +14,7 @@ from p2pludo.net.relays import doors
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.rules import Problem
-from p2pludo.store import game_list, journal, keys, logfile, savedgame
+from p2pludo.store import disk, game_list, journal, keys, logfile, savedgame
 from p2pludo.store.bookmarks import Bookmark, Whereabouts
 from p2pludo.store.finding import find_log
 
@@ -95,7 +95,7 @@ def _given_log(path: Path) -> Ledger:
         if Path(bookmark.log) == path.absolute() and (
             charter := journal.charter_in(bookmark.journal)
         ):
-            return (path.exists() and logfile.read(path).ledger) or Ledger(charter)
+            return (disk.exists(path) and logfile.read(path).ledger) or Ledger(charter)
     return logfile.read(path).valid()
 
 

@@ -21,7 +21,7 @@ from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.session import own_bot
 from p2pludo.session.peer import Peer
-from p2pludo.store import exports, logfile
+from p2pludo.store import disk, exports, logfile
 from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.store.disk import BadPath
 from p2pludo.ui.words.language import _
@@ -49,13 +49,15 @@ def check_log(args: Namespace) -> None:
     if args.log is None:
         return
     path = Path(args.log)
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+    if disk.is_folder(path) or not os.access(path if disk.exists(path) else path.parent, os.W_OK):
         raise BadPath(
             "Cannot write a log to {path}. Name a file in a folder that you can write to.",
             path=path,
         )
-    returning = args.command in ("join", "resume") and path.is_file() and logfile.read(path).ledger
-    if path.is_file() and path.stat().st_size and not returning:
+    returning = (
+        args.command in ("join", "resume") and disk.is_file(path) and logfile.read(path).ledger
+    )
+    if disk.is_file(path) and path.stat().st_size and not returning:
         raise BadPath("{path} exists, and will not be overwritten. Name another --log.", path=path)
 
 

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path, PureWindowsPath
 
 from p2pludo.rules import Problem
-from p2pludo.store.disk import Damaged, files_in, private_folder, reading_json, write_json
+from p2pludo.store.disk import Damaged, files_in, is_file, private_folder, reading_json, write_json
 from p2pludo.store.places import data_folder
 
 VERSION = 5
@@ -96,7 +96,7 @@ def load(path: Path) -> Bookmark:
         )
         _check(bookmark)
         bookmark.log = _relocated(bookmark.log)
-        if bookmark.log and not os.path.lexists(bookmark.log) and bookmark.usual_log.is_file():
+        if bookmark.log and not os.path.lexists(bookmark.log) and is_file(bookmark.usual_log):
             bookmark.log = str(bookmark.usual_log)  # written anew, while this could not be saved
         return bookmark
 

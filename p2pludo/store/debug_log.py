@@ -60,7 +60,7 @@ def _open(path: Path) -> BinaryIO:
 
 
 def _beginning(path: Path) -> bytes:
-    if not path.is_file():
+    if not disk.is_file(path):
         return b""
     with path.open("rb") as file:
         return file.read(len(TITLE))

@@ -1,5 +1,6 @@
 """The data folder, and writing to it in ways that survive a power cut on any platform."""
 
+import errno
 import json
 import os
 import sys
@@ -9,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
-from stat import S_ISREG
+from stat import S_ISDIR, S_ISREG
 from typing import Any, BinaryIO, TypeVar
 
 from p2pludo.rules import Problem
@@ -27,6 +28,35 @@ class BadPath(Problem):
 
 class Damaged(Problem):
     """A file does not hold what p2pludo wrote."""
+
+
+def exists(path: Path) -> bool:
+    return bool(_mode(path))
+
+
+def is_file(path: Path) -> bool:
+    return S_ISREG(_mode(path))
+
+
+def is_folder(path: Path) -> bool:
+    return S_ISDIR(_mode(path))
+
+
+def _mode(path: Path) -> int:
+    """0 if nothing is there. Any other failure is raised.
+
+    From Python 3.14 on, `Path.exists` and its like answer False to every failure. A key or a
+    journal on a failing disk would pass for missing, and be written over.
+    """
+    try:
+        return path.stat().st_mode
+    except ValueError:  # no file can have that name
+        return 0
+    except OSError as error:
+        is_unplugged = getattr(error, "winerror", None) == 21  # a drive that is not ready
+        if is_unplugged or error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL):
+            return 0
+        raise
 
 
 def files_in(name: str) -> list[Path]:
@@ -50,8 +80,9 @@ def private_folder(name: str) -> Path:
 
 def make_folder(folder: Path, mode: int = 0o777) -> None:
     """Make a folder and those around it, so that they survive a power cut as their files do."""
-    new = list(takewhile(lambda path: not path.is_dir(), (folder, *folder.parents)))
-    folder.mkdir(mode=mode, parents=True, exist_ok=True)
+    new = list(takewhile(lambda path: not is_folder(path), (folder, *folder.parents)))
+    if new:
+        folder.mkdir(mode=mode, parents=True, exist_ok=True)
     for path in new:
         with suppress(PermissionError):  # a folder can be writable and yet not readable
             sync_folder(path.parent)

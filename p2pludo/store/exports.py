@@ -11,9 +11,9 @@ from p2pludo.store.disk import BadPath
 def check(path: Path) -> None:
     """Refuse a path that will not do, before the work is done."""
     try:
-        is_log = path.is_file() and logfile.is_log(path)
+        is_log = disk.is_file(path) and logfile.is_log(path)
         is_ours = path.suffix.lower() == logfile.SUFFIX or _is_in_use(path.resolve())
-        has_room = path.parent.is_dir() and not path.is_dir()
+        has_room = disk.is_folder(path.parent) and not disk.is_folder(path)
     except OSError as error:
         raise disk.unreadable(path, error) from None
     if is_log:

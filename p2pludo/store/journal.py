@@ -106,7 +106,7 @@ def charter_in(path: Path) -> SignedCharter | None:
 
 def _read(path: Path) -> bytes:
     try:
-        return disk.patiently(path.read_bytes) if path.exists() else b""
+        return disk.patiently(path.read_bytes) if disk.exists(path) else b""
     except OSError as error:
         raise disk.unreadable(path, error) from None
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.rules import Problem
 from p2pludo.store.disk import (
+    exists,
     files_in,
     private_folder,
     reading_json,
@@ -25,11 +26,11 @@ _NAME = re.compile(r"[0-9a-f]{32}\.json")
 
 def identity_of(name: str) -> Identity:
     path = _path(name)
-    if not path.exists():
+    if not exists(path):
         from filelock import FileLock
 
         with writing(path), FileLock(path.parent / "making.lock"):
-            if not path.exists():
+            if not exists(path):
                 secret = {"key": secrets.token_hex(32), "seed": secrets.token_hex(32)}
                 write_json(path, VERSION, {"name": name, **secret})
     return _read(path)[1]
@@ -45,7 +46,7 @@ class Copy:
 
     def put_back(self) -> None:
         with suppress(Problem, OSError):
-            if self._content and not (path := _path(self._name)).exists():
+            if self._content and not exists(path := _path(self._name)):
                 replace_file(path, self._content)
 
 

@@ -62,13 +62,13 @@ def read(path: Path, lean: bool = False, progress: Progress = unwatched) -> Read
 
     A `lean` ledger has the states and events, but not the statements.
     """
-    if path.is_dir():
+    if disk.is_folder(path):
         raise disk.BadPath("{path} is a folder. Name a log in it; they end in .ludo.", path=path)
     try:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
             header = file.read(len(MAGIC) + 1)
             fault = _check_header(header)
-            size = path.stat().st_size if path.is_file() else 0  # a pipe has none
+            size = path.stat().st_size if disk.is_file(path) else 0  # a pipe has none
             if not fault and size > MAX_BYTES:
                 fault = Problem("The log is longer than the limit of 64 MiB.")
             if fault:
@@ -88,8 +88,8 @@ def is_log(path: Path) -> bool:
 def holds_game(path: Path, charter: SignedCharter) -> bool:
     """Whether a file begins as the log of this game does, as far as it goes."""
     beginning = _beginning(charter)
-    if not path.is_file():
-        return not path.is_dir()
+    if not disk.is_file(path):
+        return not disk.is_folder(path)
     with path.open("rb") as file:
         return beginning.startswith(file.read(len(beginning)))
 
@@ -129,12 +129,12 @@ class LogWriter:
         with disk.writing(self.path):
             file.seek(start)
             disk.write_all(file, b"".join(frames))
-            if leftovers and self.path.is_file():
+            if leftovers and disk.is_file(self.path):
                 file.truncate()
         self._size = start + sum(map(len, frames))
 
     def sync(self) -> None:
-        if self.path.is_file():
+        if disk.is_file(self.path):
             with disk.writing(self.path):
                 disk.sync(self._file)
                 disk.sync_folder(self.path.parent)

@@ -48,7 +48,7 @@ class SavedGame:
 
     def logged(self) -> Iterator[Steps]:
         """What the log already holds. It is ahead of the journal only if that has lost its end."""
-        ledger = logfile.read(self.log.path).ledger if self.log.path.is_file() else None
+        ledger = logfile.read(self.log.path).ledger if disk.is_file(self.log.path) else None
         return ledger.parts(0) if ledger else iter(())
 
     def remember(self, whereabouts: Whereabouts | None) -> None:
@@ -80,7 +80,7 @@ class SavedGame:
 
     def finish(self, ledger: Ledger) -> None:
         """Put the whole log safely on the disk, and only then delete the journal."""
-        if self.log.path.is_file():  # another program may have changed any byte of it
+        if disk.is_file(self.log.path):  # another program may have changed any byte of it
             self._write_log_anew(ledger)
         else:
             self.update_log(ledger)
@@ -109,7 +109,7 @@ class SavedGame:
 
     def _open_log(self, named: Path | None = None) -> logfile.LogWriter:
         wanted = named or Path(self.bookmark.log)
-        if not named and not (self.bookmark.log and wanted.parent.is_dir()):
+        if not named and not (self.bookmark.log and disk.is_folder(wanted.parent)):
             wanted = disk.private_folder("logs") / self.bookmark.usual_log.name
         self.bookmark.log = str(_free_log(wanted, self._charter))
         return logfile.LogWriter(Path(self.bookmark.log))

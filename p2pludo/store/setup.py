@@ -36,7 +36,7 @@ def path() -> Path:
 
 
 def load() -> Setup:
-    if not path().exists():
+    if not disk.exists(path()):
         return Setup()
     with disk.reading_json(path(), VERSION) as saved:
         setup = Setup(**saved)

@@ -14,7 +14,7 @@ import pytest
 
 from p2pludo import read_log
 from p2pludo.cli.main import main
-from p2pludo.store import disk
+from p2pludo.store import disk, keys
 from p2pludo.ui.screens.plain import Plain
 from tests.cli.failing_disk import FailingDisk
 from tests.processes import DEADLINE, FAST, PROGRAM, check_for_faults, run
@@ -25,6 +25,13 @@ PLAY = ["play", "--name", "Ann", "--bots", "1", "--rules", "quick", *FAST]
 RESUME = ["resume", *FAST]
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full, or a shell")
+
+
+def is_hidden(operation, error):
+    """filelock calls `Path.mkdir`, which from Python 3.14 on has other words for a failed stat."""
+    (call, (function, _line), *_callers), _number = operation
+    is_locking = call == "stat" and function in ("try_lock", "identity_of")
+    return sys.version_info >= (3, 14) and is_locking and "File exists" in error
 
 
 @pytest.fixture
@@ -52,7 +59,7 @@ def each_failure(tmp_path, monkeypatch, capsys):
             errors = [line for line in err.splitlines() if line.startswith("p2pludo: ")]
             if status:
                 assert status in (1, 2) and len(errors) == 1, (operation, err)
-                assert "Input/output error" in errors[0], (operation, err)
+                assert "Input/output error" in errors[0] or is_hidden(operation, err), operation
             yield operation, out
 
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
@@ -157,6 +164,20 @@ def test_a_fault_of_our_own_saves_the_game_and_a_report(home, monkeypatch, capsy
     assert saved.startswith("The game is saved") and apology.endswith(str(report))
     assert "in fail" in report.read_text() and "KeyError" in report.read_text()
     assert main(RESUME) == 0 and read_log("last").finished
+
+
+def test_a_key_that_cannot_be_seen_is_not_written_over(monkeypatch):
+    key = keys.identity_of("Ann").key
+
+    def stat(path, stat=os.stat, **options):
+        if str(path).endswith(".json"):
+            raise OSError(5, "Input/output error")
+        return stat(path, **options)
+
+    with monkeypatch.context() as patched, pytest.raises(OSError):
+        patched.setattr(os, "stat", stat)
+        keys.identity_of("Ann")
+    assert keys.identity_of("Ann").key == key
 
 
 def test_a_file_that_another_program_has_open_is_tried_again(home, monkeypatch):
