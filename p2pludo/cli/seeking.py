@@ -62,8 +62,10 @@ def code_meant(given: str, saved: str | None, addresses: Sequence[Address]) -> s
     readings = join_line.readings(given)
     if saved and codes.password(saved) in map(codes.password, readings):
         return saved
+    if not addresses:
+        return given
     refusal = None
-    for reading in readings if addresses else ():
+    for reading in readings:
         try:
             trio.run(_try_code, addresses[0], reading)
         except WrongCode as wrong:

@@ -54,10 +54,10 @@ def check_log(args: Namespace) -> None:
             "Cannot write a log to {path}. Name a file in a folder that you can write to.",
             path=path,
         )
-    returning = (
-        args.command in ("join", "resume") and disk.is_file(path) and logfile.read(path).ledger
-    )
-    if disk.is_file(path) and path.stat().st_size and not returning:
+    if not disk.is_file(path):
+        return
+    returning = args.command in ("join", "resume") and logfile.read(path).ledger
+    if path.stat().st_size and not returning:
         raise BadPath("{path} exists, and will not be overwritten. Name another --log.", path=path)
 
 

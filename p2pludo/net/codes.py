@@ -69,8 +69,10 @@ def among(text: str, count: int = CODE_WORDS) -> list[str]:
     Slips are mended only if the text has no other words, or if hyphens mark the run. In a
     greeting, "from" is no frog.
     """
+    if whole := _run_in(text, count):
+        return whole
     joined = {tuple(run) for part in text.split() if "-" in part and (run := _run_in(part, count))}
-    return _run_in(text, count) or (list(*joined) if len(joined) == 1 else [])
+    return list(joined.pop()) if len(joined) == 1 else []
 
 
 def _run_in(text: str, count: int) -> list[str]:
