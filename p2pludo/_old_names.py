@@ -136,10 +136,10 @@ def board_replaced(self: "Any", **changes: int) -> "Any":
 
 
 def judge(rules: "Any", pieces: "Any", colour: int, die: int) -> "Any":
-    from p2pludo.rules import Game
+    from p2pludo.rules import Game, choices
 
     game = Game(rules, pieces, colour)
-    return game.outlook(colour).legal(die), game.held_back(die)
+    return choices.legal(*game.outlook(colour), die), game.held_back(die)
 
 
 def occupant(pieces: "Any", colour: int, progress: int) -> "Any":

@@ -36,6 +36,10 @@ class Board:
     goal: int = dataclasses.field(init=False)  # the progress of a colour's first field of its own
     home: int = dataclasses.field(init=False)  # from here on, a piece has arrived
     last: int = dataclasses.field(init=False)
+    # Per colour: each other colour, and how much further that one has come on the same field.
+    leads: tuple[tuple[tuple[int, int], ...], ...] = dataclasses.field(
+        init=False, repr=False, compare=False
+    )
 
     def __post_init__(self) -> None:
         goal = self.lap - 1 if self.centre else self.lap
@@ -43,23 +47,14 @@ class Board:
         object.__setattr__(self, "goal", goal)
         object.__setattr__(self, "home", home)
         object.__setattr__(self, "last", home if self.centre else goal + _GOAL_FIELDS - 1)
-
-    @staticmethod
-    def of(rules: Rules, colours: int) -> "Board":
-        """The board that these rules name, in the size that has so many colours."""
-        try:
-            return _BY_OPTIONS[rules.board, colours, rules.stars]
-        except KeyError:
-            raise Problem(
-                "There is no {board} board with {count} colours.", board=rules.board, count=colours
-            ) from None
+        object.__setattr__(self, "leads", tuple(map(self._leads_of, range(self.colours))))
 
     @staticmethod
     def seating(players: int, rules: Rules = PRESETS["official"]) -> "Board":
         """The board for a table of this size."""
         if not MIN_SEATS <= players <= MAX_SEATS:
             raise Problem("A table has 2 to 6 seats, not {count}.", count=players)
-        return Board.of(rules, 4 if players <= 4 else 6)
+        return board_of(rules, 4 if players <= 4 else 6)
 
     def on_track(self, progress: int) -> bool:
         return 0 <= progress < self.goal
@@ -86,6 +81,10 @@ class Board:
             return (self.last,) * count
         return tuple(range(self.last + 1 - count, self.last + 1))
 
+    def _leads_of(self, colour: int) -> tuple[tuple[int, int], ...]:
+        others = (other for other in range(self.colours) if other != colour)
+        return tuple((other, (colour - other) * self.spacing % self.lap) for other in others)
+
 
 BOARDS = {4: Board(4, 40, 10), 6: Board(6, 48, 8)}
 """The classic ones, by their colours."""
@@ -99,6 +98,19 @@ _BY_OPTIONS = {
     ]
     for stars, board in [(False, plain), (True, replace(plain, shelters=shelters))]
 }
+
+LONGEST_WAY = 1 + max(board.last for board in _BY_OPTIONS.values())
+"""The most fields that a piece passes on any board."""
+
+
+def board_of(rules: Rules, colours: int) -> Board:
+    """The board that these rules name, in the size that has so many colours."""
+    try:
+        return _BY_OPTIONS[rules.board, colours, rules.stars]
+    except KeyError:
+        raise Problem(
+            "There is no {board} board with {count} colours.", board=rules.board, count=colours
+        ) from None
 
 
 def usual_colours(players: int) -> tuple[int, ...]:

@@ -3,14 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from p2pludo.rules.board import YARD, Board, usual_colours
-from p2pludo.rules.moves import Move, Outlook, Piece, Pieces, Reason, moved
+from p2pludo.rules.board import YARD, Board, board_of, usual_colours
+from p2pludo.rules.choices import forbidden, legal, offered
+from p2pludo.rules.moves import Move, Piece, Pieces, Reason, moved, prey_on
+from p2pludo.rules.obstacles import Outlook, holds_stack
 from p2pludo.rules.options import Rules
 from p2pludo.rules.problem import Problem
 from p2pludo.rules.sides import has_partners, objection, seat_of, side_of
 
 TRIES = 3
 SIXES = 2  # that `three_sixes` lets a turn play in a row
+
+_new = tuple.__new__  # with all the fields at hand, this is twice as quick as calling `Game`
 
 
 class Game(NamedTuple):
@@ -64,7 +68,7 @@ class Game(NamedTuple):
 
     @property
     def board(self) -> Board:
-        return Board.of(self.rules, len(self.pieces))
+        return board_of(self.rules, len(self.pieces))
 
     @property
     def colours(self) -> tuple[int, ...]:
@@ -107,8 +111,7 @@ class Game(NamedTuple):
         return seat_of(self.rules, colour)
 
     def outlook(self, colour: int) -> Outlook:
-        rules, pieces = self.rules, self.pieces
-        return Outlook(rules, Board.of(rules, len(pieces)), pieces, colour)
+        return Outlook(self.rules, self.board, self.pieces, colour)
 
     def is_home(self, colour: int) -> bool:
         own = self.pieces[colour]
@@ -120,19 +123,19 @@ class Game(NamedTuple):
 
     def victim(self, move: Move) -> Piece | None:
         """The colour and progress of the piece that `move` would capture."""
-        return self.outlook(self.turn).victim(move)
+        return prey_on(self.board, self.pieces, self.turn, move[1])
 
     def forbidden(self, die: int) -> dict[Move, Reason]:
         """The moves that `die` would make but the rules do not allow, each with the reason."""
         outlook = self.outlook(self.turn)
         if self.is_third_six(die):
-            return dict.fromkeys(outlook.offered(die), Reason.THIRD_SIX)
-        return outlook.forbidden(die)
+            return dict.fromkeys(offered(outlook, die), Reason.THIRD_SIX)
+        return forbidden(outlook, die)
 
     def held_back(self, die: int) -> dict[int, Reason]:
         """For the progress of each piece that may not go forward by `die`, the reason."""
-        forbidden = self.forbidden(die).items()
-        return {source: reason for (source, target), reason in forbidden if source < target}
+        reasons = self.forbidden(die).items()
+        return {source: reason for (source, target), reason in reasons if source < target}
 
     def roll(self, die: int) -> "Game":
         """The position after a roll. If it has no `moves`, the roll lapsed and the next is due."""
@@ -143,48 +146,51 @@ class Game(NamedTuple):
             raise Problem("A move is due, not a roll.")
         if type(die) is not int or not 1 <= die <= 6:
             raise Problem("A die shows 1 to 6, not {die!r}.", die=die)
+        board = board_of(rules, len(pieces))
         if sixes and self.is_third_six(die):
-            return self._next_turn(pieces)
-        if moves := self.outlook(turn).legal(die):
-            return Game(rules, pieces, turn, die, moves, 0, ranking, retired, False, sixes)
+            return self._turn_from(turn + 1, pieces, board)
+        if moves := legal(rules, board, pieces, turn, die):
+            return _new(Game, (rules, pieces, turn, die, moves, 0, ranking, retired, False, sixes))
         if die == 6:
             return self._rolling_again(pieces, die)
         if 0 < attempt < TRIES:
             return Game(rules, pieces, turn, 0, (), attempt + 1, ranking, retired)
-        return self._next_turn(pieces)
+        return self._turn_from(turn + 1, pieces, board)
 
     def play(self, move: Move) -> "Game":
         """The position after one of `moves`."""
-        rules, turn, die = self.rules, self.turn, self.die
+        rules, pieces, turn, die = self.rules, self.pieces, self.turn, self.die
         if move not in self.moves:
             raise Problem("{move!r} is not a legal move here.", move=move)
         source, target = move
-        outlook = self.outlook(turn)
-        victim, home = outlook.victim(move), outlook.board.home
-        pieces = moved(self.pieces if victim else self._penalised(), turn, source, target)
-        if victim:
+        board = board_of(rules, len(pieces))
+        if victim := prey_on(board, pieces, turn, target):
             pieces = moved(pieces, *victim, YARD)
+        elif rules.capture == "penalty":
+            pieces = self._penalised()
+        pieces = moved(pieces, turn, source, target)
 
-        arrives = source < home <= target
-        if arrives and (after := self._replace(pieces=pieces)).is_home(turn):
+        arrives = source < board.home <= target
+        if arrives and min(pieces[turn] or ()) >= board.home:
+            after = self._replace(pieces=pieces)
             if after._all_home(side := self.side(turn)):
                 after = after._replace(ranking=(*self.ranking, side))._settled()
-            return after if after.over else after._next_turn(pieces)
+            return after if after.over else after._turn_from(turn + 1, pieces, board)
         if die == 6 or (victim and rules.capture_bonus) or (arrives and rules.goal_bonus):
             return self._rolling_again(pieces, die)
-        return self._next_turn(pieces)
+        return self._turn_from(turn + 1, pieces, board)
 
     def pass_turn(self) -> "Game":
         """Give up the whole turn, with any extra roll. A missed capture has its usual penalty."""
         if self.over:
             raise Problem("The game is over.")
-        return self._next_turn(self._penalised())
+        return self._turn_from(self.turn + 1, self._penalised(), self.board)
 
     def begun_by(self, colour: int) -> "Game":
         """The same pieces, at the start of `colour`'s turn."""
         if colour not in self.colours or self.is_home(colour):
             raise Problem("Colour {colour!r} is not in the race.", colour=colour)
-        return self._turn_of(colour, self.pieces)
+        return self._turn_from(colour, self.pieces, self.board)
 
     def retire(self, side: int) -> "Game":
         """Take a side off the board: it resigned, or was removed."""
@@ -195,7 +201,7 @@ class Game(NamedTuple):
         if game.over:
             return game
         if self.side(self.turn) == side:
-            return game._next_turn(pieces)
+            return game._turn_from(self.turn + 1, pieces, game.board)
         # With pieces gone, the die that is showing may allow other moves than before.
         return game._replace(die=0, moves=()).roll(self.die) if self.die else game
 
@@ -217,24 +223,20 @@ class Game(NamedTuple):
         return self._replace(die=0, moves=(), attempt=0, ranking=ranking, over=True, sixes=0)
 
     def _rolling_again(self, pieces: Pieces, die: int) -> "Game":
-        sixes = self.sixes + 1 if die == 6 and self.rules.three_sixes else 0
-        return Game(
-            self.rules, pieces, self.turn, 0, (), 0, self.ranking, self.retired, False, sixes
-        )
+        rules, turn, ranking, retired = self.rules, self.turn, self.ranking, self.retired
+        sixes = self.sixes + 1 if die == 6 and rules.three_sixes else 0
+        return _new(Game, (rules, pieces, turn, 0, (), 0, ranking, retired, False, sixes))
 
-    def _next_turn(self, pieces: Pieces) -> "Game":
-        count, home = len(pieces), self.board.home
-        colour = (self.turn + 1) % count
-        while (own := pieces[colour]) is None or own[0] >= home:
-            colour = (colour + 1) % count
-        return self._turn_of(colour, pieces)
-
-    def _turn_of(self, colour: int, pieces: Pieces) -> "Game":
-        attempt = 0
-        if self.rules.three_tries:
-            out = tuple(progress for progress in pieces[colour] or () if progress != YARD)
-            attempt = int(out == self.board.at_far_end(len(out)))
-        return Game(self.rules, pieces, colour, 0, (), attempt, self.ranking, self.retired)
+    def _turn_from(self, colour: int, pieces: Pieces, board: Board) -> "Game":
+        """The turn of `colour`, or else of the next that has a piece to bring home."""
+        colour %= board.colours
+        while (own := pieces[colour]) is None or own[0] >= board.home:
+            colour = (colour + 1) % board.colours
+        rules, ranking, retired, attempt = self.rules, self.ranking, self.retired, 0
+        if rules.three_tries:
+            out = tuple(progress for progress in own if progress != YARD)
+            attempt = int(out == board.at_far_end(len(out)))
+        return _new(Game, (rules, pieces, colour, 0, (), attempt, ranking, retired, False, 0))
 
 
 def _check_position(game: Game) -> None:
@@ -255,8 +257,7 @@ def _check_position(game: Game) -> None:
             raise Problem(
                 "A colour has {n} pieces, each at -1 to {last}.", n=rules.pieces, last=board.last
             )
-        outlook = game.outlook(colour)
         for progress in set(own) - {YARD}:
-            is_doubled = own.count(progress) > 1 and not outlook.holds_stack(progress)
-            if is_doubled or outlook.victim(Move(YARD, progress)):
+            is_doubled = own.count(progress) > 1 and not holds_stack(rules, board, progress)
+            if is_doubled or prey_on(board, game.pieces, colour, progress):
                 raise Problem("Two pieces cannot share a field.")

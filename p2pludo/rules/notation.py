@@ -7,7 +7,7 @@ its progress on the track, or a letter from `a` on its own fields; `-` is an emp
 follow, where they apply, `die=`, `try=`, `sixes=`, `ranking=` and `retired=`.
 """
 
-from p2pludo.rules.board import COLOURS, YARD, Board
+from p2pludo.rules.board import COLOURS, YARD, Board, board_of
 from p2pludo.rules.game import SIXES, TRIES, Game
 from p2pludo.rules.options import PRESETS, Rules
 from p2pludo.rules.problem import Problem
@@ -49,7 +49,7 @@ def _read(words: list[str]) -> Game:
     preset, *changes = rule_word.split(",")
     rules = Rules.preset(preset, **dict(change.split("=") for change in changes))
     groups = piece_word.split("/")
-    board = Board.of(rules, len(groups))
+    board = board_of(rules, len(groups))
     extras = dict(word.split("=") for word in rest)
     die, attempt, sixes = (int(extras.pop(name, 0)) for name in ("die", "try", "sixes"))
     ranking, retired = (_read_colours(extras.pop(name, "")) for name in ("ranking", "retired"))

@@ -5,6 +5,7 @@ from collections import Counter
 from p2pludo.protocol.views import TableView
 from p2pludo.rules import YARD, Game, Move
 from p2pludo.rules.bag import FACES
+from p2pludo.rules.choices import legal
 from p2pludo.rules.moves import moved
 from p2pludo.ui.words.field_numbers import FieldNumbers
 from p2pludo.ui.words.language import _
@@ -76,9 +77,9 @@ def _hunters(game: Game, progress: int) -> str:
 
 def _captures(game: Game, colour: int) -> list[tuple[int, tuple[int, int]]]:
     """Each capture that a colour could make with one roll: from where, and of which piece."""
-    outlook = game.outlook(colour)
-    moves = (move for die in FACES for move in outlook.legal(die))
-    return [(move.source, victim) for move in moves if (victim := outlook.victim(move))]
+    turn = game._replace(turn=colour)
+    moves = (move for die in FACES for move in legal(*game.outlook(colour), die))
+    return [(move.source, victim) for move in moves if (victim := turn.victim(move))]
 
 
 def _shelters(game: Game) -> list[str]:
