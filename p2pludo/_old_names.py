@@ -82,6 +82,7 @@ RENAMED = {
     "protocol.table.turns": "Turns() LONGEST_HOLD>protocol.timeouts:LONGEST_HOLD",
     "protocol.table.view_change": "Council>ViewChange ViewChange()",
     "protocol.wire.claims": "Consent>CharterSignature",
+    "protocol.wire.codec": "frozen>protocol.wire.records:frozen T>protocol.wire.records:T",
     "rules.board": "Board.__getitem__>_old_names:board_item Board.__len__>_old_names:board_length "
     "Board._asdict>_old_names:board_as_dict Board._replace>_old_names:board_replaced",
     "rules.moves": "judge>_old_names:judge occupant>_old_names:occupant",

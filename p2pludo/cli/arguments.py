@@ -33,7 +33,8 @@ class _Parser(Parser):
 def read(words: Sequence[str]) -> argparse.Namespace:
     """Exits, as argparse does, after a mistake or once it has printed the help."""
     with _argparse_translated():
-        args = build().parse_args(loose_words.mended(words))
+        words = loose_words.mended(words)
+        args = build(words).parse_args(words)
         if "topic" in args:
             build().parse_args([args.topic, "--help"] if args.topic else ["--help"])
     if args.command == "export" and not args.format:
@@ -202,7 +203,8 @@ def _json(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help=_("one JSON object per line"))
 
 
-def build() -> Parser:
+def build(words: Sequence[str] | None = None) -> Parser:
+    """Given the `words` that it is to parse, it spares itself the flags of other commands."""
     parser = _Parser(
         prog="p2pludo",
         description=_("Ludo for 2 to 6 players, peer to peer, with dice that nobody can rig."),
@@ -224,8 +226,9 @@ def build() -> Parser:
     ) -> Parser:
         epilog = _("example: p2pludo {arguments}", arguments=f"{name} {example}")
         sub = commands.add_parser(name, help=does, description=does, epilog=epilog, **more)
-        for group in (*groups, _language):
-            group(sub)
+        if words is None or {name, *more.get("aliases", ())}.intersection(words):
+            for group in (*groups, _language):
+                group(sub)
         return sub
 
     _games(command)

@@ -5,7 +5,7 @@ from argparse import Namespace
 from contextlib import suppress
 from importlib import import_module
 
-from p2pludo.cli import arguments, defaults, terminal
+from p2pludo.cli import arguments, defaults, loading, terminal
 
 GAMES = ("play", "host", "join", "watch", "resume")
 
@@ -42,6 +42,7 @@ def _offer_menu(args: Namespace) -> int:
 
 
 def _run_alone(args: Namespace) -> int:
-    module = import_module(f"p2pludo.cli.{'game' if args.command in GAMES else args.command}")
+    with loading.uncollected():
+        module = import_module(f"p2pludo.cli.{'game' if args.command in GAMES else args.command}")
     status: int = module.run(args)
     return status

@@ -7,11 +7,9 @@ from functools import partial
 
 import trio
 
-from p2pludo.cli import terminal
+from p2pludo.cli import loading, terminal
 from p2pludo.cli.options import PACE
 from p2pludo.session.session import Session
-from p2pludo.ui.screens.jsonlines import JsonLines
-from p2pludo.ui.screens.plain import Plain, Spoken
 from p2pludo.ui.screens.screen import Screen
 from p2pludo.ui.words.language import _
 from p2pludo.ui.words.text import printable
@@ -39,16 +37,27 @@ def is_full(args: Namespace) -> bool:
 
 def run(args: Namespace, main: Main) -> None:
     if is_full(args):
-        from p2pludo.ui.screens.full.game import FullScreen
+        with loading.uncollected():
+            from p2pludo.ui.screens.full.game import FullScreen
 
         run_in_terminal(partial(_attend, main, partial(FullScreen, bell=args.bell)))
     elif args.ui != "json" and terminal.is_capable() and not (args.screen_reader or args.autoplay):
-        from p2pludo.ui.screens.repl import Repl
+        with loading.uncollected():
+            from p2pludo.ui.screens.repl import Repl
 
         run_in_terminal(partial(_attend, main, partial(Repl, bell=args.bell)))
     else:
-        screen = JsonLines if args.ui == "json" else Spoken if args.screen_reader else Plain
-        trio.run(main, screen, restrict_keyboard_interrupt_to_checkpoints=True)
+        trio.run(main, _without_prompt(args), restrict_keyboard_interrupt_to_checkpoints=True)
+
+
+def _without_prompt(args: Namespace) -> ScreenFactory:
+    if args.ui == "json":
+        from p2pludo.ui.screens.jsonlines import JsonLines
+
+        return JsonLines
+    from p2pludo.ui.screens.plain import Plain, Spoken
+
+    return Spoken if args.screen_reader else Plain
 
 
 def run_in_terminal(main: Callable[[], Awaitable[None]]) -> None:

@@ -15,9 +15,10 @@ from p2pludo.net.codes import password
 from p2pludo.net.compressed_link import CompressedLink
 from p2pludo.net.link import Frames, Link, decrypt, foreign_bytes, relay_of
 from p2pludo.protocol.wire import crypto, versions
-from p2pludo.protocol.wire.codec import decode, encode, frozen
+from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.crypto import Identity, Key, Signature
 from p2pludo.protocol.wire.errors import Malformed
+from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Problem
 
 MAGIC = b"p2pludo"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from p2pludo.net.address import Address, number_of
 from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.protocol.events import Event
-from p2pludo.protocol.wire.codec import frozen
+from p2pludo.protocol.wire.records import frozen
 
 
 class Reach(Enum):

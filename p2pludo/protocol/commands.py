@@ -2,7 +2,7 @@
 
 import re
 
-from p2pludo.protocol.wire.codec import frozen
+from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Problem
 
 LONGEST_PACE = 3600

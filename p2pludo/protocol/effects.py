@@ -2,9 +2,9 @@
 
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.codec import frozen
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.messages import Message, Record
+from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Problem
 
 

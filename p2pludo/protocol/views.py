@@ -3,8 +3,8 @@
 from p2pludo.protocol.events import Choice, Confirm, KickWanted, LobbyView
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import Seat, Settings
-from p2pludo.protocol.wire.codec import frozen
 from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.records import frozen
 
 
 @frozen

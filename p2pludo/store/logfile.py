@@ -12,9 +12,10 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Seals, Step
-from p2pludo.protocol.wire.codec import decode, encode, frozen
+from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
+from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Problem
 from p2pludo.store import disk
 

@@ -2,7 +2,7 @@
 
 from p2pludo.net.address import Address
 from p2pludo.protocol.events import Event
-from p2pludo.protocol.wire.codec import frozen
+from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Problem
 
 

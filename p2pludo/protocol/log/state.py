@@ -10,7 +10,7 @@ from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Charter, Seat
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.messages import Tip
-from p2pludo.rules import Bag, Game
+from p2pludo.rules import Bag, Game, sides
 
 Moment = tuple[int, Seat, Game]
 """A point in the game itself: the roll's number, whose turn it is, and the position."""
@@ -48,10 +48,12 @@ class State(NamedTuple):
     @property
     def seat(self) -> Seat:
         """Whose turn it is."""
-        for colour, die in self.roll_off.items():
-            if not die:
-                return self.seating.seat(colour)
-        return self.seat_of(self.game.turn)
+        if self.roll_off:
+            for colour, die in self.roll_off.items():
+                if not die:
+                    return self.seating.seat(colour)
+        game = self.game
+        return self.seating.seat(sides.seat_of(game.rules, game.turn))
 
     @property
     def bag(self) -> Bag:
@@ -65,8 +67,7 @@ class State(NamedTuple):
         A keeper who has dropped out of the bot's rolls leaves the last share to one who has not.
         """
         if self.roll:
-            seat, misses = self.seat, self.arrears.misses
-            return seat.key or min(self.contributors, key=lambda k: misses.get((k, seat.colour), 0))
+            return self.seat.key or self._steadiest_contributor()
         if self.game.moves:
             return self.seat.key or self.seating.present[0]
         return None
@@ -74,13 +75,15 @@ class State(NamedTuple):
     @property
     def contributors(self) -> tuple[Key, ...]:
         """Who owes a share of the open roll, the roller included."""
-        return tuple(filter(self.is_contributor, self.seating.present))
+        committed = self.roll.commitments if self.roll else ()
+        return tuple([key for key in self.seating.present if key in committed])
 
     @property
     def owing(self) -> tuple[Key, ...]:
         """The authors of the next step, in order."""
-        actor = self.actor
-        return (*[key for key in self.contributors if key != actor], actor) if actor else ()
+        if not (actor := self.actor):
+            return ()
+        return (*filter(actor.__ne__, self.contributors), actor) if self.roll else (actor,)
 
     @property
     def is_choice(self) -> bool:
@@ -159,3 +162,7 @@ class State(NamedTuple):
         """Everyone at these players' keyboards, in seat order."""
         wanted = set(keys)
         return tuple(seat.name for seat in self.charter.seats if seat.key in wanted)
+
+    def _steadiest_contributor(self) -> Key:
+        colour, misses = self.seat.colour, self.arrears.misses
+        return min(self.contributors, key=lambda key: misses.get((key, colour), 0))

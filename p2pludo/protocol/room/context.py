@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from p2pludo.protocol.effects import Drop, Effect, Send
 from p2pludo.protocol.room.clock import Clock
 from p2pludo.protocol.timeouts import LINK_SILENCE
-from p2pludo.protocol.wire.codec import frozen
 from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.protocol.wire.messages import Message, Refusal, Status
+from p2pludo.protocol.wire.records import frozen
 
 OWN_BOT = "own"
 """In place of a level: the bot is outside the node. It is asked, and answers, as a person does."""

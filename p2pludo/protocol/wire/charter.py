@@ -5,9 +5,10 @@ from typing import Annotated, Any, ClassVar
 
 from p2pludo.bots import LEVELS
 from p2pludo.protocol.wire import crypto, rule_records, versions
-from p2pludo.protocol.wire.codec import Reader, Size, building, decode, fields_reader, frozen
+from p2pludo.protocol.wire.codec import Reader, Size, building, decode, fields_reader
 from p2pludo.protocol.wire.crypto import Hash, Key, Signature
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
+from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import COLOURS, Game, Problem, Rules
 from p2pludo.rules.board import MAX_SEATS
 from p2pludo.rules.options import OPTIONS, read_option, read_value

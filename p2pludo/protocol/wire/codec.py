@@ -13,35 +13,19 @@ import itertools
 import operator
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import (
-    Annotated,
-    Any,
-    Literal,
-    NamedTuple,
-    TypeVar,
-    dataclass_transform,
-    get_args,
-    get_origin,
-)
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 import msgpack
 
 from p2pludo.protocol.wire.errors import Malformed
 from p2pludo.rules import Problem
 
-T = TypeVar("T")
 Reader = Callable[[Any], Any]
 
 MAX_BYTES = 1 << 20
 MAX_ITEMS = 256
 MAX_ARRAYS = 4096
 MAX_INTEGER = (1 << 53) - 1
-
-
-@dataclass_transform(frozen_default=True)
-def frozen(cls: type[T]) -> type[T]:
-    """Make a class an immutable record."""
-    return dataclasses.dataclass(frozen=True, slots=True)(cls)
 
 
 class Size(NamedTuple):
@@ -111,12 +95,20 @@ def reader(schema: Any) -> Reader:
 
 
 def _as_array(record: Any) -> object:
-    if hasattr(record, "to_wire"):
-        return record.to_wire()
-    values = [getattr(record, name) for name in record.__match_args__]
-    if hasattr(record, "added") and values[-1] is None:
-        values.pop()
-    return [record.kind, *values] if hasattr(record, "kind") else values
+    return _writer(record.__class__)(record)
+
+
+@cache
+def _writer(cls: Any) -> Callable[[Any], Any]:
+    if hasattr(cls, "to_wire"):
+        return operator.methodcaller("to_wire")
+    names = ["kind"] * hasattr(cls, "kind") + [*cls.__match_args__]
+    if len(names) == 1:  # `attrgetter` would give the bare value
+        return lambda record: (getattr(record, names[0]),)
+    values = operator.attrgetter(*names)
+    if hasattr(cls, "added"):
+        return lambda record: found[:-1] if (found := values(record))[-1] is None else found
+    return values
 
 
 _packer = msgpack.Packer(default=_as_array)

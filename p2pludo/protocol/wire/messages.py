@@ -4,8 +4,9 @@ from typing import Annotated, ClassVar, Literal
 
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Claim, Seals, Step
-from p2pludo.protocol.wire.codec import MAX_ITEMS, Size, frozen
+from p2pludo.protocol.wire.codec import MAX_ITEMS, Size
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash
+from p2pludo.protocol.wire.records import frozen
 from p2pludo.protocol.wire.statement import Statement
 
 MAX_STEPS = 30  # so many of the largest steps still fit one message

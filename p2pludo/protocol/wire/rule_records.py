@@ -4,8 +4,9 @@ from dataclasses import asdict, astuple
 from typing import Annotated, Any, Literal
 
 from p2pludo.protocol.wire import versions
-from p2pludo.protocol.wire.codec import Size, frozen, reader
+from p2pludo.protocol.wire.codec import Size, reader
 from p2pludo.protocol.wire.errors import Malformed, TooNew
+from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Problem, Rules
 from p2pludo.rules.options import PRESETS, read_option, read_value
 
@@ -59,7 +60,8 @@ def _read_named(raw: tuple[Any, ...]) -> Rules:
     options = {}
     for name, value in map(astuple, reader(tuple[NamedOption, ...])(raw)):
         try:
-            options[read_option(name)] = read_value(read_option(name), value)
+            option = read_option(name)
+            options[option] = read_value(option, value)
         except Problem:
             raise TooNew(
                 "This game needs a newer p2pludo, for the rule {rule!r}. Upgrade, and try again.",

@@ -2,7 +2,7 @@
 
 import json
 
-from p2pludo.protocol.events import Event
+from p2pludo.protocol.events import Event, Over, Started
 from p2pludo.ui.input import stdin
 from p2pludo.ui.input.parser import Query
 from p2pludo.ui.screens.screen import Screen
@@ -10,12 +10,13 @@ from p2pludo.ui.words.json_records import JsonObject, record_of
 
 
 def write(record: JsonObject) -> None:
-    print(json.dumps(record), flush=True)
+    print(json.dumps(record) + "\n", end="", flush=True)  # one write, also if it is unbuffered
 
 
 class JsonLines(Screen):
     def show(self, event: Event) -> None:
-        write(record_of(event, self.session.look().log))
+        names_log = isinstance(event, Started | Over)  # the others are spared a snapshot
+        write(record_of(event, self.session.look().log if names_log else None))
 
     def answer(self, query: Query, lines: list[str]) -> None:
         write({"event": query.value, "lines": lines})

@@ -55,6 +55,7 @@ class TerminalApp:
         self.app: Application[None] = Application(
             self._layout(buffer),
             palette.style(depth),
+            include_default_pygments_style=False,
             key_bindings=merge_key_bindings([keys, _ways_out(buffer)]),
             full_screen=True,
             # While the program has the mouse, the terminal does not select text with it.

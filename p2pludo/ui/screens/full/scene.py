@@ -1,13 +1,13 @@
 """All that the full screen shows at one moment. Equal scenes give equal pictures."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from p2pludo.protocol.events import Choice, Event, Moved, Rolled
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Move
 from p2pludo.ui.drawing.marks import Marks
 from p2pludo.ui.pages.winning import Winners
@@ -23,7 +23,7 @@ class Sheet(NamedTuple):
     page: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Scene:
     view: View | None = None
     ledger: Ledger | None = None  # of which the view shows one step
