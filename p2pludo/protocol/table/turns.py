@@ -97,7 +97,7 @@ class Turns:
             return False
         if state.game.over:
             claim = None if any(seal.author == me for seal in self._builder.seals()) else Seal()
-        elif me in state.owing and not self._signer.has_acted:
+        elif not self._signer.has_acted and me in state.owing:
             claim = self._share(state) if state.roll else self._decision(state)
             if claim is None:
                 self._set_alarm(state)
