@@ -4,7 +4,7 @@ from argparse import Namespace
 from contextlib import ExitStack
 
 from p2pludo.bots import read_level
-from p2pludo.cli import debugging, names, relays, resuming, sitting, terminal
+from p2pludo.cli import debugging, loading, names, relays, resuming, sitting, terminal
 from p2pludo.cli.options import Usage, as_usage, given_code, rules_of, usual_bots
 from p2pludo.cli.sitting import Sitting
 from p2pludo.net import codes, word_invitation
@@ -28,7 +28,8 @@ def _run(args: Namespace) -> int:
     _read_autoplay(args)
     sitting.check_log(args)
     if args.command in ("join", "watch"):
-        from p2pludo.cli import visiting
+        with loading.uncollected():
+            from p2pludo.cli import visiting
 
         visiting.run(args)
     else:

@@ -33,8 +33,8 @@ def prepare(args: Namespace, held: ExitStack) -> Sitting:
         given, candidates = None, unsigned
     elif args.file:
         path = find_log(args.file)
-        given = _given_log(path)
-        candidates = _seats_in(given, path)
+        given = _given_log(path, saved)
+        candidates = _seats_in(given, path, saved)
     else:
         given, candidates = None, sorted((b for b in saved if b.resumable), key=_never_began)
     bookmark = _reserved(held, [b for b in candidates if _goes_by(b, args.name)])
@@ -58,9 +58,11 @@ def _with_flags(
     saved: Whereabouts, args: Namespace, charter: SignedCharter, typed: tuple[Address, ...]
 ) -> Whereabouts:
     """A game that began on one network can go on through relays, if all ask for them."""
-    from p2pludo.cli import seeking  # which a game at one keyboard need not load
+    code = saved.code
+    if args.code:
+        from p2pludo.cli import seeking  # which a game at one keyboard need not load
 
-    code = seeking.code_meant(args.code, saved.code, typed) if args.code else saved.code
+        code = seeking.code_meant(args.code, saved.code, typed)
     through = relays.chosen(args, saved.relays)
     relays.check_code(through, code)
     secret = doors.secret_of_game(charter.game)
@@ -89,9 +91,9 @@ def _reserved(held: ExitStack, candidates: list[Bookmark]) -> Bookmark:
     raise Problem("Another p2pludo on this machine is playing that seat.")
 
 
-def _given_log(path: Path) -> Ledger:
+def _given_log(path: Path, saved: list[Bookmark]) -> Ledger:
     """The log that was named. One's own may be damaged, for it is made again from the journal."""
-    for bookmark in game_list.read().games:
+    for bookmark in saved:
         if Path(bookmark.log) == path.absolute() and (
             charter := journal.charter_in(bookmark.journal)
         ):
@@ -99,10 +101,10 @@ def _given_log(path: Path) -> Ledger:
     return logfile.read(path).valid()
 
 
-def _seats_in(ledger: Ledger, path: Path) -> list[Bookmark]:
+def _seats_in(ledger: Ledger, path: Path, listed: list[Bookmark]) -> list[Bookmark]:
     """This data folder's seats in the game. If `path` is one seat's own log, only that seat."""
     game, players = ledger.state.id.hex(), ledger.state.charter.keys
-    saved = [b for b in game_list.read().games if b.game == game and b.name]
+    saved = [b for b in listed if b.game == game and b.name]
     own = [bookmark for bookmark in saved if Path(bookmark.log) == path.absolute()]
     if own and (own[0].resumable or not any(bookmark.resumable for bookmark in saved)):
         return own

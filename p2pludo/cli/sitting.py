@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from p2pludo.bots.analysis import Analysis
-from p2pludo.cli import habits, latecomers, screens, terminal
+from p2pludo.cli import habits, latecomers, loading, screens, terminal
 from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
 from p2pludo.protocol.commands import Ready
@@ -119,7 +119,8 @@ def _peer(args: Namespace, sitting: Sitting) -> Peer:
     )
     network = None
     if sitting.whereabouts:
-        from p2pludo.cli import listening  # slow to import, and not needed at one keyboard
+        with loading.uncollected():  # it is slow to import, and not needed at one keyboard
+            from p2pludo.cli import listening
 
         typed = sitting.start.at if isinstance(sitting.start, Resumption) else ()
         network = listening.network(args, sitting.identity, sitting.whereabouts, typed)

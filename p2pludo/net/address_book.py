@@ -1,5 +1,6 @@
 """Whom to dial. Only addresses that were typed, or that a seated player signed for itself."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
@@ -25,7 +26,8 @@ class AddressBook:
         self._best = {key: addresses[0] for key, addresses in self._signed.items() if addresses}
         self._answered: dict[Address, Key] = {}  # who was there last, in this run
         self._tried: defaultdict[Key, set[Address]] = defaultdict(set)
-        self._missing_since: dict[Key, float] = {}
+        # Whoever resumes calls at once. The others may have given up, or be between two calls.
+        self._missing_since = dict.fromkeys(self._best, -math.inf)
 
     def saved(self) -> dict[str, list[str]]:
         return {key.hex(): list(map(str, self._of(key))) for key in {**self._signed, **self._best}}

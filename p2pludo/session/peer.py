@@ -311,7 +311,7 @@ class Peer(Session):
         self._winners = bookmark.earlier_winners = bookmark.earlier_winners or self._winners
         self._remember()
         self.node.begin(charter, self.saved.journal.records)
-        self.node.merge(self.saved.logged())
+        self.node.merge(self.saved.logged(self.node.ledger))
         _log.info("Game %s is open at step %d.", charter.game.hex()[:8], self.steps())
 
     def _remember(self) -> None:

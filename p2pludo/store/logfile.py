@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, ClassVar, NamedTuple
 
 from p2pludo.bots.course import Progress, unwatched
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.ledger import Entry, Ledger
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Seals, Step
@@ -95,6 +95,16 @@ def holds_game(path: Path, charter: SignedCharter) -> bool:
         return beginning.startswith(file.read(len(beginning)))
 
 
+def adds_nothing(path: Path, ledger: Ledger) -> bool:
+    """Whether a file is this very log, or its beginning. That is quicker to see than to `read`."""
+    whole = b"".join(_entry_frame(ledger, entry) for entry in ledger.entries)
+    try:
+        with path.open("rb") as file:
+            return whole.startswith(file.read(len(whole) + 1))
+    except OSError as error:
+        raise disk.unreadable(path, error) from None
+
+
 class LogWriter:
     """Keeps a file equal to a ledger. It need not sync as it goes, for the journal does."""
 
@@ -122,7 +132,7 @@ class LogWriter:
         end = start = written[-1][1] if written else 0
         frames = []
         for entry in ledger.entries[len(written) :]:
-            frames.append(_frame(_Step(entry.step)) if entry.step else _beginning(ledger.charter))
+            frames.append(_entry_frame(ledger, entry))
             end += len(frames[-1])
             written.append((entry.state.head, end))
         if ledger.finished:
@@ -146,6 +156,10 @@ class LogWriter:
 
 def _beginning(charter: SignedCharter) -> bytes:
     return MAGIC + bytes([charter.terms.version]) + _frame(charter)
+
+
+def _entry_frame(ledger: Ledger, entry: Entry) -> bytes:
+    return _frame(_Step(entry.step)) if entry.step else _beginning(ledger.charter)
 
 
 def _frame(record: SignedCharter | _Step | _End) -> bytes:

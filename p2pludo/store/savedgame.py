@@ -46,9 +46,14 @@ class SavedGame:
             self._saved: Bookmark | None = None
             self._held = held.pop_all()
 
-    def logged(self) -> Iterator[Steps]:
-        """What the log already holds. It is ahead of the journal only if that has lost its end."""
-        ledger = logfile.read(self.log.path).ledger if disk.is_file(self.log.path) else None
+    def logged(self, known: Ledger | None = None) -> Iterator[Steps]:
+        """What the log already holds, unless all of it is `known`.
+
+        It is ahead of the journal only if that has lost its end.
+        """
+        path = self.log.path
+        has_news = disk.is_file(path) and not (known and logfile.adds_nothing(path, known))
+        ledger = logfile.read(path).ledger if has_news else None
         return ledger.parts(0) if ledger else iter(())
 
     def remember(self, whereabouts: Whereabouts | None) -> None:

@@ -1,11 +1,13 @@
 """A grid of cells on which the points of a board's layout have their place."""
 
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 from p2pludo.ui.drawing.layout import RADIUS, SQUARES, Point
 from p2pludo.ui.drawing.spans import PLAIN, Line, Span, cells, steady
+from p2pludo.ui.words.text import manner
 
 
 class Scale(NamedTuple):
@@ -91,18 +93,19 @@ class Canvas:
             self.write(way[len(way) // 2], style, arrow(one, other))
 
     def lines(self) -> list[Line]:
-        return [
-            [
-                (style, steady("".join(map(itemgetter(1), run))))
-                for style, run in groupby(row, itemgetter(0))
-            ]
-            for row in self._rows
-        ]
+        return [list(_joined(tuple(row), manner())) for row in self._rows]
 
     def _between(self, one: Point, other: Point) -> list[Point]:
         (x1, y1), (x2, y2) = self.cell(one), self.cell(other)
         steps = abs(y2 - y1) or abs(x2 - x1)
         return [(x1 + (x2 - x1) * n // steps, y1 + (y2 - y1) * n // steps) for n in range(1, steps)]
+
+
+@lru_cache(maxsize=256)
+def _joined(row: tuple[Span, ...], _manner: object) -> Line:
+    """Cells as spans. Most rows of a board are as they were at the last redraw."""
+    runs = groupby(row, itemgetter(0))
+    return [(style, steady("".join(map(itemgetter(1), run)))) for style, run in runs]
 
 
 def arrow(one: Point, other: Point) -> str:

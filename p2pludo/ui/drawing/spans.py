@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from wcwidth import wcwidth
-
 from p2pludo.ui.words.text import printable
 
 Span = tuple[str, str]  # a style, as prompt-toolkit spells it, and a text
@@ -42,7 +40,8 @@ def moves_in(style: str) -> set[int]:
 
 def steady(text: str) -> str:
     """Harmless text whose width is certain."""
-    return printable(text).translate(_STEADY)
+    text = printable(text)
+    return text if text.isascii() else text.translate(_STEADY)
 
 
 def width(text: str) -> int:
@@ -64,6 +63,13 @@ def cells(text: str) -> list[str]:
 
 def length(line: Line) -> int:
     return sum(width(text) for _style, text in line)
+
+
+def style_at(line: Line, cell: int) -> str:
+    for style, text in line:
+        if (cell := cell - width(text)) < 0:
+            return style
+    return PLAIN
 
 
 def padded(text: str, room: int) -> str:
@@ -115,4 +121,6 @@ def _head(text: str, room: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _width_of(character: str) -> int:
+    from wcwidth import wcwidth  # slow to import, and scripts seldom need it
+
     return max(wcwidth(character), 0)

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-from p2pludo.ui.words.language import _
+from p2pludo.ui.words.language import _, spoken_now
 
 _UNSAFE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}  # controls, direction overrides, line breaks
 _JOINERS = "\u200c\u200d"  # part of Persian and Indic spelling, and of many emoji
@@ -35,6 +35,11 @@ def printable(line: str) -> str:
 def keep_to_ascii(wanted: bool) -> None:
     global _ascii_only
     _ascii_only = wanted
+
+
+def manner() -> tuple[str, bool]:
+    """All that decides how a text comes out. Whatever remembers texts has this in its key."""
+    return spoken_now(), _ascii_only
 
 
 def in_ascii(line: str) -> str:

@@ -114,7 +114,7 @@ class TerminalApp:
     def _layout(self, buffer: Buffer) -> Layout:
         above = Surface(
             lambda width, height: picture(self._drawn, width, height + BELOW),
-            Dimension(),
+            lambda rows: Dimension.exact(max(rows - BELOW, 0)),
             self._clicked,
         )
         prompt = BufferControl(buffer, input_processors=[BeforeInput([(BOLD, "> ")])])

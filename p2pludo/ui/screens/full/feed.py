@@ -1,6 +1,7 @@
 """What has just happened, and what was said. The latest is at the bottom."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from p2pludo.protocol.events import Event, Moved, Rolled
 from p2pludo.protocol.views import TableView
@@ -9,6 +10,7 @@ from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, paragraph, solid
 from p2pludo.ui.screens.full.scene import RECENT, Scene
 from p2pludo.ui.words import rulebook, wording
 from p2pludo.ui.words.listener import Listener
+from p2pludo.ui.words.text import manner
 
 
 def feed(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
@@ -43,21 +45,27 @@ def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
     """The latest first."""
     colours = {seat.name: seat.colour for seat in view.seats}
     own = {seat.name for seat in view.seats if seat.key and seat.key == view.me}
-    listener, later = Listener.at(view), None
+    listener, now, later = Listener.at(view), manner(), None
     for event in scene.recent(scene.told):
-        if not _goes_without_saying(event, later, own) and (
-            text := wording.sentence(event, listener)
-        ):
-            colour = colours.get(getattr(event, "player", ""))
-            if isinstance(event, Moved | Rolled) and event.game:
-                colour = event.game.turn
-            sign = (PLAIN, "!") if colour is None else (solid(colour), marks.letter(colour))
-            yield paragraph(
-                text, width, PLAIN if _is_routine(event) else BOLD, [sign, (PLAIN, " ")]
-            )
+        colour = colours.get(getattr(event, "player", ""))
+        if not _goes_without_saying(event, later, own):
+            yield _entry(event, colour, listener, width, now)
         later = event
     if view.state.length < RECENT:
         yield paragraph(rulebook.aim(view.settings.rules), width)
+
+
+@lru_cache(maxsize=2 * RECENT)
+def _entry(
+    event: Event, colour: int | None, listener: Listener, width: int, _manner: object
+) -> list[Line]:
+    """It is remembered, because each redraw tells all but the latest events again."""
+    if not (text := wording.sentence(event, listener)):
+        return []
+    if isinstance(event, Moved | Rolled) and event.game:
+        colour = event.game.turn
+    sign = (PLAIN, "!") if colour is None else (solid(colour), marks.letter(colour))
+    return paragraph(text, width, PLAIN if _is_routine(event) else BOLD, [sign, (PLAIN, " ")])
 
 
 def _is_routine(event: Event) -> bool:
