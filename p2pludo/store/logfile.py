@@ -97,10 +97,10 @@ def holds_game(path: Path, charter: SignedCharter) -> bool:
 
 def adds_nothing(path: Path, ledger: Ledger) -> bool:
     """Whether a file is this very log, or its beginning. That is quicker to see than to `read`."""
-    whole = b"".join(_entry_frame(ledger, entry) for entry in ledger.entries)
+    frames = (_entry_frame(ledger, entry) for entry in ledger.entries)
     try:
         with path.open("rb") as file:
-            return whole.startswith(file.read(len(whole) + 1))
+            return all(f.startswith(file.read(len(f))) for f in frames) and not file.read(1)
     except OSError as error:
         raise disk.unreadable(path, error) from None
 
@@ -129,20 +129,17 @@ class LogWriter:
         while written and not ledger.at(written[-1][0]):
             written.pop()
             leftovers = True
-        end = start = written[-1][1] if written else 0
-        frames = []
-        for entry in ledger.entries[len(written) :]:
-            frames.append(_entry_frame(ledger, entry))
-            end += len(frames[-1])
-            written.append((entry.state.head, end))
-        if ledger.finished:
-            frames.append(_frame(_End(ledger.seals)))
+        end = written[-1][1] if written else 0
         with disk.writing(self.path):
-            file.seek(start)
-            disk.write_all(file, b"".join(frames))
+            file.seek(end)
+            for entry in ledger.entries[len(written) :]:  # one at a time, to spare memory
+                end += self._write(_entry_frame(ledger, entry))
+                written.append((entry.state.head, end))
+            if ledger.finished:
+                end += self._write(_frame(_End(ledger.seals)))
             if leftovers and disk.is_file(self.path):
                 file.truncate()
-        self._size = start + sum(map(len, frames))
+        self._size = end
 
     def sync(self) -> None:
         if disk.is_file(self.path):
@@ -152,6 +149,10 @@ class LogWriter:
 
     def close(self) -> None:
         self._file.close()
+
+    def _write(self, frame: bytes) -> int:
+        disk.write_all(self._file, frame)
+        return len(frame)
 
 
 def _beginning(charter: SignedCharter) -> bytes:

@@ -20,7 +20,9 @@ def test_each_help_has_an_example_that_parses(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         arguments.build().parse_args([command, "--help"])
     example = capsys.readouterr().out.partition("example: p2pludo ")[2].partition(">")[0]
-    assert arguments.build().parse_args(shlex.split(example)).command == command
+    words = shlex.split(example)
+    assert arguments.build().parse_args(words).command == command
+    assert arguments.build(words).parse_args(words) == arguments.build().parse_args(words)
 
 
 def test_version():

@@ -59,3 +59,10 @@ def test_a_typed_name_for_this_machine_is_remembered_as_its_number():
     book = AddressBook(ME, {}, [Address("localhost", 1)])
     book.reached(Address("localhost", 1), BOB, HERE)
     assert (book.typed, wanted(book)) == ([], ["127.0.0.1:1"])
+
+
+def test_the_higher_key_waits_for_the_other_to_call_unless_it_has_just_resumed():
+    book = AddressBook(BOB, {})
+    book.learn({ANN: ("192.0.2.9:1",)}, {ME: FAR})
+    assert [list(book.wanted([ANN], [ME], now)) for now in (0, 1)] == [[], [ANN]]
+    assert list(AddressBook(BOB, book.saved()).wanted([ANN], [ME], 0)) == [ANN]

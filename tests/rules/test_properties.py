@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from p2pludo import Game, Rules
 from p2pludo.rules import Bag, notation
+from p2pludo.rules.choices import legal, offered
 from p2pludo.rules.options import BASIC_OPTIONS, OPTIONS, values_of
 from p2pludo.rules.sides import table_sizes
 from tests.rules.any_rules import any_opening
@@ -106,3 +107,16 @@ def test_balanced_dice_keep_their_bound():
         dice.append(die)
     assert {tuple(sorted(dice[i : i + 12])) for i in range(0, len(dice), 12)} == {bag.faces}
     assert max(map(len, "".join(map(str, dice)).split("6"))) == 20
+
+
+def test_the_quick_way_to_the_legal_moves_misses_no_obstacle():
+    """Each option is tried alone, as another could hide its absence in `has_further_obstacles`."""
+    rng, free = random.Random(1), {"must_enter": False, "clear_start": False, "goal_jump": True}
+    for option in sorted(set(OPTIONS) - {"must_enter", "clear_start", "capture"}):
+        for value in values_of(option):
+            rules = Rules(**free | {"capture": "optional", option: value})
+            opening = Game.new(rules, max(table_sizes(rules)))
+            for game in itertools.islice(positions(opening, random.Random(1)), 0, 1500, 5):
+                outlook, die = game.outlook(game.turn), rng.randint(1, 6)
+                unhindered = itertools.filterfalse(outlook.obstacle, offered(outlook, die))
+                assert legal(*outlook, die) == tuple(unhindered)

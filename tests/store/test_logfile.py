@@ -125,3 +125,16 @@ def test_the_writer_takes_back_what_the_table_dropped(tmp_path):
         writer.mirror(signers.play(until=lambda state: state.length > 20).ledger)
         writer.mirror(other)
     assert (tmp_path / "log").read_bytes() == write_log(tmp_path / "fresh", other).read_bytes()
+
+
+def test_a_file_adds_nothing_only_if_it_is_the_start_of_what_is_known(tmp_path):
+    signers, path = Signers(2).play(until=lambda state: state.length == 9), tmp_path / "a.ludo"
+    whole = write_log(path, signers.ledger).read_bytes()
+
+    def adds_nothing(data):
+        path.write_bytes(data)
+        return logfile.adds_nothing(path, signers.ledger)
+
+    assert all(adds_nothing(whole[:length]) for length in (0, 5, len(whole) - 1, len(whole)))
+    changed = whole[:-9] + bytes([whole[-9] ^ 1]) + whole[-8:]
+    assert not any(map(adds_nothing, (whole + b"\0", changed, changed[:-3])))

@@ -124,7 +124,9 @@ def _roll(state: State, shares: Sequence[Statement[Any]], events: list[Event]) -
     # If everyone present has signed on this head, it is settled. So are the exits before it, and
     # those who left need no longer be counted.
     if len(shares) == len(state.seating.present):
-        seating = state.seating._replace(counted=state.seating.members)
+        seating = state.seating
+        if seating.counted != seating.members:  # else the states of a log can share one
+            seating = seating._replace(counted=seating.members)
         state = state._replace(settled=state.length, seating=seating)
     if state.roll_off:
         return state._replace(roll_off={**state.roll_off, seat.colour: die}, number=number + 1)

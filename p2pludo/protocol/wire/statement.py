@@ -1,6 +1,7 @@
 """The envelope of everything that a player says: a claim, where it was made, and a signature."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Annotated, Any, Generic, TypeVar
 
 from p2pludo.protocol.wire import crypto
@@ -57,6 +58,14 @@ class Statement(Generic[C]):
         def read(raw: object) -> Statement[Any]:
             body, signature = read_signed(raw)
             game, epoch, head, author, claim = read_body(unpack(body))
-            return Statement(game, epoch, head, author, claim, body, signature)
+            return Statement(
+                _shared(game), epoch, _shared(head), _shared(author), claim, body, signature
+            )
 
         return read
+
+
+@lru_cache(maxsize=64)
+def _shared(value: bytes) -> bytes:
+    """One object for a hash or key that many statements name. That spares a long game megabytes."""
+    return value
