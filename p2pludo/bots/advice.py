@@ -10,30 +10,30 @@ from p2pludo.rules import YARD, Game, Move
 
 
 class Why(StrEnum):
-    """What a move does. The first that applies is given."""
+    """What a move does. The first that applies is given. `ui.words.hints` has the sentences."""
 
-    FINISHES = "finishes"  # It brings your last piece home.
-    STRIKES_BACK = "strikes-back"  # It goes backward, and captures.
-    CAPTURES = "captures"  # It sends another player's piece back to the yard.
-    FORFEITS = "forfeits"  # You could capture. If you don't, you lose a piece.
-    ENTERS = "enters"  # It brings a new piece out of the yard.
-    ROLLS_AGAIN = "rolls-again"  # It arrives, which earns another roll.
-    REACHES_GOAL = "reaches-goal"  # It gets into the goal, where nobody can catch it.
-    MAKES_ROOM = "makes-room"  # It moves up in the goal, to make room for the others.
-    NEARS_CENTRE = "nears-centre"  # It moves up its lane.
-    SHELTERS = "shelters"  # It stops on a shelter, where nobody can catch it.
-    BARS = "bars"  # It makes a barrier, which no rival can pass.
-    STACKS = "stacks"  # It joins another of your pieces, and two cannot be caught.
-    ESCAPES = "escapes"  # It runs away from a piece that could catch it.
-    ONTO_START = "onto-start"  # It stops on someone's start, where a six would catch it.
-    LEAVES_COVER = "leaves-cover"  # It leaves a shelter or a stack, and can then be caught.
-    BEHIND_DANGER = "behind-danger"  # It stops just behind a piece that could catch it backward.
-    INTO_DANGER = "into-danger"  # It stops just ahead of a piece that could catch it.
-    CLEARS_START = "clears-start"  # It frees your start for the next piece.
-    FREES_PARTNER = "frees-partner"  # It leaves a field that your partner could use next.
-    CHASES = "chases"  # It gets close behind another piece, so you may catch it next time.
-    LEADS = "leads"  # It takes your front piece closer to the goal.
-    CATCHES_UP = "catches-up"  # It helps a piece at the back to catch up.
+    FINISHES = "finishes"
+    STRIKES_BACK = "strikes-back"
+    CAPTURES = "captures"
+    FORFEITS = "forfeits"
+    ENTERS = "enters"
+    ROLLS_AGAIN = "rolls-again"
+    REACHES_GOAL = "reaches-goal"
+    MAKES_ROOM = "makes-room"
+    NEARS_CENTRE = "nears-centre"
+    SHELTERS = "shelters"
+    BARS = "bars"
+    STACKS = "stacks"
+    ESCAPES = "escapes"
+    ONTO_START = "onto-start"
+    LEAVES_COVER = "leaves-cover"
+    BEHIND_DANGER = "behind-danger"
+    INTO_DANGER = "into-danger"
+    CLEARS_START = "clears-start"
+    FREES_PARTNER = "frees-partner"
+    CHASES = "chases"
+    LEADS = "leads"
+    CATCHES_UP = "catches-up"
 
 
 class Advice(NamedTuple):

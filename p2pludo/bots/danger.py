@@ -9,10 +9,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from p2pludo.rules import YARD, Board, Game, Move, Rules
+from p2pludo.rules.board import LONGEST_WAY
 from p2pludo.rules.moves import moved
 from p2pludo.rules.sides import side_of
 
-_BITS_PER_COLOUR = 58  # the yard, and the longest way from the start to its end
+_BITS_PER_COLOUR = 1 + LONGEST_WAY  # the yard, and each field of the way
 
 
 class Hunters(NamedTuple):

@@ -32,7 +32,10 @@ def chances(game: Game) -> Chances:
 
 
 def tempered(game: Game, found: Chances) -> Chances:
-    """The chances that people are shown. What the formula gives a side too much, the others get."""
+    """The chances that people are shown: the formula's, corrected by its measured error.
+
+    What one side loses goes to the others.
+    """
     shown, column, sides = dict(found), _column(game.rules, table_of(game)), len(game.racing)
     for side, chance in found.items():
         if surplus := excess(column, sides, chance):

@@ -15,7 +15,8 @@ def features(rules: Rules, board: Board, own: tuple[int, ...]) -> Iterator[tuple
     goal = [progress for progress in own if progress >= board.goal]
     free = [p for p in range(board.goal, board.last + 1) if board.centre or p not in goal]
     gaps = sum(field > goal[0] for field in free) if goal else 0
-    arrived = PIECES - sum(progress < board.home for progress in own)  # or not played with
+    # Pieces that the rules leave out count as arrived.
+    arrived = PIECES - sum(progress < board.home for progress in own)
     waiting = own.count(YARD)
 
     yield f"{arrived} in the goal", 1

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from p2pludo import __version__, languages
 from p2pludo.cli import loose_words
 from p2pludo.ui.words.language import _, pgettext
-from p2pludo.ui.words.text import printable
+from p2pludo.ui.words.text import printable, printable_lines
 
 Parser = argparse.ArgumentParser
 
@@ -27,7 +27,7 @@ class _Parser(Parser):
         print(message, end="", file=file or sys.stderr, flush=True)
 
     def format_help(self) -> str:
-        return "".join(printable(line) + "\n" for line in super().format_help().splitlines())
+        return printable_lines(super().format_help().splitlines())
 
 
 def read(words: Sequence[str]) -> argparse.Namespace:
@@ -276,7 +276,7 @@ def _logs(command: Callable[..., Parser]) -> None:
     command("games", _("list your games, and your record against each opponent"), "--json", _json)
 
     add = command("replay", _("look through a game"), "last --step 120", _log, _screen).add_argument
-    add("--step", type=_between(0, 10**9), metavar="N", help=_("begin at this step"))
+    add("--step", type=_between(0, 10**9), metavar="N", help=_("begin at this position"))
 
     add = command(
         "verify", _("check every signature, die and move"), "game.ludo", _json

@@ -19,7 +19,7 @@ T = TypeVar("T")
 class MenuItem(NamedTuple, Generic[T]):
     label: str
     value: T
-    word: str = ""  # it or its first letter can be typed in place of the number
+    word: str = ""  # it, its first letter or the label can be typed in place of the number
 
 
 def pick(items: Sequence[MenuItem[T]], question: str, usual: T) -> T:
@@ -29,7 +29,8 @@ def pick(items: Sequence[MenuItem[T]], question: str, usual: T) -> T:
     while typed := answer(question):
         word = parser.command_word(typed)
         for number, item in enumerate(items, 1):
-            if typed.lower() in (str(number), item.word[:1]) or word == item.word:
+            spellings = str(number), item.word[:1], item.label.lower()
+            if typed.lower() in spellings or word == item.word:
                 return item.value
         if word == "quit":
             raise EOFError

@@ -12,12 +12,12 @@ _WITH_HOUSE_RULES = ("play", "host", "rules")  # not `simulate`, whose seed alon
 
 def apply(args: Namespace) -> None:
     """Fill in `args`, and set the language and the characters of all that is printed."""
-    speaking.set_up(args)  # for a mistake in the file
+    speaking.set_up(args)  # so that a mistake in the settings file is told in their language
     saved = settings.load()
     speaking.set_up(args, saved.language, saved.ascii)
     args.bell = saved.bell
-    args.open_flags = [name for name in _FROM_SETTINGS if getattr(args, name, None) is None]
-    for name in args.open_flags:
+    args.unset_flags = [name for name in _FROM_SETTINGS if getattr(args, name, None) is None]
+    for name in args.unset_flags:
         setattr(args, name, getattr(saved, name))
     if args.command in _WITH_HOUSE_RULES and args.rules is None:
         args.rules = saved.rules.nearest_preset()

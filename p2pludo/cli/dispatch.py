@@ -13,7 +13,7 @@ GAMES = ("play", "host", "join", "watch", "resume")
 def run(args: Namespace) -> int:
     try:
         defaults.apply(args)
-        status = _run_alone(args) if args.command else _offer_menu(args)
+        status = _run_command(args) if args.command else _offer_menu(args)
         sys.stdout.flush()  # or else a full disk shows only when Python exits
     except KeyboardInterrupt:
         raise
@@ -26,7 +26,7 @@ def run(args: Namespace) -> int:
 
 
 def _offer_menu(args: Namespace) -> int:
-    """It comes back after a replay, and after anything that fails."""
+    """Show the menu until a game has been played or the person leaves."""
     if not terminal.is_there():
         with suppress(SystemExit):
             arguments.read(["--help"])
@@ -41,7 +41,7 @@ def _offer_menu(args: Namespace) -> int:
     return 0
 
 
-def _run_alone(args: Namespace) -> int:
+def _run_command(args: Namespace) -> int:
     with loading.uncollected():
         module = import_module(f"p2pludo.cli.{'game' if args.command in GAMES else args.command}")
     status: int = module.run(args)

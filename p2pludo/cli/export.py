@@ -3,7 +3,6 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
 from pathlib import Path
 
 from p2pludo.cli.log_work import analysed, checked
@@ -12,12 +11,13 @@ from p2pludo.cli.streams import is_terminal
 from p2pludo.cli.verify import summary
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.store import exports
-from p2pludo.store.logfile import EXPORT_TITLE, Reading
+from p2pludo.store.logfile import Reading
+from p2pludo.store.wrong_files import EXPORT_TITLE
 from p2pludo.ui.pages import story, verdict
 from p2pludo.ui.pages.step_list import course
 from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import _
-from p2pludo.ui.words.text import printable
+from p2pludo.ui.words.text import printable_lines
 
 VERSION = 1
 """The version of the JSON export."""
@@ -46,11 +46,11 @@ def run(args: Namespace) -> int:
 
 
 def _text(ledger: Ledger, bar: Bar) -> str:
-    return _for_people([EXPORT_TITLE, *verdict.proved(ledger), "", *course(ledger.entries)])
+    return printable_lines([EXPORT_TITLE, *verdict.proved(ledger), "", *course(ledger.entries)])
 
 
 def _summary(ledger: Ledger, bar: Bar) -> str:
-    return _for_people(story.summary(ledger, analysed(ledger, bar)))
+    return printable_lines(story.summary(ledger, analysed(ledger, bar)))
 
 
 def _html(ledger: Ledger, bar: Bar) -> str:
@@ -84,18 +84,15 @@ def _json(ledger: Ledger, bar: Bar) -> str:
 
 def _asciicast(ledger: Ledger, bar: Bar) -> str:
     from p2pludo.ui.screens.frames import changes
+    from p2pludo.ui.screens.full.picture import COLUMNS, ROWS
 
-    width, height, progress = 80, 24, bar.stage(_("Drawing the game"))
+    width, height, progress = COLUMNS, ROWS, bar.stage(_("Drawing the game"))
     lines = [json.dumps({"version": 2, "width": width, "height": height, "title": "p2pludo"})]
     for number, frame in enumerate(changes(ledger, width, height)):
         event = round(number * _FRAME_SECONDS, 1), "o", frame
         lines.append(json.dumps(event, separators=(",", ":")))
         progress(number / len(ledger.entries))
     return "".join(line + "\n" for line in lines)
-
-
-def _for_people(lines: Iterable[str]) -> str:
-    return "".join(printable(line) + "\n" for line in lines)
 
 
 _FORMATS = {

@@ -49,7 +49,7 @@ def complain(problem: Problem) -> None:
 
 
 @contextmanager
-def read_or_not() -> Iterator[None]:
+def ignoring_closed_pipe() -> Iterator[None]:
     """For a command whose exit status must hold, even if nobody reads what it prints."""
     try:
         yield
@@ -65,7 +65,7 @@ def first_of(group: BaseExceptionGroup[E]) -> E:
 
 
 def _has_reader_gone(error: OSError) -> bool:
-    """As `head` does once it has seen enough. Windows has a vaguer word for it."""
+    """Whether the program that read our output has closed the pipe. On Windows that is EINVAL."""
     is_vague = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
     return isinstance(error, BrokenPipeError) or is_vague
 

@@ -21,7 +21,7 @@ def run(args: Namespace) -> int:
         for bookmark in saved:
             print(json.dumps(_record(bookmark)))
     elif saved:
-        output.write([*(f"{b.game[:8]}  {summary(b)}" for b in saved), *records(saved)])
+        output.write([*(f"{b.game[:8]}  {game_line(b)}" for b in saved), *against_opponents(saved)])
     elif not problems:
         output.write([_("There are no games yet. Start one with: p2pludo play")])
     for problem in problems:
@@ -49,7 +49,7 @@ def _record(bookmark: Bookmark) -> dict[str, Any]:
     }
 
 
-def summary(bookmark: Bookmark) -> str:
+def game_line(bookmark: Bookmark) -> str:
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(bookmark.started))
     winners = [
         _("a bot in {name}'s seat", name=name) if name in bookmark.replaced else name
@@ -92,7 +92,7 @@ def _standing(bookmark: Bookmark) -> tuple[list[str], list[str]]:
     return ahead, [name for name in place if place[name] < place[seat]]
 
 
-def records(saved: list[Bookmark]) -> list[str]:
+def against_opponents(saved: list[Bookmark]) -> list[str]:
     tally: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for bookmark in saved:
         for side, opponents in zip(("ahead", "behind"), _standing(bookmark), strict=True):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """What an import makes is there to stay, so the collector need never walk through it."""
+    """Pause the collector during an import, then freeze the new objects, which live until exit."""
     was_on, modules = gc.isenabled(), len(sys.modules)
     gc.disable()
     try:

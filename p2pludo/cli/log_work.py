@@ -1,5 +1,7 @@
 """The slow things that several commands do with a log, each as a stage of the progress bar."""
 
+from pathlib import Path
+
 from p2pludo.bots.analysis import Analysis, analyze
 from p2pludo.bots.course import Progress
 from p2pludo.cli.progress import Bar
@@ -9,7 +11,7 @@ from p2pludo.scripting.logs import Log, read_log
 from p2pludo.ui.words.language import _
 
 
-def checked(file: str, bar: Bar) -> Log:
+def checked(file: str | Path, bar: Bar) -> Log:
     return read_log(file, progress=checking(bar))
 
 

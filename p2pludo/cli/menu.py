@@ -21,18 +21,19 @@ _PAST_GAMES = 9
 
 
 def ask() -> list[str] | None:
-    """The command line that the person chose, or None if they left."""
+    """The command line that the person chose, or None if they left. Only old programs ask."""
     return _ask(SetupMenu(Namespace()))
 
 
 def next_command(args: Namespace) -> Namespace | None:
-    """The same as arguments, with the flags that the menu itself was started with."""
+    """The chosen command as parsed arguments, with the flags that the menu was started with."""
     table = SetupMenu(args)
     if (words := _ask(table)) is None:
         return None
     chosen = arguments.read(words)
-    chosen.lang, chosen.ascii, chosen.screen_reader = args.lang, args.ascii, args.screen_reader
-    if chosen.command != "resume":  # which goes on as that game was played
+    chosen.lang, chosen.ascii = args.lang, args.ascii
+    chosen.screen_reader = args.screen_reader or None  # False would count as a flag that was given
+    if chosen.command != "resume":  # a resumed game keeps its own way of rolling
         chosen.manual_roll = table.setup.manual_roll
     return chosen
 
@@ -137,8 +138,8 @@ def _past_games() -> list[str] | None:
     saved = [game for game in game_list.read().games if game.log]
     if not saved:
         raise Problem("You have played no game yet.")
-    output.write(games.records(saved))
-    items = [MenuItem[str | None](games.summary(game), game.log) for game in saved[:_PAST_GAMES]]
+    output.write(games.against_opponents(saved))
+    items = [MenuItem[str | None](games.game_line(game), game.log) for game in saved[:_PAST_GAMES]]
     log = pick(items, _("Type a number to see that game again, or Enter to go back:"), None)
     return ["replay", "--", log] if log else None
 

@@ -9,6 +9,7 @@ from p2pludo.net.codes import password
 from p2pludo.protocol.lobby.plans import numbered
 from p2pludo.protocol.wire.charter import MAX_NAME
 from p2pludo.rules import Problem
+from p2pludo.rules.board import MAX_SEATS
 from p2pludo.store import settings
 from p2pludo.store.locks import try_lock
 from p2pludo.ui.words.text import harmless
@@ -22,7 +23,7 @@ def typed(args: Namespace) -> tuple[str, ...]:
         names = tuple(map(settings.read_name, texts))
     if len({name.casefold() for name in names}) < len(names):
         raise Usage("Each player needs a different name.")
-    if len(names) > 6:
+    if len(names) > MAX_SEATS:
         raise Usage("A table has 2 to 6 seats, not {count}.", count=len(names))
     return names
 

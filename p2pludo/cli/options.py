@@ -25,7 +25,7 @@ def as_usage() -> Iterator[None]:
 
 def usual_bots(rules: Rules, people: int) -> int:
     """One person gets a table of four, and several get only the bots that they need."""
-    usual = min(USUAL_TABLE, max(sides.table_sizes(rules)))
+    usual = min(USUAL_TABLE, sides.capacity(rules))
     return (usual if people == 1 else sides.next_size(rules, people)) - people
 
 

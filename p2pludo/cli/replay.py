@@ -24,7 +24,7 @@ from p2pludo.ui.words.listener import READER, counting_colour
 def run(args: Namespace) -> int:
     log = find_log(args.file)
     with progress_bar() as bar:
-        playback = Playback(checked(args.file, bar).ledger)
+        playback = Playback(checked(log, bar).ledger)
     with as_usage():
         playback.go_to(args.step or 0)
     if screens.is_full(args):

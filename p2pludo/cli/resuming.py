@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from p2pludo.cli import habits, names, relays
+from p2pludo.cli import names, relays, screen_habits
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.sitting import Resumption, Sitting
 from p2pludo.net.address import Address
@@ -39,7 +39,7 @@ def prepare(args: Namespace, held: ExitStack) -> Sitting:
         given, candidates = None, sorted((b for b in saved if b.resumable), key=_never_began)
     bookmark = _reserved(held, [b for b in candidates if _goes_by(b, args.name)])
     if bookmark.habits:
-        habits.take_up(args, bookmark.habits)
+        screen_habits.take_up(args, bookmark.habits)
 
     name, whereabouts = bookmark.name or "", bookmark.whereabouts
     identity = keys.identity_of(name)
@@ -72,7 +72,7 @@ def _with_flags(
 
 
 def _never_began(bookmark: Bookmark) -> bool:
-    """Such a game, as it seems, must not hide a real one that is older."""
+    """Whether a game got no log in its first ten minutes. `resume` tries such games last."""
     return not bookmark.log and time.time() - bookmark.started > _LATE_START
 
 
@@ -86,7 +86,7 @@ def _reserved(held: ExitStack, candidates: list[Bookmark]) -> Bookmark:
     if not candidates:
         raise Problem("There is no unfinished game of yours to resume. See: p2pludo games")
     for bookmark in candidates:
-        if savedgame.reserve(held, bookmark):
+        if savedgame.lock_for_resume(held, bookmark):
             return bookmark
     raise Problem("Another p2pludo on this machine is playing that seat.")
 

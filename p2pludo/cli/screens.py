@@ -1,6 +1,5 @@
 """Picks the screen that the flags and the terminal call for, and the event loop that it needs."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -10,9 +9,9 @@ import trio
 from p2pludo.cli import loading, terminal
 from p2pludo.cli.options import PACE
 from p2pludo.session.session import Session
+from p2pludo.ui.screens import output
 from p2pludo.ui.screens.screen import Screen
 from p2pludo.ui.words.language import _
-from p2pludo.ui.words.text import printable
 
 ScreenFactory = Callable[[Session], Screen]
 Main = Callable[[ScreenFactory], Awaitable[None]]
@@ -28,10 +27,11 @@ def is_attended(args: Namespace) -> bool:
 
 
 def is_full(args: Namespace) -> bool:
+    """Whether to use the full screen. Warns if it was asked for and cannot be shown."""
     wanted = args.ui == "full" or (args.ui is None and not args.screen_reader)
     if args.ui == "full" and not terminal.is_capable():
         note = _("The full screen needs a capable terminal, so this goes line by line.")
-        print(f"p2pludo: {printable(note)}", file=sys.stderr)
+        output.write_aside(f"p2pludo: {note}")
     return wanted and terminal.is_capable()
 
 

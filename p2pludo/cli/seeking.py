@@ -2,20 +2,24 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import trio
 
+from p2pludo.cli.failures import first_of
 from p2pludo.net import codes, dialling, handshake, join_line
 from p2pludo.net.address import Address
 from p2pludo.net.handshake import WrongCode
 from p2pludo.rules import Problem
 from p2pludo.store import keys
-from p2pludo.ui.input import stdin
+from p2pludo.ui.input import parser, stdin
 from p2pludo.ui.input.typed import cleaned
 from p2pludo.ui.screens import jsonlines, output
 from p2pludo.ui.words.language import _, explain
 from p2pludo.ui.words.text import printable
+
+Code = TypeVar("Code", bound=str | None)
 
 
 def table_nearby(args: Namespace) -> Address | None:
@@ -35,11 +39,13 @@ def table_nearby(args: Namespace) -> Address | None:
         output.write(nearby.lines(tables))
     if args.autoplay:
         raise Problem("With --autoplay nobody can pick a table. Give its address.")
-    while (answer := _ask(_("The table's number: "))) is not None and answer != "quit":
+    while (answer := _ask(_("The table's number: "))) is not None:
+        if parser.command_word(answer.strip()) == "quit":
+            break
         try:
             return nearby.pick(tables, answer).address
         except Problem as problem:
-            print(printable(explain(problem)), file=sys.stderr)
+            output.write_aside(explain(problem))
     return None
 
 
@@ -55,7 +61,7 @@ def ask_code(args: Namespace) -> str:
 
 
 def code_meant(given: str, saved: str | None, addresses: Sequence[Address]) -> str:
-    """For `resume`, which would go on calling with a wrong code and never learn why it is alone.
+    """The reading of `--code` for `resume`, which would call for ever with a wrong one.
 
     Raises `WrongCode` if the first address takes no reading of it.
     """
@@ -64,19 +70,24 @@ def code_meant(given: str, saved: str | None, addresses: Sequence[Address]) -> s
         return saved
     if not addresses:
         return given
-    refusal = None
+    try:
+        return first_accepted(readings, lambda code: trio.run(_try_code, addresses[0], code))
+    except WrongCode:
+        raise
+    except Problem:  # nobody is there yet
+        return given
+
+
+def first_accepted(readings: Sequence[Code], attempt: Callable[[Code], object]) -> Code:
+    """The first reading of a code that the table takes. Else it raises the last `WrongCode`."""
     for reading in readings:
         try:
-            trio.run(_try_code, addresses[0], reading)
-        except WrongCode as wrong:
-            refusal = wrong
-        except Problem:  # nobody is there yet
-            return given
+            attempt(reading)
+        except* WrongCode as group:
+            refusal = first_of(group)
         else:
             return reading
-    if refusal:
-        raise refusal
-    return given
+    raise refusal
 
 
 def _ask(question: str) -> str | None:

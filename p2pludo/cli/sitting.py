@@ -1,7 +1,6 @@
 """One run at a table: puts a peer and a screen together, and says how to resume."""
 
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import AsyncExitStack
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from p2pludo.bots.analysis import Analysis
-from p2pludo.cli import habits, latecomers, loading, screens, terminal
+from p2pludo.cli import latecomers, loading, screen_habits, screens, terminal
 from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
 from p2pludo.protocol.commands import Ready
@@ -24,8 +23,8 @@ from p2pludo.session.peer import Peer
 from p2pludo.store import disk, exports, logfile
 from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.store.disk import BadPath
+from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import _
-from p2pludo.ui.words.text import printable
 
 
 class Resumption(NamedTuple):
@@ -95,10 +94,10 @@ async def _sit(
             if screen.wants_seat:
                 come_back(_way_back(peer, sitting))
             if peer.node.can_be_played_out and peer.look().attended:
-                _say(_("The bots play to the end..."))
+                output.write_aside(_("The bots play to the end..."))
     finally:
         if peer.saved and peer.saved.bookmark.resumable and args.ui != "json":
-            _say(_("The game is saved. To continue it: p2pludo resume"))
+            output.write_aside(_("The game is saved. To continue it: p2pludo resume"))
 
 
 def _save_page(ledger: Ledger, analysis: Analysis) -> Path:
@@ -125,7 +124,7 @@ def _peer(args: Namespace, sitting: Sitting) -> Peer:
         typed = sitting.start.at if isinstance(sitting.start, Resumption) else ()
         network = listening.network(args, sitting.identity, sitting.whereabouts, typed)
     peer = Peer(sitting.identity, preferences, network, Path(args.log) if args.log else None)
-    peer.habits = habits.of(args)
+    peer.files.habits = screen_habits.of(args)
     return peer
 
 
@@ -147,7 +146,7 @@ async def _reach_table(peer: Peer, sitting: Sitting) -> None:
 
 
 def _way_back(peer: Peer, sitting: Sitting) -> Address | Door:
-    """The player who was called at first may have left since, so it is one who is linked now."""
+    """Where a spectator calls to take a seat: a linked player, as the first one may have left."""
     assert peer.network and isinstance(sitting.start, Address | Door)
     known = peer.network.whereabouts().addresses
     linked = [text for key in peer.network.mesh.connections for text in known.get(key.hex(), ())]
@@ -157,8 +156,4 @@ def _way_back(peer: Peer, sitting: Sitting) -> Address | Door:
 
 def _say_looking() -> None:
     if terminal.is_there():
-        _say(_("Looking for the table..."))
-
-
-def _say(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+        output.write_aside(_("Looking for the table..."))

@@ -40,7 +40,7 @@ def set_up_early(words: Sequence[str]) -> None:
         from p2pludo.rules import Problem
         from p2pludo.store import settings
 
-        with suppress(Problem):  # so will the command
+        with suppress(Problem):  # the command reads the file again, and reports the mistake
             saved = settings.load()
             set_up(flags, saved.language, saved.ascii)
 

@@ -19,7 +19,7 @@ def is_capable() -> bool:
 
 
 def put_in_order() -> None:
-    """A program that crashed may have left it raw, where Enter ends no line and nothing echoes."""
+    """Restore the terminal's line mode and echo, which a program that crashed may have left off."""
     if sys.platform == "win32" or not is_there():
         return
     import termios

@@ -4,11 +4,10 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from p2pludo.cli.failures import complain, read_or_not
+from p2pludo.cli.failures import complain, ignoring_closed_pipe
 from p2pludo.cli.log_work import checking
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.progress import progress_bar
-from p2pludo.protocol.events import Rolled
 from p2pludo.protocol.log import audit, stalls
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.crypto import Hash
@@ -41,12 +40,12 @@ def run(args: Namespace) -> int:
                 else Problem("{file}: {cause}", file=file, cause=reading.fault)
             )
             if args.json:
-                with read_or_not():
+                with ignoring_closed_pipe():
                     print(json.dumps({"file": file, **summary(reading)}), flush=True)
             continue
         ledger = reading.valid()
         others = earlier.setdefault(ledger.state.id, [])
-        with read_or_not(), as_usage():  # a --roll that the log does not have
+        with ignoring_closed_pipe(), as_usage():  # a --roll that the log does not have
             (_print_json if args.json else _print_words)(file, ledger, others, args.roll)
         others.append((file, ledger))
     return status
@@ -61,7 +60,7 @@ def summary(reading: Reading) -> dict[str, Any]:
         "finished": bool(ledger and ledger.finished),
         "game": state and state.id.hex(),
         "head": state and (state.deciding_head or state.head).hex(),
-        "rolls": sum(1 for _roll in audit.happenings(ledger, Rolled)) if ledger else 0,
+        "rolls": audit.rolls(ledger) if ledger else 0,
         "signatures": audit.signatures(ledger) if ledger else 0,
         "ranking": state.ranking if state else [],
         "partners": state.partners if state else [],

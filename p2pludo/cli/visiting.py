@@ -1,12 +1,10 @@
 """`join` and `watch`: from what a guest was sent to a place at the table."""
 
-import sys
 from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
 
 from p2pludo.cli import names, relays, seeking, sitting, terminal
-from p2pludo.cli.failures import first_of
 from p2pludo.cli.options import as_usage, given_code
 from p2pludo.cli.sitting import Sitting
 from p2pludo.net import join_line
@@ -15,8 +13,8 @@ from p2pludo.net.handshake import WrongCode
 from p2pludo.net.relays.doors import Door
 from p2pludo.store import bookmarks, keys
 from p2pludo.store.bookmarks import Whereabouts
+from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import explain
-from p2pludo.ui.words.text import printable
 
 
 def run(args: Namespace) -> None:
@@ -31,10 +29,19 @@ def run(args: Namespace) -> None:
         seeking.code_at(way, args) if isinstance(way, Address) else seeking.ask_code(args)
     )
     relays.check_code(whereabouts.relays, code)
-    while refusal := _try_each_reading(args, way, replace(whereabouts, code=code)):
-        if is_given or not terminal.is_there():
-            raise refusal
-        print(printable(explain(refusal)), file=sys.stderr)
+
+    def visit(reading: str | None) -> None:
+        _visit(args, way, replace(whereabouts, code=reading))
+
+    while True:
+        try:
+            seeking.first_accepted(join_line.readings(code) if code else [None], visit)
+        except WrongCode as refusal:
+            if is_given or not terminal.is_there():
+                raise
+            output.write_aside(explain(refusal))
+        else:
+            return
         code = seeking.ask_code(args)
 
 
@@ -46,22 +53,6 @@ def _table_at(args: Namespace) -> tuple[Address | Door, Whereabouts]:
     if isinstance(table, Address):
         return table, whereabouts
     return Door.of_table(table.door), replace(whereabouts, table_door=table.door)
-
-
-def _try_each_reading(
-    args: Namespace, way: Address | Door, whereabouts: Whereabouts
-) -> WrongCode | None:
-    """Gives the last refusal, if the table takes none of them."""
-    refusal = None
-    for code in join_line.readings(whereabouts.code) if whereabouts.code else [None]:
-        refusal = None
-        try:
-            _visit(args, way, replace(whereabouts, code=code))
-        except* WrongCode as group:
-            refusal = first_of(group)
-        if refusal is None:
-            break
-    return refusal
 
 
 def _visit(args: Namespace, way: Address | Door, whereabouts: Whereabouts) -> None:

@@ -105,7 +105,8 @@ class Connection:
         try:
             message = decode(Message, data)
         except Malformed as error:
-            if isinstance(error, TooNew):  # the sender cannot know that, so it is said for them
+            # The sender cannot know that this peer is too old, so the refusal is made up here.
+            if isinstance(error, TooNew):
                 self._owner.receive(self.link.key, Refusal("newer"))
             self._cut(cause_of(error))
             return

@@ -94,7 +94,7 @@ async def accept(
     greeting = await frames.exactly(_GREETING)
     if greeting.startswith(MAGIC):
         await stream.send_all(reply)
-    _read_greeting(greeting)
+    _read_greeting(greeting)  # raises unless the caller is a p2pludo of a known version
     visit.has_greeted = True
     theirs = await frames.receive(_HANDSHAKE_FRAME)
     await visit.wait_for_turn()

@@ -22,6 +22,8 @@ PLAYER = Terms(longest=MAX_BYTES, most_unread=2 << 20, rest=0.0)
 UNSEATED = Terms(longest=128 << 10, most_unread=256 << 10, rest=0.2)
 """For a spectator, or a newcomer to the lobby."""
 
+# A link's `Allowance`, in small statements: what it has at first, and what it gains for each second
+# and for each step of the log.
 BURST = 5000
 PER_SECOND = 100
 PER_STEP = 16

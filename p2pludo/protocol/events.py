@@ -48,7 +48,7 @@ class Moved(Event):
 class Passed(Event):
     player: str
     reason: Literal["no-move", "timeout", "away"]
-    # The first three are another's absence, or an earlier one. See `log.absences`.
+    # "held", "owed" and "spoiled" follow from someone dropping out of a roll: see `log.absences`.
     cause: Literal["held", "owed", "spoiled", "replaced", "third-six"] | None = None
     bars: bool = False  # the player is away, and their pieces block the way
 
@@ -78,10 +78,13 @@ class Back(Event):
     player: str
 
 
+Cause = Literal["resigned", "kicked", "cheated", "unreachable"]
+
+
 @frozen
 class Removed(Event):
     player: str
-    reason: Literal["resigned", "kicked", "cheated", "unreachable"]
+    reason: Cause
     to_bot: bool
 
 

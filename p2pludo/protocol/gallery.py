@@ -14,6 +14,7 @@ from typing import Any
 from p2pludo import bots
 from p2pludo.protocol.events import Spectating, Spoke
 from p2pludo.protocol.lobby.plans import free_name
+from p2pludo.protocol.room.chat_rate import ChatRate
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import chat_line
 from p2pludo.protocol.timeouts import GALLERY_INTERVAL, GALLERY_PULSE, GALLERY_SILENCE
@@ -28,8 +29,8 @@ from p2pludo.rules import Problem
 GALLERY = crypto.digest("gallery")
 PLACES = 12
 
-_BURST = 8  # statements that one spectator may send at once
-_OWN_BURST = 5  # lines of its own chat, which leaves room for its pulses and for uneven delays
+_BURST = 9  # statements that one spectator may send at once
+_OWN_BURST = 6  # lines of its own chat, which leaves room for its pulses and for uneven delays
 
 
 @dataclass(slots=True)
@@ -38,7 +39,6 @@ class _Spectator:
     pulse: Statement[Pulse]
     heard: float
     chat_serial: int = 0
-    paid_until: float = 0.0  # each statement costs `GALLERY_INTERVAL`
 
 
 class Gallery:
@@ -47,6 +47,7 @@ class Gallery:
         self._clock = context.clock
         self._seat_names = seat_names
         self._spectators: dict[Key, _Spectator] = {}
+        self._rate = ChatRate(context.clock, GALLERY_INTERVAL)  # for pulses too
         self._serial = 0
 
     def names(self) -> tuple[str, ...]:
@@ -74,8 +75,7 @@ class Gallery:
         self.update()
         if len(self._spectators) > PLACES:
             raise Problem("There are too many spectators for all of them to chat.")
-        if not self._may_speak(self._spectators[self._context.me], _OWN_BURST):
-            raise Problem("That was too much at once. Wait a moment, and say it again.")
+        self._rate.check_own(self._context.me, _OWN_BURST)
         self._publish(chat_line(self._serial + 1, text))
 
     def leave(self) -> None:
@@ -90,7 +90,9 @@ class Gallery:
                 return
             case Pulse(wish=Application(), gone=False) if known is None:
                 is_news = len(self._spectators) < PLACES
-            case _ if known is None or known.pulse.claim.gone or not self._may_speak(known, _BURST):
+            case _ if known is None or known.pulse.claim.gone:
+                return
+            case _ if not self._rate.allows(statement.author, _BURST):
                 return
             case Pulse(serial, wish=Application()):
                 is_news = serial > known.pulse.claim.serial
@@ -102,9 +104,6 @@ class Gallery:
             if not statement.authentic:
                 raise Illegal("a signature is false")
             self._take(statement, source)
-
-    def _may_speak(self, spectator: _Spectator, burst: int) -> bool:
-        return spectator.paid_until - self._clock.now <= burst * GALLERY_INTERVAL
 
     def _pulse(self, gone: bool) -> None:
         if name := self._context.preferences.spectator_name:
@@ -122,7 +121,7 @@ class Gallery:
         if spectator is None:
             name = free_name(claim.wish.people[0].name, self.names())
             spectator = self._spectators[statement.author] = _Spectator(name, statement, now)
-        spectator.paid_until = max(spectator.paid_until, now) + GALLERY_INTERVAL
+        self._rate.charge(statement.author)
         if isinstance(claim, Chat):
             spectator.chat_serial = claim.serial
             context.emit(Spoke(self._shown(spectator), claim.text, is_spectator=True))

@@ -24,7 +24,7 @@ from p2pludo.protocol.room.clock import Clock
 from p2pludo.protocol.room.context import Context, Neighbour, Preferences, Trace, no_trace
 from p2pludo.protocol.room.gossip import status_of
 from p2pludo.protocol.table.table import Table
-from p2pludo.protocol.timeouts import PULSE_INTERVAL, RELAYED_PING_INTERVAL, TICK
+from p2pludo.protocol.timeouts import PULSE_DUE, RELAYED_PING_INTERVAL, TICK
 from p2pludo.protocol.views import Route, View
 from p2pludo.protocol.wire import crypto, versions
 from p2pludo.protocol.wire.charter import SignedCharter
@@ -211,7 +211,7 @@ class Node:
         clock.advance(now)
         clock.alarm = clock.now + TICK
         if clock.now >= self._next_status:
-            self._next_status = clock.now + PULSE_INTERVAL - TICK / 2
+            self._next_status = clock.now + PULSE_DUE
             self._greet(self.context.neighbours)
         if self.room:
             self.gallery.update()

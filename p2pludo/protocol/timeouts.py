@@ -22,6 +22,10 @@ PULSE_INTERVAL = 2.0
 """Between two pulses, and between two statuses. With the limits below, losing one changes
 nothing, and losing a few sets nobody away."""
 
+PULSE_DUE = PULSE_INTERVAL - TICK / 2
+"""When the next pulse or status is due. It is half a tick early, so that a tick which comes a
+moment too soon does not put it off by a whole tick."""
+
 RELAYED_PING_INTERVAL = 10.0
 """A ping goes with each status, but through a relay only this often. It serves only to show the
 delay, and would be a tenth of what the relay has to carry."""
@@ -68,6 +72,9 @@ that is still short of `STATEMENT_DEADLINE`, so a slow pace never gets a player 
 LATE_NOTICE = 2.0
 """When the screen says whom the table waits for. Shorter waits are ordinary."""
 
+LATE_PULSE = PULSE_INTERVAL + LATE_NOTICE
+"""After this long without a pulse, the screen names a player as missing."""
+
 SEAL_WAIT = CLOCK_MARGIN
 """How long a peer that has a majority's seals waits for the rest, so that a finished log usually
 has everyone's."""
@@ -100,7 +107,8 @@ LASTING_PAUSE = 15.0
 over before anyone can type `continue`, so a cheat could hide behind a string of them."""
 
 PAUSE_BAR = LONGEST_STANDSTILL
-"""How long a player cannot pause, after the others have had to end a pause of theirs that way."""
+"""How long a player cannot pause, after the others have voted down a pause of theirs that held the
+table for `LONGEST_STANDSTILL`."""
 
 # Changing the table.
 

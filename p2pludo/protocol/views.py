@@ -51,6 +51,15 @@ class TableView:
 View = LobbyView | TableView
 
 
+def choice_in(view: View | None) -> Choice | None:
+    return view.choice if isinstance(view, TableView) else None
+
+
+def is_own(view: View, seat: Seat) -> bool:
+    """A bot has no key, and neither has the viewer of a replay."""
+    return seat.key is not None and seat.key == view.me
+
+
 @frozen
 class Route:
     """How this peer hears of a player."""

@@ -60,7 +60,7 @@ def forbidden(outlook: Outlook, die: int) -> dict[Move, Reason]:
 
 
 def _out_of_the_yard(rules: Rules, moves: list[Move]) -> list[Move]:
-    """What is left to a colour that has a piece waiting in its yard."""
+    """The moves that `clear_start` and `must_enter` leave to a colour with a piece in its yard."""
     if rules.clear_start and (clearing := [move for move in moves if move.source == 0]):
         return clearing
     return [ENTERING] if rules.must_enter and ENTERING in moves else moves

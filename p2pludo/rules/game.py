@@ -133,7 +133,10 @@ class Game(NamedTuple):
         return forbidden(outlook, die)
 
     def held_back(self, die: int) -> dict[int, Reason]:
-        """For the progress of each piece that may not go forward by `die`, the reason."""
+        """For the progress of each piece that may not go forward by `die`, the reason.
+
+        It is kept for programs that were written for the first release.
+        """
         reasons = self.forbidden(die).items()
         return {source: reason for (source, target), reason in reasons if source < target}
 

@@ -44,15 +44,21 @@ def table_sizes(rules: Rules) -> tuple[int, ...]:
     return tuple(n for n in range(MIN_SEATS, MAX_SEATS + 1) if not objection(rules, n))
 
 
-def next_size(rules: Rules, players: int) -> int:
-    """The smallest table for at least so many. If there is none, it says why."""
+def capacity(rules: Rules, wanted: int = 0) -> int:
+    """The most seats of a table: those that its host wants, or else all that the rules allow."""
+    return wanted or max(table_sizes(rules))
+
+
+def next_size(rules: Rules, players: int, wanted: int = 0) -> int:
+    """The smallest table for so many players, with the seats wanted. Else it raises the reason."""
+    players = max(players, wanted)
     size = next((size for size in table_sizes(rules) if size >= players), players)
     if problem := objection(rules, size):
         raise problem
     return size
 
 
-def open_seats(rules: Rules, players: int) -> tuple[int, ...]:
+def open_seats(rules: Rules, players: int, wanted: int = 0) -> tuple[int, ...]:
     """The seats that there are to pick from, at the smallest table for so many."""
-    colours = range(Board.seating(next_size(rules, players), rules).colours)
+    colours = range(Board.seating(next_size(rules, players, wanted), rules).colours)
     return tuple(colour for colour in colours if seat_of(rules, colour) == colour)

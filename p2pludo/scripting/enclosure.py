@@ -1,4 +1,4 @@
-"""Keeps a bot's file out of the way of p2pludo, and of another bot. It is no protection."""
+"""Keeps a bot's modules and output apart from p2pludo's and other bots'. It is no sandbox."""
 
 import sys
 from collections.abc import Iterator

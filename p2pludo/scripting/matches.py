@@ -13,7 +13,7 @@ from p2pludo.scripting import own_bots, workers
 
 BASELINE = "random"
 KNOWN_LEVELS = (*LEVELS, BASELINE)
-BATCH = 10  # games, which are the fewest that are worth a process
+BATCH = 10  # the fewest games that are worth a process
 
 
 class Scores(NamedTuple):

@@ -28,7 +28,7 @@ def cores() -> int:
 def mapped(task: Callable[[int], T], count: int, jobs: int) -> Iterator[Iterator[T]]:
     """`map(task, range(count))`, in processes that end with this context.
 
-    A `Problem` of a task is raised here when its turn comes, so the `jobs` never change which.
+    A task's `Problem` is raised in the order of the tasks, so it is the same for any `jobs`.
     """
     if jobs == 1:
         yield map(task, range(count))

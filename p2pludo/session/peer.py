@@ -14,7 +14,7 @@ from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Command, Quit, Skip
-from p2pludo.protocol.effects import Begin, Drop, Effect, Reserve, Save, Send, Stop, Sync
+from p2pludo.protocol.effects import Begin, Drop, Effect, Reserve, Send, Stop
 from p2pludo.protocol.events import Event, LobbyView, Over
 from p2pludo.protocol.node import REFUSALS, Node
 from p2pludo.protocol.room.context import Preferences
@@ -25,9 +25,10 @@ from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.protocol.wire.messages import Message, Steps
 from p2pludo.rules import Problem
+from p2pludo.session.game_files import GameFiles
 from p2pludo.session.session import Session, Snapshot
-from p2pludo.store import acquaintances, savedgame
-from p2pludo.store.bookmarks import Habits
+from p2pludo.store import acquaintances
+from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.store.savedgame import SavedGame
 
 if TYPE_CHECKING:  # a game at one keyboard does without all that it imports
@@ -42,6 +43,7 @@ PLAYING_OUT = 60.0
 
 _SEATING = LOBBY_SILENCE + 5  # long enough for a lobby to pass to a new host
 _KNOCKS = 12  # each may reach another member, and perhaps only one of six has room
+_FAILED_SAVE = (Problem, OSError)
 _PRECISION = 0.001  # an alarm is not moved for less
 
 # The events that go to the debug log. They hold only names and numbers: no key, code or chat.
@@ -82,11 +84,7 @@ class Peer(Session):
     ) -> None:
         self.node = Node(identity, preferences, trio.current_time(), secrets.token_bytes, _trace)
         self.network = network
-        self.saved: SavedGame | None = None  # the latest game's files
-        self.habits: Habits | None = None  # to be saved with each game
-        self._winners: list[list[str]] = []
-        self._wanted_log = log
-        self._unsigned: SignedCharter | None = None  # a charter that waits for its signatures
+        self.files = GameFiles(self.node, log)
         self._listeners: list[Callable[[Event], None]] = []
         self._new_keys: tuple[str, ...] = ()  # as of the last change in the lobby
         self._alarm = trio.CancelScope()
@@ -95,6 +93,10 @@ class Peer(Session):
         self._refusals: list[Problem] | None = None  # for lack of room, while it knocks
         if network and network.relaying:
             network.relaying.tell = self._announce
+
+    @property
+    def saved(self) -> SavedGame | None:
+        return self.files.saved
 
     @property
     def log(self) -> Path | None:
@@ -114,12 +116,12 @@ class Peer(Session):
             node.routes,
             preferences.pace,
             bool(preferences.autoplay),
-            self.network.invitation if self.network else None,
+            self.network.invitation if self.network and self.network.mesh.bound else None,
             preferences.attended,
             preferences.watching,
             preferences.stand_in,
             node.gallery.names,
-            self._winners,
+            self.files.winners,
             node.table.turns.choice if node.table else None,
         )
 
@@ -192,7 +194,7 @@ class Peer(Session):
         If this peer died before it had the others' signatures, it waits for them to send those.
         """
         if not charter.signatures:
-            self._unsigned = charter
+            self.files.unsigned = charter
             return
         self._begin(charter)
         self.node.merge(more)
@@ -233,31 +235,15 @@ class Peer(Session):
         """Carry out the node's effects. All of a batch is written before any of it is sent."""
         while not self._gone and (effects := self.node.take_effects()):
             try:
-                self._write(effects)
+                self.files.write(effects)
                 for effect in effects:
                     self._carry_out(effect)
-            except (Problem, OSError):
+            except _FAILED_SAVE:
                 self._gone = True  # what it could not save must never be sent
                 raise
         due = trio.current_time() + self.node.next_tick_in
         if due < self._alarm.deadline - _PRECISION:  # between two ticks it can only come sooner
             self._alarm.deadline = due
-
-    def _write(self, effects: list[Effect]) -> None:
-        saved, ledger = self.saved, self.node.ledger
-        if saved is None or ledger is None:
-            return
-        kinds = set(map(type, effects))
-        records = [e.record for e in effects if isinstance(e, Save)] if Save in kinds else []
-        if records:
-            saved.journal.append(records)
-        if Sync in kinds:
-            saved.journal.sync()
-        if Over in kinds:
-            saved.finish(ledger)
-            self._winners = [*saved.bookmark.earlier_winners, *ledger.state.homecomers[:1]]
-        elif not saved.log.is_begun or Steps in map(type, records):
-            saved.update_log(ledger)
 
     def _carry_out(self, effect: Effect) -> None:
         match effect:
@@ -265,8 +251,8 @@ class Peer(Session):
                 self.network.mesh.send(to, encode(message))
             case Drop(link) if self.network:
                 self.network.mesh.drop(link)
-            case Reserve(charter) if self.network:
-                self._reserve(charter, self.network)
+            case Reserve(charter) if whereabouts := self._whereabouts():
+                self.files.note_unsigned(charter, whereabouts)
             case Begin(charter):
                 self._begin(charter)
             case Stop(problem) if self._refusals is not None and problem is REFUSALS["crowded"]:
@@ -289,40 +275,18 @@ class Peer(Session):
         if not self._leaving or isinstance(event, Over):
             self.notify(event)
 
-    @property
-    def _name(self) -> str | None:
-        return next(iter(self.node.context.preferences.names), None)
-
-    def _reserve(self, charter: SignedCharter, network: "Network") -> None:
-        self._forget_unsigned()
-        self._unsigned = charter
-        network.learn(self.node.addresses())
-        savedgame.note_unsigned(charter, self.node.context.me, self._name, network.whereabouts())
-
-    def _forget_unsigned(self, unless: SignedCharter | None = None) -> None:
-        unsigned, self._unsigned = self._unsigned, None
-        if unsigned and not (unless and unless.body == unsigned.body):
-            savedgame.forget_unsigned(unsigned.game, self.node.context.me)
-
     def _begin(self, charter: SignedCharter) -> None:
-        self._forget_unsigned(unless=charter)
-        self.saved = SavedGame(charter, self.node.context.me, self._name, self._wanted_log)
-        bookmark = self.saved.bookmark
-        self._winners = bookmark.earlier_winners = bookmark.earlier_winners or self._winners
-        self._remember()
-        self.node.begin(charter, self.saved.journal.records)
-        self.node.merge(self.saved.logged(self.node.ledger))
+        saved = self.files.open(charter, self._whereabouts())
+        self.node.begin(charter, saved.journal.records)
+        self.node.merge(saved.logged(self.node.ledger))
         _log.info("Game %s is open at step %d.", charter.game.hex()[:8], self.steps())
 
-    def _remember(self) -> None:
-        if self.network:
-            self.network.learn(self.node.addresses())
-        if self.saved and not self.saved.is_finished:
-            preferences = self.node.context.preferences
-            if self.habits and (preferences.attended or not self.saved.bookmark.habits):
-                pace = preferences.pace if preferences.attended else None
-                self.saved.bookmark.habits = replace(self.habits, pace=pace)
-            self.saved.remember(self.network.whereabouts() if self.network else None)
+    def _whereabouts(self) -> Whereabouts | None:
+        """The way to the others, with the addresses that they have signed by now."""
+        if self.network is None:
+            return None
+        self.network.learn(self.node.addresses())
+        return self.network.whereabouts()
 
     async def _keep_time(self) -> None:
         while True:
@@ -338,18 +302,19 @@ class Peer(Session):
             self._put_files_back()
 
     def _put_files_back(self) -> None:
-        if self.saved and not self.saved.is_finished and self.node.ledger and not self._gone:
+        if not self._gone:
             try:
-                self.saved.keep_in_place(self.node.ledger)
-            except Problem:
+                self.files.keep_in_place()
+            except _FAILED_SAVE:
                 self._gone = True  # it may have no journal now, or the seat may be another's
                 raise
 
     async def _keep_links(self, network: "Network") -> None:
         async with trio.open_nursery() as calls:
             while not self._gone:
-                self._remember()
-                sought = self.node.sought or (self._unsigned.terms.keys if self._unsigned else ())
+                self.files.remember(self._whereabouts())
+                unsigned = self.files.unsigned
+                sought = self.node.sought or (unsigned.terms.keys if unsigned else ())
                 network.redial(calls, sought, self.node.context.preferences.watching)
                 await trio.sleep(TICK)
 
@@ -364,13 +329,7 @@ class Peer(Session):
         self.command(Quit())
         self._put_files_back()
         self._gone = True
-        if not self.node.awaits_signatures:
-            self._forget_unsigned()
-        if self.saved and self.node.table:
-            self.saved.bookmark.home = self.node.table.ledger.state.homecomers
-            self._remember()
-            if not self.node.table.signer.is_member:
-                self.saved.retire()
+        self.files.note_leaving(self._whereabouts())
         if self.network:
             await self.network.mesh.leave()
 

@@ -19,7 +19,7 @@ class Snapshot(NamedTuple):
     routes: Callable[[], Mapping[Key, Route]]  # found on demand, as each redraw takes snapshots
     pace: float
     autoplay: bool  # a bot makes the choices for the people here
-    invitation: Callable[[], Listening] | None = None  # None at one keyboard
+    invitation: Callable[[], Listening] | None = None  # None if it listens on no port
     attended: bool = False  # a person sits at a terminal, and can be asked things
     watching: bool = False
     stand_in: str | None = None  # the level of the bot that `auto` has called

@@ -1,1 +1,1 @@
-"""Logs, journals, keys and settings: the only code that touches the disk."""
+"""All the files that p2pludo keeps: logs, journals, bookmarks, keys and settings."""

@@ -12,7 +12,7 @@ from p2pludo.store.disk import Damaged, files_in, is_file, private_folder, readi
 from p2pludo.store.places import data_folder
 
 VERSION = 5
-"""Each version has added fields at the end of the classes. Their defaults stand in for them."""
+"""Each version added fields at the end of these classes. An older file gets their defaults."""
 
 LOG_NAME = re.compile(r"\d{4}-\d\d-\d\d-(?P<game>[0-9a-f]{8})-(?P<key>[0-9a-f]{6})(-\d+)?\.ludo")
 
@@ -97,7 +97,8 @@ def load(path: Path) -> Bookmark:
         _check(bookmark)
         bookmark.log = _relocated(bookmark.log)
         if bookmark.log and not os.path.lexists(bookmark.log) and is_file(bookmark.usual_log):
-            bookmark.log = str(bookmark.usual_log)  # written anew, while this could not be saved
+            # The log was written again at its usual place, and the bookmark could not be saved.
+            bookmark.log = str(bookmark.usual_log)
         return bookmark
 
 
@@ -139,7 +140,7 @@ def latest_first(found: Iterable[Bookmark]) -> list[Bookmark]:
 
 
 def known_doors(table_door: str | None, key: str) -> dict[str, str]:
-    """Those of this player's last game at that table. Whoever is away expects them to stay."""
+    """The doors of this player's last game at that table. Absent players will still call there."""
     for bookmark in saved_games() if table_door else ():
         whereabouts = bookmark.whereabouts
         if bookmark.key == key and whereabouts and whereabouts.table_door == table_door:
@@ -151,7 +152,7 @@ def _check(bookmark: Bookmark) -> None:
     """Raises a `TypeError` or a `ValueError` for what `games` could not list."""
     bytes.fromhex(bookmark.game + bookmark.key)  # they become part of a path
     for names in bookmark.players, bookmark.ranking, bookmark.partners, bookmark.replaced:
-        "".join(names)
+        "".join(names)  # raises unless each one is a string
     if not all(0 <= moment < 2**33 for moment in (bookmark.started, bookmark.played)):
         raise ValueError("no date")
 

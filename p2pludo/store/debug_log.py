@@ -52,7 +52,7 @@ def _open(path: Path) -> BinaryIO:
         file = open(path, "ab", buffering=0, opener=lambda p, f: os.open(p, f, 0o600))  # noqa: SIM115
     except OSError as error:
         raise disk.BadPath(
-            "Cannot write a debug log to {path}: {cause}.", path=path, cause=error.strerror
+            "Cannot write a debug log to {path}: {cause}.", path=path, cause=disk.cause_of(error)
         ) from None
     if not beginning:
         _write(file, TITLE)

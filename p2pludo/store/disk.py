@@ -1,4 +1,4 @@
-"""The data folder, and writing to it in ways that survive a power cut on any platform."""
+"""Reading and writing files, in ways that survive a power cut on any platform."""
 
 import errno
 import json

@@ -49,7 +49,6 @@ def _strays(known: set[_ShortSeat]) -> list[tuple[_ShortSeat, Path, bool]]:
     if found:
         from p2pludo.store import keys
 
-        with suppress(Problem):
-            own = {identity.key.hex()[:6] for identity in keys.all_identities().values()}
+        own = {key.hex()[:6] for key in keys.names_by_key()}
     strays = [(seat, path, seat[1] in own) for seat, path in found]
     return sorted(strays, key=lambda stray: not stray[2])

@@ -7,7 +7,7 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
-from p2pludo.protocol.wire.crypto import Identity
+from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.rules import Problem
 from p2pludo.store.disk import (
     exists,
@@ -48,6 +48,13 @@ class Copy:
         with suppress(Problem, OSError):
             if self._content and not exists(path := _path(self._name)):
                 replace_file(path, self._content)
+
+
+def names_by_key() -> dict[Key, str]:
+    """Empty if a key's file cannot be read."""
+    with suppress(Problem):
+        return {identity.key: name for name, identity in all_identities().items()}
+    return {}
 
 
 def all_identities() -> dict[str, Identity]:

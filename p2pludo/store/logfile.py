@@ -1,6 +1,5 @@
 """A game's log as a file: a header, the charter, each step, and the final signatures."""
 
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -17,7 +16,7 @@ from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
 from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Problem
-from p2pludo.store import disk
+from p2pludo.store import disk, wrong_files
 
 MAGIC = b"\x89p2pludo\r\n\x1a\n"  # as in PNG, a transfer in text mode cannot leave it whole
 VERSION = versions.NEWEST
@@ -25,12 +24,8 @@ VERSION = versions.NEWEST
 
 SUFFIX = ".ludo"
 STANDARD_INPUT = Path("-")
-EXPORT_TITLE = "p2pludo export"
 MAX_RECORD = 1 << 16
 MAX_BYTES = 1 << 26
-
-_EXPORTS = (EXPORT_TITLE, "p2pludo: ", '{"export"', '{"version"')  # how each kind begins
-_MANGLED = re.compile(rb"[\x80-\xff?]+p2p")  # whatever an encoding made of the first byte
 
 
 @frozen
@@ -83,7 +78,7 @@ def is_log(path: Path) -> bool:
     """Whether a file begins as a log does, valid or not."""
     with path.open("rb") as file:
         header = file.read(len(MAGIC))
-    return bool(header) and (MAGIC.startswith(header) or _is_mangled(header))
+    return bool(header) and (MAGIC.startswith(header) or wrong_files.is_mangled(header))
 
 
 def holds_game(path: Path, charter: SignedCharter) -> bool:
@@ -229,26 +224,4 @@ def _check_header(header: bytes) -> Problem | None:
             "The log is of format {version}, from a newer p2pludo. Upgrade to open it.",
             version=header[-1],
         )
-    if any(_looks_like(header, start) for start in _EXPORTS):
-        return Problem(
-            "The file is an export, which has no signatures. Use the log that it came from."
-        )
-    if _looks_like(header.lower(), "<!doctype"):
-        return Problem("The file is a web page, such as an export. Use the game's log.")
-    if not header.startswith(MAGIC) and _is_mangled(header):
-        return Problem(
-            "The log was damaged by being copied as text. Copy it again, as a binary file."
-        )
-    if header.startswith((b"PK\3\4", b"\x1f\x8b")):
-        return Problem("The file is packed. Unpack it first.")
-    return Problem("The file is not a p2pludo log. See your logs with: p2pludo games")
-
-
-def _is_mangled(header: bytes) -> bool:
-    return bool(_MANGLED.match(header.replace(b"\0", b"")))
-
-
-def _looks_like(header: bytes, text: str) -> bool:
-    """Whether a file begins with this text, also as PowerShell saves it, in UTF-16."""
-    bare = header.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    return len(bare) > 4 and text.encode().startswith(bare[: len(text)])
+    return wrong_files.advice_for(header, MAGIC)

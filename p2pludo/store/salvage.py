@@ -3,7 +3,6 @@
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from p2pludo.protocol.wire.crypto import Key
 from p2pludo.rules import Problem
 from p2pludo.store import bookmarks, journal, keys, locks, logfile, savedgame
 from p2pludo.store.bookmarks import Bookmark, Whereabouts
@@ -13,13 +12,13 @@ def bookmark_from(path: Path, start_of_key: bytes) -> Bookmark:
     """`path` is a log or a journal. Raises a `Problem` if it holds no game that has begun."""
     is_log = path.suffix == logfile.SUFFIX
     ledger = logfile.read(path).ledger if is_log else None
-    charter = ledger and ledger.charter if is_log else journal.charter_in(path)
+    charter = (ledger.charter if ledger else None) if is_log else journal.charter_in(path)
     if not charter or not charter.signatures:
         raise Problem("The log is cut short before the end of its charter.")
     players = charter.terms.keys
     key = next((key for key in players if key.startswith(start_of_key)), start_of_key)
     bookmarks.stored(charter.game.hex(), key.hex())  # raises if a newer release wrote it
-    bookmark = savedgame.first_bookmark(charter, key, _name_of(key))
+    bookmark = savedgame.first_bookmark(charter, key, keys.names_by_key().get(key))
     bookmark.resumable &= bookmark.name is not None  # or else its key is not in this folder
     bookmark.name = bookmark.name or bookmark.seat
     bookmark.started = path.stat().st_mtime
@@ -31,9 +30,3 @@ def bookmark_from(path: Path, start_of_key: bytes) -> Bookmark:
         if locks.try_lock(held, "seat", bookmark.game, bookmark.key):  # else a peer saves its own
             bookmark.save()
     return bookmark
-
-
-def _name_of(key: Key) -> str | None:
-    with suppress(Problem):
-        return next((name for name, own in keys.all_identities().items() if own.key == key), None)
-    return None

@@ -152,7 +152,7 @@ def forget_unsigned(game: Hash, key: Key) -> None:
         disk.delete(path.with_suffix(".journal"))
 
 
-def reserve(held: ExitStack, bookmark: Bookmark) -> bool:
+def lock_for_resume(held: ExitStack, bookmark: Bookmark) -> bool:
     """Keep a seat that is not in use for this process, which is about to open it."""
     seat = bookmark.game, bookmark.key
     with ExitStack() as briefly:

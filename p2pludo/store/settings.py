@@ -4,8 +4,8 @@ import codecs
 import json
 import re
 import unicodedata
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from p2pludo.protocol.commands import read_pace
 from p2pludo.protocol.wire.charter import MAX_NAME
 from p2pludo.rules import Problem, Rules
 from p2pludo.rules.options import OPTIONS, read_option, read_value
-from p2pludo.store import disk, places
+from p2pludo.store import disk, loose_toml, places
 
 VERSION = 1
 """A file that names no `version` has this one."""
@@ -23,12 +23,6 @@ VERSION = 1
 _SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader", "internet")
 _KEYS = ("name", "language", "pace", *_SWITCHES, "relays", "rules")
 _SPACING = re.compile("[ \u00a0\u3000\u200c\u200d]")
-_BARE_WORD = re.compile(r"^([\w\- \t]+=[ \t]*)([^\W\d]\w*)(?=[ \t]*(#|$))", re.MULTILINE)
-_ASSIGNMENT = re.compile(r"\s*(?P<key>[\w.-]+)\s*=\s*(?P<value>[^\s\[{#].*)")
-_CURLY_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
-_QUOTES = "\"'" + _CURLY_QUOTES
-_QUOTED = re.compile(rf"[{_QUOTES}](.*?)[{_QUOTES}]\s*(#.*)?")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
 
 
 @dataclass(frozen=True)
@@ -54,7 +48,12 @@ def path() -> Path:
 
 
 def load() -> Saved:
-    text = _text()
+    """The file is read each time, since the menu changes it, but one text is parsed only once."""
+    return _saved_in(_text())
+
+
+@lru_cache(maxsize=1)
+def _saved_in(text: str) -> Saved:
     saved = Saved()
     content = _parse(text) if text else {}
     for key in [key for key in content if key.lower() == "version"]:
@@ -83,7 +82,7 @@ def save(key: str, value: str | bool) -> None:
     """The rest of the file stays as it was written."""
     line = f"{key} = {json.dumps(value, ensure_ascii=False)}"
     lines = _text().splitlines()
-    number = _line_of("\n".join(lines), key)
+    number = loose_toml.line_of("\n".join(lines), key)
     lines[max(number - 1, 0) : number] = [line]
     with disk.writing(path()):
         disk.make_folder(path().parent)
@@ -92,7 +91,7 @@ def save(key: str, value: str | bool) -> None:
 
 def mistake_in(key: str, cause: Problem) -> BadSettings:
     """For a value that only its user can judge."""
-    return _mistake(_line_of(_text(), key), cause)
+    return _mistake(loose_toml.line_of(_text(), key), cause)
 
 
 def _text() -> str:
@@ -114,38 +113,13 @@ def _text() -> str:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    """A single word needs no quotes, so that `True`, `on` and `DE` are read as they are meant."""
-    import tomllib
-
-    text = _BARE_WORD.sub(r'\1"\2"', text)
-    with suppress(tomllib.TOMLDecodeError):
-        return tomllib.loads(text)
     try:
-        return tomllib.loads("\n".join(map(_as_meant, text.split("\n"))))
-    except tomllib.TOMLDecodeError as error:
+        return loose_toml.loads(text)
+    except ValueError as error:
         cause, _at, place = str(error).partition(" (at ")
         found = re.match(r"line (\d+)", place)
         line = int(found[1]) if found else len(text.splitlines())
         raise _mistake(line, Problem("This is not TOML: {cause}.", cause=cause)) from None
-
-
-def _as_meant(line: str) -> str:
-    """A line in TOML, if a person or a word processor wrote it another way."""
-    import tomllib
-
-    with suppress(tomllib.TOMLDecodeError):
-        tomllib.loads(line)
-        return line
-    line = re.sub(r"[^\S\t]", " ", _INVISIBLE.sub("", line))
-    if not (found := _ASSIGNMENT.fullmatch(line)):  # it may be part of a list
-        return re.sub(f"[{_CURLY_QUOTES}]", '"', line)
-    if quoted := _QUOTED.fullmatch(found["value"]):
-        value = quoted[1]
-    elif found["value"][0] in _QUOTES:
-        return line
-    else:
-        value = re.split(r"\s#", found["value"])[0].strip()
-    return f"{found['key']} = {json.dumps(value, ensure_ascii=False)}"
 
 
 def _check_version(text: str, written: str) -> None:
@@ -154,7 +128,7 @@ def _check_version(text: str, written: str) -> None:
         raise disk.newer_version(path())
     if number != str(VERSION):
         mistake = Problem("The version is {version}, or is left out.", version=VERSION)
-        raise _mistake(_line_of(text, "version"), mistake)
+        raise _mistake(loose_toml.line_of(text, "version"), mistake)
 
 
 def _setting(text: str, key: str, value: Any) -> dict[str, Any]:
@@ -164,7 +138,7 @@ def _setting(text: str, key: str, value: Any) -> dict[str, Any]:
         name = read_option(key, _KEYS)
         return {name: _value(name, value)}
     except Problem as problem:
-        raise _mistake(_line_of(text, key), problem) from None
+        raise _mistake(loose_toml.line_of(text, key), problem) from None
 
 
 def _value(name: str, value: Any) -> object:
@@ -196,15 +170,9 @@ def _house_rules(text: str, table: dict[str, Any]) -> Rules:
             option, value = read_option(key, (*OPTIONS, "preset")), str(table[key])
             rules = Rules.preset(value) if option == "preset" else rules.changed(**{option: value})
         except Problem as problem:
-            raise _mistake(_line_of(text, key, _line_of(text, "rules")), problem) from None
+            line = loose_toml.line_of(text, key, loose_toml.line_of(text, "rules"))
+            raise _mistake(line, problem) from None
     return rules
-
-
-def _line_of(text: str, key: str, first: int = 1) -> int:
-    """Where a key is set, in the `first` line or after it; 0 if nowhere."""
-    setting = re.compile(rf"""(^|[{{,.\[])\s*["']?{re.escape(key)}["']?\s*[=.\]]""", re.IGNORECASE)
-    lines = enumerate((line.partition("#")[0] for line in _INVISIBLE.sub("", text).splitlines()), 1)
-    return next((number for number, line in lines if number >= first and setting.search(line)), 0)
 
 
 def _mistake(line: int, cause: Problem) -> BadSettings:

@@ -40,7 +40,7 @@ def load() -> Setup:
         return Setup()
     with disk.reading_json(path(), VERSION) as saved:
         setup = Setup(**saved)
-        Rules.preset(setup.preset or "official")
+        Rules.preset(setup.preset or "official")  # raises for an unknown preset
         return Setup(
             setup.preset and setup.preset.lower().strip(),
             None if setup.bots is None else int(setup.bots),

@@ -2,6 +2,7 @@
 
 Each subpackage uses only those that are listed after it:
 
+    web       a game as one web page
     screens   the full screen, the plain one and JSON: the only code that writes to the terminal
     input     typed lines become commands
     pages     answers of several lines, such as the lobby, the result or the verdict on a log

@@ -42,6 +42,7 @@ MODULES = {
     "net/handshake.py": ("tests/net/test_handshake.py", ""),
     "net/link.py": ("tests/net/test_handshake.py", ""),
     "net/compressed_link.py": ("tests/net/test_compressed_link.py", ""),
+    "session/game_files.py": (DISK, ""),
     "session/peer.py": (DISK, ""),
     "store/disk.py": (DISK, ""),
     "store/journal.py": (DISK, ""),

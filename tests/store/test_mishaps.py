@@ -130,7 +130,7 @@ async def test_a_game_outlives_its_files(wires, autojump_clock, home, mishap):
             assert len(after_a_crash.records) > 3 and keys.identity_of("Ann").key == who.key
         assert logfile.read(ann.log).valid().state.length == ann.steps()
         with ExitStack() as held:
-            assert not savedgame.reserve(held, ann.saved.bookmark)
+            assert not savedgame.lock_for_resume(held, ann.saved.bookmark)
         await until(lambda: seen(ann, Over) and seen(bob, Over), 3000)
         assert logfile.read(ann.log).valid().finished and not path.exists()
         assert [bool(game.ranking) for game in game_list.read().games] == [True, True]

@@ -13,7 +13,7 @@ from p2pludo.net.mesh import Mesh
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.pacing import PATIENT_INTERVAL, Backoff
 from p2pludo.net.relays.transit import RENEW_AFTER, Displaced, Relay, RelayTrouble, Side
-from p2pludo.net.relays.waiting import HANDSHAKE_SECONDS
+from p2pludo.net.relays.waiting import RELAYED_HANDSHAKE_SECONDS
 from p2pludo.protocol.wire.crypto import Key
 
 NEXT_RELAY_AFTER = 1.0
@@ -42,7 +42,7 @@ async def call(mesh: Mesh, relay: Relay, door: Door, until: float) -> Link | Non
             stream = await relay.meet(door, Side.CALLER)
         if waiting.cancelled_caught:
             return None
-        with trio.fail_after(HANDSHAKE_SECONDS):
+        with trio.fail_after(RELAYED_HANDSHAKE_SECONDS):
             return await mesh.dial_over(stream, door.owner, REPLY_SECONDS)
     except CALL_FAILED as error:
         cause = "another call was paired" if isinstance(error, Displaced) else cause_of(error)

@@ -115,7 +115,7 @@ class Relay:
                 await self._expect(waiter, _PAIRED + message)
                 self.has_failed = False
                 return
-        raise self._is_no_relay()
+        raise self._fail_as_no_relay()
 
     async def _connect(self) -> RelayedStream:
         await self._places.acquire()
@@ -151,10 +151,10 @@ class Relay:
             if not (data := await stream.receive_some(len(wanted))):
                 raise EOFError
             if not wanted.startswith(data):
-                raise self._is_no_relay()
+                raise self._fail_as_no_relay()
             wanted = wanted[len(data) :]
 
-    def _is_no_relay(self) -> RelayTrouble:
+    def _fail_as_no_relay(self) -> RelayTrouble:
         self.has_failed = True
         return RelayTrouble(
             "Something other than a working relay answers at {relay}. "

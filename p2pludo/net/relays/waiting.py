@@ -28,7 +28,7 @@ from p2pludo.rules.board import MAX_SEATS
 MAX_VISITORS = MAX_CONNECTIONS - MAX_SEATS
 """The connections at the table's door, and the links of peers that have no seat."""
 
-HANDSHAKE_SECONDS = 5.0
+RELAYED_HANDSHAKE_SECONDS = 5.0
 """Four slow round trips, and the wait after wrong codes. Whoever stalls holds a place this long."""
 
 # A door reopens at once for a whole table that arrives together, and then once a second. That is
@@ -111,7 +111,7 @@ class Doorkeeper:
         source = f"{'a player' if door.owner else 'the table'}'s door on {self._relay.address}"
         self._handshakes[door] += 1
         try:
-            with trio.move_on_after(HANDSHAKE_SECONDS):
+            with trio.move_on_after(RELAYED_HANDSHAKE_SECONDS):
                 await self._mesh.admit(stream, source)
         finally:
             self._handshakes[door] -= 1

@@ -50,7 +50,7 @@ class CharterSigning:
             player = Player(identity.key, nonce, commitment)
             self._readiness, self._draft = Readiness(plans.digest(plan), player), None
 
-    def reconsider(self, version: int) -> None:
+    def set_table_version(self, version: int) -> None:
         """A `ready` is void while the table would play an older protocol than its person was shown.
 
         Otherwise a cheat could wait until all are ready, and only then pose as an old peer.

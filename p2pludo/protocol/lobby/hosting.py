@@ -109,7 +109,8 @@ class Hosting:
         # A seated guest with a new ticket has restarted, and has forgotten what it signed.
         plan = plans.without(self.plan, key)
         names = [person.name for person in application.people]
-        # Of the reasons that an old peer can read, this one tells it to install another p2pludo.
+        # A peer that is too old for the rules is also told "bots". It can read that reason, which
+        # advises it to install another p2pludo.
         if application.bots != bots.VERSION or not _can_play(ticket, plan):
             self._rejections.append(Rejection(ticket, "bots"))
         elif len(plan.seats) + len(names) > plan.capacity:

@@ -67,7 +67,7 @@ class Lobby:
         if plan and plan.host == context.me:
             last_seats = last_game.charter.seats if last_game else ()
             self._hosting = Hosting(context, self.gossip, plan, last_seats=last_seats)
-        self._said_ready = False  # and has yet to be acted on, which needs a seat
+        self._said_ready = False  # it takes effect once the person has a seat
         self._known_version = last_game.charter.version if last_game else versions.FIRST
         self._shown: LobbyView | None = None
 
@@ -167,7 +167,7 @@ class Lobby:
         if self._hosting:
             self._hosting.update(self._applications(self.plan))
             self.plan = self._hosting.plan
-        self.signing.reconsider(self.version)
+        self.signing.set_table_version(self.version)
         autoplay = self._context.preferences.autoplay and not self.dormant
         if self.is_seated and (self._said_ready or autoplay):
             self._said_ready = False

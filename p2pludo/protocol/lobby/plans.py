@@ -110,7 +110,7 @@ def recoloured(plan: Plan, picks: Mapping[str, int]) -> Plan:
 
 
 def _next_size(plan: Plan) -> int:
-    return sides.next_size(plan.settings.rules, max(len(plan.seats), plan.size))
+    return sides.next_size(plan.settings.rules, len(plan.seats), plan.size)
 
 
 def _with_seat(plan: Plan, seat: Seat) -> Plan:

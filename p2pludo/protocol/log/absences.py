@@ -74,7 +74,7 @@ def take_values(state: State, handovers: Iterable[Statement[Handover]]) -> State
 
 def hold_own_roll(state: State, seat: Seat, roll: OpenRoll, events: list[Event]) -> State:
     """The seat's player was set away during its roll."""
-    state = _owe_values(state, roll, roll.counted - roll.recorded.keys())
+    state = _owe_values(state, roll, roll.unrevealed)
     if state.roll_off:
         return state
     events.append(RollHeld(state.number, seat.name, (seat.name,)))
@@ -94,7 +94,7 @@ def leave_short(
 
     One who has left the table for good can be charged nothing, and will never reveal.
     """
-    unrevealed = roll.counted - roll.recorded.keys()
+    unrevealed = roll.unrevealed
     missing = unrevealed - set(state.seating.present)
     absent = state.seating.among(missing)
     misses = {key: state.arrears.misses.get((key, seat.colour), 0) for key in absent}
@@ -158,7 +158,7 @@ def skip(state: State) -> Passed | None:
 
 
 def count_skip(state: State) -> State:
-    """A turn that a bot loses by waiting is charged to the absentees. Any other pays a debt."""
+    """Charge a waiting bot's lost turn to the absentees. Any other skip pays off an owed turn."""
     seat, arrears = state.seat, state.arrears
     if seat.bot and _waits(state, seat):
         held = arrears.held[seat.colour]

@@ -21,7 +21,7 @@ class HeldRoll(NamedTuple):
 
     @property
     def missing(self) -> set[Key]:
-        return self.roll.counted - self.roll.recorded.keys()
+        return self.roll.unrevealed
 
 
 class Arrears(NamedTuple):

@@ -44,6 +44,10 @@ def signatures(ledger: Ledger) -> int:
     return len(ledger.charter.signatures) + in_steps + len(ledger.seals)
 
 
+def rolls(ledger: Ledger) -> int:
+    return sum(1 for _roll in happenings(ledger, Rolled))
+
+
 def rolls_without(ledger: Ledger) -> dict[Key, list[int]]:
     """Per player, the numbers of the rolls made without a share of theirs while still a member."""
     missed: dict[Key, list[int]] = {}

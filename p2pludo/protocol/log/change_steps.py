@@ -6,11 +6,12 @@ and a view of the links, is for its signers to decide: see `table.change_policy`
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from p2pludo.protocol.events import (
     Away,
     Back,
+    Cause,
     Cheated,
     Event,
     Left,
@@ -28,8 +29,6 @@ from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Proof, Pr
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.statement import Statement
-
-Cause = Literal["resigned", "kicked", "cheated", "unreachable"]
 
 
 def proposer(state: State, epoch: int) -> Key:
@@ -87,7 +86,7 @@ def check_proposal(history: History, state: State, proposal: Statement[Proposal]
     ):
         raise Illegal("the change names players who are not at the table")
 
-    forked = any(proof.is_conflict for proof in change.proofs)
+    forked = change.proves_fork
     for handover in change.handovers:
         if handover.epoch != proposal.epoch or not continues(history, state, handover, forked):
             raise Illegal(

@@ -29,6 +29,11 @@ class OpenRoll(NamedTuple):
         """Whose values decide the die."""
         return self.commitments.keys() - self.ignored
 
+    @property
+    def unrevealed(self) -> set[Key]:
+        """Whose values decide the die, and are not yet recorded."""
+        return self.counted - self.recorded.keys()
+
 
 def commit(author: Key, value: Hash) -> Hash:
     """The commitment to a value. It names its author, so a copy is of no use to anyone else."""

@@ -66,7 +66,7 @@ def _fate(
     after: State, seat: Seat, roll: OpenRoll, change: Proposal, events: list[Event]
 ) -> tuple[State, _Fate]:
     # A cheat who forked the log may have seen this die, so nothing is kept of the roll.
-    forked = any(proof.is_conflict for proof in change.proofs)
+    forked = change.proves_fork
     if not _still_plays(after, seat):
         if _keeps_die(after, seat) and not forked:
             after = absences.hold_own_roll(after, seat, roll, events)

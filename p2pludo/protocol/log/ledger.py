@@ -63,7 +63,7 @@ def apply_step(history: History, state: State, step: Step) -> Entry:
     return Entry(step, after, tuple(events), signatures)
 
 
-def are_enough(state: State, seals: Sequence[Statement[Seal]]) -> bool:
+def has_enough_seals(state: State, seals: Sequence[Statement[Seal]]) -> bool:
     """Whether so many have sealed that no change can take the end back."""
     sealers = [seal.author for seal in seals]
     return len(sealers) == len(state.seating.present) or state.seating.is_majority(sealers)
@@ -113,7 +113,7 @@ class Ledger:
                 raise Illegal("a final signature is not for the end of this game")
         sealers = tuple(seal.author for seal in seals)
         in_order = tuple(key for key in state.seating.present if key in sealers)
-        if self.finished or sealers != in_order or not are_enough(state, seals):
+        if self.finished or sealers != in_order or not has_enough_seals(state, seals):
             raise Illegal("the final signatures are not those of a majority")
         self.seals = seals
 

@@ -8,10 +8,10 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from p2pludo.protocol.room.chat_rate import OWN_BURST, ChatRate
+from p2pludo.protocol.room.chat_rate import ChatRate
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.pool import Pool
-from p2pludo.protocol.timeouts import PLAYER_SILENCE, PULSE_INTERVAL, TICK
+from p2pludo.protocol.timeouts import PLAYER_SILENCE, PULSE_DUE
 from p2pludo.protocol.views import Route
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.claims import MAX_CHAT, Application, Chat, Pulse, Stance
@@ -23,8 +23,8 @@ from p2pludo.rules import Problem
 
 C = TypeVar("C")
 
-_RUN = 1 << 32  # serials
-_FIRST_SERIALS = 30  # of a run, which last for up to a minute
+_RUN = 1 << 32  # the serials that are set aside for each run of the program
+_FIRST_SERIALS = 30  # a run uses up this many within a minute; until then it has just resumed
 
 
 class Gossip:
@@ -82,7 +82,7 @@ class Gossip:
         links = tuple(filter(context.hears_directly, players))
         last = self.pool.get(Pulse, context.me)
         said = last and _content(last)
-        is_due = not self.gone and self.silence(context.me) >= PULSE_INTERVAL - TICK / 2
+        is_due = not self.gone and self.silence(context.me) >= PULSE_DUE
         if is_due or said != (epoch, context.addresses, links, self.gone, wish):
             delays = tuple(round(1000 * context.neighbours[key].delay) for key in links)
             pulse = Pulse(self.next_serial(), context.addresses, links, delays, self.gone, wish)
@@ -110,8 +110,7 @@ class Gossip:
         return isinstance(statement.claim, Chat) and not self._chat_rate.allows(statement.author)
 
     def chat(self, text: str) -> None:
-        if not self._chat_rate.allows(self._context.me, OWN_BURST):
-            raise Problem("That was too much at once. Wait a moment, and say it again.")
+        self._chat_rate.check_own(self._context.me)
         self.spread(self.sign(chat_line(self.next_serial(), text)))
 
     def pulse_of(self, key: Key) -> Pulse | None:
@@ -122,7 +121,7 @@ class Gossip:
         """How long ago a player was last heard of, by any path. Forever, if they said goodbye."""
         return self._context.clock.now - self._heard.get(key, self._opened)
 
-    def is_running(self, key: Key) -> bool:
+    def is_pulsing(self, key: Key) -> bool:
         """Whether a player's pulses keep coming, whatever they say."""
         return self._context.clock.now - self._pulsed.get(key, -math.inf) < PLAYER_SILENCE
 

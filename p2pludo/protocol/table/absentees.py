@@ -11,7 +11,7 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.pauses import Pauses
-from p2pludo.protocol.timeouts import EMPTY_TABLE, LATE_NOTICE, PULSE_INTERVAL
+from p2pludo.protocol.timeouts import EMPTY_TABLE, LATE_PULSE
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.rules import Problem
 
@@ -40,14 +40,14 @@ class Absentees:
             key
             for key in state.seating.members
             if key != self._context.me
-            and (key not in state.seating.present or not self._is_there(key))
+            and (key not in state.seating.present or not self._has_fresh_pulse(key))
             and state.racing_seats(key)
         )
 
     def awaited(self) -> tuple[Key, ...]:
         """Whom the table is paused for. One who is heard may only be waiting for the rest."""
         missing = self.missing() if self._pauses.are_all_waits else ()
-        return tuple(key for key in missing if not self._is_there(key)) or missing
+        return tuple(key for key in missing if not self._has_fresh_pulse(key)) or missing
 
     def wait(self) -> None:
         if not self.missing():
@@ -70,16 +70,17 @@ class Absentees:
     def _look_around(self, hears_quorum: bool) -> None:
         seating = self._ledger.state.seating
         was_empty = not self._found and self._context.clock.now - self._opened > EMPTY_TABLE
-        for key in set(filter(self._is_there, seating.members)) - self._found - {self._context.me}:
+        here = set(filter(self._has_fresh_pulse, seating.members))
+        for key in here - self._found - {self._context.me}:
             self._found.add(key)
             if key in seating.present and not (was_empty or self._gossip.has_just_resumed(key)):
                 self._may_all_have_left = False
         if self._may_all_have_left and hears_quorum:
             self._may_all_have_left = False
-            if not all(map(self._is_there, self.missing())):
+            if not all(map(self._has_fresh_pulse, self.missing())):
                 with suppress(Problem):  # a player who is away cannot pause, but the others will
                     self.wait()
 
-    def _is_there(self, key: Key) -> bool:
+    def _has_fresh_pulse(self, key: Key) -> bool:
         has_pulsed = self._gossip.pulse_of(key) is not None or not self._resumed
-        return has_pulsed and self._gossip.silence(key) <= PULSE_INTERVAL + LATE_NOTICE
+        return has_pulsed and self._gossip.silence(key) <= LATE_PULSE

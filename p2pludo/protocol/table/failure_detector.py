@@ -124,7 +124,7 @@ class FailureDetector:
             debt.player
             for debt, waited in self._waits()
             if (not debt.needs_person and waited > timeouts.LATE_NOTICE)
-            or self._gossip.silence(debt.player) > timeouts.PULSE_INTERVAL + timeouts.LATE_NOTICE
+            or self._gossip.silence(debt.player) > timeouts.LATE_PULSE
         )
 
     def thinking_time(self, key: Key) -> float:

@@ -46,7 +46,7 @@ class LocalVotes:
             and seating.host in seating.present
             and all(context.hears_directly(key, CLOCK_MARGIN) for key in others)
         ):
-            raise self._host_is_here()
+            raise self._takeover_refusal()
         self._takeover_lapses = context.clock.now + TAKEOVER_LASTS
         self._asked_about = ()
 
@@ -79,7 +79,7 @@ class LocalVotes:
                 self._ask(group)
         elif self._takeover_lapses is not None and now >= self._takeover_lapses:
             if state.seating.host != me:
-                self._context.emit(Failed(self._host_is_here()))
+                self._context.emit(Failed(self._takeover_refusal()))
             self._takeover_lapses = None
 
     def _ask(self, group: tuple[Key, ...]) -> None:
@@ -92,7 +92,7 @@ class LocalVotes:
         else:
             self._context.emit(self.question)
 
-    def _host_is_here(self) -> Problem:
+    def _takeover_refusal(self) -> Problem:
         state = self._ledger.state
         if state.seating.host == self._context.me:
             return Problem("You are the host already.")

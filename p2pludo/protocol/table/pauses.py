@@ -97,7 +97,7 @@ class Pauses:
         if self._holders() - {self._me}:
             self._voted_at = self._context.clock.now
 
-    def restore(self, overrulings: tuple[PauseId, ...]) -> None:
+    def _recall_votes(self, overrulings: tuple[PauseId, ...]) -> None:
         """Take up the votes of an earlier run."""
         self._votes = [pause for pause in overrulings if pause.number != _EVERY_PAUSE]
         self.overrulings = tuple(self._votes)
@@ -109,12 +109,12 @@ class Pauses:
         number, votes = self._saved[key] = self._worth_saving(key, stance)
         if key == self._me:
             self.own = number
-            self.restore(votes)
+            self._recall_votes(votes)
         else:
             self._recalled[key] = pulse.claim
         # A pause that the person voted against may have ended. If not, the others remember it.
-        for other, (number, _votes) in self._saved.items():
-            if not number or PauseId(other, number) in self._votes:
+        for other, (paused, _votes) in self._saved.items():
+            if not paused or PauseId(other, paused) in self._votes:
                 self._recalled.pop(other, None)
 
     def save(self) -> None:

@@ -107,7 +107,8 @@ class Proposals:
             change_steps.check_proposal(history, base, proposal)
         except Illegal as cause:
             return str(cause)
-        # Another's is endorsed all the same, since an old peer knows no other way to go on.
+        # This peer never proposes such a change. It endorses another player's, since an old peer
+        # knows no other way to go on.
         if proposal.author == self._me and change_steps.rests_on_stray_leave(history, base, change):
             return "it rests on a leave from outside the log, and nobody was asked"
         # A cheat who forked the log has seen the next die on both branches. Only a proposal that

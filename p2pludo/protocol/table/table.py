@@ -7,7 +7,7 @@ from typing import Any
 from p2pludo.protocol import commands
 from p2pludo.protocol.effects import Save, Sync
 from p2pludo.protocol.events import Cheated, Over, Paused, Spoke, Stalled, Waiting
-from p2pludo.protocol.log.ledger import Ledger, are_enough
+from p2pludo.protocol.log.ledger import Ledger, has_enough_seals
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table import debts
@@ -79,7 +79,7 @@ class Table:
 
     @property
     def is_rolling_for_bot(self) -> bool:
-        """If this peer left now, the others would have to hold that roll."""
+        """Whether this peer must end a bot's open roll. If it left now, that roll would be held."""
         state = self.ledger.state
         is_keeper = bool(state.roll and state.seat.bot) and state.actor == self._context.me
         is_moving = self.signer.may_play and not any(self._notices.standing.values())
@@ -261,7 +261,7 @@ class Table:
             self.turns_away(link)
         self._name_cheats()
         self._notices.review(pausers, able, stuck, absentees.awaited(), absentees.is_deserted)
-        # A peer of the first release would count on, and then have the chooser set away.
+        # Under version 1 the timer runs on, since an old peer would set the chooser away.
         if self.ledger.state.charter.version > versions.FIRST:
             self.turns.stop_timer(bool(self._notices.standing[Waiting]))
 
@@ -273,19 +273,22 @@ class Table:
             owed = debts.of_next_step(self.ledger.state, self.builder, self._stances)
         if hears_quorum:
             return owed
-        if not self._catching_up.is_done():  # else whoever resumes next would be overdue at once
-            owed = [debt for debt in owed if is_heard(debt.player)]
-        # Those who are here may have resumed, and then do not play without a quorum.
+        if not self._catching_up.is_done():
+            # This peer has just resumed. If it timed those whom it does not hear, whoever resumes
+            # next would be overdue at once.
+            return [debt for debt in owed if is_changing and is_heard(debt.player)]
+        # Players who are heard may have resumed, and then do not play without a quorum.
         return [debt for debt in owed if is_changing or not is_heard(debt.player)]
 
     def _review_standstill(self, owed: list[debts.Debt]) -> None:
-        """Time counts only against those who are there. Whoever is gone is named anyway."""
+        """Waiting counts only against players who still pulse. The screen names the others."""
         state, me, standstill = self.ledger.state, self._context.me, self.detector.standstill
-        is_there = self.gossip.is_running
-        awaited = [debt.player for debt in owed if debt.player != me and is_there(debt.player)]
+        is_pulsing = self.gossip.is_pulsing
+        awaited = [debt.player for debt in owed if debt.player != me and is_pulsing(debt.player)]
         if not state.actor:  # all who are still in the race are away
-            awaited += filter(is_there, filter(state.racing_seats, state.seating.members))
-        # A debtor can give this peer cause for a change and the others none. They are not to blame.
+            awaited += filter(is_pulsing, filter(state.racing_seats, state.seating.members))
+        # A debtor may give only this peer cause for a change. So those who do not back the change
+        # are blamed only after the handover, or if the table waits for nobody else.
         if self.signer.is_changing or not awaited:
             awaited += self.view_change.dissenters()
         group = self._stances.own.alone_with
@@ -329,7 +332,7 @@ class Table:
         """End the game once all present have sealed it, or a majority has waited for the rest."""
         state, clock = self.ledger.state, self._context.clock
         seals = self.builder.seals() if state.game.over else ()
-        if not seals or not are_enough(state, seals):
+        if not seals or not has_enough_seals(state, seals):
             return False
         if self._seals_due is None:
             self._seals_due = clock.now + SEAL_WAIT

@@ -42,7 +42,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.timer:
-            read_timer(str(self.timer))
+            read_timer(str(self.timer))  # raises if it is out of range
 
     def changed(self, name: str, value: str) -> "Settings":
         """These settings with one of `SETTINGS` changed, both as typed."""

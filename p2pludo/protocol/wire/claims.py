@@ -149,6 +149,11 @@ class Proposal:
         return tuple(handover.author for handover in self.handovers)
 
     @property
+    def proves_fork(self) -> bool:
+        """Whether it proves that a cheat signed two things for one slot."""
+        return any(proof.is_conflict for proof in self.proofs)
+
+    @property
     def quoted(self) -> tuple[Statement[Any], ...]:
         evidence = (statement for proof in self.proofs for statement in proof.quoted)
         return (*self.handovers, *self.leaves, *self.resignations, *evidence)
@@ -170,7 +175,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         rules, taken = self.settings.rules, len(self.seats)
-        sides.next_size(rules, max(taken, self.size))  # which refuses too many
+        sides.next_size(rules, taken, self.size)  # which refuses too many
         if self.size and (problem := sides.objection(rules, self.size)):
             raise problem
         if taken > self.capacity:
@@ -180,7 +185,7 @@ class Plan:
 
     @property
     def capacity(self) -> int:
-        return self.size or max(sides.table_sizes(self.settings.rules))
+        return sides.capacity(self.settings.rules, self.size)
 
 
 @frozen

@@ -9,9 +9,12 @@ in these places, and nowhere else:
                            has `Hurry`
     log.state              it allows a pass only where a timer can run out
     log.change_steps       it takes a leave for consent only if the log holds the leave's head
-    log.absences           it has rules for a value that is missing from a roll
+    log.interruptions      it applies `log.absences` to a value that is missing from a roll
     table.recovery         it lets a peer without a journal leap to an epoch that was never used
-    table.table            its timer stands still while the table cannot go on
+    table.signer           it puts the values that are owed into each handover
+    table.tempo            it tells the others of a `skip`, with `Hurry`
+    table.table            its timer stands still while the table cannot go on, and a player who
+                           quits can count on the others to hurry through the bots' rolls
 """
 
 FIRST = 1

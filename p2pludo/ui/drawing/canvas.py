@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from p2pludo.ui.drawing.layout import RADIUS, SQUARES, Point
 from p2pludo.ui.drawing.spans import PLAIN, Line, Span, cells, steady
-from p2pludo.ui.words.text import manner
+from p2pludo.ui.words.text import cache_key
 
 
 class Scale(NamedTuple):
@@ -93,7 +93,7 @@ class Canvas:
             self.write(way[len(way) // 2], style, arrow(one, other))
 
     def lines(self) -> list[Line]:
-        return [list(_joined(tuple(row), manner())) for row in self._rows]
+        return [list(_joined(tuple(row), cache_key())) for row in self._rows]
 
     def _between(self, one: Point, other: Point) -> list[Point]:
         (x1, y1), (x2, y2) = self.cell(one), self.cell(other)
@@ -102,7 +102,7 @@ class Canvas:
 
 
 @lru_cache(maxsize=256)
-def _joined(row: tuple[Span, ...], _manner: object) -> Line:
+def _joined(row: tuple[Span, ...], _key: object) -> Line:
     """Cells as spans. Most rows of a board are as they were at the last redraw."""
     runs = groupby(row, itemgetter(0))
     return [(style, steady("".join(map(itemgetter(1), run)))) for style, run in runs]

@@ -104,7 +104,7 @@ def _crowds(game: Game) -> Iterable[list[Piece]]:
 
 
 def _numbers(game: Game, marks: Marks, which: Piece) -> dict[int, Move]:
-    """A piece's moves by their numbers. Of two, only the one that is being looked at."""
+    """A piece's moves by their numbers. If one of them is being previewed, only that one."""
     moves = enumerate(game.moves if marks.numbered else (), 1)
     own = {number: move for number, move in moves if (game.turn, move.source) == which}
     return {number: move for number, move in own.items() if move == marks.preview} or own

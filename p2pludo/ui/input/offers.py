@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from p2pludo.protocol.events import LobbyView
-from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.views import TableView, View, is_own
 from p2pludo.protocol.wire.charter import SETTINGS
 from p2pludo.rules import sides
 from p2pludo.rules.options import PRESETS, values_of
@@ -36,7 +36,7 @@ def words(view: View | None) -> list[str]:
     """The commands, the most likely first, in English."""
     if view is None:
         return ["quit"]
-    if all(seat.key != view.me or seat.key is None for seat in view.seats):
+    if not any(is_own(view, seat) for seat in view.seats):
         own = _for_spectator(view)
     else:
         own = _in_lobby(view) if isinstance(view, LobbyView) else _at_table(view)
@@ -50,7 +50,7 @@ def explained(view: View) -> list[str]:
     """The commands that `help` lists: all that this person could use at some time."""
     if isinstance(view, TableView) and not view.has_company and view.is_playing:
         return [word for word in parser.usage() if word not in _IN_COMPANY]
-    is_seated = any(seat.key == view.me for seat in view.seats)
+    is_seated = any(is_own(view, seat) for seat in view.seats)
     return [word for word in parser.usage() if is_seated or word in _FOR_SPECTATORS]
 
 
@@ -60,14 +60,14 @@ def arguments(view: View | None, typed: Sequence[str]) -> Sequence[str]:
         return ()
     match [*map(parser.command_word, typed[:1]), *map(str.lower, typed[1:])]:
         case ["kick"]:
-            return [seat.name for seat in view.seats if seat.key != view.me]
+            return [seat.name for seat in view.seats if not is_own(view, seat)]
         case ["kick", *_, last] if isinstance(view, TableView) and last != "--bot":
             return ["--bot"]
         case ["resign"]:
-            return [seat.name for seat in view.seats if seat.key == view.me]
+            return [seat.name for seat in view.seats if is_own(view, seat)]
         case ["colour"] if isinstance(view, LobbyView):
-            taken = view.kept_colours | {s.colour for s in view.seats if s.key == view.me}
-            seats = sides.open_seats(view.settings.rules, max(len(view.seats), view.size))
+            taken = view.kept_colours | {s.colour for s in view.seats if is_own(view, s)}
+            seats = sides.open_seats(view.settings.rules, len(view.seats), view.size)
             return [terms.colour_name(colour) for colour in seats if colour not in taken]
         case ["bot"]:
             return tuple(terms.levels().values())

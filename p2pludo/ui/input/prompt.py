@@ -6,7 +6,7 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.views import View, choice_in
 from p2pludo.ui.input import offers, parser
 from p2pludo.ui.words import terms
 from p2pludo.ui.words.text import harmless, printable
@@ -56,5 +56,5 @@ class ChoiceStamp:
             self.roll = None
         elif self.roll is None:
             view = self._view()
-            choice = view.choice if isinstance(view, TableView) else None
+            choice = choice_in(view)
             self.roll = choice.number if choice else NO_CHOICE

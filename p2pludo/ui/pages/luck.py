@@ -29,7 +29,7 @@ def report(analysis: Analysis, state: State, ascii_only: bool, preface: str = ""
     names = {a.side: padded(_name(state, a.side, _NAME // 2), _NAME) for a in accounts}
     height = 2 if len(accounts) <= 3 else 1
     lines = [f"{preface} {answer(analysis, state)}".strip()]
-    lines.append(_("Chance of winning, from the start to step {n}", n=state.length))
+    lines.append(_("Chance of winning, from the start to position {n}", n=state.length))
     for account in accounts:
         *upper, base = _chart(account.chances, height, blocks)
         lines += [f"{'':<{_NAME}} |{row}|" for row in upper]
@@ -100,7 +100,7 @@ def _leaders(scores: Mapping[int, float], margin: float, state: State) -> list[s
 
 def _highlights(analysis: Analysis, state: State, count: int) -> list[str]:
     turning = [
-        _("  step {step}: {what}", step=found.roll.step, what=turning_point(found, state))
+        _("  position {step}: {what}", step=found.roll.step, what=turning_point(found, state))
         for found in analysis.turning_points[:count]
     ]
     worst = [_mistake(highlight, state) for highlight in analysis.worst_moves[:count]]
@@ -183,7 +183,7 @@ def _mistake(highlight: Highlight, state: State) -> str:
     assert highlight.better
     name = state.seat_of(roll.game.turn).name
     return _(
-        "  step {step}: {name} lost {points:.1f} points; better: {better}",
+        "  position {step}: {name} lost {points:.1f} points; better: {better}",
         step=roll.step,
         name=_("{name} (timed out)", name=name) if roll.passed else name,
         points=100 * highlight.cost / CERTAIN,
@@ -192,6 +192,6 @@ def _mistake(highlight: Highlight, state: State) -> str:
 
 
 def _name(state: State, side: int, first: int = MAX_NAME) -> str:
-    """Of partners, so many characters of the `first` name are kept, to leave room for the other."""
+    """A side's name, such as Ann+Bob. The first partner's name is cut to `first` characters."""
     *partner, last = (seat.name for seat in state.seats_of(side))
     return "+".join([*(name[:first] for name in partner), last])

@@ -1,4 +1,4 @@
-"""What a person should keep in mind for as long as it lasts, and no longer."""
+"""Reminders that stay on the screen while they apply: open votes, absent players, a stand-in."""
 
 from p2pludo.protocol.views import TableView
 from p2pludo.ui.words import hold_ups, terms

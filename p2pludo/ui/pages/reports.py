@@ -7,7 +7,7 @@ from p2pludo.protocol.events import Choice, LobbyView
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.timeouts import PULSE_INTERVAL
-from p2pludo.protocol.views import Route, TableView, View
+from p2pludo.protocol.views import Route, TableView, View, is_own
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.rules import Board, Game, Move, sides
@@ -120,7 +120,7 @@ def seat_notes(view: View, seat: Seat) -> list[str]:
     """The most telling first."""
     notes = {
         **(_standing(view, seat) if isinstance(view, TableView) else {}),
-        _("you"): seat.key is not None and seat.key == view.me,
+        _("you"): is_own(view, seat),
         _("host"): seat.key == view.host and (isinstance(view, LobbyView) or view.has_company),
         bot_of(seat.bot): seat.bot is not None,
     }
@@ -206,7 +206,7 @@ def missed_the_end(state: State, me: Key | None) -> list[str]:
 def _size(view: View) -> int:
     """The seats that the game has, or will have if it begins as soon as it can."""
     wanted = view.size if isinstance(view, LobbyView) else 0
-    return sides.next_size(view.settings.rules, max(len(view.seats), wanted))
+    return sides.next_size(view.settings.rules, len(view.seats), wanted)
 
 
 def _tally_line(tally: Tally) -> str:
@@ -227,7 +227,7 @@ def _standing(view: TableView, seat: Seat) -> dict[str, bool]:
         _("place {n}", n=place): place > 0,
         _("out"): side in game.retired,
         _("home"): side in game.racing and not racing,
-        _("returning") if seat.key == view.me else _("away"): racing and is_away,
+        _("returning") if is_own(view, seat) else _("away"): racing and is_away,
         _("not here"): seat.name in view.missing and not is_away and not view.finished,
     }
 

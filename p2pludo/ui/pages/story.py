@@ -11,7 +11,7 @@ from p2pludo.ui.words.text import listed
 
 
 def summary(ledger: Ledger, analysis: Analysis) -> list[str]:
-    """With no columns, since a chat does not keep them."""
+    """The game in a few lines for a chat. They have no columns, since a chat does not keep them."""
     state, rows = ledger.state, tallies(ledger)
     places = (f"{n}. {listed(names)}" for n, names in enumerate(state.homecomers, 1))
     lines = [
@@ -70,7 +70,7 @@ def page_is_in(path: Path) -> str:
 
 
 def caveats(ledger: Ledger) -> list[str]:
-    """What nobody should be left to overlook who sees the result and not the log."""
+    """Warnings for someone who sees only the result: who left or cheated, and lack of witnesses."""
     state = ledger.state
     cheats = listed(state.names(state.cheats))
     gone = listed(

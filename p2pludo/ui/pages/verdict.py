@@ -29,7 +29,7 @@ _NOTABLE = (
 
 def proved(ledger: Ledger) -> list[str]:
     state = ledger.state
-    rolls = sum(1 for _roll in audit.happenings(ledger, events.Rolled))
+    rolls = audit.rolls(ledger)
     notable = notes(ledger)
     return [
         _("Game {id}", id=state.id.hex()),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from p2pludo.protocol.log.state import State
-from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.views import TableView, View, is_own
 from p2pludo.ui.drawing.spans import padded, width
 from p2pludo.ui.words.language import _, ngettext
 from p2pludo.ui.words.text import listed
@@ -13,7 +13,7 @@ Winners = Sequence[Sequence[str]]  # of each game so far
 
 
 def first_placed(state: State) -> list[str]:
-    """Nobody is praised for what a bot did after it took their seat."""
+    """The winners' names. A seat that a bot took over is named as that bot."""
     return [
         seat.name if seat in state.charter.seats else _("The bot in {name}'s seat", name=seat.name)
         for seat in state.seats_of(state.game.ranking[0])
@@ -35,7 +35,7 @@ def own_result(view: TableView) -> str | None:
     if (place := own_place(view)) is None:
         return None
     names = _own_names(view, view.state.game.ranking[place - 1])
-    if len(names) < sum(seat.key == view.me for seat in view.state.charter.seats):
+    if len(names) < sum(is_own(view, seat) for seat in view.state.charter.seats):
         if place == 1:
             return ngettext("{names} won!", "{names} won!", len(names), names=listed(names))
         return _("{name} is home, in place {place}!", name=listed(names), place=place)
@@ -71,4 +71,4 @@ def _by_wins(names: Iterable[str], counts: Counter[str]) -> list[str]:
 
 
 def _own_names(view: TableView, side: int) -> list[str]:
-    return [seat.name for seat in view.state.seats_of(side) if seat.key and seat.key == view.me]
+    return [seat.name for seat in view.state.seats_of(side) if is_own(view, seat)]

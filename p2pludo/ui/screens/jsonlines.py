@@ -15,7 +15,7 @@ def write(record: JsonObject) -> None:
 
 class JsonLines(Screen):
     def show(self, event: Event) -> None:
-        names_log = isinstance(event, Started | Over)  # the others are spared a snapshot
+        names_log = isinstance(event, Started | Over)  # only these need the log's path
         write(record_of(event, self.session.look().log if names_log else None))
 
     def answer(self, query: Query, lines: list[str]) -> None:

@@ -1,14 +1,19 @@
-"""Lines to standard output."""
+"""Lines to standard output, and remarks beside it."""
 
 import os
 import sys
 from collections.abc import Iterable
 
-from p2pludo.ui.words.text import printable
+from p2pludo.ui.words.text import printable, printable_lines
 
 
 def write(lines: Iterable[str]) -> None:
-    print("".join(printable(line) + "\n" for line in lines), end="", flush=True)
+    print(printable_lines(lines), end="", flush=True)
+
+
+def write_aside(line: str) -> None:
+    """To standard error, so that the line stays out of any JSON."""
+    print(printable(line), file=sys.stderr)
 
 
 def give_up() -> None:

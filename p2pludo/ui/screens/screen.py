@@ -8,7 +8,7 @@ import trio
 from p2pludo.protocol import commands
 from p2pludo.protocol.commands import Command
 from p2pludo.protocol.events import Choice, Confirm, Event, Failed, LobbyView, Over
-from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.rules import Problem, sides
 from p2pludo.session.session import Session, Snapshot
 from p2pludo.ui.input import parser, second_thoughts
@@ -107,10 +107,10 @@ class Screen(ABC):
             self.session.command(replace(command, roll=roll))
         elif command:
             self.session.command(command)
-            self._confirm(command)
+            self._acknowledge(command)
 
     def _understand(self, line: str) -> Command | None:
-        """The command that a line calls for now. Anything else is dealt with here."""
+        """The command that a line calls for. None if the screen has answered or asked back."""
         now, asked, self.asking = self.session.look(), self.asking, None
         if not line.strip():
             return asked.command if asked and asked.enter_means_yes else _enter_alone(now.view)
@@ -148,7 +148,7 @@ class Screen(ABC):
             self.tell(thought.question)
         return thought is not None
 
-    def _confirm(self, command: Command) -> None:
+    def _acknowledge(self, command: Command) -> None:
         """These commands cause no event, so the screen says what came of them."""
         now = self.session.look()
         match command:
@@ -187,8 +187,8 @@ class Screen(ABC):
 
 
 def _enter_alone(view: View | None) -> Command | None:
-    is_roll_due = isinstance(view, TableView) and view.choice and not view.choice.game.moves
-    return commands.Roll() if is_roll_due else None
+    choice = choice_in(view)
+    return commands.Roll() if choice and not choice.game.moves else None
 
 
 def _nudged(pace: float, nudge: Nudge) -> float:
@@ -202,7 +202,7 @@ def _check_for_a_free_seat(view: View) -> None:
         raise Problem("The game is running. When it is over, type rematch to take a seat.")
     size = view.size if isinstance(view, LobbyView) else 0
     taken = [s for s in view.seats if isinstance(view, LobbyView) or view.state.seating.can_play(s)]
-    if len(taken) >= (size or max(sides.table_sizes(view.settings.rules))):
+    if len(taken) >= sides.capacity(view.settings.rules, size):
         raise Problem("The table is full. To ask for a seat, chat with: say")
 
 

@@ -23,24 +23,25 @@ class Sharing:
         self.save_page: Callable[[Ledger, Analysis], Path] | None = None
         self._answer = answer
         self._fail = fail
-        self._ask, self._asked = trio.open_memory_channel[tuple[Query, Ledger]](len(Query))
+        requests = trio.open_memory_channel[tuple[Query, Ledger]](len(Query))
+        self._requests_in, self._requests_out = requests
 
     def ask(self, query: Query, now: Snapshot) -> None:
         if not (now.ledger and now.ledger.finished):
             raise Problem("You can show a game to others once it is over.")
-        with suppress(trio.WouldBlock):  # so many are waiting that this one is a repetition
-            self._ask.send_nowait((query, now.ledger))
+        with suppress(trio.WouldBlock):  # this request only repeats one that is waiting
+            self._requests_in.send_nowait((query, now.ledger))
 
     @asynccontextmanager
     async def at_work(self) -> AsyncIterator[None]:
         """What has been asked for is still done, also if the person quits at once."""
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._work)
-            with self._ask:
+            with self._requests_in:
                 yield
 
     async def _work(self) -> None:
-        async for query, ledger in self._asked:
+        async for query, ledger in self._requests_out:
             try:
                 lines = await trio.to_thread.run_sync(
                     self._lines, query, ledger, abandon_on_cancel=True

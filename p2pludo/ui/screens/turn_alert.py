@@ -5,7 +5,7 @@ import sys
 from prompt_toolkit.output import Output
 
 from p2pludo.protocol.events import Choice
-from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.ui.pages import winning
 from p2pludo.ui.words.language import _
 from p2pludo.ui.words.text import printable
@@ -21,7 +21,7 @@ class TurnAlert:
         self._rung_for = 0
 
     def follow(self, view: View | None) -> None:
-        choice = view.choice if isinstance(view, TableView) else None
+        choice = choice_in(view)
         result = winning.own_result(view) if isinstance(view, TableView) else None
         news = _("Your turn, {name}!", name=choice.player) if choice else result
         title = f"{news} - p2pludo" if news else "p2pludo"

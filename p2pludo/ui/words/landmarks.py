@@ -57,7 +57,7 @@ class Landmarks:
 
 
 def with_piece(game: Game, move: Move) -> str:
-    """For where the board shows no numbers on the pieces either."""
+    """A move and the piece that makes it, for pages that show no numbered board."""
     route = Landmarks().route(game, move)
     if move.source == YARD:
         return route
@@ -67,7 +67,7 @@ def with_piece(game: Game, move: Move) -> str:
 
 
 def _on_the_track(game: Game, target: int) -> str:
-    """By the nearest thing that matters."""
+    """A field of the track, described by the nearest piece, star, start or goal."""
     board = game.board
     here = board.field(game.turn, target)
     if target in (game.pieces[game.turn] or ()):

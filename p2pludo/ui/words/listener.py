@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.views import TableView, View, is_own
 from p2pludo.ui.words.field_numbers import FieldNumbers
 from p2pludo.ui.words.landmarks import Landmarks
 
@@ -21,7 +21,7 @@ class Listener(NamedTuple):
         if not isinstance(view, TableView):
             return Listener(Landmarks())
         moves = Landmarks() if sees_board else FieldNumbers(counting_colour(view))
-        name = next((seat.name for seat in view.seats if seat.key and seat.key == view.me), None)
+        name = next((seat.name for seat in view.seats if is_own(view, seat)), None)
         return Listener(moves, view.is_playing, view.has_company, name=name)
 
 
@@ -31,4 +31,4 @@ READER = Listener(FieldNumbers(), reads_a_log=True)
 def counting_colour(view: TableView) -> int:
     """From whose start all fields are counted on one screen. It stays the same for a whole game."""
     seats = view.state.charter.seats
-    return next((seat for seat in seats if seat.key and seat.key == view.me), seats[0]).colour
+    return next((seat for seat in seats if is_own(view, seat)), seats[0]).colour

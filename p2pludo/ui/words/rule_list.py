@@ -2,7 +2,7 @@
 
 from p2pludo.protocol.wire.charter import MAX_TIMER, MIN_TIMER, Settings
 from p2pludo.rules import Rules
-from p2pludo.rules.options import OPTIONS, PRESETS, spell, values_of
+from p2pludo.rules.options import OPTIONS, PRESETS, Value, spell, values_of
 from p2pludo.ui.words.language import _
 
 
@@ -71,7 +71,7 @@ def _options(rules: Rules) -> list[str]:
     return [_line(_choice(option, getattr(rules, option)), meanings[option]) for option in OPTIONS]
 
 
-def _choice(option: str, present: bool | int | str) -> str:
+def _choice(option: str, present: Value) -> str:
     return option + " " + "|".join(dict.fromkeys([spell(present), *values_of(option)]))
 
 

@@ -83,7 +83,10 @@ def _captures(game: Game, colour: int) -> list[tuple[int, tuple[int, int]]]:
 
 
 def _shelters(game: Game) -> list[str]:
-    """They lie alike in every colour's count."""
+    """The sentence that lists the shelters.
+
+    Their numbers are the same from every colour's start.
+    """
     fields = [str(field) for field in range(game.board.lap) if game.board.is_shelter(field)]
     return [_("The shelters are the fields {fields}.", fields=listed(fields))] if fields else []
 

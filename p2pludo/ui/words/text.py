@@ -37,8 +37,16 @@ def keep_to_ascii(wanted: bool) -> None:
     _ascii_only = wanted
 
 
-def manner() -> tuple[str, bool]:
-    """All that decides how a text comes out. Whatever remembers texts has this in its key."""
+def printable_lines(lines: Iterable[str]) -> str:
+    return "".join(printable(line) + "\n" for line in lines)
+
+
+def is_ascii_only() -> bool:
+    return _ascii_only
+
+
+def cache_key() -> tuple[str, bool]:
+    """The language and the ASCII switch. Every cache of text must have both in its key."""
     return spoken_now(), _ascii_only
 
 

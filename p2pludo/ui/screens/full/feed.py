@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from p2pludo.protocol.events import Event, Moved, Rolled
-from p2pludo.protocol.views import TableView
+from p2pludo.protocol.views import TableView, is_own
 from p2pludo.ui.drawing import marks
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, paragraph, solid
 from p2pludo.ui.screens.full.scene import RECENT, Scene
 from p2pludo.ui.words import rulebook, wording
 from p2pludo.ui.words.listener import Listener
-from p2pludo.ui.words.text import manner
+from p2pludo.ui.words.text import cache_key
 
 
 def feed(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
@@ -37,19 +37,19 @@ def talk(scene: Scene, width: int, height: int) -> list[Line]:
     return lines[-height:] if height else []
 
 
-def rule(width: int) -> Line:
+def divider(width: int) -> Line:
     return [(FAINT, "─" * width)]
 
 
 def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
     """The latest first."""
     colours = {seat.name: seat.colour for seat in view.seats}
-    own = {seat.name for seat in view.seats if seat.key and seat.key == view.me}
-    listener, now, later = Listener.at(view), manner(), None
+    own = {seat.name for seat in view.seats if is_own(view, seat)}
+    listener, key, later = Listener.at(view), cache_key(), None
     for event in scene.recent(scene.told):
         colour = colours.get(getattr(event, "player", ""))
         if not _goes_without_saying(event, later, own):
-            yield _entry(event, colour, listener, width, now)
+            yield _entry(event, colour, listener, width, key)
         later = event
     if view.state.length < RECENT:
         yield paragraph(rulebook.aim(view.settings.rules), width)
@@ -57,9 +57,9 @@ def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
 
 @lru_cache(maxsize=2 * RECENT)
 def _entry(
-    event: Event, colour: int | None, listener: Listener, width: int, _manner: object
+    event: Event, colour: int | None, listener: Listener, width: int, _key: object
 ) -> list[Line]:
-    """It is remembered, because each redraw tells all but the latest events again."""
+    """The lines for one event. They are cached, because each redraw shows the same events again."""
     if not (text := wording.sentence(event, listener)):
         return []
     if isinstance(event, Moved | Rolled) and event.game:

@@ -13,10 +13,10 @@ from p2pludo.net.invitation import Listening
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
-from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.rules import Move
 from p2pludo.session.session import Session
-from p2pludo.ui.input import offers
+from p2pludo.ui.input import offers, parser
 from p2pludo.ui.input.parser import Nudge, Query
 from p2pludo.ui.input.prompt import ChoiceStamp, Completions
 from p2pludo.ui.pages import reminders, reports, story
@@ -47,7 +47,7 @@ class FullScreen(Screen):
         self._sheet: Sheet | None = None
         self._error: str | None = None
         self._note: str | None = None
-        self._shown_until = 0.0  # of both
+        self._shown_until = 0.0  # when the error or the note leaves the status line
         self._is_closed = False
         self._animation: MoveAnimation | None = None
         self._buffer = Buffer(
@@ -56,7 +56,7 @@ class FullScreen(Screen):
             multiline=False,
             read_only=not self.takes_input,
             accept_handler=self._accept,
-            on_text_insert=lambda buffer: self._forget_error(),
+            on_text_insert=lambda buffer: self._clear_status(),
         )
         self._stamp = ChoiceStamp(self._buffer, self.view)
         self._terminal = TerminalApp(self._scene, self._buffer, self._keys(), self._click)
@@ -82,15 +82,16 @@ class FullScreen(Screen):
                 self._animation = MoveAnimation.begin(move, view.hold)
             case events.Choice():
                 self._animation = self._animation if not event.game.moves else None
-                self._error = self._note = None
+                self._clear_status()
             case events.Over() if self._is_closed:  # the bots have played it out
                 self._print_result()
             case events.Started() | events.Over() | events.Confirm():
-                self._sheet = self._error = self._note = None
+                self._sheet = None
+                self._clear_status()
             case events.Rolled() if self._sheet and self._sheet.beside_board:
                 self._sheet = None  # the hint is of a choice that is past
             case events.Waiting() | events.Paused():
-                self._error = self._note = None
+                self._clear_status()
         self._terminal.refresh()
 
     def answer(self, query: Query, lines: list[str]) -> None:
@@ -120,7 +121,7 @@ class FullScreen(Screen):
         return Listener.at(self.view(), self._board_fits())
 
     def position(self, view: TableView) -> list[str]:
-        """In sentences, since this is called only if the window is too small for a board."""
+        """In sentences, because `answer` shows this only if the window is too small for a board."""
         return spoken.position(view)
 
     def copy(self, text: str) -> bool:
@@ -185,7 +186,7 @@ class FullScreen(Screen):
         return (*([outage] if outage else []), *reports.lobby_warnings(view))
 
     def _caption(self, view: TableView) -> str | None:
-        """The usual advice would have each home go on without the others."""
+        """While no relay works, taking over would split the game, so that is not advised."""
         if self._outage and view.waiting and not view.question:
             return _("No relay works. The game goes on by itself when one is back.")
         return None
@@ -203,8 +204,7 @@ class FullScreen(Screen):
         return (*keys, *(words[word] for word in offers.words(self.view())))
 
     def _choice(self) -> events.Choice | None:
-        view = self.view()
-        return view.choice if isinstance(view, TableView) else None
+        return choice_in(self.view())
 
     def _moves(self) -> dict[str, Move]:
         """The moves that can be chosen now, by the number that is typed for each."""
@@ -215,7 +215,9 @@ class FullScreen(Screen):
         choice = self._choice()
         if choice is None or self._stamp.roll != choice.number:
             return None
-        return self._moves().get(self._buffer.text.removeprefix("move").strip())
+        first, _space, rest = self._buffer.text.strip().partition(" ")
+        number = rest if parser.command_word(first) == "move" else self._buffer.text
+        return self._moves().get(number.strip())
 
     def _click(self, choice: events.Choice, numbers: set[int]) -> None:
         """A piece that has two moves shows the first, and a second click plays that."""
@@ -254,7 +256,7 @@ class FullScreen(Screen):
         self._sheet = self._error = None
         return False  # the text is not kept
 
-    def _forget_error(self) -> None:
+    def _clear_status(self) -> None:
         self._error = self._note = None
 
     def _keys(self) -> KeyBindings:

@@ -20,7 +20,7 @@ from p2pludo.ui.drawing.spans import (
 )
 from p2pludo.ui.pages import reports, story, winning
 from p2pludo.ui.screens.full.ending import ending
-from p2pludo.ui.screens.full.feed import feed, rule, talk
+from p2pludo.ui.screens.full.feed import divider, feed, talk
 from p2pludo.ui.screens.full.scene import Scene
 from p2pludo.ui.words.landmarks import Landmarks
 from p2pludo.ui.words.language import _
@@ -52,7 +52,7 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
     players, moves = _players(view, width), _moves(scene, view, width)
     lines = [*banner, *players, *_die(scene, view, width), *moves, *marks.key(view.state.game)]
     if height >= max(_ROOM_FOR_DIE, len(lines)):
-        lines.append(rule(width))
+        lines.append(divider(width))
     else:
         lines = [*banner, *roll_line(scene, width), *moves, *_countdown(view, width)]
         lines += players if len(lines) + len(players) + 2 <= height else []

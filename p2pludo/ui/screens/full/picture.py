@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from p2pludo.protocol.events import LobbyView
-from p2pludo.protocol.views import TableView
+from p2pludo.protocol.views import TableView, choice_in
 from p2pludo.rules import Board
 from p2pludo.ui.drawing import board
 from p2pludo.ui.drawing.canvas import USUAL, USUAL_SQUARES, Scale
@@ -75,7 +75,7 @@ def _text(scene: Scene, width: int, height: int, cramped: bool) -> list[Line]:
         lines += paragraph(needed, width, BOLD)
     height = max(height - len(lines), 1)
     if scene.sheet:
-        is_asked = isinstance(scene.view, TableView) and scene.view.choice is not None
+        is_asked = choice_in(scene.view) is not None
         roll = roll_line(scene, width) if is_asked and not tells_roll(scene) else []
         lines += roll + _page(scene.sheet, width, max(height - len(roll), 1))
     elif isinstance(scene.view, LobbyView):

@@ -41,8 +41,8 @@ class Remarks:
     def hear(self, event: Event, listener: Listener = READER) -> None:
         is_game = isinstance(event, events.Started)
         if is_game or (isinstance(event, events.LobbyView) and self._is_at_game):
-            self._is_at_game = is_game  # and the news of the last game or lobby is over
-            self._forget(lambda old: isinstance(old, _NEWS))
+            self._is_at_game = is_game
+            self._forget(lambda old: isinstance(old, _NEWS))  # it was of the last game or lobby
         elif isinstance(event, events.HoldEnded):
             self._forget(
                 lambda old: isinstance(old, events.RollHeld) and old.player == event.player

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from p2pludo.protocol.events import Choice, Event, Moved, Rolled
 from p2pludo.protocol.log.ledger import Ledger
-from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Move
 from p2pludo.ui.drawing.marks import Marks
@@ -45,7 +45,7 @@ class Scene:
     @property
     def clickable(self) -> Choice | None:
         """The choice whose moves are in view."""
-        choice = self.view.choice if isinstance(self.view, TableView) else None
+        choice = choice_in(self.view)
         is_covered = self.sheet and not self.sheet.beside_board
         return choice if choice and choice.game.moves and not is_covered else None
 
@@ -67,5 +67,5 @@ class Scene:
         capture = next((move for move in moves if move.captured), None)
         if capture and any(m.player == capture.captured for m in moves[: moves.index(capture)]):
             capture = None
-        numbered = isinstance(self.view, TableView) and self.view.choice is not None
+        numbered = choice_in(self.view) is not None
         return Marks(numbered, self.preview, next(iter(moves), None), capture, self.hop)

@@ -29,7 +29,7 @@ def status(scene: Scene, room: int) -> list[Line]:
 
 
 def tells_roll(scene: Scene) -> bool:
-    """Whether it says which roll is to be moved, and is not taken up with something more urgent."""
+    """Whether the status line names the roll to be moved, and shows nothing more urgent."""
     view, is_taken = scene.view, scene.error or scene.note or scene.caption
     return isinstance(view, TableView) and bool(view.choice) and not (is_taken or _notice(view))
 

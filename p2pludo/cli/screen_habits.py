@@ -9,7 +9,7 @@ from p2pludo.ui.words import language
 
 
 def of(args: Namespace) -> Habits | None:
-    """None for a script, which must not change what the person gets."""
+    """What to save with the game. None for a script, which must not overwrite a person's habits."""
     if speaking.is_for_scripts(args):
         return None
     is_read_aloud = args.screen_reader and args.ui != "full"
@@ -19,12 +19,12 @@ def of(args: Namespace) -> Habits | None:
 
 
 def take_up(args: Namespace, habits: Habits) -> None:
-    """What could make a script wait is taken up only in a terminal."""
+    """Apply a game's saved screen settings. Those that could hold up a script need a terminal."""
     args.ascii |= habits.ascii
     speaking.set_up(args, habits.language, settings.load().ascii)
-    if args.ui is None and "screen_reader" in args.open_flags:
+    if args.ui is None and "screen_reader" in args.unset_flags:
         args.screen_reader |= habits.screen == "reader"
         args.ui = "plain" if habits.screen == "plain" else None
     if screens.is_attended(args) and habits.pace is not None:
-        for name in {"pace", "manual_roll"}.intersection(args.open_flags):
+        for name in {"pace", "manual_roll"}.intersection(args.unset_flags):
             setattr(args, name, getattr(habits, name))

@@ -1,0 +1,84 @@
+"""Keeps the files of a running peer in step with its node, from one game to the next."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from p2pludo.protocol.effects import Effect, Save, Sync
+from p2pludo.protocol.events import Over
+from p2pludo.protocol.node import Node
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.messages import Steps
+from p2pludo.store import savedgame
+from p2pludo.store.bookmarks import Habits, Whereabouts
+from p2pludo.store.savedgame import SavedGame
+
+
+class GameFiles:
+    def __init__(self, node: Node, wanted_log: Path | None) -> None:
+        self.saved: SavedGame | None = None  # of the latest game
+        self.habits: Habits | None = None  # to be saved with each game
+        self.winners: list[list[str]] = []  # of each finished game at this table
+        self.unsigned: SignedCharter | None = None  # a charter that waits for its signatures
+        self._node = node
+        self._wanted_log = wanted_log
+
+    def note_unsigned(self, charter: SignedCharter, whereabouts: Whereabouts) -> None:
+        self._forget_unsigned()
+        self.unsigned = charter
+        savedgame.note_unsigned(charter, self._node.context.me, self._name, whereabouts)
+
+    def open(self, charter: SignedCharter, whereabouts: Whereabouts | None) -> SavedGame:
+        self._forget_unsigned(unless=charter)
+        self.saved = SavedGame(charter, self._node.context.me, self._name, self._wanted_log)
+        bookmark = self.saved.bookmark
+        self.winners = bookmark.earlier_winners = bookmark.earlier_winners or self.winners
+        self.remember(whereabouts)
+        return self.saved
+
+    def write(self, effects: list[Effect]) -> None:
+        """Put on the disk all that these effects ask for."""
+        saved, ledger = self.saved, self._node.ledger
+        if saved is None or ledger is None:
+            return
+        kinds = set(map(type, effects))
+        records = [e.record for e in effects if isinstance(e, Save)] if Save in kinds else []
+        if records:
+            saved.journal.append(records)
+        if Sync in kinds:
+            saved.journal.sync()
+        if Over in kinds:
+            saved.finish(ledger)
+            self.winners = [*saved.bookmark.earlier_winners, *ledger.state.homecomers[:1]]
+        elif not saved.log.is_begun or Steps in map(type, records):
+            saved.update_log(ledger)
+
+    def remember(self, whereabouts: Whereabouts | None) -> None:
+        """Save what `resume` needs: the way to the others, and how the person likes the screen."""
+        if self.saved and not self.saved.is_finished:
+            preferences = self._node.context.preferences
+            if self.habits and (preferences.attended or not self.saved.bookmark.habits):
+                pace = preferences.pace if preferences.attended else None
+                self.saved.bookmark.habits = replace(self.habits, pace=pace)
+            self.saved.remember(whereabouts)
+
+    def keep_in_place(self) -> None:
+        if self.saved and not self.saved.is_finished and self._node.ledger:
+            self.saved.keep_in_place(self._node.ledger)
+
+    def note_leaving(self, whereabouts: Whereabouts | None) -> None:
+        if not self._node.awaits_signatures:
+            self._forget_unsigned()
+        if self.saved and (table := self._node.table):
+            self.saved.bookmark.home = table.ledger.state.homecomers
+            self.remember(whereabouts)
+            if not table.signer.is_member:
+                self.saved.retire()
+
+    @property
+    def _name(self) -> str | None:
+        return next(iter(self._node.context.preferences.names), None)
+
+    def _forget_unsigned(self, unless: SignedCharter | None = None) -> None:
+        unsigned, self.unsigned = self.unsigned, None
+        if unsigned and not (unless and unless.body == unsigned.body):
+            savedgame.forget_unsigned(unsigned.game, self._node.context.me)
