@@ -116,7 +116,7 @@ def test_the_quick_way_to_the_legal_moves_misses_no_obstacle():
         for value in values_of(option):
             rules = Rules(**free | {"capture": "optional", option: value})
             opening = Game.new(rules, max(table_sizes(rules)))
-            for game in itertools.islice(positions(opening, random.Random(1)), 0, 1500, 5):
+            for game in itertools.islice(positions(opening, random.Random(1)), 1500):
                 outlook, die = game.outlook(game.turn), rng.randint(1, 6)
                 unhindered = itertools.filterfalse(outlook.obstacle, offered(outlook, die))
                 assert legal(*outlook, die) == tuple(unhindered)

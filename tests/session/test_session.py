@@ -1,14 +1,21 @@
 """The running peer as a screen sees it."""
 
+import shutil
+from contextlib import closing
+
 from p2pludo.protocol import commands
 from p2pludo.protocol.events import Failed, LobbyView, Spoke
+from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.views import TableView
+from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import Seat
+from p2pludo.session.peer import Peer
 from p2pludo.store import acquaintances
 from p2pludo.ui.screens.plain import Plain
-from tests.net.wires import until
+from tests.net.wires import identity, until
 
 ANN, BOB = "192.0.2.1", "192.0.2.2"
+LOCKS = shutil.ignore_patterns("locks")  # which Windows does not let anyone read
 
 
 class OnlyASession:
@@ -51,3 +58,29 @@ async def test_a_screen_needs_nothing_but_a_session(wires, autojump_clock, capsy
     await until(lambda: ann.steps() > 0)
     screen.submit("who")
     assert " - direct, " in capsys.readouterr().out
+
+
+async def test_a_peer_that_listens_on_no_port_offers_no_invitation(wires, autojump_clock):
+    ann = await wires.host(ANN, "Ann", seats=2)
+    assert ann.look().invitation
+    ann.network.mesh.bound = []
+    assert ann.look().invitation is None
+
+
+async def test_resuming_does_not_check_the_log_again_after_the_journal(
+    wires, autojump_clock, home, tmp_path, monkeypatch
+):
+    who = identity()
+    ann = await wires.host(ANN, "Ann", seats=2, autoplay="easy", who=who)
+    await wires.join(BOB, "Bob", through=ann, autoplay="easy")
+    await until(lambda: ann.steps() > 20)
+    monkeypatch.setenv("P2PLUDO_HOME", str(shutil.copytree(home, tmp_path / "copy", ignore=LOCKS)))
+
+    checked, verify = [], crypto.verify
+    monkeypatch.setattr(crypto, "verify", lambda *given: checked.append(given) or verify(*given))
+    again = Peer(who, Preferences(("Ann",), pace=9))
+    again.resume(ann.node.ledger.charter)
+    with closing(again.saved):
+        assert again.steps() > 20
+    statements = [message for _, _, label, message in checked if label == "statement"]
+    assert len(statements) == len(set(statements)) > 20

@@ -131,3 +131,10 @@ def test_resume_keeps_the_language_and_the_screen(terminal, flags):
         assert ann.wait() == 0
     assert "press Enter" not in run("resume", "--lang", "en", "--pace", 60).stdout
     terminal("resume").see("drücke Enter zum Würfeln")
+
+
+def test_a_move_is_shown_on_the_board_also_after_the_word_for_it(person):
+    ann = person(*PLAY, "--no-auto-move")
+    ann.reads(CHOOSE)
+    ann.type(f"{ann.word('move').title()} 1")
+    ann.see("»1«")

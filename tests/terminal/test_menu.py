@@ -76,3 +76,21 @@ def test_a_damaged_set_up_is_named_and_costs_no_game(terminal, home):
     ann.see(r"is\s+damaged")
     ann.enter("")
     ann.see("way done")
+
+
+def test_resuming_from_the_menu_keeps_the_screen_reader(terminal):
+    ann = terminal("--screen-reader", "play", "--name", "Ann", "--pace", 0)
+    ann.see("Ann, you rolled")
+    ann.enter("quit")
+    assert ann.wait() == 0
+
+    ann = terminal()
+    ann.enter("resume")
+    ann.see("Fields are counted from the start of red")
+
+
+def test_an_item_can_be_typed_as_it_is_shown(terminal):
+    ann = terminal("--lang", "de")
+    for line in "4", "3", "Schwer", "quit":
+        ann.enter(line)
+    assert ann.wait() == 0 and setup.load().level == "hard"

@@ -176,3 +176,13 @@ def test_one_who_missed_the_end_is_named_to_the_others_only():
     state = state._replace(seating=state.seating._replace(present=keys[:2]))
     assert "without Cy" in reports.missed_the_end(state, ann)[0]
     assert reports.missed_the_end(state, cy) == []
+
+
+def test_what_is_cached_does_not_outlast_the_language_or_the_characters():
+    scene = choosing(played())
+    assert " rolls " in "\n".join(seen(scene))
+    language.speak("de")
+    german = "\n".join(seen(scene))
+    assert " rolls " not in german and not german.isascii()
+    text.keep_to_ascii(True)
+    assert "\n".join(seen(scene)).isascii()
