@@ -2,28 +2,31 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from benchmarks.measuring import compare
+import ludopy
+import pyspiel
+
+from benchmarks.report import Figure, at_least, ratio
 from p2pludo import Game, Rules
 
-SECONDS = 3
+ROUNDS, SECONDS = 7, 0.4
+OFFICIAL = Rules.preset("official", play_on=False)
+MAEDN = pyspiel.load_game("maedn", {"players": 4})
 
 
-def ours(rng: random.Random) -> int:
-    game, rolls = Game.new(Rules.preset("official", play_on=False), players=4), 0
+def play_ours(rng: random.Random) -> int:
+    game, rolls = Game.new(OFFICIAL, players=4), 0
     while not game.over:
-        game = game.roll(rng.randrange(1, 7))
+        game = game.roll(rng.randrange(6) + 1)
         rolls += 1
         if game.moves:
             game = game.play(rng.choice(game.moves))
     return rolls
 
 
-def ludopy(rng: random.Random) -> int:
-    from ludopy import Game
-
-    game, rolls, won = Game(), 0, False
+def play_ludopy(rng: random.Random) -> int:
+    game, rolls, won = ludopy.Game(), 0, False
     while not won:
         (_, movable, *_), _ = game.get_observation()
         rolls += 1
@@ -31,10 +34,8 @@ def ludopy(rng: random.Random) -> int:
     return rolls
 
 
-def open_spiel(rng: random.Random) -> int:
-    from pyspiel import load_game
-
-    state, rolls = load_game("maedn", {"players": 4}).new_initial_state(), 0
+def play_open_spiel(rng: random.Random) -> int:
+    state, rolls = MAEDN.new_initial_state(), 0
     while not state.is_terminal():
         if state.is_chance_node():
             state.apply_action(rng.randrange(6))
@@ -44,21 +45,17 @@ def open_spiel(rng: random.Random) -> int:
     return rolls
 
 
-def thousand_rolls_per_second(play: Callable[[random.Random], int]) -> float:
-    rng, rolls = random.Random(1), 0
-    play(rng)  # which imports it
-    start = time.process_time()
+def rolls_per_second(play: Callable[[random.Random], int], seed: int) -> float:
+    rng, rolls, start = random.Random(seed), 0, time.process_time()
     while (taken := time.process_time() - start) < SECONDS:
         rolls += play(rng)
-    return rolls / taken / 1000
+    return rolls / taken
 
 
-def main() -> None:
-    rate = thousand_rolls_per_second(ours)
-    for name, play, target in (
-        ("LUDOpy", ludopy, "at least 5"),
-        ("OpenSpiel", open_spiel, "no target"),
-    ):
-        compare(
-            "Random games", rate, thousand_rolls_per_second(play), name, "thousand rolls/s", target
-        )
+def figures() -> Iterator[Figure]:
+    for name, play, limit in ("OpenSpiel", play_open_spiel, 0.5), ("LUDOpy", play_ludopy, 5):
+        pairs = [
+            (rolls_per_second(play_ours, seed), rolls_per_second(play, seed))
+            for seed in range(ROUNDS)
+        ]
+        yield ratio("Random games", name, pairs, "rolls/s", at_least(limit))

@@ -1,11 +1,12 @@
 """How long a default game takes for the person who plays it, on a simulated clock."""
 
 import random
-import statistics
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
 from typing import NamedTuple
 
+from benchmarks.report import Figure, at_most, under
 from p2pludo import Rules, choose
 from p2pludo.cli.options import PACE
 from p2pludo.protocol.commands import Pick
@@ -52,11 +53,13 @@ def play(seed: int) -> Evening:
             node.tick(now)
 
 
-def main() -> None:
+def figures() -> Iterator[Figure]:
+    """The games are seeded and their clock is simulated, so each run gives the same figures."""
     with ProcessPoolExecutor() as pool:
         evenings = list(pool.map(play, range(GAMES)))
+    minutes = [evening.seconds / 60 for evening in evenings]
+    yield Figure("Until the person's result", minutes, "minutes", at_most(7))
     gaps = sorted(gap for evening in evenings for gap in evening.gaps)
-    minutes = statistics.median(evening.seconds for evening in evenings) / 60
-    print(f"Until the person's result, the median: {minutes:.1f} minutes (at most 7)")
-    print(f"95% of the gaps between choices: under {gaps[len(gaps) * 95 // 100]:.1f} s (30)")
-    print(f"The longest of {len(gaps)} gaps: {gaps[-1]:.0f} s (under 90)", flush=True)
+    usual = gaps[len(gaps) * 95 // 100]
+    yield Figure(f"95% of the {len(gaps):,} gaps between choices, up to", [usual], "s", under(30))
+    yield Figure("The longest gap", gaps[-1:], "s", under(90))

@@ -1,11 +1,14 @@
 """The size of a page and of a film, for a usual game and for very long ones."""
 
+import contextlib
+import io
 import json
 import os
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from benchmarks.measuring import compare, seconds
+from benchmarks.report import Figure, ratio, under
 from p2pludo.cli.main import main as p2pludo
 from p2pludo.rules import Rules
 from p2pludo.ui.screens.frames import frames
@@ -24,24 +27,24 @@ ENDLESS = Rules.preset(
 )
 
 
-def exported(log: Path, name: str) -> tuple[float, float]:
-    """Its size in kB, and the seconds that it took."""
+def kilobytes(log: Path, name: str) -> float:
     path = log.with_name(name)
-    taken = seconds(lambda: p2pludo(["export", str(log), "-o", str(path)]), 1)
-    return path.stat().st_size / 1000, taken
+    with contextlib.redirect_stdout(io.StringIO()):
+        p2pludo(["export", str(log), "-o", str(path)])
+    return path.stat().st_size / 1000
 
 
-def main() -> None:
+def figures() -> Iterator[Figure]:
+    """The games are seeded, so each run gives the same sizes."""
     folder = Path(os.environ["P2PLUDO_HOME"])
-    for title, players, rules in [
-        ("Four players", 4, Rules()),
-        ("Six players", 6, Rules()),
-        ("Four players, endless rules", 4, ENDLESS),
+    usual = played(3, **asdict(Rules()))
+    for title, ledger, target in [
+        ("four players", usual, under(300)),
+        ("six players", played(5, **asdict(Rules())), None),
+        ("four players and endless rules", played(3, **asdict(ENDLESS)), under(300)),
     ]:
-        ledger = played(players - 1, **asdict(rules))
-        log = saved(ledger, folder)
-        size, taken = exported(log, "game.html")
-        print(f"{title}, {ledger.state.length:,} steps: a page of {size:.0f} kB in {taken:.1f} s")
-        whole = sum(len(json.dumps(frame)) for frame in frames(ledger)) / 1000
-        film = exported(log, "game.cast")[0]
-        compare("Its film", film, whole, "whole frames", "kB", "under 0.1")
+        size = kilobytes(saved(ledger, folder), "game.html")
+        yield Figure(f"The page for {title}, {ledger.state.length:,} steps", [size], "kB", target)
+    film = kilobytes(saved(usual, folder), "game.cast")
+    whole = sum(len(json.dumps(frame)) for frame in frames(usual)) / 1000
+    yield ratio("The film for four players", "whole frames", [(film, whole)], "kB", under(0.1))

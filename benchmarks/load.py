@@ -1,11 +1,15 @@
 """Processor time and memory of real peers on loopback."""
 
 import time
+from collections.abc import Iterator
 
-from benchmarks.measuring import MEASURED, bare_costs, compare, seconds, table
+from benchmarks.measuring import MEASURED, bare_costs, processes, seconds, table
+from benchmarks.report import Figure, at_most, ratio, under
 from tests.processes import FAST, LOCAL, Process, run, verify
 
+ROUNDS = 3
 REMATCHES = 10
+BY_HAND = ("--code", "bench", *LOCAL, "--pace", "0")
 
 
 def play(players: int) -> list[tuple[dict, dict]]:
@@ -14,95 +18,79 @@ def play(players: int) -> list[tuple[dict, dict]]:
         return [(peer.expect("started"), peer.expect("over")) for peer in peers]
 
 
-def three_peers() -> None:
-    start = time.monotonic()
-    peak = max(over["peak"] for _, over in play(3))
-    taken = time.monotonic() - start
-    print(
-        f"Three peers, from launch to the end: {taken:.1f} s (at most 10), {peak:.0f} MB (under 80)"
-    )
-
-
-def processor_time() -> None:
+def processor_time() -> tuple[float, float]:
+    """Of a four-peer game, and of its signatures alone."""
     ends = play(4)
     signing, checking, syncing = bare_costs()
     # Each statement is signed and synced by its author, and checked by the three others.
     bare = verify(ends[0][1]["log"])["signatures"] * (signing + syncing + 3 * checking)
-    against = "its signing, checking and syncing"
-    game = sum(over["cpu"] - started["cpu"] for started, over in ends)
-    compare("Processor time of a four-peer game", game, bare, against, "s", "at most 2.5")
-    compare(
-        "  with start-up and the lobby",
-        sum(over["cpu"] for _, over in ends),
-        bare,
-        against,
-        "s",
-        "no target",
-    )
+    return sum(over["cpu"] - started["cpu"] for started, over in ends), bare
 
 
-def rematches() -> list[float]:
-    """One peer's memory after each game. Its person always takes the first move."""
-    usual = ("--code", "bench", *LOCAL, "--pace", "0")
-    host = Process("host", "--seats", 6, "--bots", 4, "--level", "easy", *usual, program=MEASURED)
-    peers = [host, Process("join", host.expect("listening")["address"], *usual)]
-    try:
-        for peer in peers:
-            peer.react = lambda event, peer=peer: _play_on(peer, event)
-        host.expect("lobby", where=lambda lobby: len(lobby["players"]) == 6)
+def take_first_moves(peer: Process, again: bool = False) -> None:
+    """The person at this peer always takes the first move, and perhaps asks for rematches."""
+
+    def react(event: dict) -> None:
+        if event["event"] == "choose":
+            peer.type("1")
+        elif event["event"] == "over" and again:
+            peer.type("rematch")
+        elif event["event"] == "lobby":
+            people = [player for player in event["players"] if not player["bot"]]
+            if not any(player["ready"] for player in people):
+                peer.type("ready")
+
+    peer.react = react
+
+
+def rematches() -> list[dict]:
+    """One peer's `started` of each rematch. Then it holds no game, however long the last was."""
+    with processes() as start:
+        bots = ("--bots", 2, "--level", "easy")
+        host = start("host", "--seats", 4, *bots, *BY_HAND, program=MEASURED)
+        guest = start("join", host.expect("listening")["address"], *BY_HAND)
+        for peer in host, guest:
+            take_first_moves(peer, again=True)
+        host.expect("lobby", where=lambda lobby: len(lobby["players"]) == 4)
         host.type("ready")
-        return [host.expect("over")["memory"] for _ in range(1 + REMATCHES)]
-    finally:
-        for peer in peers:
-            peer.kill()
+        return [host.expect("started") for _ in range(1 + REMATCHES)][1:]
 
 
-def _play_on(peer: Process, event: dict) -> None:
-    answer = {"choose": "1", "over": "rematch"}.get(event["event"])
-    if event["event"] == "lobby" and not any(
-        player["ready"] for player in event["players"] if not player["bot"]
-    ):
-        answer = "ready"
-    if answer:
-        peer.type(answer)
-
-
-def catching_up() -> None:
-    """A player who was away for a whole game comes back for its end."""
-    usual = ("--code", "bench", *LOCAL, "--pace", "0")
-    host = Process("host", "--seats", 3, "--timer", "off", *usual)
-    address = host.expect("listening")["address"]
-    friend, absent = (
-        Process("join", address, "--name", name, *usual) for name in ("friend", "absent")
-    )
-    for peer in (host, friend, absent):
-        peer.react = lambda event, peer=peer: event["event"] != "over" and _play_on(peer, event)
-    try:
+def catching_up() -> tuple[float, float]:
+    """A player who was away for a whole game comes back for its end. Then its log is verified."""
+    with processes() as start:
+        host = start("host", "--seats", 3, "--timer", "off", *BY_HAND)
+        address = host.expect("listening")["address"]
+        friend = start("join", address, "--name", "friend", *BY_HAND)
+        absent = start("join", address, "--name", "absent", *BY_HAND)
+        for peer in host, friend, absent:
+            take_first_moves(peer)
         absent.expect("lobby", where=lambda lobby: len(lobby["players"]) == 3)
         absent.type("ready")
         absent.expect("started")
         absent.type("quit")
         log = host.expect("over")["log"]
         absent.wait()
-        start = time.monotonic()
-        back = Process("resume", "--name", "absent", *FAST)
+        launched = time.monotonic()
+        back = start("resume", "--name", "absent", *FAST)
         back.expect("over")
-        taken = time.monotonic() - start
+        taken = time.monotonic() - launched
         back.wait()
-    finally:
-        host.kill()
-        friend.kill()
-    verifying = seconds(lambda: run("verify", log), 3, time.monotonic)
-    compare(
-        "Catching up on a whole game, from launch", taken, verifying, "verify", "s", "at most 2"
-    )
+    return taken, seconds(lambda: run("verify", log), time.monotonic)
 
 
-def main() -> None:
-    three_peers()
-    processor_time()
-    peak = max(over["peak"] for _, over in play(6))
-    print(f"Peak memory in a six-peer game: {peak:.0f} MB (under 80)")
-    after = ", ".join(f"{memory:.0f}" for memory in rematches())
-    print(f"Memory after a six-seat game and each of {REMATCHES} rematches: {after} MB (no growth)")
-    catching_up()
+def figures() -> Iterator[Figure]:
+    taken = [seconds(lambda: play(3), time.monotonic) for _ in range(ROUNDS)]
+    yield Figure("Three peers, from launch to the end", taken, "s", at_most(10))
+    pairs = [processor_time() for _ in range(ROUNDS)]
+    against = "its signing, checking and syncing"
+    yield ratio("Processor time of a four-peer game", against, pairs, "s", at_most(3))
+    pairs = [catching_up() for _ in range(ROUNDS)]
+    yield ratio("Catching up on a whole game", "verify", pairs, "s", at_most(1.5))
+    peaks = [over["peak"] for _, over in play(6)]
+    yield Figure("Peak memory of each peer in a six-peer game", peaks, "MB", under(80))
+    starts = rematches()
+    for what, key, unit in ("Memory", "memory", "MB"), ("Live objects", "objects", "blocks"):
+        pairs = [(late[key], early[key]) for late, early in zip(starts[-3:], starts, strict=False)]
+        last = f"{what} in the last three of {REMATCHES} rematches"
+        yield ratio(last, "the first three", pairs, unit, at_most(1.02))

@@ -1,38 +1,47 @@
-"""p2pludo itself, whose `started` and `over` also say what it has used so far.
+"""p2pludo itself, whose JSON also says what it has used so far when a game starts or ends.
 
-If `PROXY` names a port, it dials through the slow proxy there.
+A `verify` says so in a last line. If `PROXY` names a port, a peer dials through the proxy there.
 """
 
+import json
 import os
-import re
 import sys
-import time
-from pathlib import Path
 
-import trio
-
+from benchmarks.usage import usage
 from p2pludo.cli.main import main
-from p2pludo.ui.screens import jsonlines
-
-write, connect = jsonlines.write, trio.open_tcp_stream
 
 
-def write_with_usage(record: dict) -> None:
-    if record["event"] in ("started", "over"):
-        status = Path("/proc/self/status").read_text()
-        now, peak = (int(re.search(rf"{key}:\s+(\d+)", status)[1]) for key in ("VmRSS", "VmHWM"))
-        megabytes = {"memory": now * 1024 / 1e6, "peak": peak * 1024 / 1e6}
-        record = {**record, **megabytes, "cpu": time.process_time(), "time": time.monotonic()}
-    write(record)
+def report_usage_in_events() -> None:
+    from p2pludo.ui.screens import jsonlines
+
+    write = jsonlines.write
+
+    def write_with_usage(record: dict) -> None:
+        if record["event"] in ("started", "over"):
+            record = {**record, **usage()._asdict(), "objects": sys.getallocatedblocks()}
+        write(record)
+
+    jsonlines.write = write_with_usage
 
 
-async def connect_through_proxy(host: str, port: int) -> trio.SocketStream:
-    stream = await connect(host, int(os.environ["PROXY"]))
-    await stream.send_all(port.to_bytes(2))
-    return stream
+def dial_through(proxy: int) -> None:
+    import trio
 
+    connect = trio.open_tcp_stream
 
-jsonlines.write = write_with_usage
-if "PROXY" in os.environ:
+    async def connect_through_proxy(host: str, port: int) -> trio.SocketStream:
+        stream = await connect(host, proxy)
+        await stream.send_all(port.to_bytes(2))
+        return stream
+
     trio.open_tcp_stream = connect_through_proxy
-sys.exit(main())
+
+
+if sys.argv[1] == "verify":
+    main()
+    print(json.dumps(usage()._asdict()))
+else:
+    report_usage_in_events()
+    if "PROXY" in os.environ:
+        dial_through(int(os.environ["PROXY"]))
+    sys.exit(main())

@@ -1,12 +1,12 @@
-"""What several benchmarks need: the bare costs, a table of measured peers, one way to report."""
+"""What several benchmarks need: a stopwatch, the bare costs, and a table of measured peers."""
 
 import os
-import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
@@ -16,36 +16,29 @@ MEASURED = [sys.executable, "-m", "benchmarks.measured"]
 STATEMENT = bytes(220)  # about as long as a share
 
 
-def compare(
-    what: str, figure: float, baseline: float, against: str, unit: str, target: str
-) -> None:
-    print(
-        f"{what}: {figure:,.4g} {unit}; {against}: {baseline:,.4g} {unit}; "
-        f"{figure / baseline:.2f} times ({target})",
-        flush=True,
-    )
+def seconds(action: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    start = clock()
+    action()
+    return clock() - start
 
 
-def seconds(action: Callable[[], object], repeats: int = 5, clock=time.process_time) -> float:
-    """The median of several runs."""
-    taken = []
-    for _ in range(repeats):
-        start = clock()
-        action()
-        taken.append(clock() - start)
-    return statistics.median(taken)
+class BareCosts(NamedTuple):
+    """Seconds of processor time for one of each."""
+
+    signing: float
+    checking: float
+    syncing: float
 
 
-def bare_costs() -> tuple[float, float, float]:
-    """The processor time of one signature, one check, and one synced write."""
+def bare_costs() -> BareCosts:
     private = Ed25519PrivateKey.generate()
     public, signature = private.public_key(), private.sign(STATEMENT)
 
     def each(action: Callable[[], object]) -> float:
-        return seconds(lambda: [action() for _ in range(400)]) / 400
+        return seconds(lambda: [action() for _ in range(800)]) / 800
 
     with tempfile.TemporaryFile(buffering=0, dir=os.environ["P2PLUDO_HOME"]) as file:
-        return (
+        return BareCosts(
             each(lambda: private.sign(STATEMENT)),
             each(lambda: public.verify(signature, STATEMENT)),
             each(lambda: (file.write(STATEMENT), os.fsync(file.fileno()))),
@@ -53,14 +46,25 @@ def bare_costs() -> tuple[float, float, float]:
 
 
 @contextmanager
-def table(players: int, *flags: str) -> Iterator[list[Process]]:
+def processes() -> Iterator[Callable[..., Process]]:
+    """A way to start peers, none of which outlives the block."""
+    with ExitStack() as running:
+
+        def start(*arguments: object, **options: object) -> Process:
+            process = Process(*arguments, **options)
+            running.callback(process.kill)
+            return process
+
+        yield start
+
+
+@contextmanager
+def table(players: int) -> Iterator[list[Process]]:
     """Real peers that play by themselves, as fast as they can."""
     usual = ("--code", "bench", *LOCAL, *FAST)
-    peers = [Process("host", "--seats", players, *flags, *usual, program=MEASURED)]
-    try:
-        address = peers[0].expect("listening")["address"]
-        peers += [Process("join", address, *usual, program=MEASURED) for _ in range(players - 1)]
-        yield peers
-    finally:
-        for peer in peers:
-            peer.kill()
+    with processes() as start:
+        host = start("host", "--seats", players, *usual, program=MEASURED)
+        address = host.expect("listening")["address"]
+        yield [host] + [
+            start("join", address, *usual, program=MEASURED) for _ in range(players - 1)
+        ]

@@ -2,17 +2,18 @@
 
 import signal
 import socket
-import statistics
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import pairwise
 from unittest.mock import patch
 
 import trio.testing
 
-from benchmarks.latency import SKIPPED, delay, echo_time, in_background, roll_time
-from benchmarks.measuring import compare
+from benchmarks.measuring import processes
+from benchmarks.report import Figure, at_most, ratio, under
+from benchmarks.slow_links import SKIPPED, delay, echo_time, in_background, roll_times
 from p2pludo.protocol.events import Over, Rolled
 from tests.net.relays.homes import Homes
 from tests.net.wires import Wires, seen, until
@@ -20,7 +21,8 @@ from tests.processes import FAST, LOCAL, Process
 from tests.relays import RealRelay
 
 DELAY = 0.04
-JOINS = 5
+ROUNDS = 3
+ROLLS = 12  # in a round
 
 
 class FarRelay:
@@ -54,15 +56,11 @@ class FarRelay:
 def table(seats: int, guests: int, *relays: FarRelay) -> Iterator[list[Process]]:
     """Bound to loopback, the peers sign no address that another would dial, so all is relayed."""
     flags = (*(f"--relay=127.0.0.1:{relay.port}" for relay in relays), *LOCAL, *FAST)
-    with ExitStack() as running:
-        peers = [Process("host", "--seats", seats, *flags)]
-        running.callback(peers[0].kill)
-        words = peers[0].expect("listening")["invitation"]
+    with processes() as start:
+        host = start("host", "--seats", seats, *flags)
+        words = host.expect("listening")["invitation"]
         time.sleep(1)  # nobody reads out seven words faster, and the host is at its door by then
-        for _ in range(guests):
-            peers.append(Process("join", words, *flags))
-            running.callback(peers[-1].kill)
-        yield peers
+        yield [host] + [start("join", words, *flags) for _ in range(guests)]
 
 
 def round_trip(relay: FarRelay) -> float:
@@ -85,11 +83,6 @@ def seating(relay: FarRelay) -> float:
         return time.monotonic() - min(t for t in relay.arrivals if t > launched)
 
 
-def per_roll(relay: FarRelay, players: int) -> float:
-    with table(players, players - 1, relay) as (host, *_):
-        return roll_time(host)
-
-
 def pause_after(blow: signal.Signals) -> float:
     """The longest wait for a roll, when the first of two relays gets this signal."""
     times = []
@@ -105,34 +98,32 @@ def pause_after(blow: signal.Signals) -> float:
     return max(later - earlier for earlier, later in pairwise(times))
 
 
-async def traffic(pace: float) -> None:
+async def traffic(pace: float) -> Figure:
     """A whole game in memory and on a simulated clock, so that it need not take an evening."""
     async with trio.open_nursery() as nursery:
         homes = Homes(Wires(nursery))
         peers = await homes.table(4, autoplay="normal", pace=pace)
         await until(lambda: all(isinstance(peer.events[-1], Over) for peer in peers), 3 * 3600)
         rolls, minutes = len(seen(peers[0], Rolled)), trio.current_time() / 60
-        print(
-            f"A four-player game of {rolls} rolls in {minutes:.0f} minutes: "
-            f"{homes.relay.copied / 1e6:.2f} MB through the relay (at most 5)"
-        )
         nursery.cancel_scope.cancel()
+    what = f"Traffic of four players, {rolls} rolls in {minutes:.0f} minutes"
+    return Figure(what, [homes.relay.copied / 1e6], "MB", at_most(5))
 
 
-def main() -> None:
+def figures() -> Iterator[Figure]:
     with closing(FarRelay()) as relay:
+        times = [seating(relay) for _ in range(ROUNDS)]
+        yield Figure("From a guest's first connection to its seat", times, "s", at_most(2))
         trip = round_trip(relay)
-        times = [seating(relay) for _ in range(JOINS)]
-        print(
-            f"From a guest's first connection to its seat: {statistics.median(times):.2f} s, "
-            f"and {max(times):.2f} s at worst in {JOINS} (at most 2)"
-        )
         for players in (4, 6):
-            what = f"Time per roll through a relay, {players} peers"
-            taken = per_roll(relay, players)
-            compare(what, 1000 * taken, 1000 * trip, "one round trip", "ms", "at most 1.25")
-    for blow, how in (signal.SIGKILL, "killed"), (signal.SIGSTOP, "frozen"):
-        print(f"The pause when one of two relays is {how}: {pause_after(blow):.1f} s (under 10)")
+            with table(players, players - 1, relay) as (host, *_):
+                pairs = [(taken, trip) for taken in roll_times(host, ROLLS)]
+            yield ratio(f"A roll, {players} peers", "a round trip", pairs, "ms", at_most(1.25))
+    # These mostly wait, so the rounds can run side by side.
+    with ThreadPoolExecutor() as pool:
+        for blow, how in (signal.SIGKILL, "is killed"), (signal.SIGSTOP, "freezes"):
+            pauses = list(pool.map(pause_after, [blow] * ROUNDS))
+            yield Figure(f"The pause when one of two relays {how}", pauses, "s", under(10))
     with patch("os.fsync"):
         for pace in (1.2, 4):
-            trio.run(traffic, pace, clock=trio.testing.MockClock(autojump_threshold=0))
+            yield trio.run(traffic, pace, clock=trio.testing.MockClock(autojump_threshold=0))

@@ -1,11 +1,10 @@
 """How long the full screen takes to redraw, and what it costs while it waits for a choice."""
 
 import io
-import os
 import statistics
 import tempfile
 import time
-from pathlib import Path
+from collections.abc import Iterator
 
 from prompt_toolkit.application import Application, create_app_session
 from prompt_toolkit.buffer import Buffer
@@ -14,20 +13,23 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from benchmarks.report import Figure, at_most, ratio, under
+from benchmarks.usage import usage
 from p2pludo.ui.screens import bridge
 from p2pludo.ui.screens.full.app import TerminalApp
 from p2pludo.ui.screens.full.scene import Scene
 from p2pludo.ui.screens.playback import Playback
+from tests.processes import LOCAL
 from tests.terminal.emulator import Terminal
 from tests.ui.games import played
 
-REDRAWS = 200
-WAIT = 20  # seconds
+ROUNDS, REDRAWS = 3, 400
+WAIT = 3  # seconds
 
 
-def redraws(bots: int, columns: int, rows: int) -> list[float]:
-    """The processor time of each, from taking the scene to the last byte, going back in a log."""
-    playback, seconds = Playback(played(bots)), []
+def redraws(columns: int, rows: int) -> list[float]:
+    """Milliseconds of processor time for each, from the scene to the last byte, in a replay."""
+    playback, seconds = Playback(played(bots=5)), []
     playback.go_to(playback.last)
 
     def begin(app: Application[None]) -> None:
@@ -51,41 +53,41 @@ def redraws(bots: int, columns: int, rows: int) -> list[float]:
     output = Vt100_Output(io.StringIO(), lambda: Size(rows, columns), enable_cpr=False)
     with create_pipe_input() as keys, create_app_session(keys, output):
         bridge.run(show)
-    return seconds[:REDRAWS]
+    return [1000 * taken for taken in seconds[:REDRAWS]]
 
 
-def waiting(*command: str) -> float:
-    """The part of a core that the real program takes, as Linux counts it."""
+def waiting(*command: str) -> list[float]:
+    """The percent of a core that the real program takes, in each of several stretches."""
     with tempfile.TemporaryDirectory() as home:
         terminal = Terminal(*command, "--pace", "0", P2PLUDO_HOME=home)
         if command[0] == "host":
             terminal.see("At the table")
             terminal.enter("ready")
         terminal.next_choice()
-        used, began = _processor_time(terminal.child.pid), time.monotonic()
-        terminal.until(lambda: time.monotonic() > began + WAIT)
-        share = (_processor_time(terminal.child.pid) - used) / (time.monotonic() - began)
+        shares = [_percent_of_a_core(terminal) for _ in range(3)]
         terminal.close()
-    return share
+    return shares
 
 
-def _processor_time(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+def _percent_of_a_core(terminal: Terminal) -> float:
+    used, began = usage(terminal.child.pid).cpu, time.monotonic()
+    terminal.until(lambda: time.monotonic() > began + WAIT)
+    return 100 * (usage(terminal.child.pid).cpu - used) / (time.monotonic() - began)
 
 
-def main() -> None:
-    for bots, columns, rows in (3, 80, 24), (5, 80, 24), (5, 160, 50):
-        seconds = redraws(bots, columns, rows)
-        median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=100)[-1]
-        print(
-            f"redraw, {bots + 1} players, {columns}x{rows}: "
-            f"median {median * 1000:.1f} ms, 99th percentile {slow * 1000:.1f} ms"
-        )
-    print(f"waiting for a choice, no timer: {waiting('play'):.2%} of a core")
-    table = ("host", "--bots", "3", "--bind", "127.0.0.1", "--port", "0")
-    print(f"waiting for a choice, hosting, with the countdown: {waiting(*table):.2%} of a core")
+def _slow(times: list[float]) -> float:
+    return statistics.quantiles(times, n=100)[-1]
 
 
-if __name__ == "__main__":
-    main()
+def figures() -> Iterator[Figure]:
+    rounds = [(redraws(160, 50), redraws(80, 24)) for _ in range(ROUNDS)]
+    for what, summary, target in (
+        ("median", statistics.median, None),
+        ("99th percentile", _slow, at_most(1.5)),
+    ):
+        pairs = [(summary(large), summary(small)) for large, small in rounds]
+        yield ratio(f"A redraw at 160x50, {what}", "80x24", pairs, "ms", target)
+    yield Figure("Waiting for a choice", waiting("play"), "% of a core", under(1))
+    yield Figure(
+        "With a countdown", waiting("host", "--bots", "3", *LOCAL), "% of a core", under(1)
+    )

@@ -1,16 +1,16 @@
-"""How long the program takes to show something."""
+"""How long the program takes to show something, in milliseconds."""
 
-import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import pexpect
 
-from benchmarks.measuring import compare
+from benchmarks.report import Figure, at_most, ratio
 
-RUNS = 15
+ROUNDS = 11
 PROGRAM = str(Path(sys.executable).with_name("p2pludo"))
 DEPENDENCIES = (
     "trio, prompt_toolkit, msgpack, filelock, cryptography.hazmat.primitives.asymmetric.ed25519"
@@ -20,7 +20,7 @@ DEPENDENCIES = (
 def until_exit(*command: str) -> float:
     start = time.monotonic()
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return time.monotonic() - start
+    return 1000 * (time.monotonic() - start)
 
 
 def until_shown(text: str, *command: str) -> float:
@@ -29,24 +29,17 @@ def until_shown(text: str, *command: str) -> float:
     child.expect_exact(text)
     taken = time.monotonic() - start
     child.terminate(force=True)
-    return taken
+    return 1000 * taken
 
 
-def medians(*measures) -> list[float]:
-    """In milliseconds. They take turns, so that a busy moment hits each alike."""
-    runs = [[measure() for measure in measures] for _ in range(RUNS)]
-    return [1000 * statistics.median(column) for column in zip(*runs, strict=True)]
-
-
-def main() -> None:
-    figures = medians(
-        lambda: until_shown("Botho", PROGRAM, "play"),
-        lambda: until_shown(
-            "imported", sys.executable, "-c", f"import {DEPENDENCIES}; print('imported')"
-        ),
-    )
-    compare("Start to the first board", *figures, "importing what it needs", "ms", "at most 1.5")
-    figures = medians(
-        lambda: until_exit(PROGRAM, "--help"), lambda: until_exit(sys.executable, "-c", "")
-    )
-    compare("--help", *figures, "a bare interpreter", "ms", "at most 4")
+def figures() -> Iterator[Figure]:
+    importing = (sys.executable, "-c", f"import {DEPENDENCIES}; print('imported')")
+    pairs = [
+        (until_shown("Botho", PROGRAM, "play"), until_shown("imported", *importing))
+        for _ in range(ROUNDS)
+    ]
+    yield ratio("To the first board", "importing its libraries", pairs, "ms", at_most(1.3))
+    pairs = [
+        (until_exit(PROGRAM, "--help"), until_exit(sys.executable, "-c", "")) for _ in range(ROUNDS)
+    ]
+    yield ratio("--help", "a bare interpreter", pairs, "ms", at_most(4))

@@ -1,20 +1,24 @@
-"""What strangers and spectators cost a host. For Linux: python -m benchmarks.strangers
+"""What strangers and spectators cost a host.
 
 Three real peers play a game at full speed over loopback, once for each kind of company. The company
 runs in this process, at the lowest priority, as it would otherwise take the players' cores.
 """
 
 import os
-import re
 import tempfile
 import threading
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, suppress
-from pathlib import Path
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import trio
 
+from benchmarks.measuring import processes
+from benchmarks.report import Figure, under
+from benchmarks.usage import Usage, usage
 from p2pludo.net.address import Address
 from p2pludo.net.link import BROKEN, Link
 from p2pludo.protocol.node import MAX_SPECTATORS
@@ -23,8 +27,9 @@ from p2pludo.protocol.wire.crypto import NO_HASH
 from p2pludo.protocol.wire.messages import Message, Status, Tip
 from p2pludo.rules import Problem
 from tests.net import strangers
-from tests.processes import DEADLINE, FAST, LOCAL, Process
+from tests.processes import DEADLINE, FAST, LOCAL
 
+ROLLS = 40  # in a round
 CODE = "apple-zebra"
 PLAYER = ("--code", CODE, *LOCAL, *FAST)
 
@@ -103,19 +108,19 @@ async def _fill_gallery(
     nursery.start_soon(come_last)
 
 
-def play(company: Company) -> tuple[float, float, float, int]:
-    """The host's peak memory in MB, the game's seconds, the host's CPU seconds, and the rolls."""
+class Mark(NamedTuple):
+    time: float
+    used: Usage  # by the host
+
+
+def play(company: Company) -> list[Mark]:
+    """The marks cut a whole game into rounds."""
     with ExitStack() as held:
         home = held.enter_context(tempfile.TemporaryDirectory())
-
-        def start(*arguments: object) -> Process:
-            process = Process(*arguments, *PLAYER, home=home)
-            held.callback(process.kill)
-            return process
-
-        host = start("host", "--seats", 3, "--name", "Ann")
+        start = partial(held.enter_context(processes()), home=home)
+        host = start("host", "--seats", 3, "--name", "Ann", *PLAYER)
         address = Address.parse(host.expect("listening")["address"])
-        start("join", address, "--name", "Bob")
+        start("join", address, "--name", "Bob", *PLAYER)
         host.expect("lobby", lambda lobby: len(lobby["players"]) == 2)
 
         at_work, over = threading.Event(), threading.Event()
@@ -123,18 +128,19 @@ def play(company: Company) -> tuple[float, float, float, int]:
         threading.Thread(target=trio.run, args=(_keep, company, address, at_work, over)).start()
         at_work.wait(DEADLINE)
 
-        start("join", address, "--name", "Cy")
+        start("join", address, "--name", "Cy", *PLAYER)
         host.expect("started")
         _begun.set()
         held.callback(_begun.clear)
-        began, used, peak = time.perf_counter(), _cpu_seconds(host.popen.pid), 0.0
-        while not host.all("over") and time.perf_counter() < began + DEADLINE:
-            peak = max(peak, _peak_megabytes(host.popen.pid))
-            time.sleep(0.05)
-        seconds = time.perf_counter() - began
-        used = _cpu_seconds(host.popen.pid) - used
+        marks = []
+
+        def mark(event: dict) -> None:
+            if event["event"] == "roll" and event["number"] % ROLLS == 0:
+                marks.append(Mark(time.monotonic(), usage(host.popen.pid)))
+
+        host.react = mark
         host.expect("over")
-        return peak, seconds, used, len(host.all("roll"))
+        return marks
 
 
 async def _keep(
@@ -148,17 +154,7 @@ async def _keep(
         nursery.cancel_scope.cancel()
 
 
-def _peak_megabytes(pid: int) -> float:
-    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return int(found[1]) * 1024 / 1e6 if found else 0.0
-
-
-def _cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
-def main() -> None:
+def figures() -> Iterator[Figure]:
     companies: dict[str, Company] = {
         "alone": nobody,
         "among strangers": all_strangers,
@@ -166,11 +162,10 @@ def main() -> None:
         "with greedy spectators": greedy_spectators,
     }
     for name, company in companies.items():
-        megabytes, seconds, used, rolls = play(company)
-        print(f"host's peak memory {name}: {megabytes:.0f} MB")
-        print(f"game {name}: {seconds:.1f} s, {1000 * seconds / rolls:.1f} ms a roll")
-        print(f"host's CPU {name}: {1000 * used / rolls:.1f} ms a roll", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+        marks = play(company)
+        stretches = list(pairwise(marks))
+        taken = [1000 * (late.time - early.time) / ROLLS for early, late in stretches]
+        used = [1000 * (late.used.cpu - early.used.cpu) / ROLLS for early, late in stretches]
+        yield Figure(f"A roll, {name}", taken, "ms")
+        yield Figure("  the host's processor time for it", used, "ms")
+        yield Figure("  the host's peak memory", [marks[-1].used.peak], "MB", under(80))
