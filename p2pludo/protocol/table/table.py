@@ -176,7 +176,8 @@ class Table:
                 self._review()
                 # This peer's own stance counts in the review. If it has changed, the next round
                 # reviews again before the view change acts on the result.
-                busy |= self._take_stance() or self.view_change.act()
+                review = self._take_stance() or self.view_change.act()
+                busy |= review
             busy |= is_up_to_date and not self.builder.reports.cheats() and self.turns.act()
             if not busy and not self._close():
                 return
