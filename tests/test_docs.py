@@ -45,7 +45,20 @@ def test_the_other_commands_are_at_least_well_formed(name):
             assert arguments.build().parse_args(shlex.split(command, comments=True))
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("name", pages("]("))
 def test_links_lead_somewhere(name):
-    targets = re.findall(r"\]\(([^)#:]+)[)#]", PAGES[name].read_text("utf-8"))
-    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+    page = PAGES[name]
+    for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_leads_to_every_page():
+    readme = PAGES["README.md"].read_text("utf-8")
+    assert [name for name in PAGES if f"{name})" not in readme] == ["README.md"]
