@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.measuring import MEASURED, bare_costs, processes, seconds, table
 from benchmarks.report import Figure, at_most, ratio, under
@@ -87,9 +88,11 @@ def figures() -> Iterator[Figure]:
     yield ratio("Processor time of a four-peer game", against, pairs, "s", at_most(3))
     pairs = [catching_up() for _ in range(ROUNDS)]
     yield ratio("Catching up on a whole game", "verify", pairs, "s", at_most(1.5))
-    peaks = [over["peak"] for _, over in play(6)]
+    with ThreadPoolExecutor() as pool:  # memory is the same on a busy machine
+        six = pool.submit(play, 6)
+        starts = rematches()
+    peaks = [over["peak"] for _, over in six.result()]
     yield Figure("Peak memory of each peer in a six-peer game", peaks, "MB", under(80))
-    starts = rematches()
     for what, key, unit in ("Memory", "memory", "MB"), ("Live objects", "objects", "blocks"):
         pairs = [(late[key], early[key]) for late, early in zip(starts[-3:], starts, strict=False)]
         last = f"{what} in the last three of {REMATCHES} rematches"

@@ -4,7 +4,7 @@ import signal
 import socket
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import pairwise
 from unittest.mock import patch
@@ -19,6 +19,7 @@ from tests.net.relays.homes import Homes
 from tests.net.wires import Wires, seen, until
 from tests.processes import FAST, LOCAL, Process
 from tests.relays import RealRelay
+from tests.simulation.shortcuts import cheap_signatures
 
 DELAY = 0.04
 ROUNDS = 3
@@ -98,8 +99,13 @@ def pause_after(blow: signal.Signals) -> float:
     return max(later - earlier for earlier, later in pairwise(times))
 
 
-async def traffic(pace: float) -> Figure:
+def traffic(pace: float) -> Figure:
     """A whole game in memory and on a simulated clock, so that it need not take an evening."""
+    with patch("os.fsync"), cheap_signatures():
+        return trio.run(_traffic, pace, clock=trio.testing.MockClock(autojump_threshold=0))
+
+
+async def _traffic(pace: float) -> Figure:
     async with trio.open_nursery() as nursery:
         homes = Homes(Wires(nursery))
         peers = await homes.table(4, autoplay="normal", pace=pace)
@@ -119,11 +125,10 @@ def figures() -> Iterator[Figure]:
             with table(players, players - 1, relay) as (host, *_):
                 pairs = [(taken, trip) for taken in roll_times(host, ROLLS)]
             yield ratio(f"A roll, {players} peers", "a round trip", pairs, "ms", at_most(1.25))
-    # These mostly wait, so the rounds can run side by side.
-    with ThreadPoolExecutor() as pool:
+    # The pauses are mostly waiting, and the traffic is not timed, so all this runs side by side.
+    with ProcessPoolExecutor(1) as simulating, ThreadPoolExecutor() as waiting:
+        traffics = simulating.map(traffic, (1.2, 4))
         for blow, how in (signal.SIGKILL, "is killed"), (signal.SIGSTOP, "freezes"):
-            pauses = list(pool.map(pause_after, [blow] * ROUNDS))
+            pauses = list(waiting.map(pause_after, [blow] * ROUNDS))
             yield Figure(f"The pause when one of two relays {how}", pauses, "s", under(10))
-    with patch("os.fsync"):
-        for pace in (1.2, 4):
-            yield trio.run(traffic, pace, clock=trio.testing.MockClock(autojump_threshold=0))
+        yield from traffics

@@ -46,6 +46,7 @@ def redraws(columns: int, rows: int) -> list[float]:
         terminal = TerminalApp(
             lambda: Scene(playback.view, playback.ledger), Buffer(), KeyBindings()
         )
+        terminal.app.min_redraw_interval = None  # the pauses would be most of the run
         terminal.app.before_render += begin
         terminal.app.after_render += end
         await terminal.run()

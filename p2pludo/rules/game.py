@@ -237,7 +237,7 @@ class Game(NamedTuple):
             colour = (colour + 1) % board.colours
         rules, ranking, retired, attempt = self.rules, self.ranking, self.retired, 0
         if rules.three_tries:
-            out = tuple(progress for progress in own if progress != YARD)
+            out = own[own.count(YARD) :]
             attempt = int(out == board.at_far_end(len(out)))
         return _new(Game, (rules, pieces, colour, 0, (), attempt, ranking, retired, False, 0))
 
