@@ -59,7 +59,7 @@ RENAMED = {
     "protocol.log.ledger": "judge>apply_step are_enough>has_enough_seals",
     "protocol.node": "MAX_GUESTS>MAX_UNSEATED Node.patience>next_tick_in",
     "protocol.room.clock": "TICK>protocol.timeouts:TICK Clock.reached>_old_names:clock_reached",
-    "protocol.room.gossip": "BEAT>PULSE_INTERVAL",
+    "protocol.room.gossip": "BEAT>protocol.timeouts:PULSE_INTERVAL",
     "protocol.table": "Table>protocol.table.table:Table",
     "protocol.table.change_policy": "Agenda>ChangePolicy SITTING>UNTIMED_CHOICE ChangePolicy() "
     "ChangePolicy.is_pressing>_old_names:policy_is_pressing "

@@ -91,6 +91,7 @@ def test_small_stalls_deserve_a_look_from_the_third(verify, times, suspects, mon
         drop_out(until_roll(signers, "Bob"), 1)
         come_back(signers)
     assert verify(signers, "--json")["suspects"] == suspects
+    assert ("final signatures. Look at what Bob did" in verify(signers)) == bool(suspects)
 
 
 def test_a_player_who_had_revealed_did_not_stall(verify):

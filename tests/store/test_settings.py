@@ -57,7 +57,7 @@ def test_read_alike(write, data):
         ("\n\nlangauge = de", "line 3: .*Did you mean language"),
         ("# pace = 1\npace = -1", "line 2: The pace is 0 to 3600"),
         ("pace = nan", "line 1: The pace is"),
-        ("language = fr", "line 1: There is no language 'fr'"),
+        ("language = xx", "line 1: There is no language 'xx'"),
         ("name = [7]", "line 1: A name has 1 to 20"),
         ('\nname = "a\\u001b"', "line 2: A name has 1 to 20"),
         ("bell = loud", "line 1: bell cannot be 'loud'"),

@@ -38,7 +38,7 @@ class NamedOption:
 
 def least_version(rules: Rules) -> int:
     """The first version whose records can hold these rules."""
-    return versions.FIRST if rules.is_basic else versions.NEWEST
+    return versions.FIRST if rules.is_basic else versions.SECOND
 
 
 def write(rules: Rules, version: int) -> tuple[Any, ...]:

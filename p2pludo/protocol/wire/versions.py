@@ -18,7 +18,8 @@ in these places, and nowhere else:
 """
 
 FIRST = 1
-NEWEST = 2
+SECOND = 2
+NEWEST = SECOND
 
 _BADGE_PREFIX = b"p2pludo"
 
@@ -30,5 +31,5 @@ and among the hashes in a spectator's status."""
 
 def shown_by(data: bytes) -> int:
     """The newest version that this peer has in common with the one that these bytes are from."""
-    has_badge = data.startswith(_BADGE_PREFIX) and data[: len(BADGE)] >= BADGE
-    return NEWEST if has_badge else FIRST
+    shown = data[len(_BADGE_PREFIX) : len(BADGE)] if data.startswith(_BADGE_PREFIX) else b""
+    return max(FIRST, min(int.from_bytes(shown), NEWEST))

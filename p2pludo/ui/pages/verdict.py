@@ -48,6 +48,13 @@ def proved(ledger: Ledger) -> list[str]:
 
 
 def outcome(ledger: Ledger) -> str:
+    if suspects := stall_report.suspects(ledger, stalls.find(ledger)):
+        hint = _("Look at what {names} did, below.", names=listed(suspects))
+        return f"{_result(ledger)} {hint}"
+    return _result(ledger)
+
+
+def _result(ledger: Ledger) -> str:
     state = ledger.state
     if not ledger.finished:
         return _(
@@ -64,8 +71,6 @@ def outcome(ledger: Ledger) -> str:
     if unsealed := audit.unsealed(ledger):
         names = listed(map(state.name, unsealed))
         parts.append(_("Every move was signed, but {names} did not seal the end.", names=names))
-    if suspects := stall_report.suspects(ledger, stalls.find(ledger)):
-        parts.append(_("Look at what {names} did, below.", names=listed(suspects)))
     return " ".join(parts)
 
 

@@ -59,9 +59,10 @@ def spoken_now() -> str:
 
 
 def own_name(language: str) -> str:
-    """What a language calls itself."""
+    """What a language calls itself, or its code until a translator has said that."""
     # Translators: the name of your language, in your language.
-    return languages.translations(language).pgettext("language", "English")
+    name = languages.translations(language).pgettext("language", "English")
+    return language if name == "English" and language != "en" else name
 
 
 def of_locale() -> str:

@@ -55,11 +55,15 @@ def test_gettext_accepts_the_catalogue(path):
 
 
 @pytest.mark.parametrize(
-    ("wishes", "chosen"), [("de_AT.UTF-8", "de"), ("fr:de:en", "de"), ("en:de", "en"), ("xx", "en")]
+    ("wishes", "chosen"), [("de_AT.UTF-8", "de"), ("xx:de:en", "de"), ("en:de", "en"), ("xx", "en")]
 )
 def test_the_locale_gets_the_first_of_its_languages_that_there_is(monkeypatch, wishes, chosen):
     monkeypatch.setenv("LANGUAGE", wishes)
     assert language.of_locale() == chosen
+
+
+def test_a_language_goes_by_its_code_until_it_has_named_itself():
+    assert [language.own_name(code) for code in ("en", "de", "xx")] == ["English", "Deutsch", "xx"]
 
 
 def test_the_systems_causes_and_the_games_terms_are_translated():
