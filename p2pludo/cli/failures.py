@@ -65,9 +65,12 @@ def first_of(group: BaseExceptionGroup[E]) -> E:
 
 
 def _has_reader_gone(error: OSError) -> bool:
-    """Whether the program that read our output has closed the pipe. On Windows that is EINVAL."""
-    is_vague = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
-    return isinstance(error, BrokenPipeError) or is_vague
+    """Whether the program that read our output has closed the pipe."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        # There a closed pipe gives a bare EINVAL. Most other errors get that number too, but they
+        # come with a path or with a number of Windows' own.
+        return not error.filename and not error.winerror
+    return isinstance(error, BrokenPipeError)
 
 
 def _of_the_system(error: OSError) -> Problem:

@@ -1,5 +1,6 @@
 """Whatever the system refuses, and whatever we get wrong: one line, and no game lost."""
 
+import errno
 import json
 import os
 import random
@@ -9,10 +10,12 @@ import subprocess
 import sys
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from p2pludo import read_log
+from p2pludo.cli import failures
 from p2pludo.cli.main import main
 from p2pludo.store import disk, keys
 from p2pludo.ui.screens.plain import Plain
@@ -217,3 +220,11 @@ def test_folders_that_sudo_left_to_root_are_named(home, command):
         folder.chmod(0o700)
     (line,) = done.stderr.splitlines()
     assert done.returncode in (1, 2) and str(home) in line and "Permission denied" in line
+
+
+def test_a_refusal_by_windows_is_not_taken_for_a_reader_that_stopped(monkeypatch, capfd):
+    refusal = OSError(errno.EINVAL, "Not enough quota is available")
+    refusal.winerror = 1816
+    monkeypatch.setattr(failures, "sys", SimpleNamespace(**{**vars(sys), "platform": "win32"}))
+    assert failures.report(refusal) == 1
+    assert "Not enough quota" in capfd.readouterr().err
