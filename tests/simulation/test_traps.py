@@ -207,6 +207,17 @@ def test_a_player_who_will_not_back_a_change_is_named(version, lie, whole_game):
     world.until(lambda: members(a) == [a], 30)
 
 
+def test_the_debt_of_one_who_has_left_and_looks_on_hides_no_culprit(version, whole_game):
+    a, b, m, d = world = table(4, version=version)
+    says_in_pulses(m, request=0)
+    m.table.view_change.act = lambda: False
+    d.do(Resign())
+    d.do(Quit())
+    d.crash(cleanly=True)
+    d.start()
+    world.until(lambda: a.table.view().waiting == b.table.view().waiting == ("C",), 360)
+
+
 def test_an_endorsement_under_a_wrong_head_pays_nothing(version, whole_game):
     a, b, m, d, e = world = table(5, version=version)
     Forger(Endorsement, "head", far=True)(world, m)

@@ -285,7 +285,9 @@ class Table:
         """Waiting counts only against players who still pulse. The screen names the others."""
         state, me, standstill = self.ledger.state, self._context.me, self.detector.standstill
         is_pulsing = self.gossip.is_pulsing
-        awaited = [debt.player for debt in owed if debt.player != me and is_pulsing(debt.player)]
+        # Whoever is leaving is never named, so their debt must not shield those who could be.
+        blameless = {me, *self.policy.consenting()}
+        awaited = [d.player for d in owed if d.player not in blameless and is_pulsing(d.player)]
         if not state.actor:  # all who are still in the race are away
             awaited += filter(is_pulsing, filter(state.racing_seats, state.seating.members))
         # A debtor may give only this peer cause for a change. So those who do not back the change
