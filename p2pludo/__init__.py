@@ -4,10 +4,6 @@ The names below load on first use, so that the command line starts without them.
 face of the package, with the few others that `docs/scripting.md` lists. The rest is private.
 """
 
-import sys
-
-from p2pludo import _old_names_hook
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from p2pludo.bots import choose
@@ -24,8 +20,6 @@ _HOMES = {
     **dict.fromkeys(["Scores", "tournament"], "scripting.matches"),
     "choose": "bots",
 }
-
-sys.meta_path.insert(0, _old_names_hook.Finder)
 
 
 def __getattr__(name: str) -> object:
