@@ -20,7 +20,11 @@ from p2pludo.store.bookmarks import Whereabouts
 
 
 def network(
-    args: Namespace, identity: Identity, whereabouts: Whereabouts, typed: Iterable[Address]
+    args: Namespace,
+    identity: Identity,
+    whereabouts: Whereabouts,
+    typed: Iterable[Address],
+    saved: Whereabouts | None = None,
 ) -> Network:
     bind, usual, cautions = args.bind or whereabouts.bind, whereabouts.port or DEFAULT_PORT, []
     try:
@@ -38,6 +42,10 @@ def network(
                 "The way to this table was lost. Ask a player, then resume with --code and --at."
             )
         )
+    if saved and saved.code and saved.code != whereabouts.code:
+        cautions.append(
+            Problem("This game was saved with another code. That one is kept until yours works.")
+        )
     mesh = Mesh(identity, whereabouts.code, listeners, sockets.connect)
     port = mesh.bound[0].port
     address_book = AddressBook(identity.key, whereabouts.addresses, typed)
@@ -45,7 +53,7 @@ def network(
     relaying = Relaying(mesh, relays, whereabouts.table_door) if relays else None
     advertised, upnp = args.advertise or whereabouts.advertised, args.upnp or whereabouts.upnp
     kept = replace(whereabouts, bind=bind, port=port, advertised=advertised, upnp=upnp)
-    opened = Network(mesh, address_book, kept, relaying)
+    opened = Network(mesh, address_book, kept, relaying, saved)
     opened.cautions += cautions
     with as_usage():
         opened.forwarded += [Address.parse(text, port) for text in advertised]

@@ -48,10 +48,13 @@ def prepare(args: Namespace, held: ExitStack) -> Sitting:
             "That game was played with another key for {name}. Put that one back.", name=name
         )
     charter = given.charter if given else _charter_of(bookmark)
+    if bookmark.ranking and whereabouts and whereabouts.is_lost and not (args.code or typed):
+        whereabouts = None  # the game is over, and there is no table to go back to
     if whereabouts:
         whereabouts = _with_flags(whereabouts, args, charter, typed)
         names.hold(held, name, whereabouts.code)
-    return Sitting(identity, (name,), Resumption(charter, given, typed), whereabouts)
+    resumption = Resumption(charter, given, typed, bookmark.whereabouts)
+    return Sitting(identity, (name,), resumption, whereabouts)
 
 
 def _with_flags(

@@ -61,7 +61,7 @@ def ask_code(args: Namespace) -> str:
 
 
 def code_meant(given: str, saved: str | None, addresses: Sequence[Address]) -> str:
-    """The reading of `--code` for `resume`, which would call for ever with a wrong one.
+    """The reading of `--code` for `resume`, which can play with only one.
 
     Raises `WrongCode` if the first address takes no reading of it.
     """

@@ -20,7 +20,7 @@ from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.session import own_bot
 from p2pludo.session.peer import Peer
-from p2pludo.store import disk, exports, logfile
+from p2pludo.store import disk, exports, logfile, places
 from p2pludo.store.bookmarks import Whereabouts
 from p2pludo.store.disk import BadPath
 from p2pludo.ui.screens import output
@@ -31,6 +31,7 @@ class Resumption(NamedTuple):
     charter: SignedCharter
     log: Ledger | None  # the one that was named, which may be a friend's
     at: tuple[Address, ...]
+    saved: Whereabouts | None  # as they were before any flag changed them
 
 
 class Sitting(NamedTuple):
@@ -48,6 +49,8 @@ def check_log(args: Namespace) -> None:
     if args.log is None:
         return
     path = Path(args.log)
+    if places.is_reserved(path):
+        raise BadPath("p2pludo keeps its own data at {path}. Name another --log.", path=path)
     if disk.is_folder(path) or not os.access(path if disk.exists(path) else path.parent, os.W_OK):
         raise BadPath(
             "Cannot write a log to {path}. Name a file in a folder that you can write to.",
@@ -121,8 +124,9 @@ def _peer(args: Namespace, sitting: Sitting) -> Peer:
         with loading.uncollected():  # it is slow to import, and not needed at one keyboard
             from p2pludo.cli import listening
 
-        typed = sitting.start.at if isinstance(sitting.start, Resumption) else ()
-        network = listening.network(args, sitting.identity, sitting.whereabouts, typed)
+        start = sitting.start
+        typed, saved = (start.at, start.saved) if isinstance(start, Resumption) else ((), None)
+        network = listening.network(args, sitting.identity, sitting.whereabouts, typed, saved)
     peer = Peer(sitting.identity, preferences, network, Path(args.log) if args.log else None)
     peer.files.habits = screen_habits.of(args)
     return peer

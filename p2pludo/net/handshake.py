@@ -23,10 +23,10 @@ from p2pludo.rules import Problem
 
 MAGIC = b"p2pludo"
 NOISE = b"Noise_NNpsk0_25519_ChaChaPoly_SHA256"
+REPLY_SECONDS = 5.0  # a listener returns a greeting at once, however many callers wait
 
 _GREETING = len(MAGIC) + 2
 _HANDSHAKE_FRAME = 256
-_REPLY_SECONDS = 5.0  # a listener returns a greeting at once, however many callers wait
 
 
 class HandshakeFailed(Problem):
@@ -57,7 +57,7 @@ async def dial(
     identity: Identity,
     code: str | None,
     expected: Key | None = None,
-    reply_seconds: float = _REPLY_SECONDS,
+    reply_seconds: float = REPLY_SECONDS,
 ) -> Link:
     """The caller's side. Raises `HandshakeFailed`, or one of `BROKEN`.
 
@@ -67,9 +67,7 @@ async def dial(
     frames, greeting = Frames(stream), _greeting(code)
     reply = await _greet(frames, greeting, reply_seconds)
     if not _read_greeting(reply) and code:
-        raise HandshakeFailed(
-            "That table has no code. If it is the right one, join without a code."
-        )
+        raise WrongCode("That table has no code. If it is the right one, join without a code.")
     with foreign_bytes():
         spake = SPAKE2_A(password(code), idA=b"dialler", idB=b"listener")
         await frames.send(spake.start())
@@ -112,7 +110,7 @@ async def accept(
         return await _introduce(frames, noise, identity, b"listener", b"dialler")
 
 
-async def _greet(frames: Frames, greeting: bytes, seconds: float = _REPLY_SECONDS) -> bytes:
+async def _greet(frames: Frames, greeting: bytes, seconds: float = REPLY_SECONDS) -> bytes:
     await frames.stream.send_all(greeting)
     with trio.move_on_after(seconds):
         return await frames.exactly(_GREETING)

@@ -1,6 +1,7 @@
 """This peer's links: accept them, dial them, and keep one for each key."""
 
 import logging
+import math
 import socket
 from collections.abc import Iterable, Sequence
 
@@ -43,6 +44,7 @@ class Mesh:
     ) -> None:
         self.key = identity.key
         self.code = code
+        self.code_refused_at = math.inf  # when a peer that was dialled first did that
         self.least_version = versions.FIRST  # of the protocol, which a caller must know
         self.bound = [Address(*listener.getsockname()[:2]) for listener in listeners]
         self.connections: dict[Key, Connection] = {}
@@ -82,7 +84,7 @@ class Mesh:
         _log.debug("Dialling %s.", logged)
         try:
             async with calling(address, is_typed, self._dialler) as stream:
-                link = await handshake.dial(stream, self._identity, self.code)
+                link = await self._shake_hands(stream)
         except Problem as problem:
             cause = str(problem).replace(address.host, logged.host)
             _log.info("Dialling %s failed: %s", logged, cause)
@@ -95,7 +97,7 @@ class Mesh:
     ) -> Link:
         """Make a link of an open stream as `handshake.dial` does, or else close the stream."""
         try:
-            link = await handshake.dial(stream, self._identity, self.code, expected, reply_seconds)
+            link = await self._shake_hands(stream, expected, reply_seconds)
         except BaseException:
             await trio.aclose_forcefully(stream)
             raise
@@ -141,6 +143,18 @@ class Mesh:
             self.drop(key)
         while self._open:
             await trio.sleep(0.01)
+
+    async def _shake_hands(
+        self,
+        stream: trio.abc.Stream,
+        expected: Key | None = None,
+        reply_seconds: float = handshake.REPLY_SECONDS,
+    ) -> Link:
+        try:
+            return await handshake.dial(stream, self._identity, self.code, expected, reply_seconds)
+        except handshake.WrongCode:
+            self.code_refused_at = min(self.code_refused_at, trio.current_time())
+            raise
 
     async def _admit(self, stream: trio.abc.Stream, source: str = "") -> Link | None:
         cause = "it took too long, or too many were waiting"

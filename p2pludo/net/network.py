@@ -15,6 +15,7 @@ from p2pludo.net.mesh import Mesh
 from p2pludo.net.relays import doors
 from p2pludo.net.relays.defaults import to_be_named
 from p2pludo.net.relays.relaying import Relaying
+from p2pludo.net.trial import Trial
 from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.protocol.wire.claims import MAX_ADDRESSES
 from p2pludo.protocol.wire.crypto import Key
@@ -36,21 +37,26 @@ class Network:
         address_book: AddressBook,
         whereabouts: Whereabouts,
         relaying: Relaying | None = None,
+        saved: Whereabouts | None = None,
     ) -> None:
+        """`saved` is what a resumed game knew, before the flags made `whereabouts` of it."""
         self.mesh = mesh
         self.relaying = relaying
         self.forwarded: list[Address] = []  # to this peer, by a router or a tunnel
         self.cautions: list[Problem] = []  # for the person, once there is a screen
         self._address_book = address_book
         self._whereabouts = whereabouts
+        self._trial = Trial(mesh, saved or whereabouts)
         self._calling: set[Key | Address | None] = set()
         self._doors = {bytes.fromhex(key): secret for key, secret in whereabouts.doors.items()}
         if relaying:
             self._doors.setdefault(mesh.key, doors.make_secret())
 
     def whereabouts(self) -> Whereabouts:
+        """What to save, for `resume`."""
         secrets = {key.hex(): secret for key, secret in self._doors.items()}
-        return replace(self._whereabouts, addresses=self._address_book.saved(), doors=secrets)
+        proven = self._trial.to_save(self._whereabouts)
+        return replace(proven, addresses=self._address_book.saved(), doors=secrets)
 
     def invitation(self, with_interfaces: bool = True) -> Listening:
         """How to join the table through this peer."""
@@ -69,6 +75,7 @@ class Network:
 
     def learn(self, signed: Mapping[Key, tuple[str, ...]]) -> None:
         """Take note of the addresses and doors that the players have signed."""
+        self._trial.note_links(signed)
         links = [connection.link for connection in self.mesh.connections.values()]
         self._address_book.learn(signed, {link.key: link.remote_host for link in links})
         for key, addresses in signed.items():
@@ -85,6 +92,8 @@ class Network:
         A player whose link runs through a relay is still dialled, in the hope of a direct one.
         """
         players, linked = list(players), self.mesh.lively()
+        self._trial.note_links(players)
+        self._trial.check()
         direct = {key for key in linked if not self.mesh.is_relayed(key)}
         calls: dict[Key | Address | None, list[Address]] = {
             a: [a] for a in self._address_book.typed

@@ -1,5 +1,6 @@
 """Keeps the files of a running peer in step with its node, from one game to the next."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,8 @@ from p2pludo.protocol.events import Over
 from p2pludo.protocol.node import Node
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.messages import Steps
-from p2pludo.store import savedgame
+from p2pludo.rules import Problem
+from p2pludo.store import bookmarks, savedgame
 from p2pludo.store.bookmarks import Habits, Whereabouts
 from p2pludo.store.savedgame import SavedGame
 
@@ -29,6 +31,8 @@ class GameFiles:
 
     def open(self, charter: SignedCharter, whereabouts: Whereabouts | None) -> SavedGame:
         self._forget_unsigned(unless=charter)
+        if self.saved:  # this is its rematch, whose own bookmark knows the way from now on
+            self.saved.retire()
         self.saved = SavedGame(charter, self._node.context.me, self._name, self._wanted_log)
         bookmark = self.saved.bookmark
         self.winners = bookmark.earlier_winners = bookmark.earlier_winners or self.winners
@@ -71,8 +75,11 @@ class GameFiles:
         if self.saved and (table := self._node.table):
             self.saved.bookmark.home = table.ledger.state.homecomers
             self.remember(whereabouts)
-            if not table.signer.is_member:
+            if self.saved.is_finished or not table.signer.is_member:
                 self.saved.retire()
+        if whereabouts:
+            with suppress(Problem):
+                bookmarks.forget_old_tables(bookmarks.saved_games())
 
     @property
     def _name(self) -> str | None:

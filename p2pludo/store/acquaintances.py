@@ -8,10 +8,9 @@ from p2pludo.protocol.events import LobbyView
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules import Problem
 from p2pludo.store.disk import reading_json, write_json
-from p2pludo.store.places import data_folder
+from p2pludo.store.places import ACQUAINTANCES, data_folder
 
 VERSION = 1
-_FILE = "acquaintances.json"
 
 
 def changed_keys(seats: Iterable[Seat]) -> tuple[str, ...]:
@@ -34,11 +33,11 @@ def note(seats: Iterable[Seat]) -> None:
     met = {seat.name.casefold(): seat.key.hex() for seat in seats if seat.key}
     if not met.items() <= known.items():
         with suppress(Problem):
-            write_json(data_folder() / _FILE, VERSION, {"keys": known | met})
+            write_json(data_folder() / ACQUAINTANCES, VERSION, {"keys": known | met})
 
 
 def _load() -> dict[str, str]:
     """It is only ever a warning, so no trouble with its file stops a game."""
-    with suppress(Problem), reading_json(data_folder() / _FILE, VERSION) as saved:
+    with suppress(Problem), reading_json(data_folder() / ACQUAINTANCES, VERSION) as saved:
         return dict(saved["keys"])
     return {}

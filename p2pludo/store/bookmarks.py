@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PureWindowsPath
 
@@ -13,6 +14,9 @@ from p2pludo.store.places import data_folder
 
 VERSION = 5
 """Each version added fields at the end of these classes. An older file gets their defaults."""
+
+REMATCH_WITHIN = 12 * 3600
+"""The seconds in which a player who crashed at the end of a game may still want its table."""
 
 LOG_NAME = re.compile(r"\d{4}-\d\d-\d\d-(?P<game>[0-9a-f]{8})-(?P<key>[0-9a-f]{6})(-\d+)?\.ludo")
 
@@ -30,7 +34,7 @@ class Whereabouts:
     doors: dict[str, str] = field(default_factory=dict)  # each one's secret, this player's too
     advertised: list[str] = field(default_factory=list)  # as given to `--advertise`
     upnp: bool = False
-    is_lost: bool = False  # the bookmark had to be made again, so all of the above is unknown
+    is_lost: bool = False  # all of the above is unknown: it was forgotten, or its file was lost
 
 
 @dataclass
@@ -78,6 +82,11 @@ class Bookmark:
     def usual_log(self) -> Path:
         day = time.strftime("%Y-%m-%d", time.localtime(self.started))
         return data_folder() / "logs" / f"{day}-{self.game[:8]}-{self.key[:6]}.ludo"
+
+    def forget_the_way(self) -> None:
+        """Drop the table's code, and everyone's addresses and doors."""
+        if self.whereabouts:
+            self.whereabouts = Whereabouts(is_lost=True)
 
     def save(self) -> None:
         private_folder("games")
@@ -146,6 +155,17 @@ def known_doors(table_door: str | None, key: str) -> dict[str, str]:
         if bookmark.key == key and whereabouts and whereabouts.table_door == table_door:
             return whereabouts.doors
     return {}
+
+
+def forget_old_tables(games: Iterable[Bookmark]) -> None:
+    """A peer forgets the way to a table when it leaves for good. This is for those that crashed."""
+    for bookmark in games:
+        way = bookmark.whereabouts
+        is_old = time.time() - _last_played(bookmark) > REMATCH_WITHIN
+        if is_old and not bookmark.resumable and way and not way.is_lost:
+            bookmark.forget_the_way()
+            with suppress(Problem):
+                bookmark.save()
 
 
 def _check(bookmark: Bookmark) -> None:

@@ -43,7 +43,7 @@ def _open(path: Path) -> BinaryIO:
             "A debug log cannot end in {suffix}. Name it like debug.txt.", suffix=path.suffix
         )
     try:
-        beginning = _beginning(path)
+        beginning = disk.beginning(path, len(TITLE))
         if beginning not in (b"", TITLE):
             raise disk.BadPath(
                 "{path} exists, and is no debug log. Name another --debug-log.", path=path
@@ -57,13 +57,6 @@ def _open(path: Path) -> BinaryIO:
     if not beginning:
         _write(file, TITLE)
     return file
-
-
-def _beginning(path: Path) -> bytes:
-    if not disk.is_file(path):
-        return b""
-    with path.open("rb") as file:
-        return file.read(len(TITLE))
 
 
 def _write(file: BinaryIO, data: bytes) -> None:

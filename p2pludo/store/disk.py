@@ -21,6 +21,9 @@ T = TypeVar("T")
 PAUSES = (0.01, 0.03, 0.1, 0.2, 0.4) if sys.platform == "win32" else ()
 """The seconds between the tries at a file that another program has open."""
 
+JSON_BEGINNING = b'{\n "version":'
+"""How every file of `write_json` begins."""
+
 
 class BadPath(Problem):
     """A path that was named cannot be read, or cannot take a log."""
@@ -59,6 +62,14 @@ def _mode(path: Path) -> int:
         raise
 
 
+def beginning(path: Path, size: int) -> bytes:
+    """The first bytes of a file. It does not open a pipe or a device, which could block."""
+    if not is_file(path):
+        return b""
+    with path.open("rb") as file:
+        return file.read(size)
+
+
 def files_in(name: str) -> list[Path]:
     """Of a folder in the data folder. One that cannot be read must not pass for an empty one."""
     folder = data_folder() / name
@@ -84,8 +95,7 @@ def make_folder(folder: Path, mode: int = 0o777) -> None:
     if new:
         folder.mkdir(mode=mode, parents=True, exist_ok=True)
     for path in new:
-        with suppress(PermissionError):  # a folder can be writable and yet not readable
-            sync_folder(path.parent)
+        sync_folder(path.parent)
 
 
 @contextmanager
@@ -121,21 +131,35 @@ def sync(file: BinaryIO) -> None:
         with suppress(OSError):
             fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
             return
-    os.fsync(file.fileno())
+    _fsync(file.fileno())
 
 
 def sync_folder(folder: Path) -> None:
     """Make a new name in a folder last. Windows has no such call."""
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        return
+    with suppress(PermissionError):  # a folder can be writable and yet not readable
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _fsync(descriptor)
         finally:
             os.close(descriptor)
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Write a private file whole or not at all. A symbolic link stays, and its target changes."""
+def _fsync(descriptor: int) -> None:
+    """Some file systems, such as a virtual machine's shared folder, have no way to sync."""
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP):
+            raise
+
+
+def replace_file(path: Path, data: bytes, keep_mode: bool = False) -> None:
+    """Write a file whole or not at all. A symbolic link stays, and its target changes.
+
+    Only its owner can read it, unless it is to keep the permissions that it had.
+    """
     with writing(path):
         path = Path(os.path.realpath(path))
         descriptor, temporary = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
@@ -143,6 +167,9 @@ def replace_file(path: Path, data: bytes) -> None:
             with os.fdopen(descriptor, "wb", buffering=0) as file:
                 write_all(file, data)
                 sync(file)
+            if keep_mode:
+                with suppress(OSError):  # some file systems have no permissions
+                    Path(temporary).chmod(_mode(path) or 0o600)
             patiently(Path(temporary).replace, path)
         finally:
             with suppress(OSError):

@@ -1,18 +1,20 @@
-"""Writing an export, which is never worth a log, a key or a saved game."""
+"""Writing an export, which is never worth a log, a key or anything else that was saved."""
 
 from pathlib import Path
 
 from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.rules import Problem
-from p2pludo.store import disk, logfile, places
+from p2pludo.store import debug_log, disk, journal, logfile, places
 from p2pludo.store.disk import BadPath
+
+_BEGINNINGS = (disk.JSON_BEGINNING, journal.MAGIC, debug_log.TITLE)
 
 
 def check(path: Path) -> None:
     """Refuse a path that will not do, before the work is done."""
     try:
         is_log = disk.is_file(path) and logfile.is_log(path)
-        is_ours = path.suffix.lower() == logfile.SUFFIX or _is_in_use(path.resolve())
+        is_ours = path.suffix.lower() == logfile.SUFFIX or _is_saved_file(path)
         has_room = disk.is_folder(path.parent) and not disk.is_folder(path)
     except OSError as error:
         raise disk.unreadable(path, error) from None
@@ -40,6 +42,6 @@ def write_page(game: Hash, page: str) -> Path:
     return path
 
 
-def _is_in_use(path: Path) -> bool:
-    folders = [(places.data_folder() / name).resolve() for name in ("games", "keys")]
-    return path.parent in folders or path == places.settings_file().resolve()
+def _is_saved_file(path: Path) -> bool:
+    """Its beginning gives away a debug log, and a file of another data folder or of a backup."""
+    return places.is_reserved(path) or disk.beginning(path, 32).startswith(_BEGINNINGS)

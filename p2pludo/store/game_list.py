@@ -21,6 +21,7 @@ class GameList(NamedTuple):
 
 def read() -> GameList:
     games, unreadable = bookmarks.read_all()
+    bookmarks.forget_old_tables(games)
     known = {(game.game[:8], game.key[:6]) for game in games}
     for seat, path, is_own in _strays(known):
         # A friend's log of a game that is listed already makes no second game.

@@ -22,6 +22,9 @@ from p2pludo.store import disk
 MAGIC = b"p2pludo journal\n"
 VERSION = 2
 
+DAMAGED = ".damaged"
+"""The ending of a copy of a damaged journal, which is kept until its game is over."""
+
 _HEADER = MAGIC + bytes([VERSION])
 _FIRST_HEADER = MAGIC + bytes([1])
 _MARK = struct.Struct(">QI")  # an offset in the file, and its CRC
@@ -45,7 +48,7 @@ class Journal:
         # as incomplete and waits for a new epoch.
         if damaged:
             self.records = [record for record in self.records if not isinstance(record, Floor)]
-            disk.replace_file(path.with_suffix(".damaged"), data)
+            disk.replace_file(path.with_suffix(DAMAGED), data)
         # From these it is written again if the file is lost. The ledger holds most of them anyway.
         self._entries: list[Record | SignedCharter] = [charter, *self.records]
         is_current = data.startswith(_HEADER) and entries[:1] == [charter] and end == len(data)

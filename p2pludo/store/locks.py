@@ -1,4 +1,8 @@
-"""Locks between the processes that share a data folder. The system frees them after a crash."""
+"""Locks between the processes that share a data folder. The system frees them after a crash.
+
+A lock's file is named by a quick hash of its subject, which may hold a table's code. So a process
+that lets go of a lock deletes the files of all locks that nobody holds.
+"""
 
 import hashlib
 import os
@@ -9,16 +13,20 @@ from filelock import FileLock, Timeout
 
 from p2pludo.store.disk import private_folder, writing
 
+_NAME_LENGTH = 32
+
 
 def try_lock(held: ExitStack, *subject: str) -> bool:
     """Lock a subject until `held` closes. False if another process has it."""
     path = _path(subject)
     lock = FileLock(path, thread_local=False)
-    with writing(path):
+    with writing(path), _one_at_a_time(path.parent):
         try:
-            held.enter_context(lock.acquire(timeout=0))
+            lock.acquire(timeout=0)
         except Timeout:
             return False
+    held.callback(_delete_unheld, path.parent)
+    held.callback(lock.release)
     return True
 
 
@@ -46,5 +54,21 @@ class KeptLock:
         self._held.close()
 
 
+def _delete_unheld(folder: Path) -> None:
+    with suppress(OSError), _one_at_a_time(folder):
+        for path in folder.glob("[0-9a-f]" * _NAME_LENGTH):
+            with suppress(OSError):  # `Timeout` is one
+                with FileLock(path, timeout=0):
+                    pass
+                path.unlink()
+
+
+def _one_at_a_time(folder: Path) -> FileLock:
+    """Without this, a process could lock a file just as another deletes it, to no effect."""
+    return FileLock(folder / "taking.lock")
+
+
 def _path(subject: tuple[str, ...]) -> Path:
-    return private_folder("locks") / hashlib.sha256(repr(subject).encode()).hexdigest()[:32]
+    return (
+        private_folder("locks") / hashlib.sha256(repr(subject).encode()).hexdigest()[:_NAME_LENGTH]
+    )

@@ -3,7 +3,12 @@
 import json
 import re
 from contextlib import suppress
+from functools import cache
+from itertools import accumulate
 from typing import Any
+
+DEEPEST = 24
+"""Of nested brackets, and of the dots in a key. A parser needs its stack, or minutes, for more."""
 
 _BARE_WORD = re.compile(r"^([\w\- \t]+=[ \t]*)([^\W\d]\w*)(?=[ \t]*(#|$))", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"\s*(?P<key>[\w.-]+)\s*=\s*(?P<value>[^\s\[{#].*)")
@@ -20,17 +25,61 @@ def loads(text: str) -> dict[str, Any]:
     """
     import tomllib
 
-    text = _BARE_WORD.sub(r'\1"\2"', text)
-    with suppress(tomllib.TOMLDecodeError):
-        return tomllib.loads(text)
-    return tomllib.loads("\n".join(map(_as_meant, text.split("\n"))))
+    return tomllib.loads(_mended(text))
+
+
+def with_value(text: str, key: str, value: str | bool) -> str:
+    """The text with one top-level key set, in whatever letter case it has there.
+
+    Every other line stays as it was written, also one that had to be mended to be read.
+    """
+    import tomlkit
+
+    mended = _mended(text)
+    document = tomlkit.parse(mended)
+    for spelling in [other for other in document if other.strip().lower() == key] or [key]:
+        document[spelling] = value
+    as_written = dict(zip(mended.split("\n"), text.split("\n"), strict=True))
+    return "\n".join(as_written.get(line, line) for line in document.as_string().split("\n"))
 
 
 def line_of(text: str, key: str, first: int = 1) -> int:
     """Where a key is set, in the `first` line or after it; 0 if nowhere."""
-    setting = re.compile(rf"""(^|[{{,.\[])\s*["']?{re.escape(key)}["']?\s*[=.\]]""", re.IGNORECASE)
-    lines = enumerate((line.partition("#")[0] for line in _INVISIBLE.sub("", text).splitlines()), 1)
+    name = rf"""\s*["']?{re.escape(key)}["']?\s*"""
+    in_front = rf"^([^=.]*\.)?{name}(=|\.[^=]*=)"
+    as_heading = rf"^\s*\[+([^=.]*\.)?{name}[.\]]"
+    in_braces = rf"[{{,]{name}="
+    setting = re.compile(f"{in_front}|{as_heading}|{in_braces}", re.IGNORECASE)
+    lines = enumerate(_without_comments(_INVISIBLE.sub("", text)), 1)
     return next((number for number, line in lines if number >= first and setting.search(line)), 0)
+
+
+def too_deep(text: str) -> int:
+    """The first line that goes past `DEEPEST`; 0 if none does."""
+    depth = 0
+    for number, line in enumerate(_without_comments(text), 1):
+        steps = (1 if sign in "[{" else -1 for sign in re.findall(r"[][{}]", line))
+        depths = list(accumulate(steps, initial=depth))
+        dots = (part.count(".") for part in re.split(r"[][{}=,]", line))
+        if max(*depths, *dots) > DEEPEST:
+            return number
+        depth = depths[-1]
+    return 0
+
+
+def _without_comments(text: str) -> list[str]:
+    return [line.partition("#")[0] for line in text.split("\n")]
+
+
+def _mended(text: str) -> str:
+    """The text as TOML, line for line, as far as it can be mended."""
+    import tomllib
+
+    text = _BARE_WORD.sub(r'\1"\2"', text)
+    with suppress(tomllib.TOMLDecodeError):
+        tomllib.loads(text)
+        return text
+    return "\n".join(map(cache(_as_meant), text.split("\n")))
 
 
 def _as_meant(line: str) -> str:
@@ -44,9 +93,10 @@ def _as_meant(line: str) -> str:
     if not (found := _ASSIGNMENT.fullmatch(line)):  # it may be part of a list
         return re.sub(f"[{_CURLY_QUOTES}]", '"', line)
     if quoted := _QUOTED.fullmatch(found["value"]):
-        value = quoted[1]
+        value, comment = quoted[1], quoted[2]
     elif found["value"][0] in _QUOTES:
         return line
     else:
-        value = re.split(r"\s#", found["value"])[0].strip()
-    return f"{found['key']} = {json.dumps(value, ensure_ascii=False)}"
+        value, comment, *_ = *re.split(r"\s(?=#)", found["value"], maxsplit=1), None
+        value = value.strip()
+    return f"{found['key']} = {json.dumps(value, ensure_ascii=False)}  {comment or ''}".rstrip()

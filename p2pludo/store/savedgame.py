@@ -16,7 +16,7 @@ from p2pludo.protocol.wire.messages import Floor, Steps
 from p2pludo.rules import Problem
 from p2pludo.store import acquaintances, bookmarks, disk, keys, locks, logfile
 from p2pludo.store.bookmarks import Bookmark, Whereabouts
-from p2pludo.store.journal import Journal
+from p2pludo.store.journal import DAMAGED, Journal
 
 
 class SavedGame:
@@ -79,8 +79,9 @@ class SavedGame:
             self._save_bookmark()
 
     def retire(self) -> None:
-        """Note that this player has no more part in the game."""
+        """Note that this player has no more part in the game, nor in a rematch of it."""
         self.bookmark.resumable = False
+        self.bookmark.forget_the_way()
         self._save_bookmark()
 
     def finish(self, ledger: Ledger) -> None:
@@ -97,6 +98,7 @@ class SavedGame:
         if self.bookmark == self._saved:  # else `resume` offers the game, and ends it once more
             with suppress(Problem):
                 disk.delete(self.bookmark.journal)
+                disk.delete(self.bookmark.journal.with_suffix(DAMAGED))
         self.is_finished = True
         self.close()
 

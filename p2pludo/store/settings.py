@@ -1,7 +1,6 @@
 """A person's own defaults, in one TOML file that they edit by hand."""
 
 import codecs
-import json
 import re
 import unicodedata
 from dataclasses import dataclass, field, replace
@@ -19,9 +18,16 @@ from p2pludo.store import disk, loose_toml, places
 VERSION = 1
 """A file that names no `version` has this one."""
 
+MAX_BYTES = 1 << 20
 
 _SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader", "internet")
 _KEYS = ("name", "language", "pace", *_SWITCHES, "relays", "rules")
+_MARKS = {
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+    b"": "utf-8",
+}
 _SPACING = re.compile("[ \u00a0\u3000\u200c\u200d]")
 
 
@@ -79,14 +85,16 @@ def save_name(name: str) -> None:
 
 
 def save(key: str, value: str | bool) -> None:
-    """The rest of the file stays as it was written."""
-    line = f"{key} = {json.dumps(value, ensure_ascii=False)}"
-    lines = _text().splitlines()
-    number = loose_toml.line_of("\n".join(lines), key)
-    lines[max(number - 1, 0) : number] = [line]
+    """The other lines stay as they were written, and the file keeps its encoding and line ends."""
+    load()  # a file with a mistake in it is named, and left alone
+    data = _data()
+    mark, encoding = _encoding_of(data)
+    line_end = re.search("\r\n?|\n", data[len(mark) :].decode(encoding))
+    text = loose_toml.with_value(_text(), key, value)
+    edited = text.replace("\n", line_end[0] if line_end else "\n").encode(encoding)
     with disk.writing(path()):
         disk.make_folder(path().parent)
-    disk.replace_file(path(), "\n".join([*lines, ""]).encode())
+    disk.replace_file(path(), mark + edited, keep_mode=True)
 
 
 def mistake_in(key: str, cause: Problem) -> BadSettings:
@@ -94,25 +102,41 @@ def mistake_in(key: str, cause: Problem) -> BadSettings:
     return _mistake(loose_toml.line_of(_text(), key), cause)
 
 
-def _text() -> str:
-    """The file's text, whatever byte-order mark and line ends an editor gave it."""
+def _data() -> bytes:
     try:
-        data = path().read_bytes()
+        with path().open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
-        return ""
+        return b""
     except OSError as error:
         raise disk.unreadable(path(), error) from None
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if len(data) > MAX_BYTES:
+        raise BadSettings("{path} is too large. Settings have at most 1 MiB.", path=path())
+    return data
+
+
+def _encoding_of(data: bytes) -> tuple[bytes, str]:
+    """The byte-order mark that an editor put in front, if any, and the encoding that it names."""
+    return next((mark, encoding) for mark, encoding in _MARKS.items() if data.startswith(mark))
+
+
+def _text() -> str:
+    """The file's text, whatever byte-order mark and line ends an editor gave it."""
+    data = _data()
+    mark, encoding = _encoding_of(data)
     try:
-        return re.sub("\r\n?", "\n", data.decode("utf-16" if wide else "utf-8-sig"))
+        return re.sub("\r\n?", "\n", data[len(mark) :].decode(encoding))
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = data.count(b"\n", 0, len(mark) + error.start) + 1
         raise _mistake(
             line, Problem("This is not UTF-8. Save the file in that encoding.")
         ) from None
 
 
 def _parse(text: str) -> dict[str, Any]:
+    if line := loose_toml.too_deep(text):
+        nested = Problem("A setting is nested at most {most} deep.", most=loose_toml.DEEPEST)
+        raise _mistake(line, nested)
     try:
         return loose_toml.loads(text)
     except ValueError as error:

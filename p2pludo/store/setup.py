@@ -32,7 +32,7 @@ class Setup:
 
 
 def path() -> Path:
-    return places.data_folder() / "setup.json"
+    return places.data_folder() / places.SETUP
 
 
 def load() -> Setup:

@@ -1,5 +1,6 @@
 """`export`: where it goes, the summary, and the film."""
 
+import shutil
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -10,6 +11,7 @@ from p2pludo.cli import progress
 from p2pludo.cli.arguments import build
 from p2pludo.cli.export import run
 from p2pludo.cli.main import main
+from p2pludo.store import debug_log
 from tests.ui.games import played, saved
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -55,12 +57,37 @@ def test_no_log_is_overwritten(export, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["new.LUDO", "home/keys/a.json", "home/games/a.journal", "home/settings.toml"]
+    "name",
+    [
+        "new.LUDO",
+        "home/keys/a.json",
+        "home/games/a.journal",
+        "home/settings.toml",
+        "home/acquaintances.json",
+        "home/logs/../Setup.json",
+        "home/locks/taking.lock",
+        "home/reports",
+    ],
 )
 def test_an_export_never_passes_for_a_log_or_a_saved_file(export, name):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     status, _out, err = export("-o", name)
     assert status == 2 and "Name another file" in err and not Path(name).exists()
+
+
+@pytest.mark.parametrize("pattern", ["debug.txt", "backup/keys/*", "backup/games/*.journal"])
+def test_our_own_files_are_known_wherever_they_lie(export, pattern):
+    shutil.copytree(SAMPLES / "folder-1", "backup")
+    with debug_log.recording(Path("debug.txt")):
+        (path,) = Path().glob(pattern)
+    before = path.read_bytes()
+    assert export("-o", str(path))[0] == 2 and path.read_bytes() == before
+
+
+def test_the_data_folder_takes_an_export_but_no_log_under_a_name_of_its_own(export, home):
+    home.mkdir()
+    assert export("-o", "home/game.json")[0] == 0
+    assert main(["play", "--log", "home/acquaintances.json"]) == 2
 
 
 def test_a_program_may_run_it_with_a_file_and_a_format_alone(export, capsys):

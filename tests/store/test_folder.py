@@ -1,16 +1,23 @@
 """Keys, locks and what else is in the data folder."""
 
+import errno
+import os
 import sys
-from contextlib import closing
+import time
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from p2pludo.cli.main import main
 from p2pludo.rules import Problem
-from p2pludo.store import acquaintances, bookmarks, keys
-from p2pludo.store.bookmarks import Whereabouts
+from p2pludo.store import acquaintances, bookmarks, game_list, keys, locks, places
+from p2pludo.store.bookmarks import Bookmark, Whereabouts
 from p2pludo.store.finding import find_log
 from p2pludo.store.savedgame import SavedGame
+from tests.processes import FAST
 from tests.tables import Signers
 
 
@@ -80,3 +87,50 @@ def test_a_known_name_with_a_new_key_is_noticed():
         assert acquaintances.changed_keys([replace(seats[1], name="BOB", key=bytes(32))]) == (
             "BOB",
         )
+
+
+@pytest.mark.parametrize("place", ["Library/Application Support", "xdg"])
+def test_a_mac_finds_its_files_wherever_an_earlier_run_put_them(monkeypatch, tmp_path, place):
+    monkeypatch.delenv("P2PLUDO_HOME")
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.setattr(places, "sys", SimpleNamespace(platform="darwin"), raising=False)
+    for variable in "XDG_DATA_HOME", "XDG_CONFIG_HOME":
+        monkeypatch.setenv(variable, str(tmp_path / "xdg"))
+    assert places.data_folder() == tmp_path / "Library/Application Support/p2pludo"
+    folder = tmp_path / place / "p2pludo"
+    (folder / "keys").mkdir(parents=True)
+    (folder / "settings.toml").touch()
+    assert places.data_folder() == places.settings_file().parent == folder
+
+
+@pytest.mark.parametrize(("code", "status"), [(errno.EINVAL, 0), (errno.EIO, 1)])
+def test_a_folder_that_cannot_be_synced_is_played_in_unless_it_fails(monkeypatch, code, status):
+    def refuse(descriptor):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, "fsync", refuse)
+    assert main(["play", "--bots", "1", "--rules", "quick", *FAST]) == status
+
+
+def test_a_lock_leaves_no_file_and_takes_those_of_a_crash_along(home):
+    def files():
+        return len([path for path in home.glob("locks/*") if not path.suffix])
+
+    with ExitStack() as kept:
+        assert locks.try_lock(kept, "kept")
+        (home / "locks" / ("0" * 32)).touch()
+        with ExitStack() as brief:
+            assert locks.try_lock(brief, "name", "ann", "code") and files() == 3
+        assert files() == 1 and not locks.try_lock(kept, "kept")
+    assert files() == 0
+
+
+@pytest.mark.parametrize(
+    ("resumable", "hours", "is_kept"), [(False, 1, True), (False, 13, False), (True, 999, True)]
+)
+def test_the_code_of_a_game_that_ended_in_a_crash_is_forgotten_later(resumable, hours, is_kept):
+    way = Whereabouts("otter", addresses={"ab": ["192.0.2.7:1"]})
+    saved = Bookmark("ab", "cd", "Ann", "", time.time() - hours * 3600, resumable, whereabouts=way)
+    saved.save()
+    assert len(game_list.read().games) == 1
+    assert ("otter" in saved.path.read_text()) == ("192.0.2.7" in saved.path.read_text()) == is_kept

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 from contextlib import ExitStack, closing
@@ -203,8 +204,8 @@ def test_resume_keeps_the_ways_in_and_listens_anew_where_it_must(interrupted, sp
     saved.save()
     ann = spawn("resume", *FAST)
     assert "no longer has the address 192.0.2.77" in ann.expect("error")["message"]
-    finish(ann, bob)
     assert bookmarks.saved_games()[0].whereabouts.advertised == ["127.0.0.1:9"]
+    finish(ann, bob)
 
 
 def test_resume_asks_the_router_again(interrupted, spawn):
@@ -234,6 +235,52 @@ def test_resume_mends_a_code_and_keeps_no_wrong_one(interrupted, spawn):
     ann.kill()
     saved.path.unlink()
     finish(spawn("resume", *FAST, *flags, "\u201cotter\u201d"), bob)
+
+
+def test_a_wrong_code_without_an_address_is_named_and_locks_nobody_out(interrupted, spawn):
+    _saved, bob = interrupted
+    ann = spawn("resume", "--code", "beaver")
+    assert "saved with another code" in ann.expect("error")["message"]
+    status, errors = ann.wait()
+    assert status == 1 and "The code is wrong" in errors
+    finish(spawn("resume", *FAST), bob)
+
+
+@pytest.mark.parametrize("flags", [("--code", "beaver"), ("--relay", "127.0.0.1:7")])
+def test_what_has_not_worked_replaces_nothing_that_was_saved(interrupted, spawn, flags):
+    saved, bob = interrupted
+    bob.kill()
+    saved.whereabouts.relays = ["127.0.0.1:9"]
+    saved.save()
+    ann = spawn("resume", *flags)
+    ann.expect("started")
+    ann.type("quit")
+    ann.wait()
+    way = bookmarks.saved_games()[0].whereabouts
+    assert (way.code, way.relays) == ("otter", ["127.0.0.1:9"])
+
+
+def test_a_code_that_has_worked_is_saved(interrupted, spawn):
+    saved, _bob = interrupted
+    saved.whereabouts.code = "mistyped"
+    saved.save()
+    ann = spawn("resume", "--code", "otter", "--manual-roll")
+    ann.expect("roll-due")
+    ann.type("")
+    ann.expect("roll")
+    ann.type("quit")
+    ann.wait()
+    assert bookmarks.saved_games()[0].whereabouts.code == "otter"
+
+
+def test_a_finished_game_leaves_no_code_and_no_address(interrupted, spawn, home, tmp_path):
+    _saved, bob = interrupted
+    finish(spawn("resume", *FAST), bob)
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert [path for path in files if re.search(rb"otter|127\.0", path.read_bytes())] == []
+    assert {path.name for path in files if path.parent.name == "locks"} <= {"taking.lock"}
+    again = spawn("resume", "last", *FAST)
+    assert again.wait()[0] == 0 and again.all("over") and not again.all("listening")
 
 
 def test_a_friends_log_is_no_game_to_resume(interrupted, home, tmp_path):

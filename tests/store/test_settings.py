@@ -1,5 +1,6 @@
 import re
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -58,6 +59,8 @@ def test_read_alike(write, data):
         ("# pace = 1\npace = -1", "line 2: The pace is 0 to 3600"),
         ("pace = nan", "line 1: The pace is"),
         ("language = xx", "line 1: There is no language 'xx'"),
+        ('relays = ["a.bell.example"]\nbell = loud', "line 2: bell cannot be"),
+        ("\nrules.capture = never", "line 2: capture cannot be"),
         ("name = [7]", "line 1: A name has 1 to 20"),
         ('\nname = "a\\u001b"', "line 2: A name has 1 to 20"),
         ("bell = loud", "line 1: bell cannot be 'loud'"),
@@ -135,3 +138,80 @@ def test_a_file_that_is_a_link_stays_one(write, tmp_path):
     write(TEXT)
     settings.save_name("Ann")
     assert settings.path().is_symlink() and '"Ann"' in (tmp_path / "dotfile").read_text()
+
+
+OWN_RELAY = """\
+# name = "commented out"
+relays = [
+    "relay.internet.example:4001",  # ours
+    "my.name.example", "a.language.example",
+]
+Pace = 0,5   # loose
+
+[rules]
+preset = casual
+"""
+
+
+@pytest.mark.parametrize("text", [OWN_RELAY, OWN_RELAY.replace("0,5", "0.5")])
+@pytest.mark.parametrize("setting", [("internet", True), ("name", "Zoë"), ("language", "de")])
+def test_saving_one_setting_leaves_every_other_line(write, text, setting):
+    write(text)
+    before = settings.load()
+    settings.save(*setting)
+    assert settings.load() == replace(before, **dict([setting]))
+    lines = settings.path().read_text("utf-8").splitlines()
+    kept = [line for line in lines if not line.startswith(setting[0])]
+    assert kept == text.splitlines()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("old", ['"Zoë"', "Zoë", "\u201cZoë\u201d", "Zoë Marie"])
+def test_only_the_value_changes(write, encoding, line_end, old):
+    def data(name):
+        text = TEXT.replace('name = "Zoë"', f"Name = {name}")
+        return text.replace("\n", line_end).encode(encoding)
+
+    write(data(old))
+    settings.save_name("Ann")
+    assert settings.path().read_bytes() == data('"Ann"')
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+def test_saving_keeps_the_permissions(write):
+    write(TEXT)
+    settings.path().chmod(0o644)
+    settings.save_name("Ann")
+    assert settings.path().stat().st_mode & 0o777 == 0o644
+
+
+def test_a_file_with_a_mistake_is_not_written_to(write):
+    write('relays = ["a:1",\nname = "Ann"')
+    with pytest.raises(BadSettings, match="line 2"):
+        settings.save_name("Bob")
+    assert settings.path().read_text() == 'relays = ["a:1",\nname = "Ann"'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\nrelays = " + "[" * 600, "line 2: A setting is nested at most 24 deep"),
+        ("relays = " + "[\n" * 600, "line 25: A setting is nested"),
+        ("rules = " + "{a = " * 600, "line 1: A setting is nested"),
+        ("a." * 20_000 + "b = 1", "line 1: A setting is nested"),
+        ("[" + "a." * 20_000 + "b]", "line 1: A setting is nested"),
+        ("#" * (settings.MAX_BYTES + 1), "at most 1 MiB"),
+    ],
+    ids=["lists", "lines", "tables", "key", "heading", "size"],
+)
+def test_a_file_past_a_limit_is_refused(write, text, message):
+    write(text)
+    with pytest.raises(BadSettings, match=message):
+        settings.load()
+
+
+def test_comments_and_many_relays_are_within_the_limits(write):
+    relays = [f"r{n}.a.example" for n in range(50)]
+    write(f"# {'.' * 70}\n# {'[' * 70}\nrelays = {relays}")
+    assert settings.load().relays == tuple(relays)
