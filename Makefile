@@ -54,7 +54,7 @@ lint: .venv/for-work
 # The template has no date, which would change each catalogue at every run.
 # It needs GNU gettext. The first argument of each kind of `Problem` is a message too.
 PROBLEMS := Problem Usage BadPath Damaged BadSettings Malformed Illegal TooNew
-PROBLEMS += HandshakeFailed WrongCode NoGreeting RelayTrouble UnknownName
+PROBLEMS += HandshakeFailed WrongCode NoGreeting RelayTrouble BadCertificate UnknownName Refused
 messages:
 	mkdir -p build
 	xgettext --from-code=UTF-8 --add-location=file --add-comments=Translators --no-wrap \

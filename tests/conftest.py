@@ -2,6 +2,7 @@ import os
 
 import pytest
 import trio.testing
+import trustme
 from hypothesis import settings
 
 from p2pludo.ui.words import language, text
@@ -60,10 +61,25 @@ def real_relay():
     """Starts real relays, and kills them after the test."""
     started = []
 
-    def start(*arguments):
-        started.append(RealRelay(*arguments))
+    def start(*arguments, **options):
+        started.append(RealRelay(*arguments, **options))
         return started[-1]
 
     yield start
     for relay in started:
         relay.kill()
+
+
+@pytest.fixture
+def certificate(tmp_path, monkeypatch):
+    """Issues certificates, as files. This test and its processes trust their authority alone."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+
+    def issue(host, by=authority, **terms):
+        path = tmp_path / f"{host}.pem"
+        by.issue_cert(host, **terms).private_key_and_cert_chain_pem.write_to_path(path)
+        return path
+
+    return issue

@@ -182,10 +182,10 @@ def _network(parser: Parser) -> None:
     add("--internet", action="store_true", help=_("meet friends in other homes through relays"))
     add(
         "--relay",
-        metavar="HOST:PORT",
+        metavar="RELAY",
         action="append",
         default=[],
-        help=_("use this relay and not the usual ones; implies --internet"),
+        help=_("HOST:PORT or wss://HOST, in place of the usual ones; implies --internet"),
     )
     add("--upnp", action="store_true", help=_("ask the home router to forward a port"))
     add("--code", help=_("the table's code; also P2PLUDO_CODE"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from p2pludo.net.address import Address
+from p2pludo.net.relays import addresses
 from p2pludo.net.relays.defaults import to_be_named
 from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.protocol.lobby.lobby import REJECTIONS
@@ -42,6 +43,6 @@ def _watch_line(way: object, whereabouts: Whereabouts) -> str | None:
         return invite.join_line(way, whereabouts.code, "watch")
     if whereabouts.table_door is None:
         return None
-    relays = tuple(map(Address.parse, whereabouts.relays))
+    relays = tuple(map(addresses.parse, whereabouts.relays))
     words = WordInvitation(whereabouts.table_door, whereabouts.code)
     return invite.words_line(words, to_be_named(relays), "watch")

@@ -11,9 +11,9 @@ from p2pludo.net.address import DEFAULT_PORT, Address
 from p2pludo.net.address_book import AddressBook
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.network import Network
+from p2pludo.net.relays import addresses
 from p2pludo.net.relays.relaying import Relaying
 from p2pludo.net.relays.transit import Relay
-from p2pludo.protocol.events import Event, Failed
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.rules import Problem
 from p2pludo.store.bookmarks import Whereabouts
@@ -49,33 +49,38 @@ def network(
     mesh = Mesh(identity, whereabouts.code, listeners, sockets.connect)
     port = mesh.bound[0].port
     address_book = AddressBook(identity.key, whereabouts.addresses, typed)
-    relays = [Relay(Address.parse(text), sockets.connect) for text in whereabouts.relays]
+    relays = [Relay(addresses.parse(text)) for text in whereabouts.relays]
     relaying = Relaying(mesh, relays, whereabouts.table_door) if relays else None
     advertised, upnp = args.advertise or whereabouts.advertised, args.upnp or whereabouts.upnp
     kept = replace(whereabouts, bind=bind, port=port, advertised=advertised, upnp=upnp)
     opened = Network(mesh, address_book, kept, relaying, saved)
-    opened.cautions += cautions
+    opened.is_host, opened.cautions = args.command == "host", cautions
     with as_usage():
-        opened.forwarded += [Address.parse(text, port) for text in advertised]
+        opened.advertised = [Address.parse(text, port) for text in advertised]
     return opened
 
 
-async def publish(args: Namespace, opened: Network, held: AsyncExitStack) -> list[Event]:
-    """Ask the router and announce the table, as the flags say. A failure is only reported."""
+async def publish(args: Namespace, opened: Network, held: AsyncExitStack) -> None:
+    """Ask the router and announce the table, as the flags say. A failure is only a caution."""
     bound, code = opened.mesh.bound, opened.mesh.code
-    failures = list(map(Failed, opened.cautions))
+
+    def note(address: Address | None) -> None:
+        opened.borrowed = address
+
+    def caution(problem: Problem) -> None:
+        opened.cautions.append(problem)
+
     if opened.whereabouts().upnp:
         from p2pludo.net import upnp
 
         try:
-            opened.forwarded.append(await held.enter_async_context(upnp.borrowed_port(bound[0])))
+            await held.enter_async_context(upnp.borrowed_port(bound[0], note, caution))
         except Problem as problem:
-            failures.append(Failed(problem))
-    if args.command == "host" and args.announce:
+            caution(problem)
+    if opened.is_host and args.announce:
         from p2pludo.net import mdns
 
         try:
             await held.enter_async_context(mdns.announcing(bound, is_open=code is None))
         except Problem as problem:
-            failures.append(Failed(problem))
-    return [opened.invitation(with_interfaces=args.command == "host"), *failures]
+            caution(problem)

@@ -4,9 +4,10 @@ import os
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
-from p2pludo.cli.options import Usage
-from p2pludo.net.address import Address
-from p2pludo.net.relays.defaults import DEFAULT_RELAYS, RELAY_PORT
+from p2pludo.cli.options import Usage, as_usage
+from p2pludo.net.relays import addresses
+from p2pludo.net.relays.addresses import RelayAddress
+from p2pludo.net.relays.defaults import DEFAULT_RELAYS
 from p2pludo.rules import Problem
 from p2pludo.store import settings
 
@@ -18,7 +19,7 @@ def chosen(args: Namespace, otherwise: Sequence[str] = (), needed: bool = False)
     return list(map(str, usual())) if args.internet or needed else []
 
 
-def usual() -> Sequence[Address]:
+def usual() -> Sequence[RelayAddress]:
     """Those of the environment, else those of the settings, else the defaults."""
     if listed := os.environ.get("P2PLUDO_RELAYS"):
         try:
@@ -41,17 +42,10 @@ def check_code(relays: Sequence[str], code: str | None) -> None:
         )
 
 
-def _read(texts: Iterable[str]) -> list[Address]:
+def _read(texts: Iterable[str]) -> list[RelayAddress]:
     """Each text may list several, with commas between them."""
-    relays = []
-    for text in filter(str.strip, ",".join(texts).split(",")):
-        try:
-            relays.append(Address.parse(text, RELAY_PORT))
-        except Problem:
-            raise Usage(
-                "{text!r} is not a relay's address. Write it like relay.example.org:4001.",
-                text=text.strip()[:80],
-            ) from None
+    with as_usage():
+        relays = list(map(addresses.parse, filter(str.strip, ",".join(texts).split(","))))
     if not relays:
         raise Usage("No relay is named. Write one like relay.example.org:4001.")
     return list(dict.fromkeys(relays))

@@ -11,6 +11,7 @@ from p2pludo.cli.failures import first_of
 from p2pludo.net import codes, dialling, handshake, join_line
 from p2pludo.net.address import Address
 from p2pludo.net.handshake import WrongCode
+from p2pludo.net.permission import may_be_denied
 from p2pludo.rules import Problem
 from p2pludo.store import keys
 from p2pludo.ui.input import parser, stdin
@@ -29,10 +30,11 @@ def table_nearby(args: Namespace) -> Address | None:
 
     tables = mdns.search(args.bind)
     if not tables:
-        raise Problem(
+        silence = Problem(
             "No table is announced on this network. "
             "Ask the host to use --announce, or for the line that p2pludo printed."
         )
+        raise may_be_denied(silence)
     if args.ui == "json":
         jsonlines.write(nearby.record(tables))
     else:

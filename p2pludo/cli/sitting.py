@@ -82,15 +82,14 @@ async def _sit(
     screen.sharing.save_page = _save_page
     try:
         async with AsyncExitStack() as held:
-            news = []
             if peer.network:
                 from p2pludo.cli import listening
 
-                news = await listening.publish(args, peer.network, held)
+                await listening.publish(args, peer.network, held)
             await held.enter_async_context(peer.running())
             if args.own_bot:
                 await held.enter_async_context(own_bot.playing(peer, args.own_bot))
-            for event in news:
+            for event in peer.network.news() if peer.network else ():
                 peer.notify(event)
             await _reach_table(peer, sitting)
             await screen.run()

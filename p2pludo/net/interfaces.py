@@ -12,6 +12,9 @@ import ifaddr
 from p2pludo.net.address import Address, is_loopback, is_relative
 from p2pludo.net.invitation import Invitation, Reach
 
+LOOK_EVERY = 2.0
+"""The seconds between two looks at whether this machine's addresses have changed."""
+
 _ANY = {"0.0.0.0", "::"}
 _VPN = re.compile(
     r"^(u?tun|tap|wg|zt|ham\d|nebula|ipsec)|tailscale|wireguard|zerotier|hamachi|vpn", re.IGNORECASE

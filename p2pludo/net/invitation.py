@@ -4,6 +4,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from p2pludo.net.address import Address, number_of
+from p2pludo.net.relays.addresses import RelayAddress
 from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.wire.records import frozen
@@ -41,4 +42,4 @@ class Listening(Event):
     code: str | None
     invitations: tuple[Invitation, ...] = ()  # the likeliest first
     words: WordInvitation | None = None  # if this peer knows the table's door
-    relays: tuple[Address, ...] = ()  # that a guest must name; none if all are built in
+    relays: tuple[RelayAddress, ...] = ()  # that a guest must name; none if all are built in

@@ -68,8 +68,14 @@ def _values(name: str, flags: list[str]) -> list[str]:
 
 
 def _relays(flags: list[str]) -> list[str]:
-    values = map(codes.visible, _values("relay", flags))
-    return [re.sub(r"(?<=:\d)(\d*)[^\d\],.:][^,]*$", r"\1", value) for value in values]
+    return [_without_greeting(codes.visible(value)) for value in _values("relay", flags)]
+
+
+def _without_greeting(relays: str) -> str:
+    """The last of a list of relays ends with its port, or if it is a URL, at the first space."""
+    if url := re.match(r"(.*\bwss?://[^\s,]++)(?!,\s*\S+:)", relays, re.IGNORECASE):
+        return url[1]
+    return re.sub(r"(?<=:\d)(?<!tcp:\d)(\d*)[^\d\],.:][^,]*$", r"\1", relays)
 
 
 def _after_command(text: str) -> str:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import trio
 from noise.connection import NoiseConnection
 
-from p2pludo.net.address import Address
+from p2pludo.net.relays.addresses import RelayAddress
 from p2pludo.protocol.wire.codec import MAX_BYTES
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.errors import Malformed
@@ -51,7 +51,7 @@ def hosts_of(stream: trio.abc.Stream) -> tuple[str, str]:
     return here[0], socket.getpeername()[0]
 
 
-def relay_of(stream: trio.abc.Stream) -> Address | None:
+def relay_of(stream: trio.abc.Stream) -> RelayAddress | None:
     """The relay through which a stream runs, if there is one."""
     return getattr(stream, "relay", None)
 

@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
 from ipaddress import ip_address
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from zeroconf import Error, ServiceBrowser, ServiceInfo, Zeroconf
 from p2pludo.net import interfaces
 from p2pludo.net.address import Address, is_loopback, is_relative
 from p2pludo.net.invitation import Reach
+from p2pludo.net.permission import may_be_denied
 from p2pludo.rules import Problem
 
 SERVICE = "_p2pludo._tcp.local."
@@ -28,39 +29,57 @@ class NearbyTable(NamedTuple):
 
 @asynccontextmanager
 async def announcing(bound: Sequence[Address], is_open: bool) -> AsyncIterator[None]:
-    """Announce a table for as long as this block runs."""
-    hosts, label = _hosts(bound), f"p2pludo-{secrets.token_hex(4)}"
-    service = ServiceInfo(
-        SERVICE,
-        f"{label}.{SERVICE}",
-        bound[0].port,
-        properties={"open": "yes" if is_open else "no"},
-        server=f"{label}.local.",
-        parsed_addresses=hosts,
-    )
-    # Made in a thread, Zeroconf runs its own event loop and leaves the screen's alone.
-    responder = await trio.to_thread.run_sync(_responder, hosts)
+    """Announce a table for as long as this block runs, and anew when its addresses change."""
+    responders, hosts = ExitStack(), _hosts(bound)
+
+    def announce(hosts: list[str]) -> None:
+        responders.close()
+        label = f"p2pludo-{secrets.token_hex(4)}"
+        for responder in _responders(hosts, responders):
+            service = ServiceInfo(
+                SERVICE,
+                f"{label}.{SERVICE}",
+                bound[0].port,
+                properties={"open": "yes" if is_open else "no"},
+                server=f"{label}.local.",
+                parsed_addresses=hosts,
+            )
+            _register(responder, service)
+
+    async def follow(announced: list[str]) -> None:
+        while True:
+            await trio.sleep(interfaces.LOOK_EVERY)
+            if (hosts := _hosts(bound)) != announced:
+                with suppress(Problem):  # the new network may not be ready yet
+                    await trio.to_thread.run_sync(announce, hosts)
+                    announced = hosts
+
     try:
-        await trio.to_thread.run_sync(_register, responder, service)
-        yield
+        # Made in a thread, Zeroconf runs its own event loop and leaves the screen's alone.
+        await trio.to_thread.run_sync(announce, hosts)
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(follow, hosts)
+            yield
+            nursery.cancel_scope.cancel()
     finally:
         with trio.CancelScope(shield=True):
-            await trio.to_thread.run_sync(responder.close)
+            await trio.to_thread.run_sync(responders.close)
 
 
 def search(bind: str | None) -> list[NearbyTable]:
     """Listen for a moment. It blocks."""
     hosts = _hosts([Address(bind)] if bind else [Address("0.0.0.0"), Address("::")])
-    names: set[str] = set()
+    heard_by: dict[str, Zeroconf] = {}
 
-    def note(name: str, **_: object) -> None:
-        if len(names) < MAX_TABLES:
-            names.add(name)
+    def note(name: str, zeroconf: Zeroconf, **_: object) -> None:
+        if len(heard_by) < MAX_TABLES:
+            heard_by.setdefault(name, zeroconf)
 
-    with _responder(hosts) as responder:
-        ServiceBrowser(responder, SERVICE, handlers=[note])
+    with ExitStack() as held:
+        for responder in _responders(hosts, held):
+            ServiceBrowser(responder, SERVICE, handlers=[note])
         time.sleep(SEARCH_SECONDS)
-        found = [_table(responder, name, hosts) for name in list(names)]
+        found = [_table(responder, name, hosts) for name, responder in list(heard_by.items())]
     return sorted(set(filter(None, found)))
 
 
@@ -71,11 +90,16 @@ def _hosts(bound: Sequence[Address]) -> list[str]:
     return [invitation.address.host for invitation in outward or invitations]
 
 
-def _responder(hosts: list[str]) -> Zeroconf:
-    try:
-        return Zeroconf(interfaces=hosts)
-    except (OSError, RuntimeError, ValueError):
-        raise _unavailable() from None
+def _responders(hosts: list[str], held: ExitStack) -> list[Zeroconf]:
+    """One for IPv4 and one for IPv6. On a Mac, a socket that serves both hears no IPv4."""
+    responders = []
+    for version in 4, 6:
+        if own := [host for host in hosts if (":" in host) == (version == 6)]:
+            with suppress(OSError, RuntimeError, ValueError):
+                responders.append(held.enter_context(Zeroconf(interfaces=own)))
+    if not responders:
+        raise _unavailable()
+    return responders
 
 
 def _register(responder: Zeroconf, service: ServiceInfo) -> None:
@@ -86,7 +110,8 @@ def _register(responder: Zeroconf, service: ServiceInfo) -> None:
 
 
 def _unavailable() -> Problem:
-    return Problem("Multicast DNS does not work here. Use the line that the host prints.")
+    problem = Problem("Multicast DNS does not work here. Use the line that the host prints.")
+    return may_be_denied(problem)
 
 
 def _table(responder: Zeroconf, name: str, own: list[str]) -> NearbyTable | None:

@@ -17,6 +17,7 @@ from p2pludo.net.relays.defaults import to_be_named
 from p2pludo.net.relays.relaying import Relaying
 from p2pludo.net.trial import Trial
 from p2pludo.net.word_invitation import WordInvitation
+from p2pludo.protocol.events import Event, Failed
 from p2pludo.protocol.wire.claims import MAX_ADDRESSES
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.rules import Problem
@@ -42,15 +43,23 @@ class Network:
         """`saved` is what a resumed game knew, before the flags made `whereabouts` of it."""
         self.mesh = mesh
         self.relaying = relaying
-        self.forwarded: list[Address] = []  # to this peer, by a router or a tunnel
-        self.cautions: list[Problem] = []  # for the person, once there is a screen
+        self.advertised: list[Address] = []  # that the person says lead to this peer
+        self.borrowed: Address | None = None  # from the router, by UPnP
+        self.is_host = False  # it opened the table, and so invites without being asked
+        self.cautions: list[Problem] = []  # that the person has yet to be told
         self._address_book = address_book
         self._whereabouts = whereabouts
         self._trial = Trial(mesh, saved or whereabouts)
+        self._told: Listening | None = None
         self._calling: set[Key | Address | None] = set()
         self._doors = {bytes.fromhex(key): secret for key, secret in whereabouts.doors.items()}
         if relaying:
             self._doors.setdefault(mesh.key, doors.make_secret())
+
+    @property
+    def forwarded(self) -> list[Address]:
+        """What leads to this peer through a router or a tunnel."""
+        return [*self.advertised, *filter(None, [self.borrowed])]
 
     def whereabouts(self) -> Whereabouts:
         """What to save, for `resume`."""
@@ -67,6 +76,12 @@ class Network:
             return Listening(bound[0], code, direct)
         named = to_be_named(tuple(relay.address for relay in self.relaying.relays))
         return Listening(bound[0], code, direct, WordInvitation(door, code), named)
+
+    def news(self) -> list[Event]:
+        """What the person has not been told: cautions, and an invitation that is new."""
+        told, self._told = self._told, self.invitation(with_interfaces=self.is_host)
+        cautions, self.cautions = self.cautions, []
+        return [*([self._told] if self._told != told else []), *map(Failed, cautions)]
 
     def own_addresses(self) -> tuple[str, ...]:
         """Where others may reach this peer: its addresses, and its door if it uses relays."""

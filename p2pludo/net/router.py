@@ -15,6 +15,8 @@ from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 from xml.etree import ElementTree
 
+from p2pludo.rules import Problem
+
 SEARCH_AT = ("239.255.255.250", 1900)
 SEARCH_SECONDS = 3.0  # the table opens only afterwards, also where no router answers
 
@@ -24,6 +26,7 @@ _SEARCH = (
     b"ST: urn:schemas-upnp-org:device:InternetGatewayDevice:%d\r\n\r\n"
 )
 _LOCATION = re.compile(rb"^location:[ \t]*(\S+)", re.IGNORECASE | re.MULTILINE)
+_ERROR_CODE = re.compile(rb"errorCode[^<>]{0,200}>\s*(\d{3})")
 _FORWARDS = re.compile(r"urn:schemas-upnp-org:service:WAN(IP|PPP)Connection:\d")
 _ENVELOPE = (
     '<?xml version="1.0"?><s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/" '
@@ -35,17 +38,24 @@ _LONGEST_REPLY = 1 << 18
 _FAILED = (OSError, ValueError, LookupError, http.client.HTTPException, ElementTree.ParseError)
 
 
+class Refused(Problem):
+    def __init__(self, template: str, /, code: int) -> None:
+        super().__init__(template, code=code)
+        self.code = code  # UPnP's, or else HTTP's
+
+
 class Router(NamedTuple):
+    """Each request raises `Refused`, or another `Problem` if it gets no answer."""
+
     url: str  # of its service that forwards ports
     service: str
     own_host: str  # this machine's address, as the router sees it
 
     def outside_host(self) -> str:
-        reply = self._ask("GetExternalIPAddress")
-        return "" if reply is None else reply.findtext(".//{*}NewExternalIPAddress", "").strip()
+        return self._ask("GetExternalIPAddress").findtext(".//{*}NewExternalIPAddress", "").strip()
 
-    def forward(self, port: int, inside_port: int, seconds: int) -> bool:
-        reply = self._ask(
+    def forward(self, port: int, inside_port: int, seconds: int) -> None:
+        self._ask(
             "AddPortMapping",
             RemoteHost="",
             ExternalPort=port,
@@ -56,28 +66,40 @@ class Router(NamedTuple):
             PortMappingDescription="p2pludo",
             LeaseDuration=seconds,
         )
-        return reply is not None
 
     def stop_forwarding(self, port: int) -> None:
         self._ask("DeletePortMapping", RemoteHost="", ExternalPort=port, Protocol="TCP")
 
-    def _ask(self, action: str, **values: object) -> ElementTree.Element | None:
-        """None if the router refuses, or says nothing. Some insist on the order of the values."""
+    def _ask(self, action: str, **values: object) -> ElementTree.Element:
+        """Some routers insist on the order of the values."""
         arguments = "".join(f"<New{name}>{value}</New{name}>" for name, value in values.items())
         body = _ENVELOPE.format(action=action, service=self.service, arguments=arguments)
         headers = {
             "Content-Type": 'text/xml; charset="utf-8"',
             "SOAPAction": f'"{self.service}#{action}"',
         }
-        with suppress(*_FAILED):
+        try:
             return _request(self.url, self.own_host, body, headers)[0]
-        return None
+        except Refused:
+            raise
+        except TimeoutError:
+            raise too_slow() from None
+        except _FAILED:
+            raise Problem("Your router gives no usable answer to UPnP.") from None
+
+
+def too_slow() -> Problem:
+    return Problem("Your router takes too long to answer UPnP.")
 
 
 def search(own_host: str) -> Iterator[Router]:
-    """Each service that could forward a port. A router often has one that is not in use."""
+    """Each service that could forward a port. A router often has one that is not in use.
+
+    In the end it raises a `Problem` if a device has answered, but was too slow to say what it is.
+    """
+    was_slow = False
     for location in _locations(own_host):
-        with suppress(*_FAILED):
+        try:
             description, seen_as = _request(location, own_host)
             base = description.findtext("{*}URLBase", "").strip() or location
             for service in description.iterfind(".//{*}service"):
@@ -85,6 +107,10 @@ def search(own_host: str) -> Iterator[Router]:
                 url = urljoin(base, service.findtext("{*}controlURL", "").strip())
                 if _FORWARDS.fullmatch(kind) and _host(url) == _host(location):
                     yield Router(url, kind, seen_as)
+        except _FAILED as error:
+            was_slow |= isinstance(error, TimeoutError)
+    if was_slow:
+        raise too_slow()
 
 
 def _locations(own_host: str) -> Iterator[str]:
@@ -131,6 +157,11 @@ def _request(
         seen_as = call.sock.getsockname()[0]
         with call.getresponse() as response:
             reply = response.read(_LONGEST_REPLY)
-    if response.status != http.client.OK or b"<!ENTITY" in reply:  # which can expand without end
-        raise ValueError(response.status)
+    if response.status != http.client.OK:
+        code = _ERROR_CODE.search(reply)
+        raise Refused(
+            "Your router refuses, with error {code}.", int(code[1]) if code else response.status
+        )
+    if b"<!ENTITY" in reply:  # which can expand without end
+        raise ValueError(url)
     return ElementTree.fromstring(reply), seen_as

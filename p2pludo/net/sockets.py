@@ -8,6 +8,7 @@ from contextlib import suppress
 import trio
 
 from p2pludo.net.address import DEFAULT_PORT, Address, is_relative, number_of
+from p2pludo.net.permission import may_be_denied
 from p2pludo.rules import Problem
 
 
@@ -56,11 +57,17 @@ async def connect(address: Address, is_typed: bool) -> trio.SocketStream:
                 "{address} refused the connection. Is the host still running, and the port right?",
                 address=address,
             ) from None
-        raise Problem(
+        problem = Problem(
             "Cannot reach {address}: {cause}. Are you on the same network as the host?",
             address=address,
             cause=getattr(causes[0], "strerror", None) or causes[0],
-        ) from None
+        )
+        raise (may_be_denied(problem) if _may_be_local(address) else problem) from None
+
+
+def _may_be_local(address: Address) -> bool:
+    number = number_of(address.host)
+    return number is None or number.version == 6 or not number.is_global
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -148,6 +148,7 @@ class Peer(Session):
                 if self.network:
                     self.network.mesh.start(nursery, self)
                     nursery.start_soon(self._keep_links, self.network)
+                    nursery.start_soon(self._keep_addresses, self.network)
                 try:
                     yield
                 finally:
@@ -317,6 +318,19 @@ class Peer(Session):
                 sought = self.node.sought or (unsigned.terms.keys if unsigned else ())
                 network.redial(calls, sought, self.node.context.preferences.watching)
                 await trio.sleep(TICK)
+
+    async def _keep_addresses(self, network: "Network") -> None:
+        """Tell the players and the person when this machine or its router has a new address."""
+        from p2pludo.net.interfaces import LOOK_EVERY
+
+        while network.mesh.bound:
+            await trio.sleep(LOOK_EVERY)
+            if network.mesh.connections:
+                self.node.context.addresses = network.own_addresses()
+            is_inviting = isinstance(self.node.view(), LobbyView)
+            for event in network.news():
+                if is_inviting or isinstance(event, events.Failed):
+                    self._announce(event)
 
     async def _leave(self) -> None:
         if self._gone or self.node.room is None:

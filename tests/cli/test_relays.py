@@ -42,6 +42,7 @@ def write_settings(text):
         (["join", *WORDS.split("-")], DEFAULTS),
         (["watch", "--name", "Ann", *WORDS.split("-")], DEFAULTS),
         (["host", "--relay", "a", "--relay", "[::1]:2", "--relay", "a"], ["a:4001", "[::1]:2"]),
+        (["host", "--relay", "wss://a/b, tcp:c:1"], ["wss://a/b", "c:1"]),
         (["join", "127.0.0.1", "--code", "c", "--relay", "a:1"], ["a:1"]),
         (["join", f"p2pludo join {WORDS} --relay a:1"], ["a:1"]),
     ],
@@ -51,10 +52,10 @@ def test_relays_are_used_only_when_asked_for(prepared, command, relays):
 
 
 def test_the_environment_and_the_settings_only_replace_the_defaults(prepared, monkeypatch):
-    write_settings('relays = ["s:1", "s:2"]\ninternet = true')
-    assert prepared("host", "--internet").whereabouts.relays == ["s:1", "s:2"]
-    monkeypatch.setenv("P2PLUDO_RELAYS", "e:1, e:2,")
-    assert prepared("join", WORDS).whereabouts.relays == ["e:1", "e:2"]
+    write_settings('relays = ["s:1", "wss://s"]\ninternet = true')
+    assert prepared("host", "--internet").whereabouts.relays == ["s:1", "wss://s"]
+    monkeypatch.setenv("P2PLUDO_RELAYS", "e:1, ws://e:2,")
+    assert prepared("join", WORDS).whereabouts.relays == ["e:1", "ws://e:2"]
     assert prepared("join", WORDS, "--relay", "f:1").whereabouts.relays == ["f:1"]
     assert prepared("host").whereabouts.relays == []
 
@@ -84,6 +85,7 @@ def test_a_mistake(prepared, monkeypatch, capsys, command, saved, variable, comp
     [
         (["--internet"], ""),
         (["--relay", DEFAULTS[1]], ""),
+        (["--relay", "wss://a/b"], " --relay wss://a/b"),
         (["--relay", "a:1", "--relay", "[::1]:2"], ' --relay a:1 --relay "[::1]:2"'),
     ],
 )
@@ -93,7 +95,7 @@ def test_the_line_carries_the_relays_that_are_not_built_in(prepared, flags, tail
     words = f"{host.whereabouts.table_door}-{host.whereabouts.code}"
     heading, line, *rest = invite.lines(network.invitation())
     assert line == f"  p2pludo join {words}{tail}" and len(words.split("-")) == 7
-    assert ("over the phone" in heading) == (not tail) and len(rest) == 2
+    assert ("over the phone" in heading) == (not tail) and not rest
 
 
 def test_a_player_who_joins_again_keeps_the_doors_of_that_table(prepared):
@@ -108,3 +110,5 @@ def test_a_player_who_joins_again_keeps_the_doors_of_that_table(prepared):
 def test_the_notice_says_who_runs_the_default_relays():
     notice = " ".join(relay_notice.lines(DEFAULT_RELAYS))
     assert all(fact in notice for fact in ("magic-wormhole", "Least Authority", "IP addresses"))
+    assert "terms bind whoever uses its relay: https://winden.app/terms" in notice
+    assert "terms" not in " ".join(relay_notice.lines(DEFAULT_RELAYS[:1]))

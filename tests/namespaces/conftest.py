@@ -23,7 +23,8 @@ def lab():
 def peer(lab, spawn, tmp_path):
     """Starts a real peer on a machine of the lab, which has a data folder of its own."""
 
-    def start(machine, *arguments):
-        return spawn(*arguments, prefix=machine.prefix, home=tmp_path / machine.namespace)
+    def start(machine, *arguments, **options):
+        home = tmp_path / machine.namespace
+        return spawn(*arguments, prefix=machine.prefix, home=home, **options)
 
     return start

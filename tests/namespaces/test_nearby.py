@@ -44,3 +44,23 @@ def test_an_announcement_tells_no_secret_and_stays_on_the_bound_network(lab, pee
     assert "Ann" not in heard and "zebra" not in heard
     status, complaint = outsider.wait()
     assert status == 1 and "No table is announced" in complaint
+
+
+def test_a_guest_with_both_kinds_of_address_hears_a_table_on_either(lab, peer):
+    network = lab.network()
+    bobs = lab.machine(network, "10.0.0.2/24")
+    bobs.ip("address add 2001:db8::2/64 dev eth0")
+    for address in "10.0.0.1/24", "2001:db8::1/64":
+        peer(lab.machine(network, address), "host", "--announce").expect("listening")
+    tables = peer(bobs, "join").expect("tables")["tables"]
+    assert [table["address"] for table in tables] == ["10.0.0.1:47406", "[2001:db8::1]:47406"]
+
+
+def test_the_invitation_and_the_announcement_follow_the_machines_address(lab, peer):
+    network = lab.network()
+    anns, bobs = (lab.machine(network, f"10.0.0.{number}/24") for number in (1, 2))
+    ann = peer(anns, "host", "--announce")
+    ann.expect("lobby")
+    anns.ip("address del 10.0.0.1/24 dev eth0", "address add 10.0.0.9/24 dev eth0")
+    assert "10.0.0.1" not in str(ann.expect("listening", lambda event: "10.0.0.9" in str(event)))
+    assert peer(bobs, "join").expect("tables")["tables"][0]["address"] == "10.0.0.9:47406"

@@ -72,7 +72,7 @@ async def test_players_who_cannot_call_each_other_talk_through_a_third(wires, au
 async def test_a_peer_does_not_dial_an_address_that_it_has_itself(wires, autojump_clock):
     ann = await wires.host(ANN, "Ann", seats=3)
     bob = await wires.join(BOB, "Bob", through=ann)
-    bob.network.forwarded.append(Address(CY))
+    bob.network.advertised.append(Address(CY))
     wires.blocked = {(BOB, CY), (CY, BOB)}
     await wires.join(CY, "Cy", through=ann)
     await trio.sleep(10)

@@ -6,13 +6,14 @@ from collections.abc import Collection, Sequence
 
 import trio
 
-from p2pludo.net.address import Address
 from p2pludo.net.handshake import HandshakeFailed
 from p2pludo.net.link import BROKEN, Link, cause_of
 from p2pludo.net.mesh import Mesh
+from p2pludo.net.relays.addresses import RelayAddress
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.pacing import PATIENT_INTERVAL, Backoff
-from p2pludo.net.relays.transit import RENEW_AFTER, Displaced, Relay, RelayTrouble, Side
+from p2pludo.net.relays.routes import RelayTrouble
+from p2pludo.net.relays.transit import RENEW_AFTER, Displaced, Relay, Side
 from p2pludo.net.relays.waiting import RELAYED_HANDSHAKE_SECONDS
 from p2pludo.protocol.wire.crypto import Key
 
@@ -58,7 +59,7 @@ class Caller:
         self._relays = relays
         self._calls: dict[Door, trio.CancelScope] = {}
         self._backoffs: dict[Key | None, dict[Relay, Backoff]] = {}
-        self._last_used: dict[Key | None, Address | None] = {}
+        self._last_used: dict[Key | None, RelayAddress | None] = {}
 
     def update(self, nursery: trio.Nursery, doors: Collection[Door], one_is_enough: bool) -> None:
         """Call at these doors from now on, and at no others."""
@@ -107,6 +108,6 @@ class Caller:
             self._last_used[link.key] = link.relay
 
 
-def likeliest_first(relays: Sequence[Relay], last_used: Address | None) -> list[Relay]:
+def likeliest_first(relays: Sequence[Relay], last_used: RelayAddress | None) -> list[Relay]:
     """The relay of a link that has ended comes late, since it may be what ended the link."""
     return sorted(relays, key=lambda relay: (relay.has_failed, relay.address == last_used))

@@ -15,7 +15,8 @@ from p2pludo.net.mesh import Mesh
 from p2pludo.net.relays.calling import CALL_FAILED, NEXT_RELAY_AFTER, call
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.pacing import Throttle
-from p2pludo.net.relays.transit import Relay, RelayTrouble
+from p2pludo.net.relays.routes import RelayTrouble
+from p2pludo.net.relays.transit import Relay
 from p2pludo.rules.problem import Problem, together
 
 PATIENCE = 10.0

@@ -1,6 +1,6 @@
 """What a person is told about the relays while they are at a table."""
 
-from p2pludo.net.address import Address
+from p2pludo.net.relays.addresses import RelayAddress
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Problem
@@ -8,11 +8,11 @@ from p2pludo.rules import Problem
 
 @frozen
 class RelayLost(Event):
-    relay: Address
+    relay: RelayAddress
     cause: Problem
     was_last: bool  # no other relay works either
 
 
 @frozen
 class RelayBack(Event):
-    relay: Address
+    relay: RelayAddress

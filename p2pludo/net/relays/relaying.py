@@ -6,14 +6,15 @@ from functools import partial
 
 import trio
 
-from p2pludo.net.address import Address
 from p2pludo.net.link import Link
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.relays import knocking
+from p2pludo.net.relays.addresses import RelayAddress
 from p2pludo.net.relays.calling import Caller, likeliest_first
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.news import RelayBack, RelayLost
-from p2pludo.net.relays.transit import Relay, RelayTrouble
+from p2pludo.net.relays.routes import RelayTrouble
+from p2pludo.net.relays.transit import Relay
 from p2pludo.net.relays.waiting import Doorkeeper
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.wire.crypto import Key
@@ -31,7 +32,7 @@ class Relaying:
         self._caller = Caller(mesh, relays)
         self._waiting: trio.CancelScope | None = None
         self._lost: set[Relay] = set()
-        self._came_by: Address | None = None
+        self._came_by: RelayAddress | None = None
 
     async def knock(self, door: Door) -> Link:
         """See `knocking.knock`. If it is called again, another relay gets the first try."""

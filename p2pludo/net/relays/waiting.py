@@ -14,13 +14,13 @@ import trio
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.pacing import Backoff, Throttle
+from p2pludo.net.relays.routes import RelayTrouble
 from p2pludo.net.relays.transit import (
     MAX_CONNECTIONS,
     RENEW_AFTER,
     Displaced,
     Relay,
     RelayedStream,
-    RelayTrouble,
     Side,
 )
 from p2pludo.rules.board import MAX_SEATS

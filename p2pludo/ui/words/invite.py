@@ -3,6 +3,7 @@
 from p2pludo.net import codes
 from p2pludo.net.address import Address
 from p2pludo.net.invitation import Listening, Reach
+from p2pludo.net.relays.addresses import RelayAddress
 from p2pludo.net.word_invitation import WordInvitation
 from p2pludo.ui.words.language import _
 
@@ -15,8 +16,8 @@ def lines(listening: Listening) -> list[str]:
     if not groups:
         return []
     found = [[_heading(reach), *group] for reach, group in groups.items()]
-    if listening.words:  # one more way is enough, for when no relay works
-        found = [[_words_heading(listening), f"  {best_line(listening)}"], found[0]]
+    if listening.words:  # a second line would leave a guest to wonder which one is meant
+        found = [[_words_heading(listening), f"  {best_line(listening)}"]]
     if listening.code and not codes.for_any_shell(listening.code):
         found.append([_("Guests are asked for the code: {code}", code=listening.code)])
     return [line for part in (*found, _advice(listening)) for line in part]
@@ -35,7 +36,7 @@ def best_line(listening: Listening, command: str = "join") -> str | None:
     return next(lines, None)
 
 
-def words_line(words: WordInvitation, relays: tuple[Address, ...], command: str) -> str:
+def words_line(words: WordInvitation, relays: tuple[RelayAddress, ...], command: str) -> str:
     flags = "".join(f" --relay {_for_any_shell(relay)}" for relay in relays)
     return f"p2pludo {command} {words}{flags}"
 
@@ -47,7 +48,7 @@ def join_line(address: Address, code: str | None, command: str = "join") -> str:
     return f"p2pludo {command} {where}" + (f" --code {safe}" if safe else "")
 
 
-def _for_any_shell(address: Address) -> str:
+def _for_any_shell(address: RelayAddress) -> str:
     return f'"{address}"' if ":" in address.host else str(address)
 
 

@@ -136,7 +136,7 @@ async def test_a_peer_without_relays_contacts_none_and_is_forwarded_to(homes, au
 
 async def test_a_door_takes_the_last_of_the_four_addresses(homes, autojump_clock):
     ann = await homes.host(2)
-    ann.network.forwarded += [Address("example.org", port) for port in range(1, 6)]
+    ann.network.advertised += [Address("example.org", port) for port in range(1, 6)]
     *addresses, door = ann.network.own_addresses()
     assert len(addresses) == 3 and door.startswith("door:")
 

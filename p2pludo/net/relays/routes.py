@@ -1,0 +1,164 @@
+"""The ways to one relay: its TCP port or its WebSocket, directly or through the system's proxy."""
+
+import socket
+import ssl
+import urllib.request
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import trio
+
+from p2pludo.net import sockets
+from p2pludo.net.address import Address
+from p2pludo.net.dialling import Dialler
+from p2pludo.net.link import BROKEN
+from p2pludo.net.relays import defaults
+from p2pludo.net.relays.addresses import RelayAddress, WebSocketUrl
+from p2pludo.rules import Problem
+
+CONNECT_SECONDS = 6.0
+"""For one route. It lets TCP try three times, and a guest hear of a failure within 15 s."""
+
+_NEXT_ROUTE_AFTER = 0.7  # a firewall drops a call in silence, so the next route does not wait long
+
+# An idle connection is probed after 5 s and given up 6 s later. That keeps a router from forgetting
+# it, and shows when this machine has a new address. macOS has its own name for the first option.
+_KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3}
+
+
+class RelayTrouble(Problem):
+    """The relay cannot be used now."""
+
+
+class BadCertificate(RelayTrouble):
+    pass
+
+
+class Route(NamedTuple):
+    target: RelayAddress
+    proxy: str | None = None  # its URL
+
+    async def open(self, dialler: Dialler) -> trio.abc.Stream:
+        """Raises `RelayTrouble`. It may be cancelled."""
+        deadline = trio.current_time() + CONNECT_SECONDS
+        stream = await (self._tunnel(self.proxy) if self.proxy else self._dial(dialler))
+        _keep_alive(stream)
+        if isinstance(self.target, Address):
+            return stream
+        try:
+            with trio.move_on_at(deadline):
+                return await _as_websocket(stream, self.target)
+            raise _down(self.target)
+        except BaseException:
+            await trio.aclose_forcefully(stream)
+            raise
+
+    @property
+    def _address(self) -> Address:
+        return Address(self.target.host, self.target.port)
+
+    async def _dial(self, dialler: Dialler) -> trio.abc.Stream:
+        try:
+            with trio.fail_after(CONNECT_SECONDS):
+                return await dialler(self._address, True)
+        except sockets.UnknownName:
+            raise RelayTrouble(
+                "The relay {relay} cannot be found. Check that you are online, and its spelling.",
+                relay=self.target,
+            ) from None
+        except (Problem, trio.TooSlowError):
+            raise _down(self.target) from None
+
+    async def _tunnel(self, url: str) -> trio.abc.Stream:
+        from p2pludo.net.relays import proxy  # most players need neither this nor a WebSocket
+
+        try:
+            return await proxy.connect(url, self._address, CONNECT_SECONDS)
+        except Problem as problem:
+            raise RelayTrouble(
+                "The relay {relay} cannot be reached, with the proxy or without. {cause}",
+                relay=self.target,
+                cause=problem,
+            ) from None
+
+
+def to(relay: RelayAddress) -> list[Route]:
+    """The likeliest first. Direct ones follow a proxy's, which may belong to another network."""
+    targets = [relay, *filter(None, [defaults.WEBSOCKETS.get(relay)])]
+    # Many proxies let only port 443 through, so there the WebSocket comes first.
+    proxied = [Route(target, url) for target in reversed(targets) if (url := _proxy_for(target))]
+    return [*proxied, *map(Route, targets)]
+
+
+async def race(routes: Sequence[Route], attempt: Callable[[Route], Awaitable[None]]) -> Route:
+    """The route whose attempt succeeds first. If none does, it raises the most telling trouble."""
+    winners: list[Route] = []
+    troubles: dict[Route, RelayTrouble] = {}
+
+    async def run(route: Route, failed: trio.Event) -> None:
+        try:
+            await attempt(route)
+        except RelayTrouble as trouble:
+            troubles[route] = trouble
+            failed.set()
+        else:
+            winners.append(route)
+            nursery.cancel_scope.cancel()
+
+    async with trio.open_nursery() as nursery:
+        for route in routes:
+            nursery.start_soon(run, route, failed := trio.Event())
+            with trio.move_on_after(_NEXT_ROUTE_AFTER):
+                await failed.wait()
+    if winners:
+        return winners[0]
+    raise next((t for t in troubles.values() if isinstance(t, BadCertificate)), troubles[routes[0]])
+
+
+def no_relay_at(relay: RelayAddress) -> RelayTrouble:
+    return RelayTrouble(
+        "Something other than a working relay answers at {relay}. "
+        "Check its address, or name another relay with --relay.",
+        relay=relay,
+    )
+
+
+def _down(relay: RelayAddress) -> RelayTrouble:
+    return RelayTrouble(
+        "The relay {relay} is down, or this network blocks it. "
+        "Try another network, or another relay with --relay.",
+        relay=relay,
+    )
+
+
+def _proxy_for(target: RelayAddress) -> str | None:
+    """From `https_proxy` or `all_proxy` unless `no_proxy` has it, or from the system's settings."""
+    proxies = urllib.request.getproxies()
+    url = proxies.get("https") or proxies.get("all")
+    return url if url and not urllib.request.proxy_bypass(f"{target.host}:{target.port}") else None
+
+
+async def _as_websocket(stream: trio.abc.Stream, url: WebSocketUrl) -> trio.abc.Stream:
+    from p2pludo.net.relays import websocket
+
+    try:
+        return await websocket.open_over(stream, url)
+    except BROKEN as error:
+        if not isinstance(refusal := error.__cause__, ssl.SSLCertVerificationError):
+            raise no_relay_at(url) from None
+        raise BadCertificate(
+            "The certificate of the relay {relay} is refused: {cause}. "
+            "If this network has a page for signing in, open that first.",
+            relay=url,
+            cause=str(getattr(refusal, "verify_message", refusal)).rstrip("."),
+        ) from None
+
+
+def _keep_alive(stream: trio.abc.Stream) -> None:
+    if isinstance(stream, trio.SocketStream):
+        with suppress(OSError):  # an older system may know an option's name and yet refuse it
+            stream.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+            for name, value in _KEEPALIVE.items():
+                if hasattr(socket, name):
+                    stream.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
