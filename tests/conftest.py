@@ -32,6 +32,7 @@ def english_in_unicode():
     yield
     language.speak("en")
     text.keep_to_ascii(False)
+    text.keep_to_plain_signs(False)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from p2pludo.protocol.log.state import State
 from p2pludo.ui.pages import luck
 from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import _
-from p2pludo.ui.words.text import is_ascii_only
+from p2pludo.ui.words.text import draws_in_ascii
 
 
 def run(args: Namespace) -> int:
@@ -28,7 +28,7 @@ def run(args: Namespace) -> int:
         )
     else:
         preface = "" if ledger.finished else _("The game is unfinished. So far:")
-        output.write(luck.report(analysis, state, is_ascii_only(), preface))
+        output.write(luck.report(analysis, state, draws_in_ascii(), preface))
     return 0
 
 

@@ -11,7 +11,6 @@ from p2pludo.ui.input import parser, stdin
 from p2pludo.ui.input.typed import cleaned
 from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import _, explain
-from p2pludo.ui.words.text import printable
 
 T = TypeVar("T")
 
@@ -22,20 +21,24 @@ class MenuItem(NamedTuple, Generic[T]):
     word: str = ""  # it, its first letter or the label can be typed in place of the number
 
 
-def pick(items: Sequence[MenuItem[T]], question: str, usual: T) -> T:
+def pick(items: Sequence[MenuItem[T]], question: str, usual: T, first: int = 1) -> T:
     """Ask until the person picks an item. Enter alone stands for `usual`."""
-    digits = len(str(len(items)))
-    output.write(["", *(f"  {n:>{digits}}  {item.label}" for n, item in enumerate(items, 1)), ""])
+    numbered = dict(enumerate(items, first))
+    last = max(numbered)
+    output.write(["", *(f"  {n:>{len(str(last))}}  {i.label}" for n, i in numbered.items()), ""])
     while typed := answer(question):
         word = parser.command_word(typed)
-        for number, item in enumerate(items, 1):
+        for number, item in numbered.items():
             spellings = str(number), item.word[:1], item.label.lower()
             if typed.lower() in spellings or word == item.word:
                 return item.value
         if word == "quit":
             raise EOFError
         mistake = Problem(
-            "There is no choice {typed!r}. Choose 1 to {most}.", typed=typed, most=len(items)
+            "There is no choice {typed!r}. Choose {first} to {last}.",
+            typed=typed,
+            first=first,
+            last=last,
         )
         output.write([explain(mistake)])
     return usual
@@ -54,7 +57,7 @@ def pick_value(items: Sequence[MenuItem[T]], present: T) -> T:
 def answer(question: str, is_pasted: bool = False) -> str:
     read = stdin.read_pasted if is_pasted else stdin.read_line
     while True:
-        print(printable(question), end=" ", flush=True)
+        output.ask(question)
         if (line := read()) is None:
             raise EOFError
         try:

@@ -14,7 +14,6 @@ from p2pludo.store.disk import BadPath
 from p2pludo.store.settings import BadSettings
 from p2pludo.ui.screens import output
 from p2pludo.ui.words.language import explain
-from p2pludo.ui.words.text import printable
 
 E = TypeVar("E", bound=BaseException)
 
@@ -45,7 +44,7 @@ def report(error: BaseException) -> int:
 def complain(problem: Problem) -> None:
     if sys.stderr:
         with suppress(OSError):
-            print(f"p2pludo: {printable(explain(problem))}", file=sys.stderr)
+            output.write_aside(f"p2pludo: {explain(problem)}")
 
 
 @contextmanager

@@ -30,7 +30,7 @@ def run(args: Namespace) -> int:
 
 
 def _record(bookmark: Bookmark) -> dict[str, Any]:
-    ahead, behind = _standing(bookmark)
+    first = _person(bookmark, bookmark.seat or "")
     return {
         "game": bookmark.game,
         "date": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(bookmark.started)),
@@ -42,11 +42,15 @@ def _record(bookmark: Bookmark) -> dict[str, Any]:
         "unwitnessed": bookmark.unwitnessed,
         "replaced": bookmark.replaced,
         "resumable": bookmark.resumable,
-        "ahead_of": ahead,
-        "behind": behind,
-        "place": _places(bookmark).get(bookmark.seat or ""),
+        **{key: first[key] for key in ("ahead_of", "behind", "place")},
         "log": bookmark.log,
+        "people": [_person(bookmark, name) for name in game_list.people_in(bookmark)],
     }
+
+
+def _person(bookmark: Bookmark, name: str) -> dict[str, Any]:
+    ahead, behind = _standing(bookmark, name)
+    return {"name": name, "ahead_of": ahead, "behind": behind, "place": _places(bookmark).get(name)}
 
 
 def game_line(bookmark: Bookmark) -> str:
@@ -63,7 +67,8 @@ def game_line(bookmark: Bookmark) -> str:
         _("unwitnessed"): bookmark.unwitnessed,
     }
     result = ", ".join(note for note, applies in notes.items() if applies)
-    role = _("as {name}", name=bookmark.seat) if bookmark.seat else _("watched")
+    people = game_list.people_in(bookmark)
+    role = _("as {name}", name=listed(people)) if people else _("watched")
     return f"{date}  {', '.join(bookmark.players)} ({role}): {result}"
 
 
@@ -82,10 +87,13 @@ def _places_of_seats(bookmark: Bookmark) -> dict[str, int]:
     return {name: n for names in lists for n, name in enumerate(names, 1)}
 
 
-def _standing(bookmark: Bookmark) -> tuple[list[str], list[str]]:
-    """Whom this seat finished ahead of, and behind. Those without a place are level."""
-    certain, seat = _places(bookmark), bookmark.seat or ""
-    if seat not in (bookmark.players if bookmark.ranking else certain):
+def _standing(bookmark: Bookmark, seat: str) -> tuple[list[str], list[str]]:
+    """Whom this seat finished ahead of, and behind. Those without a place are level.
+
+    An unwitnessed game counts for nobody, since each side of it may have a win of its own.
+    """
+    certain = _places(bookmark)
+    if bookmark.unwitnessed or seat not in (bookmark.players if bookmark.ranking else certain):
         return [], []
     place = dict.fromkeys(bookmark.players, math.inf) | certain
     ahead = [name for name in place if place[name] > place[seat]]
@@ -95,9 +103,10 @@ def _standing(bookmark: Bookmark) -> tuple[list[str], list[str]]:
 def against_opponents(saved: list[Bookmark]) -> list[str]:
     tally: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for bookmark in saved:
-        for side, opponents in zip(("ahead", "behind"), _standing(bookmark), strict=True):
-            for opponent in opponents:
-                tally[bookmark.seat or "", opponent][side] += 1
+        for name in game_list.people_in(bookmark):
+            for side, opponents in zip(("ahead", "behind"), _standing(bookmark, name), strict=True):
+                for opponent in opponents:
+                    tally[name, opponent][side] += 1
     lines = [
         _(
             "{name} against {other}: {ahead} ahead, {behind} behind",

@@ -1,28 +1,25 @@
 """`p2pludo` alone: a few numbered choices, each of which stands for a command line."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
 from p2pludo.cli import arguments, games, names, relays
 from p2pludo.cli.choosing import MenuItem, answer, pick, pick_value
 from p2pludo.cli.setup_menu import SetupMenu
-from p2pludo.net import join_line
+from p2pludo.net import join_line, word_invitation
+from p2pludo.net.word_invitation import Misspelt
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.rules import Problem
 from p2pludo.store import game_list, settings
+from p2pludo.store.bookmarks import Bookmark
 from p2pludo.ui.screens import output
 from p2pludo.ui.words import relay_notice, rulebook
-from p2pludo.ui.words.language import _, explain
+from p2pludo.ui.words.language import _, explain, ngettext
 
 _Entry = Callable[[], list[str] | None]  # gives a command line, or None to come back to the menu
 _PAST_GAMES = 9
-
-
-def ask() -> list[str] | None:
-    """The command line that the person chose, or None if they left. Only old programs ask."""
-    return _ask(SetupMenu(Namespace()))
 
 
 def next_command(args: Namespace) -> Namespace | None:
@@ -42,9 +39,8 @@ def _ask(table: SetupMenu) -> list[str] | None:
     output.write(["", "  p2pludo: Mensch ärgere Dich nicht", "  " + rulebook.aim(table.rules)])
     try:
         while True:
-            items = _items(table)
             try:
-                if words := pick(items, _("Type a number, or Enter to play:"), items[0].value)():
+                if words := _pick_entry(table)():
                     return words
             except Problem as problem:
                 output.write([explain(problem)])
@@ -53,20 +49,29 @@ def _ask(table: SetupMenu) -> list[str] | None:
         return None
 
 
+def _pick_entry(table: SetupMenu) -> _Entry:
+    """The entry for unfinished games comes and goes, so it is number 0, and shifts no other."""
+    items, resume = _items(table), []
+    with suppress(Problem):  # "Past games" says what is wrong with the folder
+        if unfinished := [game for game in game_list.read().games if game.resumable]:
+            label = ngettext(
+                "Resume your unfinished game",
+                "Resume one of your unfinished games",
+                len(unfinished),
+            )
+            resume = [MenuItem[_Entry](label, partial(_resume, unfinished), "resume")]
+    question = _("Type a number, or Enter to play:")
+    return pick([*resume, *items], question, items[0].value, first=1 - len(resume))
+
+
 def _items(table: SetupMenu) -> list[MenuItem[_Entry]]:
     def play() -> list[str]:
         return ["play", *table.flags("play")]
 
-    items: list[MenuItem[_Entry]] = [
+    return [
         MenuItem(table.headline(), play, "play"),
         MenuItem(_("Host a table for friends"), partial(_host, table), "host"),
         MenuItem(_("Join a friend's table"), partial(_join, table), "join"),
-    ]
-    with suppress(Problem):  # "Past games" says what is wrong with the folder
-        if any(game.resumable for game in game_list.read().games):
-            items.append(MenuItem(_("Resume your unfinished game"), lambda: ["resume"], "resume"))
-    return [
-        *items,
         MenuItem(
             _("Set up: rules, bots, people, speed, language"),
             lambda: play() if table.run() else None,
@@ -109,13 +114,28 @@ def _watch() -> list[str] | None:
 
 
 def _invitation(question: str) -> str:
-    while line := answer(question, is_pasted=True):
+    line = ""
+    while line := line or answer(question, is_pasted=True):
         try:
             join_line.read(line)
+        except Misspelt as misspelt:
+            output.write([explain(misspelt)])
+            line = _with_words_typed_again(line, misspelt.words)
         except Problem as problem:
             output.write([explain(problem)])
+            line = ""
         else:
             break
+    return line
+
+
+def _with_words_typed_again(line: str, words: Sequence[str]) -> str:
+    """Any other answer than one word takes the place of the whole line."""
+    for word in words:
+        typed = answer(_("Type that word again, in place of {word!r}:", word=word), is_pasted=True)
+        if not typed.isalpha():
+            return typed
+        line = word_invitation.with_word_replaced(line, word, typed)
     return line
 
 
@@ -139,9 +159,33 @@ def _past_games() -> list[str] | None:
     if not saved:
         raise Problem("You have played no game yet.")
     output.write(games.against_opponents(saved))
-    items = [MenuItem[str | None](games.game_line(game), game.log) for game in saved[:_PAST_GAMES]]
-    log = pick(items, _("Type a number to see that game again, or Enter to go back:"), None)
-    return ["replay", "--", log] if log else None
+    game = _pick_game(
+        saved[:_PAST_GAMES], _("Type a number to open that game, or Enter to go back:")
+    )
+    if game is None:
+        return None
+    replay = ["replay", "--", game.log]
+    if not game.resumable:
+        return replay
+    ways = [
+        MenuItem(_("Go on playing it"), _resuming(game), "resume"),
+        MenuItem(_("See it again"), replay),
+    ]
+    return pick_value(ways, ways[0].value)
+
+
+def _resume(unfinished: list[Bookmark]) -> list[str] | None:
+    question = _("Type a number to go on with that game, or Enter to go back:")
+    game = unfinished[0] if len(unfinished) == 1 else _pick_game(unfinished, question)
+    return _resuming(game) if game else None
+
+
+def _resuming(game: Bookmark) -> list[str]:
+    return ["resume", f"--name={game.name}", game.game]
+
+
+def _pick_game(saved: list[Bookmark], question: str) -> Bookmark | None:
+    return pick([MenuItem[Bookmark | None](games.game_line(g), g) for g in saved], question, None)
 
 
 def _rename() -> None:

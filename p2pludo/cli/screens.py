@@ -47,7 +47,8 @@ def run(args: Namespace, main: Main) -> None:
 
         run_in_terminal(partial(_attend, main, partial(Repl, bell=args.bell)))
     else:
-        trio.run(main, _without_prompt(args), restrict_keyboard_interrupt_to_checkpoints=True)
+        with terminal.interrupted_by_signals():
+            trio.run(main, _without_prompt(args), restrict_keyboard_interrupt_to_checkpoints=True)
 
 
 def _without_prompt(args: Namespace) -> ScreenFactory:

@@ -4,13 +4,15 @@ import argparse
 import json
 import math
 import statistics
+from functools import partial
 from typing import NamedTuple
 
 from p2pludo.bots import read_level
 from p2pludo.cli import own_bots
+from p2pludo.cli.failures import complain
 from p2pludo.cli.options import as_usage, rules_of
-from p2pludo.cli.progress import progress_bar
-from p2pludo.rules import Game, Rules
+from p2pludo.cli.progress import Bar, progress_bar
+from p2pludo.rules import Game, Problem, Rules
 from p2pludo.rules.options import OPTIONS, spell
 from p2pludo.scripting import workers
 from p2pludo.scripting.matches import KNOWN_LEVELS, tournament
@@ -42,8 +44,10 @@ def run(args: argparse.Namespace) -> int:
     with as_usage():
         Game.new(rules, len(bots))  # refuses a table that the rules do not allow
     with progress_bar() as bar:
-        jobs = args.jobs or workers.cores()
-        scores = tournament(bots, rules, args.games, args.seed, jobs=jobs, progress=bar.stage())
+        jobs, warn = args.jobs or workers.cores(), partial(_warn, bar)
+        scores = tournament(
+            bots, rules, args.games, args.seed, jobs=jobs, progress=bar.stage(), warn=warn
+        )
 
     names = [bot if isinstance(bot, str) else bot.name for bot in bots]
     standings = [
@@ -63,6 +67,11 @@ def interval(wins: int, games: int) -> tuple[float, float]:
     middle = wins + z * z / 2
     reach = z * math.sqrt(wins * (games - wins) / games + z * z / 4)
     return max((middle - reach) / (games + z * z), 0), min((middle + reach) / (games + z * z), 1)
+
+
+def _warn(bar: Bar, problem: Problem) -> None:
+    bar.wipe()
+    complain(problem)
 
 
 def _bot(word: str) -> str | BotFile:

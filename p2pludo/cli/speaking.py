@@ -3,6 +3,7 @@
 import io
 import locale
 import os
+import re
 import sys
 from argparse import ArgumentError, ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ def set_up(args: Namespace, saved_language: str | None = None, saved_ascii: bool
     language.speak("en" if is_for_scripts(args) else wanted)
     ascii_only = flags.get("ascii") or saved_ascii or _lacks_unicode()
     text.keep_to_ascii(ascii_only)
+    text.keep_to_plain_signs(_may_widen_signs())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="ascii" if ascii_only else None, errors="replace")
@@ -48,6 +50,19 @@ def set_up_early(words: Sequence[str]) -> None:
 def is_for_scripts(args: Namespace) -> bool:
     flags = vars(args)
     return bool(flags.get("json")) or "json" in (flags.get("ui"), flags.get("format"))
+
+
+def _may_widen_signs() -> bool:
+    """In East Asia some terminals give a line or a circle two cells, and others give it one.
+
+    Nothing says which of them this is, and only ASCII lines up on both.
+    """
+    if sys.platform == "win32":
+        return locale.getencoding() in ("cp932", "cp936", "cp949", "cp950")
+    names = (os.environ.get(name, "") for name in ("LC_ALL", "LC_CTYPE", "LANG"))
+    # Python itself sets LC_CTYPE to C.UTF-8, where the locale is not installed.
+    chosen = next((name for name in names if name not in ("", "C.UTF-8")), "")
+    return re.match(r"(ja|ko|zh)(_|\.|$)", chosen) is not None
 
 
 def _lacks_unicode() -> bool:

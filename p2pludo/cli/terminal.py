@@ -3,8 +3,9 @@
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from types import FrameType
 
 from p2pludo.cli.streams import is_terminal
 from p2pludo.ui.screens import output
@@ -37,21 +38,33 @@ def put_in_order() -> None:
 
 @contextmanager
 def interrupted_by_signals() -> Iterator[None]:
-    """SIGTERM and SIGHUP act as Ctrl-C does: the table is told, and the terminal restored."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    before = [
-        signal.signal(n, lambda n, frame: signal.raise_signal(signal.SIGINT)) for n in numbers
-    ]
+    """SIGTERM and SIGHUP act as Ctrl-C does: the table is told, and the terminal restored.
+
+    They are passed on as SIGINT, which must therefore be heard even if a shell's `&` has turned it
+    off. Under `nohup`, SIGHUP stays ignored.
+    """
+    handlers: dict[int, Callable[[int, FrameType | None], None]] = {
+        signal.SIGINT: signal.default_int_handler,
+        signal.SIGTERM: _as_ctrl_c,
+    }
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        handlers[signal.SIGHUP] = _as_ctrl_c
+    had_terminal = is_there()
+    before = {number: signal.signal(number, handler) for number, handler in handlers.items()}
     try:
         yield
     except* OSError:
-        if is_there():
+        if is_there() or not had_terminal:
             raise
         output.give_up()  # the window was closed, and there is nothing left to restore
         raise KeyboardInterrupt from None
     finally:
-        for number, handler in zip(numbers, before, strict=True):
+        for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def _as_ctrl_c(number: int, frame: FrameType | None) -> None:
+    signal.raise_signal(signal.SIGINT)
 
 
 async def ends_before_prompt() -> bool:

@@ -77,11 +77,20 @@ class Network:
         named = to_be_named(tuple(relay.address for relay in self.relaying.relays))
         return Listening(bound[0], code, direct, WordInvitation(door, code), named)
 
-    def news(self) -> list[Event]:
-        """What the person has not been told: cautions, and an invitation that is new."""
-        told, self._told = self._told, self.invitation(with_interfaces=self.is_host)
+    def news(self, is_inviting: bool = True) -> list[Event]:
+        """What the person has not been told: cautions, and an invitation that is new.
+
+        During a game that can wait, until the lobby of a rematch shows the invitation again.
+        """
+        news: list[Event] = []
+        if (
+            is_inviting
+            and (invitation := self.invitation(with_interfaces=self.is_host)) != self._told
+        ):
+            self._told = invitation
+            news.append(invitation)
         cautions, self.cautions = self.cautions, []
-        return [*([self._told] if self._told != told else []), *map(Failed, cautions)]
+        return [*news, *map(Failed, cautions)]
 
     def own_addresses(self) -> tuple[str, ...]:
         """Where others may reach this peer: its addresses, and its door if it uses relays."""

@@ -30,6 +30,15 @@ class WordInvitation(NamedTuple):
         return "-".join(filter(None, [self.door, _OWN_CODE, code]))
 
 
+class Misspelt(Problem):
+    """An invitation that lacks nothing but the right spelling of these words."""
+
+    def __init__(self, words: list[str]) -> None:
+        all_of_them = together([_misspelt(word) for word in words])
+        super().__init__(all_of_them.template, **all_of_them.values)
+        self.words = words
+
+
 def make_door() -> str:
     return codes.random_words(DOOR_WORDS)
 
@@ -62,15 +71,24 @@ def read(text: str) -> WordInvitation:
     if not has_own_code and (seven := codes.among(text, ALL_WORDS)):
         return WordInvitation("-".join(seven[:DOOR_WORDS]), "-".join(seven[DOOR_WORDS:]))
     door = [codes.listed_word(word) or word for word in door] if is_marked else door
+    if not is_own_code and len(words) == ALL_WORDS:
+        words = [codes.listed_word(word) or word for word in words]
+        door, rest = words[:DOOR_WORDS], words[DOOR_WORDS:]
     misspelt = [word for word in (door if is_own_code else words) if word not in WORDS]
     if misspelt and (is_own_code or len(words) <= ALL_WORDS):
-        raise together([_misspelt(word) for word in misspelt])
+        raise Misspelt(misspelt)
     if not is_own_code and len(words) != ALL_WORDS:
         raise Problem(
             "An invitation has seven words, and these are {count}. Check them with the host.",
             count=len(words),
         )
     return WordInvitation("-".join(door), "-".join(rest[1:] if is_marked else rest) or None)
+
+
+def with_word_replaced(text: str, wrong: str, right: str) -> str:
+    """`wrong` is one of the words of a `Misspelt`, and `right` has only letters."""
+    whole_word = rf"(?<![^\W_]){re.escape(wrong)}(?![^\W_])"
+    return re.sub(whole_word, right, codes.visible(text), count=1, flags=re.IGNORECASE)
 
 
 def _is_unlike_a_code(words: list[str]) -> bool:

@@ -221,6 +221,7 @@ class Node:
         context, preferences = self.context, self.context.preferences
         if self.room is None:
             raise Problem("You are not at a table yet.")
+        has_left = isinstance(self.room, Table) and not self.room.signer.is_member
         match command:
             case Say(text) if preferences.spectator_name:
                 self.gallery.say(text)
@@ -230,7 +231,7 @@ class Node:
             case Pace(seconds) if not preferences.watching:
                 context.preferences = replace(preferences, pace=seconds)
                 self.room.update()
-            case Auto(level) if not preferences.watching:
+            case Auto(level) if not (preferences.watching or has_left):
                 context.preferences = replace(
                     preferences, stand_in=level and bots.read_level(level)
                 )

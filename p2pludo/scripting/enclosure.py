@@ -1,6 +1,8 @@
 """Keeps a bot's modules and output apart from p2pludo's and other bots'. It is no sandbox."""
 
+import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -51,13 +53,22 @@ class Enclosure:
 
 
 class _Output:
-    """Standard output, except for a bot, whose lines must not end up among the JSON there.
+    """Standard output, which only p2pludo's own lines reach. A bot's must stay out of the JSON.
 
-    `redirect_stdout` would not do: at a table, the screen writes while the bot thinks.
+    `redirect_stdout` would not do: at a table, the screen writes while the bot thinks. And a bot
+    may start threads, or programs, which write to the descriptor itself.
     """
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
+        if stream is sys.__stdout__:
+            stream.flush()
+            own = os.dup(stream.fileno())
+            os.dup2(sys.stderr.fileno(), stream.fileno())
+            self._stream = os.fdopen(own, "w", encoding=stream.encoding, errors=stream.errors)
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(sys.stderr if _is_bot_running.get() else self._stream, name)
+        is_ours = (
+            threading.current_thread() is threading.main_thread() and not _is_bot_running.get()
+        )
+        return getattr(self._stream if is_ours else sys.stderr, name)

@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -59,6 +60,10 @@ class Match(NamedTuple):
         return {seat: (place + number) % len(seats) for place, seat in enumerate(seats)}
 
 
+def _print_warning(problem: Problem) -> None:
+    print(problem, file=sys.stderr)
+
+
 def tournament(
     bots: Sequence[str | Chooser],
     rules: Rules | None = None,
@@ -67,6 +72,7 @@ def tournament(
     *,
     jobs: int = 1,
     progress: Progress = unwatched,
+    warn: workers.Warn = _print_warning,
 ) -> Scores:
     """Let bots play each other, by the official rules unless others are given.
 
@@ -76,7 +82,8 @@ def tournament(
 
     Several `jobs` are processes of `multiprocessing`. A function must then be one that they can
     import, and a script must call this under `if __name__ == "__main__":`. `progress` is called
-    after each game with the share that is done, from 0 to 1.
+    after each game with the share that is done, from 0 to 1. If a bot takes seconds for one
+    choice, `warn` is given its line and the position; by default they go to standard error.
 
     Raises a `ValueError` for a table that the rules do not allow, and for a bot that raises or
     returns something else than a legal move. That error names the line and the position.
@@ -87,7 +94,8 @@ def tournament(
     match = Match(rules or Rules(), tuple(entered), seed)
     match.opening()  # refuses a table that the rules do not allow
     scores = Scores([0] * len(bots), [])
-    with workers.mapped(match.result, games, min(jobs, math.ceil(games / BATCH))) as results:
+    jobs = min(jobs, math.ceil(games / BATCH))
+    with workers.mapped(match.result, games, jobs, warn) as results:
         for winner, rolls in results:
             for bot in match.side_of(winner):
                 scores.wins[bot] += 1

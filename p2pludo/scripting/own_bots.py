@@ -3,12 +3,15 @@
 import inspect
 import random
 import reprlib
+import threading
+import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from types import FrameType
 from typing import NamedTuple
 
 from p2pludo.bots.course import Chooser
@@ -44,6 +47,30 @@ class _Loaded(NamedTuple):
     enclosure: Enclosure
 
 
+_Stack = Iterable[tuple[FrameType, int]]  # with the line that each is at, the innermost last
+
+
+class Thought(NamedTuple):
+    """A choice that a bot has not made yet."""
+
+    choose: Chooser
+    game: Game
+    began: float
+
+    def is_slow(self, seconds: float, stack: _Stack) -> Problem:
+        return Problem(
+            "{place}: the bot has not chosen after {seconds} s. Ctrl-C stops it. "
+            "The position: {position}",
+            place=_place_in(stack, *_definition(self.choose)),
+            seconds=int(seconds),
+            position=notation.write(self.game),
+        )
+
+
+thoughts: dict[int, Thought] = {}
+"""By the thread that thinks, for the watchdog to look at."""
+
+
 def ask(bot: Chooser, game: Game) -> Move:
     """The bot's move, which is certain to be legal."""
     return bot(game) if isinstance(bot, BotFile) else _ask(bot, game)
@@ -61,6 +88,7 @@ def random_seeded(seed: str) -> Iterator[None]:
 
 
 def _ask(choose: Chooser, game: Game) -> Move:
+    thoughts[threading.get_ident()] = Thought(choose, game, time.monotonic())
     try:
         answer = choose(game)
         if answer in game.moves:
@@ -74,6 +102,8 @@ def _ask(choose: Chooser, game: Game) -> Move:
             error=_in_one_line(error),
             position=notation.write(game),
         ) from error
+    finally:
+        thoughts.pop(threading.get_ident(), None)
     raise Problem(
         "{place}: the bot returned {answer}, which is not one of game.moves. "
         "The position: {position}",
@@ -114,14 +144,14 @@ def _definition(choose: Chooser) -> tuple[str, int]:
 
 
 def _place_of_error(error: BaseException, file: str, line: int) -> Problem:
-    """The last line of the bot's own file that ran, which says more than one deep in a library."""
-    lines = [
-        number
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename == file
-    ]
     if isinstance(error, SyntaxError) and error.filename == file and error.lineno:
-        lines.append(error.lineno)
+        return _place(file, error.lineno)
+    return _place_in(traceback.walk_tb(error.__traceback__), file, line)
+
+
+def _place_in(stack: _Stack, file: str, line: int) -> Problem:
+    """The last line of the bot's own file that ran, which says more than one deep in a library."""
+    lines = [number for frame, number in stack if frame.f_code.co_filename == file]
     return _place(file, lines[-1] if lines else line)
 
 

@@ -13,11 +13,19 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from p2pludo.rules import Problem
+from p2pludo.scripting import watchdog
 
 T = TypeVar("T")
+Warn = Callable[[Problem], None]
+
+
+class _Warning(NamedTuple):
+    """What a worker sends while its result is not ready yet."""
+
+    problem: Problem
 
 
 def cores() -> int:
@@ -25,20 +33,22 @@ def cores() -> int:
 
 
 @contextmanager
-def mapped(task: Callable[[int], T], count: int, jobs: int) -> Iterator[Iterator[T]]:
+def mapped(task: Callable[[int], T], count: int, jobs: int, warn: Warn) -> Iterator[Iterator[T]]:
     """`map(task, range(count))`, in processes that end with this context.
 
     A task's `Problem` is raised in the order of the tasks, so it is the same for any `jobs`.
+    `warn` is told of a bot that keeps the next result waiting.
     """
     if jobs == 1:
-        yield map(task, range(count))
+        with watchdog.watching(warn):
+            yield map(task, range(count))
         return
+    if getattr(sys.modules["__main__"], "__file__", None) == "<stdin>":
+        raise Problem("With several jobs, the script must be a file. Save it, or use jobs=1.")
     try:
         pickled = pickle.dumps(task)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise Problem(
-            "With several jobs, each bot must be a function at the top level of its file."
-        ) from error
+        raise _not_importable() from error
     context, pipes = multiprocessing.get_context("spawn"), []
     with ExitStack() as running:
         with _ctrl_c_ignored():
@@ -51,13 +61,14 @@ def mapped(task: Callable[[int], T], count: int, jobs: int) -> Iterator[Iterator
                 pipes.append(running.enter_context(pipe))
                 running.callback(worker.join)
                 running.callback(worker.kill)
-        yield _results(pipes, count)
+        yield _results(pipes, count, warn)
 
 
-def _results(pipes: Sequence[Connection], count: int) -> Iterator[T]:
+def _results(pipes: Sequence[Connection], count: int, warn: Warn) -> Iterator[T]:
     for number in range(count):
         try:
-            result = pipes[number % len(pipes)].recv()
+            while isinstance(result := pipes[number % len(pipes)].recv(), _Warning):
+                warn(result.problem)
         except (EOFError, OSError):
             raise Problem("A process that played the games has crashed, or was killed.") from None
         if isinstance(result, Problem):
@@ -68,13 +79,35 @@ def _results(pipes: Sequence[Connection], count: int) -> Iterator[T]:
 def _work(pickled: bytes, numbers: range, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows that is not inherited
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    task = pickle.loads(pickled)
-    with suppress(OSError):  # the parent has gone
+    sending = threading.Lock()
+
+    def send(message: object) -> None:
+        with sending:
+            pipe.send(message)
+
+    # An OSError means that the parent has gone.
+    with suppress(OSError), watchdog.watching(lambda problem: send(_Warning(problem))):
         try:
+            task = _unpickled(pickled)
             for number in numbers:
-                pipe.send(task(number))
+                send(task(number))
         except Problem as problem:
-            pipe.send(problem)
+            send(problem)
+
+
+def _unpickled(pickled: bytes) -> Callable[[int], object]:
+    try:
+        task: Callable[[int], object] = pickle.loads(pickled)
+    except (AttributeError, ImportError):
+        raise _not_importable() from None
+    return task
+
+
+def _not_importable() -> Problem:
+    return Problem(
+        "With several jobs, each bot must be a function at the top level of its file. "
+        "For one from the interactive prompt or a notebook, use jobs=1."
+    )
 
 
 def _end_with_parent() -> None:

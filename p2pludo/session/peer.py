@@ -327,10 +327,8 @@ class Peer(Session):
             await trio.sleep(LOOK_EVERY)
             if network.mesh.connections:
                 self.node.context.addresses = network.own_addresses()
-            is_inviting = isinstance(self.node.view(), LobbyView)
-            for event in network.news():
-                if is_inviting or isinstance(event, events.Failed):
-                    self._announce(event)
+            for event in network.news(is_inviting=isinstance(self.node.view(), LobbyView)):
+                self._announce(event)
 
     async def _leave(self) -> None:
         if self._gone or self.node.room is None:

@@ -12,7 +12,7 @@ from p2pludo.rules import Problem
 from p2pludo.store.disk import Damaged, files_in, is_file, private_folder, reading_json, write_json
 from p2pludo.store.places import data_folder
 
-VERSION = 5
+VERSION = 6
 """Each version added fields at the end of these classes. An older file gets their defaults."""
 
 REMATCH_WITHIN = 12 * 3600
@@ -69,6 +69,7 @@ class Bookmark:
     earlier_winners: list[list[str]] = field(default_factory=list)  # if this game is a rematch
     played: float = 0.0  # when it was last taken up, or finished
     replaced: list[str] = field(default_factory=list)  # the players whose seat a bot took over
+    people: list[str] = field(default_factory=list)  # all who sat at this keyboard, `seat` first
 
     @property
     def path(self) -> Path:
@@ -171,7 +172,14 @@ def forget_old_tables(games: Iterable[Bookmark]) -> None:
 def _check(bookmark: Bookmark) -> None:
     """Raises a `TypeError` or a `ValueError` for what `games` could not list."""
     bytes.fromhex(bookmark.game + bookmark.key)  # they become part of a path
-    for names in bookmark.players, bookmark.ranking, bookmark.partners, bookmark.replaced:
+    lists = (
+        bookmark.players,
+        bookmark.ranking,
+        bookmark.partners,
+        bookmark.replaced,
+        bookmark.people,
+    )
+    for names in lists:
         "".join(names)  # raises unless each one is a string
     if not all(0 <= moment < 2**33 for moment in (bookmark.started, bookmark.played)):
         raise ValueError("no date")

@@ -37,6 +37,16 @@ def read() -> GameList:
     return GameList(bookmarks.latest_first(games), list(unreadable.values()))
 
 
+def people_in(game: Bookmark) -> list[str]:
+    """Who played at this keyboard. Before version 6 a bookmark named only the first of them."""
+    if game.people or not game.seat:
+        return game.people
+    from p2pludo.store import logfile
+
+    charter = logfile.charter_in(Path(game.log)) if disk.is_file(Path(game.log)) else None
+    return list(charter.terms.names(bytes.fromhex(game.key)) if charter else ()) or [game.seat]
+
+
 def _strays(known: set[_ShortSeat]) -> list[tuple[_ShortSeat, Path, bool]]:
     """The logs and journals without a bookmark. Those of this folder's own keys come first."""
     found = [

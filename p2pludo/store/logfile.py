@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, ClassVar, NamedTuple
 
@@ -72,6 +72,15 @@ def read(path: Path, lean: bool = False, progress: Progress = unwatched) -> Read
             return _check_records(_records(file, size, progress), file, header[-1], lean)
     except OSError as error:
         raise disk.unreadable(path, error) from None
+
+
+def charter_in(path: Path) -> SignedCharter | None:
+    """Only the first record is read, and its signatures are not checked."""
+    with suppress(OSError, Problem), path.open("rb") as file:
+        if not _check_header(file.read(len(MAGIC) + 1)):
+            charter: SignedCharter = decode(SignedCharter, next(_records(file, 0, unwatched), b""))
+            return charter
+    return None
 
 
 def is_log(path: Path) -> bool:

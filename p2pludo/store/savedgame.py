@@ -172,6 +172,7 @@ def first_bookmark(signed: SignedCharter, key: Key, name: str | None) -> Bookmar
         resumable=key in charter.keys,
         players=[seat.name for seat in charter.seats],
         seat=next(iter(charter.names(key)), None),
+        people=list(charter.names(key)),
     )
 
 

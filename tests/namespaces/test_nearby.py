@@ -62,5 +62,8 @@ def test_the_invitation_and_the_announcement_follow_the_machines_address(lab, pe
     ann = peer(anns, "host", "--announce")
     ann.expect("lobby")
     anns.ip("address del 10.0.0.1/24 dev eth0", "address add 10.0.0.9/24 dev eth0")
-    assert "10.0.0.1" not in str(ann.expect("listening", lambda event: "10.0.0.9" in str(event)))
+    ann.expect("listening")
+    ann.type("invite")
+    lines = str(ann.expect("invite")["lines"])
+    assert "10.0.0.9" in lines and "10.0.0.1" not in lines
     assert peer(bobs, "join").expect("tables")["tables"][0]["address"] == "10.0.0.9:47406"

@@ -132,10 +132,10 @@ def test_the_invitation_follows_the_routers_address(lab, peer, upnp_home):
     ann = peer(anns, "host", "--upnp", "--name", "Ann", "--code", "apple-zebra")
     ann.expect("lobby")
     router.ip(f"address del {ROUTER}/24 dev eth0", "address add 11.0.0.9/24 dev eth0")
-    ann.expect("listening", lambda event: "11.0.0.9" in str(event))
+    ann.expect("listening")
     ann.type("invite")
     lines = ann.expect("invite")["lines"]
-    assert ROUTER not in str(lines)
+    assert "11.0.0.9" in lines[1] and ROUTER not in str(lines)
     bob = peer(lab.machine(internet, f"{FRIEND}/24"), *shlex.split(lines[1])[1:], "--name", "Bob")
     bob.expect("lobby", host="Ann")
 

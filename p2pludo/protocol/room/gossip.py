@@ -137,8 +137,8 @@ class Gossip:
         for kind in {type(statement.claim) for statement in self.pool}:
             self.pool.discard(kind, lambda statement: statement.author == key)
 
-    def status(self, tip: Tip | None) -> Status:
-        return status_of(self._context, self.room, tip, self.pool)
+    def status(self, tip: Tip | None, marks: Iterable[bytes] = ()) -> Status:
+        return status_of(self._context, self.room, tip, self.pool, marks)
 
     def answer(self, link: Key, status: Status) -> None:
         """Send a neighbour the statements that it lacks.
@@ -166,10 +166,14 @@ def chat_line(serial: int, text: str) -> Chat:
 
 
 def status_of(
-    context: Context, room: Hash, tip: Tip | None, held: Iterable[Statement[Any]]
+    context: Context,
+    room: Hash,
+    tip: Tip | None,
+    held: Iterable[Statement[Any]],
+    marks: Iterable[bytes] = (),
 ) -> Status:
     watching = context.preferences.watching
-    holds = [versions.BADGE] * watching + [statement.digest[:TAG] for statement in held]
+    holds = [*[versions.BADGE] * watching, *marks, *(s.digest[:TAG] for s in held)]
     return Status(room, tip, tuple(holds[:MAX_ITEMS]), watching)
 
 

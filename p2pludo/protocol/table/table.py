@@ -26,7 +26,7 @@ from p2pludo.protocol.table.turns import Turns
 from p2pludo.protocol.table.view_change import ViewChange
 from p2pludo.protocol.timeouts import SEAL_WAIT
 from p2pludo.protocol.views import TableView
-from p2pludo.protocol.wire import versions
+from p2pludo.protocol.wire import timer_marks, versions
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Act, Chat, Hurry, Pulse, Stance
 from p2pludo.protocol.wire.crypto import Key
@@ -114,7 +114,9 @@ class Table:
         )
 
     def status(self) -> Status:
-        return self.gossip.status(self.ledger.state.tip)
+        state, left = self.ledger.state, self.turns.countdown
+        marks = [] if left is None else [timer_marks.mark(state.charter.settings.timer - left)]
+        return self.gossip.status(state.tip, marks)
 
     def hear(self, link: Key, statement: Statement[Any]) -> None:
         is_routine = self._stances.is_routine(statement)
@@ -131,6 +133,8 @@ class Table:
     def answer(self, link: Key, status: Status) -> None:
         """Send a neighbour at this table the steps and statements that it lacks."""
         ledger, theirs = self.ledger, status.tip
+        if theirs and link in self.players and (seconds := timer_marks.seconds_in(status.holds)):
+            self.turns.hear_timer(theirs.head, seconds)
         if theirs and (ledger.finished or theirs.rank < ledger.state.tip.rank):
             common = ledger.at(theirs.head)
             start = common.length if common else min(theirs.settled, ledger.state.length)

@@ -12,6 +12,7 @@ from p2pludo.protocol.table.signer import Signer
 from p2pludo.protocol.table.tempo import Tempo
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.protocol.wire.claims import Pass, Play, Seal, Share
+from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.rules import Problem
 
 
@@ -31,6 +32,7 @@ class Turns:
         self._began = 0.0  # when that became due, on the clock's `now`
         self._timer_began = 0.0  # the same on its `play`, which a pause stops
         self._timer_stopped: float | None = None  # since when the table cannot go on, on `play`
+        self._timer_heard: tuple[Hash, float] | None = None
         self._answer: int | None = None  # the number of the move, or 0 to roll
         # The roll that was made for a person who let the timer run out. Its choice is passed too.
         # The seat is noted because, after a rewind, that number may belong to another's roll.
@@ -55,6 +57,10 @@ class Turns:
         if not is_stopped:
             self._timer_began += self._clock.play - self._timer_now
         self._timer_stopped = self._timer_now if is_stopped else None
+
+    def hear_timer(self, head: Hash, seconds: float) -> None:
+        """A player's timer has run so long at this head, which this peer may not have yet."""
+        self._timer_heard = head, seconds
 
     def pick(self, pick: Pick) -> None:
         choice = self.choice
@@ -83,6 +89,7 @@ class Turns:
             self._began, self._timer_began = self._clock.now, self._timer_now
             self.choice = self._answer = None
             self.tempo.follow()
+        self._catch_up_with_timer(state)
         if not self._is_asked(state):
             self.choice = None
         elif not self.choice and self._signer.may_play:
@@ -110,6 +117,13 @@ class Turns:
     @property
     def _timer_now(self) -> float:
         return self._clock.play if self._timer_stopped is None else self._timer_stopped
+
+    def _catch_up_with_timer(self, state: State) -> None:
+        """Only for another's choice, so that nobody can shorten a player's own time."""
+        if self._timer_heard and self._timer_heard[0] == state.head:
+            began, self._timer_heard = self._timer_now - self._timer_heard[1], None
+            if state.seat.key != self._context.me:
+                self._timer_began = min(self._timer_began, began)
 
     def _set_alarm(self, state: State) -> None:
         if self.choice:

@@ -1,5 +1,6 @@
 """Styled text, measured in a terminal's cells, so that wide characters shift nothing."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -99,6 +100,23 @@ def wrapped(text: str, room: int) -> list[str]:
         lines.append(indent + line)
         rest = rest[len(line) :].lstrip(" ")
     return [*lines, indent + rest]
+
+
+def flowed(text: str, room: int) -> str:
+    """Padded so that a terminal of this width breaks the line between words, by itself.
+
+    It stays one line, so a command in it can still be copied, and pasted into a shell.
+    """
+    if width(text) <= room:
+        return text
+    parts, column = [], 0
+    for word in re.findall(r"[^ ]+ ?| ", text):
+        if width(word) <= room < column + width(word):
+            parts.append(" " * (room - column))
+            column = 0
+        parts.append(word)
+        column = (column + width(word)) % room
+    return "".join(parts)
 
 
 def paragraph(text: str, room: int, style: str = PLAIN, lead: Line | None = None) -> list[Line]:

@@ -1,17 +1,28 @@
-"""What the two prompts in a terminal share: completion, and which choice a line was meant for."""
+"""What the two prompts in a terminal share: completion, a limit, and the choice a line is for."""
 
 from collections.abc import Callable, Iterator
 
+from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.key_binding import KeyBindings
 
 from p2pludo.protocol.views import View, choice_in
 from p2pludo.ui.input import offers, parser
+from p2pludo.ui.input.typed import LONGEST
 from p2pludo.ui.words import terms
 from p2pludo.ui.words.text import harmless, printable
 
 NO_CHOICE = 0  # rolls count from 1
+
+
+def overflow_dropped() -> KeyBindings:
+    """Some terminals hand a paste over key by key, and each key would copy the whole line."""
+    keys, is_full = KeyBindings(), Condition(lambda: len(get_app().current_buffer.text) > LONGEST)
+    keys.add("<any>", filter=is_full)(lambda event: None)
+    return keys
 
 
 class Completions(Completer):

@@ -1,5 +1,7 @@
 """What a screen asks a person before it acts on their line. Scripts are never asked."""
 
+import math
+import time
 from typing import NamedTuple
 
 from p2pludo.protocol import commands
@@ -9,11 +11,19 @@ from p2pludo.protocol.wire.charter import find_seat
 from p2pludo.ui.input import parser
 from p2pludo.ui.words.language import _
 
+_OFFER_LASTS = 20.0  # seconds, after which an Enter is no longer meant for the line before it
+
 
 class SecondThought(NamedTuple):
     question: str
     command: Command  # to carry out after a yes
     enter_means_yes: bool = False
+    until: float = math.inf
+
+    def applies(self, view: View | None) -> bool:
+        """Whether it would still be asked: a player who has come home has nothing to give up."""
+        has_cause = self.enter_means_yes or about_command(self.command, view) is not None
+        return has_cause and time.monotonic() < self.until
 
 
 def about_command(command: Command, view: View | None) -> SecondThought | None:
@@ -35,4 +45,5 @@ def about_mistake(line: str, view: View | None) -> SecondThought | None:
     if is_alone or not parser.could_be_chat(line):
         return None
     question = _("That is no command. To send it as chat, press Enter.")
-    return SecondThought(question, commands.Say(line.strip()), enter_means_yes=True)
+    until = time.monotonic() + _OFFER_LASTS
+    return SecondThought(question, commands.Say(line.strip()), enter_means_yes=True, until=until)

@@ -12,8 +12,12 @@ _BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
 def cleaned(line: str) -> str:
     """One line of whole characters. Raises a `Problem` if it is too long to be meant."""
     if len(line) > LONGEST:
-        raise Problem("That line is too long, so none of it was used.")
+        raise too_long()
     return _BREAKS.sub(" ", whole_characters(line))
+
+
+def too_long() -> Problem:
+    return Problem("That line is too long, so none of it was used.")
 
 
 def whole_characters(text: str) -> str:

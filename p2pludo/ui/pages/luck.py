@@ -22,6 +22,7 @@ _SURPRISING = 0.05
 _LUCKY = CERTAIN // 20  # a smaller lead in luck is not worth a word
 _BETTER = 0.05  # nor is a smaller lead in the share of the stakes that was kept
 _ENOUGH_CHOICES = 5  # to judge somebody's play
+_ENOUGH_SHARE = 1 / 3  # of the most choices that anyone had; one who was away for long has fewer
 
 
 def report(analysis: Analysis, state: State, ascii_only: bool, preface: str = "") -> list[str]:
@@ -53,9 +54,8 @@ def answer(analysis: Analysis, state: State) -> str:
     against whoever leads, since they have the most to lose.
     """
     accounts = analysis.accounts
-    judged = [
-        account for account in accounts if account.choices >= _ENOUGH_CHOICES and account.at_stake
-    ]
+    enough = max(_ENOUGH_CHOICES, _ENOUGH_SHARE * max(account.choices for account in accounts))
+    judged = [a for a in accounts if a.choices >= enough and a.at_stake and _is_own_play(a, state)]
     lucky = _leaders({a.side: a.luck + a.luck_from_others for a in accounts}, _LUCKY, state)
     best = _leaders({a.side: -a.cost / a.at_stake for a in judged}, _BETTER, state)
     dice = _("The dice favoured nobody")
@@ -89,6 +89,11 @@ def answer(analysis: Analysis, state: State) -> str:
         dice=dice,
         names=listed(best),
     )
+
+
+def _is_own_play(account: Account, state: State) -> bool:
+    """What a bot played in someone's seat says nothing of them."""
+    return not any(seat.name in state.replaced for seat in state.seats_of(account.side))
 
 
 def _leaders(scores: Mapping[int, float], margin: float, state: State) -> list[str]:

@@ -11,7 +11,8 @@ def at_table(view: TableView, level: str | None) -> list[str]:
     if view.finished:
         return []
     votes = (hold_ups.sentence(vote, Listener.at(view)) for vote in view.votes)
-    return [*filter(None, votes), *waiting(view), *([stand_in(level)] if level else [])]
+    bot = [stand_in(level)] if level and view.is_playing else []
+    return [*filter(None, votes), *waiting(view), *bot]
 
 
 def waiting(view: TableView) -> list[str]:

@@ -77,7 +77,7 @@ def _doubts(ledger: Ledger, found: list[Stall]) -> list[str]:
     )
     doubts += (
         _(
-            "Step {n} rests on a leave that {names} signed at a point which is not in this log. "
+            "Position {n} rests on a leave that {names} signed at a point outside this log. "
             "Version 1 cannot rule out that the real game went another way.",
             n=step,
             names=listed(map(state.name, authors)),

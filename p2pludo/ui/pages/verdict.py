@@ -58,7 +58,7 @@ def _result(ledger: Ledger) -> str:
     state = ledger.state
     if not ledger.finished:
         return _(
-            "No result: the log ends after step {n}, without the final signatures.", n=state.length
+            "No result: the log ends at position {n}, without the final signatures.", n=state.length
         )
     sides = (listed(seat.name for seat in state.seats_of(side)) for side in state.game.ranking)
     places = ", ".join(f"{place}. {names}" for place, names in enumerate(sides, 1))
@@ -77,7 +77,7 @@ def _result(ledger: Ledger) -> str:
 def notes(ledger: Ledger) -> list[str]:
     state = ledger.state
     found = [
-        _("Step {n}: {text}", n=step, text=wording.sentence(event))
+        _("Position {n}: {text}", n=step, text=wording.sentence(event))
         for step, event in audit.happenings(ledger, events.Event)
         if isinstance(event, _NOTABLE)
     ]
@@ -105,7 +105,7 @@ def how_rolled(found: Derivation) -> list[str]:
     assert before.roll
     lines = [
         _(
-            "Roll {n}, in step {step}: {name} rolled a {die}.",
+            "Roll {n}, at position {step}: {name} rolled a {die}.",
             n=rolled.number,
             step=step,
             name=rolled.player,
@@ -148,9 +148,14 @@ def agreement(files: tuple[str, str], states: tuple[State, State], found: Compar
     if not found.forked:
         short, long = files if ours.length < theirs.length else (other, one)
         return [
-            _("{short} is the first {n} steps of {long}.", short=short, long=long, n=found.common)
+            _(
+                "{short} is the same as {long} up to position {n}, and ends there.",
+                short=short,
+                long=long,
+                n=found.common,
+            )
         ]
-    lines = [_("{one} and {other} fork at step {n}.", one=one, other=other, n=found.common + 1)]
+    lines = [_("{one} and {other} fork at position {n}.", one=one, other=other, n=found.common + 1)]
     if found.on_both_sides:
         lines.append(
             _("Signed on both sides: {names}.", names=listed(ours.names(found.on_both_sides)))
@@ -158,14 +163,17 @@ def agreement(files: tuple[str, str], states: tuple[State, State], found: Compar
     if found.cheats:
         lines.append(
             _(
-                "Signed two things for one step, which is cheating: {names}.",
+                "Signed two things at one position, which is cheating: {names}.",
                 names=listed(ours.names(found.cheats)),
             )
         )
-    elif ours.unwitnessed or theirs.unwitnessed:
-        lines.append(_("That proves no cheating: one side went on unwitnessed."))
     else:
-        lines.append(_("That proves no cheating: a table change drops what a cut-off peer signed."))
+        cause = (
+            _("Logs also fork when one side goes on unwitnessed.")
+            if ours.unwitnessed or theirs.unwitnessed
+            else _("Logs also fork when the table goes on without a player who was cut off.")
+        )
+        lines += [_("These logs cannot tell who is honest."), cause]
     return lines
 
 

@@ -3,19 +3,34 @@
 import os
 import sys
 from collections.abc import Iterable
+from typing import TextIO
 
-from p2pludo.ui.words.text import printable, printable_lines
+from p2pludo.ui.drawing.spans import flowed
+from p2pludo.ui.words.text import printable
 
 
 def write(lines: Iterable[str]) -> None:
-    print(printable_lines(lines), end="", flush=True)
+    print("".join(_for(sys.stdout, line) + "\n" for line in lines), end="", flush=True)
 
 
 def write_aside(line: str) -> None:
     """To standard error, so that the line stays out of any JSON."""
-    print(printable(line), file=sys.stderr)
+    print(_for(sys.stderr, line), file=sys.stderr)
+
+
+def ask(question: str) -> None:
+    """The answer is typed on the same line."""
+    print(_for(sys.stdout, question), end=" ", flush=True)
 
 
 def give_up() -> None:
     """Discard all further output, so that Python reports no broken pipe when it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _for(stream: TextIO, line: str) -> str:
+    try:
+        columns = os.get_terminal_size(stream.fileno()).columns
+    except (OSError, ValueError):  # it is no terminal
+        columns = 0
+    return flowed(printable(line), columns) if columns else printable(line)

@@ -28,9 +28,9 @@ _PACES = (0.1, 0.25, 0.5, 0.8, 1.2, 1.8, 2.5, 4.0)  # that + and - go through
 class Screen(ABC):
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.asking: SecondThought | None = None  # what the next line may answer
         self.wants_seat = False  # a spectator has left in order to come back as a player
         self.sharing = Sharing(self._show_shared, lambda problem: self.show(Failed(problem)))
+        self._asked: SecondThought | None = None
         self._done = trio.Event()
         session.subscribe(self._on_event)
 
@@ -74,6 +74,14 @@ class Screen(ABC):
         return False
 
     @property
+    def asking(self) -> SecondThought | None:
+        """What the next line may answer."""
+        return self._asked if self._asked and self._asked.applies(self.view()) else None
+
+    def stop_asking(self) -> None:
+        self._asked = None
+
+    @property
     def takes_input(self) -> bool:
         return not self.session.look().autoplay
 
@@ -111,7 +119,8 @@ class Screen(ABC):
 
     def _understand(self, line: str) -> Command | None:
         """The command that a line calls for. None if the screen has answered or asked back."""
-        now, asked, self.asking = self.session.look(), self.asking, None
+        now, asked = self.session.look(), self.asking
+        self.stop_asking()
         if not line.strip():
             return asked.command if asked and asked.enter_means_yes else _enter_alone(now.view)
         try:
@@ -144,17 +153,20 @@ class Screen(ABC):
 
     def _ask(self, thought: SecondThought | None) -> bool:
         if thought:
-            self.asking = thought
+            self._asked = thought
             self.tell(thought.question)
         return thought is not None
 
     def _acknowledge(self, command: Command) -> None:
         """These commands cause no event, so the screen says what came of them."""
         now = self.session.look()
+        if now.watching or not now.view:
+            return
+        has_left = isinstance(now.view, TableView) and not now.view.is_playing
         match command:
-            case commands.Pace() if not now.watching and now.view:
+            case commands.Pace():
                 self.answer(Query.PACE, self._look_up(Query.PACE, now))
-            case commands.Auto(level) if not now.watching and level == now.stand_in:
+            case commands.Auto(level) if level == now.stand_in and not has_left:
                 self.tell(reminders.stand_in(level) if level else _("You choose your moves again."))
 
     def _show_shared(self, query: Query, lines: list[str]) -> None:
@@ -164,12 +176,17 @@ class Screen(ABC):
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Confirm | Over):  # a yes must never answer the wrong question
-            self.asking = None
+            self.stop_asking()
+        if isinstance(event, Choice) and not event.game.moves and self._offers_enter():
+            self.stop_asking()  # from now on Enter rolls
         is_for_own_bot = isinstance(event, Choice) and not self.takes_input
         if not is_for_own_bot:
             self.show(event)
         if isinstance(event, Over) and not self.takes_input:
             self._done.set()
+
+    def _offers_enter(self) -> bool:
+        return self._asked is not None and self._asked.enter_means_yes
 
     def _look_up(self, query: Query, now: Snapshot) -> list[str]:
         if now.view is None:

@@ -116,9 +116,8 @@ def footing(ledger: Ledger) -> list[Element]:
 
 
 def _turning_point(ledger: Ledger, found: Highlight) -> Element:
-    """It leads to where the move has been made, which is later than its roll."""
-    later = range(found.roll.step, len(ledger.entries))
-    step = next((n for n in later if not ledger.entries[n].state.game.moves), found.roll.step)
+    """It leads to the roll, which is the position that `analyze` names."""
+    step = found.roll.step
     text = tag("span", "", luck.turning_point(found, ledger.state))
     parts = icon(found.roll.game.turn), text, tag("span", "faint", str(step))
     return tag("li", "", tag("button", "", *parts, data_position=step))

@@ -42,6 +42,13 @@ OF_THE_SYSTEM = (
     _("Connection timed out"),
 )
 
+OF_OPENSSL = (
+    _("certificate has expired"),
+    _("certificate is not yet valid"),
+    _("self-signed certificate"),
+    _("unable to get local issuer certificate"),
+)
+
 OF_TOMLLIB = (
     _("Invalid statement"),
     _("Invalid value"),

@@ -9,13 +9,17 @@ _UNSAFE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}  # controls, direction overrides,
 _JOINERS = "\u200c\u200d"  # part of Persian and Indic spelling, and of many emoji
 
 # What the screens draw with, one character for one, and then the letters that German spells out.
-_IN_ASCII: dict[int, int | str] = {
+_PLAIN_SIGNS = {
     **str.maketrans("○◉●•·─━│┃╱╲╭╮╰╯►◄▲▼»«×…", "o@O:.-=||/\\++++><^v><x~"),  # noqa: RUF001
     **str.maketrans("★░┌┐└┘├┤┬┴┼", "*#+++++++++"),
+}
+_IN_ASCII: dict[int, int | str] = {
+    **_PLAIN_SIGNS,
     **str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"}),
 }
 
 _ascii_only = False
+_plain_signs = False
 
 
 def harmless(line: str) -> str:
@@ -29,7 +33,9 @@ def harmless(line: str) -> str:
 
 def printable(line: str) -> str:
     """A line as this terminal may get it. All that is printed goes through here."""
-    return in_ascii(harmless(line)) if _ascii_only else harmless(line)
+    if _ascii_only:
+        return in_ascii(harmless(line))
+    return harmless(line).translate(_PLAIN_SIGNS) if _plain_signs else harmless(line)
 
 
 def keep_to_ascii(wanted: bool) -> None:
@@ -37,17 +43,23 @@ def keep_to_ascii(wanted: bool) -> None:
     _ascii_only = wanted
 
 
+def keep_to_plain_signs(wanted: bool) -> None:
+    """Draw in ASCII, but leave people's letters as they are."""
+    global _plain_signs
+    _plain_signs = wanted
+
+
 def printable_lines(lines: Iterable[str]) -> str:
     return "".join(printable(line) + "\n" for line in lines)
 
 
-def is_ascii_only() -> bool:
-    return _ascii_only
+def draws_in_ascii() -> bool:
+    return _ascii_only or _plain_signs
 
 
-def cache_key() -> tuple[str, bool]:
-    """The language and the ASCII switch. Every cache of text must have both in its key."""
-    return spoken_now(), _ascii_only
+def cache_key() -> tuple[str, bool, bool]:
+    """The language and the two switches. Every cache of text must have them in its key."""
+    return spoken_now(), _ascii_only, _plain_signs
 
 
 def in_ascii(line: str) -> str:

@@ -16,9 +16,9 @@ from p2pludo.protocol.events import Event
 from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.rules import Move
 from p2pludo.session.session import Session
-from p2pludo.ui.input import offers, parser
+from p2pludo.ui.input import offers, parser, typed
 from p2pludo.ui.input.parser import Nudge, Query
-from p2pludo.ui.input.prompt import ChoiceStamp, Completions
+from p2pludo.ui.input.prompt import ChoiceStamp, Completions, overflow_dropped
 from p2pludo.ui.pages import reminders, reports, story
 from p2pludo.ui.screens import clipboard, output
 from p2pludo.ui.screens.full import guide
@@ -30,12 +30,15 @@ from p2pludo.ui.screens.full.scene import Scene, Sheet
 from p2pludo.ui.screens.screen import Screen
 from p2pludo.ui.screens.turn_alert import TurnAlert
 from p2pludo.ui.words import invite, spoken, terms, wording
-from p2pludo.ui.words.language import _
+from p2pludo.ui.words.language import _, explain
 from p2pludo.ui.words.listener import Listener
 
 # An error or a note takes the place of the status for so long.
 _GLANCE = 2.0  # seconds
 _READING_SPEED = 15  # characters in a second
+
+_DOUBLE_CLICK = 0.5  # seconds; the next choice can be on the screen sooner than that
+_LONGEST_COMPLETED = 100  # characters; a longer line is chat, or a paste
 
 
 class FullScreen(Screen):
@@ -48,11 +51,12 @@ class FullScreen(Screen):
         self._error: str | None = None
         self._note: str | None = None
         self._shown_until = 0.0  # when the error or the note leaves the status line
+        self._played_by_click = -math.inf  # when that last happened
         self._is_closed = False
         self._animation: MoveAnimation | None = None
-        self._buffer = Buffer(
+        self._buffer: Buffer = Buffer(
             completer=Completions(self.view),
-            complete_while_typing=True,
+            complete_while_typing=Condition(lambda: len(self._buffer.text) < _LONGEST_COMPLETED),
             multiline=False,
             read_only=not self.takes_input,
             accept_handler=self._accept,
@@ -167,7 +171,7 @@ class FullScreen(Screen):
             self._sheet,
             self._preview(),
             self._animation.hop if self._animation else None,
-            self._error if is_fresh else None,
+            _refusal(self._buffer.text) or (self._error if is_fresh else None),
             self._caption(view) if isinstance(view, TableView) else None,
             self._offers(),
             self.asking.question if self.asking else self._note if is_fresh else None,
@@ -221,11 +225,14 @@ class FullScreen(Screen):
 
     def _click(self, choice: events.Choice, numbers: set[int]) -> None:
         """A piece that has two moves shows the first, and a second click plays that."""
+        if time.monotonic() < self._played_by_click + _DOUBLE_CLICK:
+            return
         if len(numbers) > 1:
             self._buffer.text = str(min(numbers))
             return
         if self._buffer.text.isdecimal():  # a line of chat that is half typed stays
             self._buffer.text = ""
+        self._played_by_click = time.monotonic()
         self._terminal.later(partial(self.submit, str(*numbers), choice.number))
 
     def _nudge(self, nudge: Nudge, event: KeyPressEvent) -> None:
@@ -233,8 +240,8 @@ class FullScreen(Screen):
 
     def _select(self, direction: int, event: KeyPressEvent) -> None:
         """Type the number of the next move, or of the one before."""
-        numbers, typed = list(self._moves()), self._buffer.text
-        current = numbers.index(typed) if typed in numbers else -1 if direction > 0 else 0
+        numbers, text = list(self._moves()), self._buffer.text
+        current = numbers.index(text) if text in numbers else -1 if direction > 0 else 0
         self._buffer.text = ""
         self._buffer.insert_text(numbers[(current + direction) % len(numbers)])
         if self._sheet and not self._sheet.beside_board:
@@ -248,7 +255,8 @@ class FullScreen(Screen):
         """Close the sheet if there is one, or else clear the line."""
         if self.takes_input and not self._sheet:
             self._buffer.text = ""
-        self._sheet = self._error = self.asking = None
+        self._sheet = self._error = None
+        self.stop_asking()
 
     def _accept(self, buffer: Buffer) -> bool:
         if self.takes_input and (buffer.text or not self._sheet):
@@ -260,7 +268,7 @@ class FullScreen(Screen):
         self._error = self._note = None
 
     def _keys(self) -> KeyBindings:
-        keys, buffer = KeyBindings(), self._buffer
+        keys, buffer = overflow_dropped(), self._buffer
         choosing = Condition(
             lambda: bool(self._moves()) and (not buffer.text or buffer.text.isdecimal())
         )
@@ -275,6 +283,10 @@ class FullScreen(Screen):
             for name in names:
                 keys.add(name, filter=choosing)(partial(self._select, direction))
         return keys
+
+
+def _refusal(line: str) -> str | None:
+    return explain(typed.too_long()) if len(line) > typed.LONGEST else None
 
 
 def _read_by(text: str) -> float:

@@ -12,7 +12,7 @@ from p2pludo.ui.screens.full.commands import command, is_command
 from p2pludo.ui.screens.full.lobby import lobby
 from p2pludo.ui.screens.full.panel import panel, roll_line
 from p2pludo.ui.screens.full.scene import Scene, Sheet
-from p2pludo.ui.screens.full.status import status, tells_roll
+from p2pludo.ui.screens.full.status import status, status_at_board, tells_roll
 from p2pludo.ui.words.language import _
 
 COLUMNS, ROWS = 80, 24  # the window that everything fits
@@ -33,10 +33,16 @@ _BESIDE_LARGE, _BESIDE_SMALL = 33, 25  # the least columns for the panel
 def picture(scene: Scene, columns: int, rows: int) -> list[Line]:
     """The lines above the prompt of a window of this size."""
     height = max(rows - BELOW, 1)
-    notice = [fitted(line, columns) for line in status(scene, columns)][: max(height // 2, 1)]
-    room = height - len(notice)
-    body = _body(scene, columns, rows, room)[:room]
-    return [*body, *[[]] * (room - len(body)), *notice]
+    view, cramped = scene.view, columns < COLUMNS or rows < ROWS
+    is_covered = scene.sheet and not scene.sheet.beside_board
+    if (
+        isinstance(view, TableView)
+        and not is_covered
+        and (scale := scale_for(view.state.game.board, columns, rows))
+    ):
+        return _with_board(scene, view, scale, columns, height, cramped)
+    foot = [fitted(line, columns) for line in status(scene, columns)][: max(height // 2, 1)]
+    return _stacked(_text(scene, columns, height - len(foot), cramped), foot, height)
 
 
 def scale_for(board: Board, columns: int, rows: int) -> Scale | None:
@@ -51,21 +57,26 @@ def scale_for(board: Board, columns: int, rows: int) -> Scale | None:
     return None
 
 
-def _body(scene: Scene, columns: int, rows: int, height: int) -> list[Line]:
-    view, cramped = scene.view, columns < COLUMNS or rows < ROWS
-    if not isinstance(view, TableView) or (scene.sheet and not scene.sheet.beside_board):
-        return _text(scene, columns, height, cramped)
-    game = view.state.game
-    if not (scale := scale_for(game.board, columns, rows)):
-        return _text(scene, columns, height, cramped)
+def _with_board(
+    scene: Scene, view: TableView, scale: Scale, columns: int, height: int, cramped: bool
+) -> list[Line]:
+    game, room = view.state.game, min(columns - scale.width, _WIDEST_PANEL)
     names = {colour: view.state.seat_of(colour).name for colour in game.colours}
     left = board.paint(game, scene.marks, scale, names)
-    room = min(columns - scale.width, _WIDEST_PANEL)
-    right = _text(scene, room, height, cramped)
     blank = [(PLAIN, " " * scale.width)]
     if scale == USUAL_SQUARES:  # it is much lower than the panel
-        left[:0] = [blank] * (min(rows - BELOW - 1 - scale.height, _ROOM_AROUND_SQUARES) // 2)
-    return [[*(one or blank), *(other or [])] for one, other in zip_longest(left, right)]
+        left[:0] = [blank] * (min(height - 1 - scale.height, _ROOM_AROUND_SQUARES) // 2)
+    below, beside = status_at_board(scene, columns, height - len(left), room)
+    tall = height - len(below)
+    right = _stacked(_text(scene, room, tall - len(beside), cramped), beside[:tall], tall)
+    body = [[*(one or blank), *(other or [])] for one, other in zip_longest(left, right)]
+    return _stacked(body, below, height)
+
+
+def _stacked(top: list[Line], foot: list[Line], height: int) -> list[Line]:
+    """Exactly so many lines, with the foot in the last of them."""
+    room = height - len(foot)
+    return [*top[:room], *[[]] * (room - len(top)), *foot]
 
 
 def _text(scene: Scene, width: int, height: int, cramped: bool) -> list[Line]:

@@ -47,6 +47,10 @@ class Remarks:
             self._forget(
                 lambda old: isinstance(old, events.RollHeld) and old.player == event.player
             )
+        elif isinstance(event, RelayBack):
+            self._forget(lambda old: isinstance(old, RelayLost) and old.relay == event.relay)
+        elif isinstance(event, RelayLost):
+            self._forget(lambda old: isinstance(old, RelayBack) and old.relay == event.relay)
         if isinstance(event, (events.Spoke, *_NEWS)) and (
             text := wording.sentence(event, listener)
         ):

@@ -129,7 +129,7 @@ class Replay:
 
         @keys.add("<any>")
         def type_digit(event: KeyPressEvent) -> None:
-            if event.data.isdecimal():
+            if event.data.isdecimal() and len(self._buffer.text) < _MOST_DIGITS:
                 self._buffer.insert_text(event.data)
 
         return keys

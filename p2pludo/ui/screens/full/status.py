@@ -24,14 +24,25 @@ _GAP = "  "
 
 
 def status(scene: Scene, room: int) -> list[Line]:
-    style, text = _wanted(scene)
-    return [[(style, padded(line, room))] for line in wrapped(text, room)]
+    return _lines(_notices(scene), room)
+
+
+def status_at_board(
+    scene: Scene, room: int, rows: int, room_beside: int
+) -> tuple[list[Line], list[Line]]:
+    """The lines for the free `rows` below the board, and those that have to go beside it."""
+    below, beside = _notices(scene), []
+    while len(_lines(below, room)) > rows:
+        beside.append(below.pop(0))
+    return _lines(below, room), _lines(beside, room_beside)
 
 
 def tells_roll(scene: Scene) -> bool:
     """Whether the status line names the roll to be moved, and shows nothing more urgent."""
-    view, is_taken = scene.view, scene.error or scene.note or scene.caption
-    return isinstance(view, TableView) and bool(view.choice) and not (is_taken or _notice(view))
+    view = scene.view
+    return (
+        isinstance(view, TableView) and bool(view.choice) and not (scene.caption or _hold_up(view))
+    )
 
 
 def toolbar(scene: Scene, room: int) -> Line:
@@ -42,12 +53,21 @@ def toolbar(scene: Scene, room: int) -> Line:
     return fitted([("class:toolbar", padded(" " + _GAP.join(offers), room))], room)
 
 
+def _lines(spans: list[Span], room: int) -> list[Line]:
+    return [[(style, padded(line, room))] for style, text in spans for line in wrapped(text, room)]
+
+
+def _notices(scene: Scene) -> list[Span]:
+    """A reply to what was typed takes the status line, unless that asks the person something."""
+    view, reply = scene.view, "! " + scene.error if scene.error else scene.note
+    if not reply:
+        return [_wanted(scene)]
+    is_asked = isinstance(view, TableView) and (view.choice or view.question)
+    return [(LOUD, reply), _wanted(scene)] if is_asked else [(LOUD, reply)]
+
+
 def _wanted(scene: Scene) -> Span:
     view = scene.view
-    if scene.error:
-        return LOUD, "! " + scene.error
-    if scene.note:
-        return LOUD, scene.note
     if scene.caption:
         return BOLD, scene.caption
     if view is None:
@@ -56,7 +76,7 @@ def _wanted(scene: Scene) -> Span:
         return BOLD, reports.next_in_lobby(view)
     if view.finished:
         return PLAIN, _("The log is in {path}", path=scene.log)
-    if notice := _notice(view):
+    if notice := _hold_up(view):
         return LOUD, wording.sentence(notice, Listener.at(view)) or ""
     if view.choice:
         hidden_countdown = view.countdown if scene.sheet else None
@@ -74,7 +94,7 @@ def _wanted(scene: Scene) -> Span:
     return PLAIN, _("{name} is to move.", name=view.state.seat.name) if view.state.actor else ""
 
 
-def _notice(view: TableView) -> events.Event | None:
+def _hold_up(view: TableView) -> events.Event | None:
     """What keeps the table from playing on."""
     if view.question:
         return view.question
