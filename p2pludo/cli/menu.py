@@ -25,7 +25,7 @@ _PAST_GAMES = 9
 def next_command(args: Namespace) -> Namespace | None:
     """The chosen command as parsed arguments, with the flags that the menu was started with."""
     table = SetupMenu(args)
-    if (words := _ask(table)) is None:
+    if (words := ask(table)) is None:
         return None
     chosen = arguments.read(words)
     chosen.lang, chosen.ascii = args.lang, args.ascii
@@ -35,7 +35,8 @@ def next_command(args: Namespace) -> Namespace | None:
     return chosen
 
 
-def _ask(table: SetupMenu) -> list[str] | None:
+def ask(table: SetupMenu) -> list[str] | None:
+    """The command line that the person chose, or None if they left."""
     output.write(["", "  p2pludo: Mensch ärgere Dich nicht", "  " + rulebook.aim(table.rules)])
     try:
         while True:

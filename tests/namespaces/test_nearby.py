@@ -49,11 +49,11 @@ def test_an_announcement_tells_no_secret_and_stays_on_the_bound_network(lab, pee
 def test_a_guest_with_both_kinds_of_address_hears_a_table_on_either(lab, peer):
     network = lab.network()
     bobs = lab.machine(network, "10.0.0.2/24")
-    bobs.ip("address add 2001:db8::2/64 dev eth0")
-    for address in "10.0.0.1/24", "2001:db8::1/64":
+    bobs.ip("address add 2a00:1::2/64 dev eth0")
+    for address in "10.0.0.1/24", "2a00:1::1/64":
         peer(lab.machine(network, address), "host", "--announce").expect("listening")
     tables = peer(bobs, "join").expect("tables")["tables"]
-    assert [table["address"] for table in tables] == ["10.0.0.1:47406", "[2001:db8::1]:47406"]
+    assert [table["address"] for table in tables] == ["10.0.0.1:47406", "[2a00:1::1]:47406"]
 
 
 def test_the_invitation_and_the_announcement_follow_the_machines_address(lab, peer):

@@ -1,11 +1,13 @@
 """The menu's way to a table, and the invitation on the screen."""
 
 import re
+from argparse import Namespace
 from base64 import b64decode
 
 import pytest
 
 from p2pludo.cli import menu
+from p2pludo.cli.setup_menu import SetupMenu
 from p2pludo.net import join_line
 from p2pludo.store import settings
 from tests.processes import LOCAL
@@ -17,7 +19,7 @@ def answer(monkeypatch, capsys):
 
     def typing(*lines):
         monkeypatch.setattr("p2pludo.ui.input.stdin.read_line", iter(lines).__next__)
-        return menu.ask(), " ".join(capsys.readouterr().out.split())
+        return menu.ask(SetupMenu(Namespace())), " ".join(capsys.readouterr().out.split())
 
     return typing
 
