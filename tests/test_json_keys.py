@@ -222,7 +222,7 @@ def test_every_event_is_listed():
         (
             ["games", "--json"],
             "game date name players finished ranking partners unwitnessed resumable ahead_of "
-            "behind place log replaced",
+            "behind place log replaced people.{name,ahead_of,behind,place}",
         ),
         (
             ["simulate", "--json", "--games", 1, "--bots", "easy,easy"],

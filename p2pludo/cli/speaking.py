@@ -59,9 +59,9 @@ def _may_widen_signs() -> bool:
     """
     if sys.platform == "win32":
         return locale.getencoding() in ("cp932", "cp936", "cp949", "cp950")
-    names = (os.environ.get(name, "") for name in ("LC_ALL", "LC_CTYPE", "LANG"))
     # Python itself sets LC_CTYPE to C.UTF-8, where the locale is not installed.
-    chosen = next((name for name in names if name not in ("", "C.UTF-8")), "")
+    characters = os.environ.get("LC_CTYPE", "").removeprefix("C.UTF-8")
+    chosen = os.environ.get("LC_ALL") or characters or os.environ.get("LANG", "")
     return re.match(r"(ja|ko|zh)(_|\.|$)", chosen) is not None
 
 

@@ -12,6 +12,7 @@ from p2pludo.protocol.log import audit
 from p2pludo.protocol.wire.claims import Pass
 from p2pludo.protocol.wire.crypto import fingerprint
 from p2pludo.rules import Rules
+from p2pludo.store.bookmarks import Bookmark
 from tests.tables import Signers, change, write_log
 
 
@@ -157,3 +158,27 @@ def test_games_lists_results_and_the_record(cli, monkeypatch):
     assert (finished["ranking"], finished["log"]) == (over["ranking"], over["log"])
     won = int(over["ranking"] == ["Ann"])
     assert f"Ann against Botho: {won} ahead, {1 - won} behind" in cli("games")[1]
+
+
+@pytest.mark.parametrize("version", [5, 6])
+def test_games_counts_each_person_at_the_keyboard(cli, home, version):
+    wins = []
+    for people in "Ann,Bob", "Bob,Ann":
+        play = "play", "--players", people, "--bots", 0, "--rules", "casual", "--ui", "json"
+        over = cli(*play, "--autoplay", "easy", "--pace", 0)[1].splitlines()[-1]
+        wins.append(json.loads(over)["ranking"][0])
+    for entry in home.glob("games/*.json") if version == 5 else ():
+        saved = json.loads(entry.read_text())
+        del saved["people"]
+        entry.write_text(json.dumps(saved | {"version": 5}))
+    said, ann, bob = cli("games")[1], wins.count("Ann"), wins.count("Bob")
+    assert "(as Bob and Ann)" in said
+    assert f"Ann against Bob: {ann} ahead, {bob} behind" in said
+    assert f"Bob against Ann: {bob} ahead, {ann} behind" in said
+
+
+def test_an_unwitnessed_win_counts_for_nobody(cli):
+    result = {"players": ["Ann", "Bob"], "seat": "Ann", "ranking": ["Ann"], "unwitnessed": True}
+    Bookmark("ab" * 32, "cd" * 32, "Ann", "", 0, resumable=False, **result).save()
+    assert "against" not in cli("games")[1]
+    assert json.loads(cli("games", "--json")[1])["ahead_of"] == []

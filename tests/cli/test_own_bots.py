@@ -1,6 +1,7 @@
 import json
 import re
 import subprocess
+import threading
 from pathlib import Path
 from textwrap import dedent
 
@@ -190,3 +191,43 @@ def test_each_bot_may_have_its_own_level(spawn, flags, levels):
 def test_levels_that_do_not_fit_are_refused(flags, said):
     done = run("play", *flags.split())
     assert done.returncode == 2 and said in done.stderr
+
+
+NOISY = """
+import subprocess, sys, threading
+def choose(game):
+    talker = threading.Thread(target=print, args=["from a thread"])
+    talker.start(), talker.join()
+    if not vars(choose):
+        choose.ran = subprocess.run([sys.executable, "-c", "print('from a program')"])
+    return game.moves[0]
+"""
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        [*SIMULATE, "bot.py,easy", "--jobs", 1],
+        [*SIMULATE, "bot.py,easy", "--jobs", 2],
+        ["play", *TABLE, "--bots", 1, "--autoplay", "bot.py", "--ui", "json"],
+    ],
+)
+def test_what_a_bots_threads_and_programs_print_stays_out_of_the_json(write_bot, command):
+    write_bot(NOISY)
+    done = run(*command)
+    assert [json.loads(line) for line in done.stdout.splitlines()]
+    assert "from a thread" in done.stderr and "from a program" in done.stderr
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_bot_that_loops_for_ever_is_named_with_its_position(write_bot, jobs):
+    write_bot("def choose(game):\n    x = 1\n    while x: pass\n")
+    command = [*PROGRAM, *SIMULATE, "bot.py,easy", "--jobs", jobs]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as stuck:
+        giving_up = threading.Timer(DEADLINE, stuck.kill)
+        giving_up.start()
+        line = stuck.stderr.readline()
+        giving_up.cancel()
+        stuck.kill()
+    assert line.startswith("p2pludo: bot.py, line 3: the bot has not chosen after")
+    assert len(notation.read(line.partition("The position: ")[2]).moves) > 1

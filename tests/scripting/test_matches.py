@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -67,3 +69,16 @@ def test_a_bot_that_raises_is_named_with_its_line_and_position():
 def test_what_cannot_be_played_is_refused(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         tournament(**{"bots": ["easy", "easy"], **arguments})
+
+
+@pytest.mark.parametrize(("flag", "cause"), [("-i", "interactive prompt"), ("-", "must be a file")])
+def test_several_jobs_without_a_file_name_the_cause(flag, cause):
+    typed = (
+        "from p2pludo import tournament\n"
+        "def leader(game): return game.moves[-1]\n\n"
+        "tournament([leader, 'easy'], games=20, jobs=2)\n"
+    )
+    said = subprocess.run(
+        [sys.executable, flag], input=typed, capture_output=True, text=True
+    ).stderr
+    assert cause in said and "crashed" not in said and said.count("Traceback") == 1

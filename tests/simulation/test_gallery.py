@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
+import pytest
+
 from p2pludo.protocol import events, gallery
 from p2pludo.protocol.commands import Quit, Say
 from p2pludo.protocol.wire.claims import Chat
 from p2pludo.protocol.wire.crypto import NO_HASH
 from p2pludo.protocol.wire.messages import Said
 from p2pludo.protocol.wire.statement import Statement
-from tests.simulation.scenes import table
+from tests.simulation.scenes import stop_at_choice, table
 from tests.simulation.world import World
 
 
@@ -81,3 +83,19 @@ def test_the_gallery_has_only_so_many_places(monkeypatch):
     last.do(Say("hi"))
     assert a.node.gallery.names() == ("X", "Y")
     assert "too many spectators" in str(last.saw(events.Failed)[0].problem)
+
+
+def test_a_spectator_who_comes_in_during_a_choice_sees_the_true_countdown():
+    a, b = world = table(2, timer=60)
+    stop_at_choice(world, a)
+    world.run(40)
+    zoe = spectator(world, "Zoe", b)
+    assert zoe.table.view().countdown == pytest.approx(a.table.view().countdown, abs=1)
+
+
+def test_nobody_can_shorten_the_time_for_a_players_own_choice():
+    a, b = world = table(2, timer=60)
+    stop_at_choice(world, a)
+    b.table.turns.hear_timer(b.state.head, 50)
+    world.run(5)
+    assert b.table.view().countdown < 10 and a.table.view().countdown > 54

@@ -76,6 +76,11 @@ def test_a_data_folder_with_a_seat_that_a_bot_took_over(home):
     assert verify("last")["head"].startswith("e82fca707f9b459c")
 
 
+def test_a_data_folder_with_two_people_at_one_keyboard(home):
+    shutil.copytree(SAMPLES / "folder-7", home)
+    assert "(as Bob and Ann)" in run("games").stdout
+
+
 def test_a_data_folder_with_a_game_through_a_relay(home, spawn, real_relay):
     shutil.copytree(SAMPLES / "folder-2", home)
     (saved,) = bookmarks.saved_games()

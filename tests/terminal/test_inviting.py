@@ -51,6 +51,12 @@ def test_after_a_word_that_is_past_mending_the_menu_asks_again(answer):
     assert chosen == ["join", "--", words] and "Did you mean tulip?" in shown
 
 
+def test_the_menu_asks_only_for_the_word_that_it_cannot_mend(answer):
+    chosen, shown = answer("join", "lemn robt gardn aple ZEBBBRA wolff tulp", "zebra")
+    assert shown.count("misspelt") == 1 and "in place of 'zebbbra'" in shown
+    assert str(join_line.read(chosen[-1]).table) == "lemon-robot-garden-apple-zebra-wolf-tulip"
+
+
 def test_a_line_that_the_window_wrapped_can_be_pasted_at_the_menu(terminal, answer):
     ann = terminal("host", "--relay", "127.0.0.1:9", *LOCAL, size=(60, 24))
     ann.see("^>")

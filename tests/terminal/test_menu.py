@@ -94,3 +94,22 @@ def test_an_item_can_be_typed_as_it_is_shown(terminal):
     for line in "4", "3", "Schwer", "quit":
         ann.enter(line)
     assert ann.wait() == 0 and setup.load().level == "hard"
+
+
+def test_unfinished_games_are_listed_and_shift_no_number(terminal):
+    for name in "Ann", "Bob":
+        run("play", "--name", name, "--bots", 1, "--ui", "json")
+    ann = terminal(size=(100, 40))
+    ann.see(r"0  Resume one of your unfinished games\n +1  Play(.*\n){3} +4  Set up")
+    ann.enter("0")
+    ann.see(r"1  .*as Bob.*\n +2  .*as Ann")
+    ann.enter("2")
+    ann.see(r"\(R\) Ann")
+
+
+def test_a_past_game_that_is_unfinished_goes_on(terminal):
+    run("play", "--name", "Ann", "--bots", 1, "--rules", "casual", "--ui", "json")
+    ann = terminal()
+    for line in "6", "1", "":
+        ann.enter(line)
+    ann.see("Ann, you rolled")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from p2pludo import read_log
 from p2pludo.store import logfile
 from tests.terminal.emulator import CTRL_C, CTRL_D, ENTER, ESCAPE, LEFT, PAGE_DOWN, TAB, UP
 
@@ -188,3 +189,46 @@ def test_the_menu_saves_a_name_plays_and_resumes(terminal):
     second.see("4  Resume")
     second.enter("4")
     second.see(r"\(R\) Zoë")
+
+
+def test_a_double_click_plays_one_move(terminal, tmp_path):
+    """The clock stands still for the screen, so both clicks come at one moment."""
+    prelude = (
+        "import types, p2pludo.ui.screens.full.game as game\n"
+        "game.time = types.SimpleNamespace(monotonic=lambda: 0)\n"
+    )
+    table = "--players", "Ann,Bob", "--bots", 0, "--rules", "casual", "--no-auto-move"
+    ann = terminal("play", *table, "--pace", 0, "--log", tmp_path / "game.ludo", prelude=prelude)
+    for bells in 1, 2:
+        ann.until(lambda bells=bells: ann.bells == bells and ann.has_mouse)
+        ann.click(r"(?<=\[)1\]")
+    ann.enter("quit")
+    ann.wait()
+    assert sum(bool(turn.move) for turn in read_log(tmp_path / "game.ludo").turns) == 1
+
+
+def test_sigterm_is_heard_if_a_shell_has_turned_sigint_off(terminal):
+    ann = terminal(*DUEL, prelude="import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)")
+    ann.next_choice()
+    ann.child.kill(signal.SIGTERM)
+    assert ann.wait() == 130 and ann.is_restored
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("screen", ["--ui=json", "--screen-reader"])
+def test_signals_act_as_ctrl_c_without_a_prompt_too(terminal, screen, number):
+    ann = terminal(*DUEL, screen, size=(200, 50))
+    ann.see('"choose"|Ann, you rolled')
+    ann.child.kill(number)
+    assert ann.wait() == 130
+
+
+def test_under_nohup_the_game_outlasts_a_hangup(terminal):
+    prelude = "import signal; signal.signal(signal.SIGHUP, signal.SIG_IGN)"
+    ann = terminal(*DUEL, "--ui=json", prelude=prelude, size=(200, 50))
+    ann.see('"choose"')
+    ann.child.kill(signal.SIGHUP)
+    ann.enter("who")
+    ann.see('"event": "who"')
+    ann.enter("quit")
+    assert ann.wait() == 0

@@ -108,17 +108,18 @@ class Relay:
 
     async def _check(self, route: Route) -> None:
         door, message = Door(secrets.token_bytes(32)), secrets.token_bytes(16)
-        async with (
-            await route.open(self._dialler) as waiter,
-            await route.open(self._dialler) as caller,
-        ):
-            with trio.move_on_after(_CHECK_SECONDS), suppress(*BROKEN):
-                await _ask(waiter, door, Side.WAITER)
-                await _ask(caller, door, Side.CALLER)
-                if await _hears(caller, _PAIRED):
-                    await caller.send_all(message)
-                    if await _hears(waiter, _PAIRED + message):
-                        return
+        with trio.move_on_after(routes.CONNECT_SECONDS + _CHECK_SECONDS):  # if each part is slow
+            async with (
+                await route.open(self._dialler) as waiter,
+                await route.open(self._dialler) as caller,
+            ):
+                with trio.move_on_after(_CHECK_SECONDS), suppress(*BROKEN):
+                    await _ask(waiter, door, Side.WAITER)
+                    await _ask(caller, door, Side.CALLER)
+                    if await _hears(caller, _PAIRED):
+                        await caller.send_all(message)
+                        if await _hears(waiter, _PAIRED + message):
+                            return
         raise routes.no_relay_at(route.target)
 
     async def _connect(self) -> RelayedStream:

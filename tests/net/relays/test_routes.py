@@ -8,6 +8,7 @@ from datetime import datetime
 
 import pytest
 import trio
+import trio.testing
 import trustme
 
 from p2pludo.net.relays import addresses, defaults, routes
@@ -166,3 +167,12 @@ async def test_a_proxy_that_is_misspelt_is_named_without_its_password(monkeypatc
     with pytest.raises(RelayTrouble, match="Write https_proxy like") as trouble:
         await relay_at(NO_RELAY).check()
     assert "secret" not in str(trouble.value)
+
+
+async def test_a_relay_that_is_slow_at_every_step_is_given_up_in_time(autojump_clock):
+    async def slowly(address, is_typed):
+        await trio.sleep(routes.CONNECT_SECONDS - 0.1)
+        return trio.testing.memory_stream_pair()[0]
+
+    with pytest.raises(RelayTrouble), trio.fail_after(15):
+        await Relay(addresses.parse(NO_RELAY), slowly).check()

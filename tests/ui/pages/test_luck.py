@@ -3,6 +3,7 @@ import pytest
 from p2pludo.bots.analysis import Account, Analysis, analyze
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.protocol.log import audit
+from p2pludo.protocol.log.state import State
 from p2pludo.ui.drawing.spans import width
 from p2pludo.ui.pages import luck
 from p2pludo.ui.words import language
@@ -38,6 +39,11 @@ def account(side, own=0, others=0, cost=0, at_stake=100, choices=20):
             {"choices": 4},
             "The dice favoured nobody, and there were too few choices to say who played better.",
         ),
+        (
+            {"cost": 30, "choices": 60},
+            {"choices": 12},
+            "The dice favoured nobody, and there were too few choices to say who played better.",
+        ),
     ],
 )
 def test_the_answer_names_the_lucky_and_the_better_player(ann, bob, sentence):
@@ -49,6 +55,12 @@ def test_luck_and_play_are_no_contrast_when_one_player_has_both():
     accounts = account(0, own=30), account(1, own=30, cost=20), account(2, cost=20)
     said = luck.answer(Analysis((), accounts, (), ()), Signers(3).state)
     assert said.endswith("had the most luck, and Ann played best.")
+
+
+def test_what_a_bot_played_in_someones_seat_is_not_their_play(monkeypatch):
+    monkeypatch.setattr(State, "replaced", ("Bob",))
+    analysis = Analysis((), (account(0, cost=30), account(2)), (), ())
+    assert "too few choices" in luck.answer(analysis, Signers(2).state)
 
 
 def test_an_account_unpacks_into_seven_names():

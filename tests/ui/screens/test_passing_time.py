@@ -1,7 +1,10 @@
 import pytest
 
+from p2pludo.net.address import Address
+from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol.events import HoldEnded, RematchOffered, RollHeld, Spoke, Started
-from p2pludo.rules import YARD, Move
+from p2pludo.rules import YARD, Move, Problem
+from p2pludo.ui.input import second_thoughts
 from p2pludo.ui.screens.full.animation import MoveAnimation
 from p2pludo.ui.screens.full.remarks import Remarks
 from tests.ui.games import lobby, played
@@ -35,6 +38,22 @@ def test_chat_fades_from_the_panel_and_news_ends_with_its_game(now):
     assert remarks.fresh() == ("Bob wants a rematch. Type rematch to play again.",)
     remarks.hear(Started(state.id, state.charter))
     assert remarks.all() == ("<Bob> old",)
+
+
+def test_an_offer_to_send_chat_ends_by_itself(now):
+    view = lobby().view()
+    offer = second_thoughts.about_mistake("good luck", view)
+    assert offer.applies(view)
+    now[0] = 21
+    assert not offer.applies(view)
+
+
+def test_a_relay_that_is_back_is_no_longer_called_lost():
+    remarks, relay = Remarks(), Address("relay.example", 4001)
+    for event in RelayLost(relay, Problem("It is down."), was_last=False), RelayBack(relay):
+        remarks.hear(event)
+    (said,) = remarks.all()
+    assert "down" not in said
 
 
 def test_news_ends_when_it_is_no_longer_true():

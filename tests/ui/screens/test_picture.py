@@ -186,3 +186,16 @@ def test_what_is_cached_does_not_outlast_the_language_or_the_characters():
     assert " rolls " not in german and not german.isascii()
     text.keep_to_ascii(True)
     assert "\n".join(seen(scene)).isascii()
+
+
+@pytest.mark.parametrize("words", [2, 20, 35])
+@pytest.mark.parametrize(("bots", "options"), [(1, {}), (5, {}), (1, {"board": "ludo"})])
+def test_a_notice_hides_neither_the_board_nor_the_choice(bots, options, words):
+    scene = choosing(played(bots, **options))
+    wide = scale_for(scene.view.state.game.board, 80, 24).width
+    usual, noticed = seen(scene), seen(replace(scene, error="oops " * words))
+    assert "\n".join(noticed).count("oops") == words and noticed[-1] == usual[-1]
+    for with_notice, without in zip(noticed, usual, strict=True):
+        assert with_notice[:wide].rstrip() == without[:wide].rstrip() or not without[:wide].strip()
+    moves = range(1, len(scene.view.choice.game.moves) + 1)
+    assert all("\n".join(noticed).count(f"[{n}]") == 2 for n in moves)

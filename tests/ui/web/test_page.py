@@ -156,6 +156,9 @@ def test_the_slider_the_chart_and_the_turning_points_lead_into_the_game(browse):
         browser.find_elements("css selector", "li button"), found, strict=True
     ):
         button.click()
+        assert position(browser) == int(button.text.splitlines()[-1]) == turning.roll.step
+        if turning.roll.move:
+            press(browser, Keys.RIGHT)
         assert browser.execute_script(LOOK + "return look()")["pieces"] == pieces_of(
             turning.roll.outcome()
         )

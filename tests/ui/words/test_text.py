@@ -30,3 +30,11 @@ def test_wrapping_and_padding_keep_to_their_room(text, room):
     assert all(spans.width(line) <= room for line in lines)
     assert "".join("".join(lines).split()) == "".join(spans.steady(text).split())
     assert spans.width(spans.padded(text, room)) == room
+
+
+@given(st.lists(st.text("ab李", min_size=1, max_size=9), max_size=30), st.integers(20, 80))
+def test_a_flowed_line_breaks_between_words_and_keeps_them_all(words, room):
+    flowed = spans.flowed(" ".join(words), room)
+    cells = spans.cells(flowed)
+    rows = ["".join(cells[start : start + room]) for start in range(0, len(cells), room)]
+    assert [word for row in rows for word in row.split()] == flowed.split() == words
