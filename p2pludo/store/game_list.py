@@ -41,9 +41,11 @@ def people_in(game: Bookmark) -> list[str]:
     """Who played at this keyboard. Before version 6 a bookmark named only the first of them."""
     if game.people or not game.seat:
         return game.people
-    from p2pludo.store import logfile
+    from p2pludo.store import journal, logfile
 
-    charter = logfile.charter_in(Path(game.log)) if disk.is_file(Path(game.log)) else None
+    log, charter = Path(game.log), None
+    with suppress(Problem):
+        charter = logfile.charter_in(log) if disk.is_file(log) else journal.charter_in(game.journal)
     return list(charter.terms.names(bytes.fromhex(game.key)) if charter else ()) or [game.seat]
 
 

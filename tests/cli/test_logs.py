@@ -13,6 +13,7 @@ from p2pludo.protocol.wire.claims import Pass
 from p2pludo.protocol.wire.crypto import fingerprint
 from p2pludo.rules import Rules
 from p2pludo.store.bookmarks import Bookmark
+from p2pludo.ui.pages import verdict
 from tests.tables import Signers, change, write_log
 
 
@@ -101,9 +102,17 @@ def test_logs_of_one_game_agree_or_one_is_a_prefix_or_they_fork(cli, game, log, 
     short.ledger.append(short.next_step(choose=lambda game: game.moves[0]))
     rival = write_log(tmp_path / "rival", short.ledger)
     assert " agree." in cli("verify", log, log)[1]
-    assert f"{prefix} is the first {length} steps of {log}." in cli("verify", log, prefix)[1]
+    assert (
+        f"{prefix} is the same as {log} up to position {length}," in cli("verify", log, prefix)[1]
+    )
     out = cli("verify", log, rival)[1]
-    assert f"fork at step {length + 1}" in out and f"which is cheating: {mover}." in out
+    assert f"fork at position {length + 1}" in out and f"which is cheating: {mover}." in out
+
+
+def test_a_fork_without_proof_clears_nobody(game):
+    states = game.ledger.entries[5].state, game.ledger.entries[6].state
+    found = audit.Comparison(common=4, forked=True, on_both_sides=(), cheats=())
+    assert "These logs cannot tell who is honest." in verdict.agreement(("a", "b"), states, found)
 
 
 @pytest.mark.parametrize("form", ["text", "json", "asciicast", "html", "summary"])

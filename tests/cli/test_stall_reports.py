@@ -132,7 +132,7 @@ def test_a_forged_win_of_version_1_is_called_unwitnessed(verify):
     forged.ledger.append(step)
     out = verify(forged.play())
     assert result_line(out) == "Result, unwitnessed: 1. Ann, 2. Bob."
-    assert "Step 21 rests on a leave that Bob signed at a point which is not in this log." in out
+    assert "Position 21 rests on a leave that Bob signed at a point outside this log." in out
 
 
 def test_the_result_says_who_did_not_seal_a_game_that_was_played_out(verify, short_games):

@@ -47,7 +47,7 @@ def test_a_pasted_line_gives_its_relays():
     [
         (WHOLE.replace("tulip", "toolip"), "'toolip' is misspelt. Did you mean tulip?"),
         (WHOLE.replace("zebra", "qqq"), "'qqq' is misspelt. Ask the host to spell it."),
-        ("lemmonn-robbot-gardn-appel-zeebra-wolv-tullip", "lemon? The word 'robbot' is misspelt"),
+        ("lemmonn-robbot-gardn-appel-zeebra-wolv-tullip", "The word 'lemmonn' is misspelt"),
         (CODE, "seven words, and these are 4"),
         (WHOLE.removeprefix("lemon-"), "seven words, and these are 6"),
         (f"{WHOLE}-wolf", "seven words, and these are 8"),

@@ -90,8 +90,9 @@ def test_resign_asks_first_and_so_does_kicking_oneself(person):
     ):
         ann.enter(line)
         ann.reads(question, name="Ann")
-        ann.type(refusal)
         ann.reads(CHOOSE)
+        ann.type(refusal)
+        ann.no_longer_reads(question, name="Ann")
     ann.commands("resign")
     ann.reads(question)
     ann.commands("yes")

@@ -71,7 +71,7 @@ def test_keys_answers_and_resizing(terminal):
     ann.until(lambda: "»" not in ann.text)
 
     ann.enter("rulse")
-    ann.see("Did you mean rules")
+    ann.see(r"mean(\s.*\n.*)? rules\?")
     ann.enter("rules")
     ann.see("A six rolls again")
     ann.enter("help")
@@ -186,8 +186,8 @@ def test_the_menu_saves_a_name_plays_and_resumes(terminal):
     assert first.wait() == 0
 
     second = terminal()
-    second.see("4  Resume")
-    second.enter("4")
+    second.see("0  Resume")
+    second.enter("0")
     second.see(r"\(R\) Zoë")
 
 

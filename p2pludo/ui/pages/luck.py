@@ -93,7 +93,7 @@ def answer(analysis: Analysis, state: State) -> str:
 
 def _is_own_play(account: Account, state: State) -> bool:
     """What a bot played in someone's seat says nothing of them."""
-    return not any(seat.name in state.replaced for seat in state.seats_of(account.side))
+    return not all(seat.name in state.replaced for seat in state.seats_of(account.side))
 
 
 def _leaders(scores: Mapping[int, float], margin: float, state: State) -> list[str]:

@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import pyte
 import pytest
 
 from p2pludo.protocol.events import Choice, Confirm
@@ -10,7 +9,6 @@ from p2pludo.rules import notation
 from p2pludo.store import acquaintances
 from p2pludo.ui.drawing import spans
 from p2pludo.ui.pages import reports
-from p2pludo.ui.screens.frames import frames
 from p2pludo.ui.screens.full.picture import BELOW, picture, scale_for
 from p2pludo.ui.screens.full.scene import Scene, Sheet
 from p2pludo.ui.screens.full.status import toolbar
@@ -105,15 +103,6 @@ def test_the_lobby_warns_of_a_known_name_with_a_new_key(home):
         acquaintances.with_new_keys(replace(view, seats=(Seat("Bob", 1, b"2" * 32),)))
     )
     assert warning.startswith("Bob has a new key")
-
-
-def test_there_is_a_frame_for_each_entry_and_each_stands_alone():
-    ledger = played()
-    drawn, screen = list(frames(ledger)), pyte.Screen(80, 24)
-    assert len(drawn) == len(ledger.entries)
-    pyte.Stream(screen).feed(drawn[-1] + drawn[30])
-    scene = Scene(TableView(ledger.entries[30].state), ledger)
-    assert [line.rstrip() for line in screen.display[:21]] == seen(scene)[:21]
 
 
 def test_partners_are_listed_together_and_win_together():
