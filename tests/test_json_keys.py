@@ -184,6 +184,7 @@ def expanded(text):
 @pytest.fixture
 def bookmark():
     saved = Bookmark("ab", "cd", "Ann", "log", 0, whereabouts=Whereabouts(), habits=Habits("en"))
+    saved.seat = "Ann"
     saved.save()
     return saved
 

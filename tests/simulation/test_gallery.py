@@ -97,5 +97,6 @@ def test_nobody_can_shorten_the_time_for_a_players_own_choice():
     a, b = world = table(2, timer=60)
     stop_at_choice(world, a)
     b.table.turns.hear_timer(b.state.head, 50)
+    b.table.update()
     world.run(5)
     assert b.table.view().countdown < 10 and a.table.view().countdown > 54

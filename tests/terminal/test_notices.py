@@ -67,11 +67,9 @@ def test_a_long_line_breaks_between_words(terminal, arguments):
 
 
 @pytest.mark.parametrize("ui", ["full", "plain"])
-@pytest.mark.parametrize(
-    "locale", [{"LC_ALL": "ja_JP.UTF-8"}, {"LC_ALL": "", "LANG": "ko_KR.UTF-8"}]
-)
+@pytest.mark.parametrize("locale", ["ja_JP.UTF-8", "ko_KR.UTF-8"])
 def test_in_east_asia_no_sign_has_an_uncertain_width(terminal, ui, locale):
-    ann = terminal(*DUEL, "--name", "さくら", "--ui", ui, **locale)
+    ann = terminal(*DUEL, "--name", "さくら", "--ui", ui, LC_ALL="", LC_CTYPE="", LANG=locale)
     ann.see("さくら, you rolled")
     shown = set(ann.raw.decode(errors="ignore"))
     assert not [sign for sign in shown if unicodedata.east_asian_width(sign) == "A"]
@@ -84,6 +82,7 @@ def test_a_huge_paste_that_comes_key_by_key_is_refused(terminal, ui):
     for _ in range(10):
         ann.type("x" * 900)
         ann.until(lambda: re.search("x{70}", ann.text))
-    if ui == "plain":
-        ann.enter("")
-    ann.see(r"That line is too long")
+    if ui == "full":
+        ann.see("That line is too long")
+    ann.enter("")
+    ann.until(lambda: "That line is too long" in ann.text and ann.prompt.endswith(">"))

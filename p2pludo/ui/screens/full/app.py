@@ -18,6 +18,7 @@ from prompt_toolkit.layout import (
     FloatContainer,
     HSplit,
     Layout,
+    ScrollOffsets,
     Window,
 )
 from prompt_toolkit.layout.processors import BeforeInput
@@ -119,7 +120,10 @@ class TerminalApp:
         )
         prompt = BufferControl(buffer, input_processors=[BeforeInput([(BOLD, "> ")])])
         below = Surface(lambda width, height: [toolbar(self._drawn, width)], Dimension.exact(1))
-        rows = HSplit([above, Window(prompt, height=1), below])
+        # The offset brings the prompt's sign back after a line that was wider than the window.
+        rows = HSplit(
+            [above, Window(prompt, height=1, scroll_offsets=ScrollOffsets(left=2)), below]
+        )
         menu = Float(CompletionsMenu(max_height=8), xcursor=True, bottom=BELOW)
         return Layout(FloatContainer(rows, [menu]), focused_element=prompt)
 
