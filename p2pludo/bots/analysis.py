@@ -5,8 +5,10 @@ faces that could have come; the cost of a choice is that worth against the move 
 millionths of a win, and stop counting once the game has a winner.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
+from itertools import groupby
 from typing import NamedTuple
 
 from p2pludo.bots.course import PlayedRoll, Progress, unwatched
@@ -46,9 +48,9 @@ class _Figures(NamedTuple):
 class Account(_Figures):
     """How the game went for one side."""
 
-    # What its choices would have cost if each had been the worst. It is no field of the tuple,
-    # which programs unpack into seven names.
-    at_stake = 0
+    # These are no fields of the tuple, which programs unpack into seven names.
+    at_stake = 0  # what its choices would have cost if each had been the worst
+    turns = 0  # of its busier colour; whoever is away has none
 
 
 class Analysis(NamedTuple):
@@ -103,6 +105,9 @@ def _account(
         dice=count_dice([roll for roll in course if roll.side == side]),
     )
     account.at_stake = sum(verdict.at_stake for verdict in own)
+    rollers = (verdict.highlight.roll.game.turn for verdict in verdicts)
+    turns = Counter(colour for colour, _rolls in groupby(rollers))
+    account.turns = max((turns[verdict.highlight.roll.game.turn] for verdict in own), default=0)
     return account
 
 

@@ -7,7 +7,8 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
-from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
 
 from p2pludo.protocol.views import View, choice_in
 from p2pludo.ui.input import offers, parser
@@ -17,11 +18,21 @@ from p2pludo.ui.words.text import harmless, printable
 
 NO_CHOICE = 0  # rolls count from 1
 
+_BURST = 50  # keys that wait at once; no hand is as quick
 
-def overflow_dropped() -> KeyBindings:
-    """Some terminals hand a paste over key by key, and each key would copy the whole line."""
-    keys, is_full = KeyBindings(), Condition(lambda: len(get_app().current_buffer.text) > LONGEST)
-    keys.add("<any>", filter=is_full)(lambda event: None)
+
+def quick_pasting() -> KeyBindings:
+    """Some terminals hand a paste over key by key. They are taken in bulk, up to the limit."""
+    keys = KeyBindings()
+
+    @keys.add("<any>", filter=Condition(lambda: len(get_app().key_processor.input_queue) > _BURST))
+    def paste(event: KeyPressEvent) -> None:
+        waiting, buffer = event.key_processor.input_queue, event.current_buffer
+        text = "" if isinstance(event.key_sequence[0].key, Keys) else event.data
+        while waiting and not isinstance(waiting[0].key, Keys):
+            text += waiting.popleft().data
+        buffer.insert_text(text[: max(LONGEST + 1 - len(buffer.text), 0)])
+
     return keys
 
 

@@ -22,7 +22,6 @@ _SURPRISING = 0.05
 _LUCKY = CERTAIN // 20  # a smaller lead in luck is not worth a word
 _BETTER = 0.05  # nor is a smaller lead in the share of the stakes that was kept
 _ENOUGH_CHOICES = 5  # to judge somebody's play
-_ENOUGH_SHARE = 1 / 3  # of the most choices that anyone had; one who was away for long has fewer
 
 
 def report(analysis: Analysis, state: State, ascii_only: bool, preface: str = "") -> list[str]:
@@ -54,8 +53,8 @@ def answer(analysis: Analysis, state: State) -> str:
     against whoever leads, since they have the most to lose.
     """
     accounts = analysis.accounts
-    enough = max(_ENOUGH_CHOICES, _ENOUGH_SHARE * max(account.choices for account in accounts))
-    judged = [a for a in accounts if a.choices >= enough and a.at_stake and _is_own_play(a, state)]
+    most_turns = max(account.turns for account in accounts)
+    judged = [account for account in accounts if _can_be_judged(account, most_turns, state)]
     lucky = _leaders({a.side: a.luck + a.luck_from_others for a in accounts}, _LUCKY, state)
     best = _leaders({a.side: -a.cost / a.at_stake for a in judged}, _BETTER, state)
     dice = _("The dice favoured nobody")
@@ -91,9 +90,12 @@ def answer(analysis: Analysis, state: State) -> str:
     )
 
 
-def _is_own_play(account: Account, state: State) -> bool:
-    """What a bot played in someone's seat says nothing of them."""
-    return not all(seat.name in state.replaced for seat in state.seats_of(account.side))
+def _can_be_judged(account: Account, most_turns: int, state: State) -> bool:
+    """Not one who was away for most of the game, nor what a bot played in someone's seat."""
+    was_there = 2 * account.turns >= most_turns
+    is_replaced = all(seat.name in state.replaced for seat in state.seats_of(account.side))
+    has_chosen = account.choices >= _ENOUGH_CHOICES and account.at_stake > 0
+    return has_chosen and was_there and not is_replaced
 
 
 def _leaders(scores: Mapping[int, float], margin: float, state: State) -> list[str]:

@@ -9,7 +9,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from p2pludo.protocol.timeouts import TICK
 from p2pludo.protocol.views import TableView
 from p2pludo.session.session import Session
-from p2pludo.ui.input.prompt import ChoiceStamp, Completions, overflow_dropped
+from p2pludo.ui.input.prompt import ChoiceStamp, Completions, quick_pasting
 from p2pludo.ui.pages import winning
 from p2pludo.ui.screens import bridge, clipboard
 from p2pludo.ui.screens.plain import Plain
@@ -32,7 +32,7 @@ class Repl(Plain):
             self._prompt,
             completer=Completions(self.view),
             complete_while_typing=False,
-            key_bindings=overflow_dropped(),
+            key_bindings=quick_pasting(),
             enable_suspend=True,
             refresh_interval=2 * TICK,
         )

@@ -1,9 +1,13 @@
+import re
+
 import pytest
 
 from p2pludo.bots.analysis import Account, Analysis, analyze
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.protocol.log import audit
 from p2pludo.protocol.log.state import State
+from p2pludo.rules import Rules
+from p2pludo.scripting.matches import Match
 from p2pludo.ui.drawing.spans import width
 from p2pludo.ui.pages import luck
 from p2pludo.ui.words import language
@@ -39,11 +43,6 @@ def account(side, own=0, others=0, cost=0, at_stake=100, choices=20):
             {"choices": 4},
             "The dice favoured nobody, and there were too few choices to say who played better.",
         ),
-        (
-            {"cost": 30, "choices": 60},
-            {"choices": 12},
-            "The dice favoured nobody, and there were too few choices to say who played better.",
-        ),
     ],
 )
 def test_the_answer_names_the_lucky_and_the_better_player(ann, bob, sentence):
@@ -55,6 +54,18 @@ def test_luck_and_play_are_no_contrast_when_one_player_has_both():
     accounts = account(0, own=30), account(1, own=30, cost=20), account(2, cost=20)
     said = luck.answer(Analysis((), accounts, (), ()), Signers(3).state)
     assert said.endswith("had the most luck, and Ann played best.")
+
+
+def test_whoever_was_away_for_most_of_the_game_has_not_played_best():
+    match = Match(Rules.preset("official"), ("easy", "hard", "easy"), seed=1)
+    course, state = match.course(0), Signers(3).state
+    end, bob = course[-1].outcome(), state.seating.seats[1].colour
+    praise = "Bob played best|^Bob had the most luck, and played best"
+    assert re.search(praise, luck.answer(analyze(course, end), state))
+    without_bob = [roll for roll in course if roll.side != bob or roll.step < len(course) // 3]
+    analysis = analyze(without_bob, end)
+    assert analysis.accounts[1].choices >= 5
+    assert not re.search(praise, luck.answer(analysis, state))
 
 
 def test_what_a_bot_played_in_someones_seat_is_not_their_play(monkeypatch):

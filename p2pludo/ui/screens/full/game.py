@@ -18,7 +18,7 @@ from p2pludo.rules import Move
 from p2pludo.session.session import Session
 from p2pludo.ui.input import offers, parser, typed
 from p2pludo.ui.input.parser import Nudge, Query
-from p2pludo.ui.input.prompt import ChoiceStamp, Completions, overflow_dropped
+from p2pludo.ui.input.prompt import ChoiceStamp, Completions, quick_pasting
 from p2pludo.ui.pages import reminders, reports, story
 from p2pludo.ui.screens import clipboard, output
 from p2pludo.ui.screens.full import guide
@@ -38,7 +38,6 @@ _GLANCE = 2.0  # seconds
 _READING_SPEED = 15  # characters in a second
 
 _DOUBLE_CLICK = 0.5  # seconds; the next choice can be on the screen sooner than that
-_LONGEST_COMPLETED = 100  # characters; a longer line is chat, or a paste
 
 
 class FullScreen(Screen):
@@ -54,9 +53,9 @@ class FullScreen(Screen):
         self._played_by_click = -math.inf  # when that last happened
         self._is_closed = False
         self._animation: MoveAnimation | None = None
-        self._buffer: Buffer = Buffer(
+        self._buffer = Buffer(
             completer=Completions(self.view),
-            complete_while_typing=Condition(lambda: len(self._buffer.text) < _LONGEST_COMPLETED),
+            complete_while_typing=True,
             multiline=False,
             read_only=not self.takes_input,
             accept_handler=self._accept,
@@ -268,7 +267,7 @@ class FullScreen(Screen):
         self._error = self._note = None
 
     def _keys(self) -> KeyBindings:
-        keys, buffer = overflow_dropped(), self._buffer
+        keys, buffer = quick_pasting(), self._buffer
         choosing = Condition(
             lambda: bool(self._moves()) and (not buffer.text or buffer.text.isdecimal())
         )
