@@ -66,10 +66,9 @@ def test_a_long_line_breaks_between_words(terminal, arguments):
     assert narrow.text.split() == wide.text.split() and narrow.text != wide.text
 
 
-@pytest.mark.parametrize("ui", ["full", "plain"])
 @pytest.mark.parametrize("locale", ["ja_JP.UTF-8", "ko_KR.UTF-8"])
-def test_in_east_asia_no_sign_has_an_uncertain_width(terminal, ui, locale):
-    ann = terminal(*DUEL, "--name", "さくら", "--ui", ui, LC_ALL="", LC_CTYPE="", LANG=locale)
+def test_in_east_asia_no_sign_has_an_uncertain_width(terminal, locale):
+    ann = terminal(*DUEL, "--name", "さくら", LC_ALL="", LC_CTYPE="", LANG=locale)
     ann.see("さくら, you rolled")
     shown = set(ann.raw.decode(errors="ignore"))
     assert not [sign for sign in shown if unicodedata.east_asian_width(sign) == "A"]

@@ -62,7 +62,7 @@ def test_whoever_was_away_for_most_of_the_game_has_not_played_best():
     end, bob = course[-1].outcome(), state.seating.seats[1].colour
     praise = "Bob played best|^Bob had the most luck, and played best"
     assert re.search(praise, luck.answer(analyze(course, end), state))
-    without_bob = [roll for roll in course if roll.side != bob or roll.step < len(course) // 3]
+    without_bob = [roll for roll in course if roll.side != bob or roll.step < len(course) * 0.4]
     analysis = analyze(without_bob, end)
     assert analysis.accounts[1].choices >= 5
     assert not re.search(praise, luck.answer(analysis, state))
