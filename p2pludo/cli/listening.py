@@ -39,7 +39,8 @@ def network(
     if whereabouts.is_lost:
         cautions.append(
             Problem(
-                "The way to this table was lost. Ask a player, then resume with --code and --at."
+                "The way to this table is not saved. "
+                "Ask a player, then resume with --code and --at."
             )
         )
     if saved and saved.code and saved.code != whereabouts.code:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from p2pludo.cli.failures import complain
 from p2pludo.cli.options import Usage
-from p2pludo.scripting.own_bots import SUFFIX, BotFile
+from p2pludo.scripting.own_bots import SUFFIX, BotFile, stopped_while_loading
 
 
 def named_by(word: str) -> BotFile | None:
@@ -18,5 +19,9 @@ def named_by(word: str) -> BotFile | None:
     # After a comma, as in `--bots hard,~/bot.py`, the shell leaves the tilde as it is.
     path = Path.home() / word[2:] if word.startswith("~/") else Path(word)
     bot = BotFile(path.absolute(), word)
-    bot.load()
+    try:
+        bot.load()
+    except KeyboardInterrupt as interrupt:
+        complain(stopped_while_loading(word, interrupt))
+        raise
     return bot

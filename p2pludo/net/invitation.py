@@ -43,3 +43,4 @@ class Listening(Event):
     invitations: tuple[Invitation, ...] = ()  # the likeliest first
     words: WordInvitation | None = None  # if this peer knows the table's door
     relays: tuple[RelayAddress, ...] = ()  # that a guest must name; none if all are built in
+    beside_words: tuple[Invitation, ...] = ()  # the few that are worth telling too

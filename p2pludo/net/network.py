@@ -75,7 +75,10 @@ class Network:
         if not (self.relaying and door):
             return Listening(bound[0], code, direct)
         named = to_be_named(tuple(relay.address for relay in self.relaying.relays))
-        return Listening(bound[0], code, direct, WordInvitation(door, code), named)
+        # A second line leaves a guest to wonder which one is meant, so it needs a reason.
+        is_down = all(relay.has_failed for relay in self.relaying.relays)
+        beside = direct[:1] if is_down or self.forwarded else ()
+        return Listening(bound[0], code, direct, WordInvitation(door, code), named, beside)
 
     def news(self, is_inviting: bool = True) -> list[Event]:
         """What the person has not been told: cautions, and an invitation that is new.

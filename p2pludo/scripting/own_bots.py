@@ -136,6 +136,10 @@ def _load(path: Path, name: str) -> _Loaded:
     return _Loaded(choose, enclosure)
 
 
+def stopped_while_loading(name: str, interrupt: KeyboardInterrupt) -> Problem:
+    return Problem("{place}: the bot was still loading.", place=_place_of_error(interrupt, name, 1))
+
+
 def _definition(choose: Chooser) -> tuple[str, int]:
     """The file and the line at which a function, or the class of a callable object, begins."""
     function = inspect.unwrap(choose.func if isinstance(choose, partial) else choose)

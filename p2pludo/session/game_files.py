@@ -69,13 +69,14 @@ class GameFiles:
         if self.saved and not self.saved.is_finished and self._node.ledger:
             self.saved.keep_in_place(self._node.ledger)
 
-    def note_leaving(self, whereabouts: Whereabouts | None) -> None:
+    def note_leaving(self, whereabouts: Whereabouts | None, may_return: bool) -> None:
+        """One who `may_return`, as after a window was closed, keeps the way for a rematch."""
         if not self._node.awaits_signatures:
             self._forget_unsigned()
         if self.saved and (table := self._node.table):
             self.saved.bookmark.home = table.ledger.state.homecomers
             self.remember(whereabouts)
-            if self.saved.is_finished or not table.signer.is_member:
+            if not table.signer.is_member or (self.saved.is_finished and not may_return):
                 self.saved.retire()
         if whereabouts:
             with suppress(Problem):

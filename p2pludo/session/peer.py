@@ -13,7 +13,7 @@ import trio
 from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Command, Quit, Skip
+from p2pludo.protocol.commands import Command, Quit, Ready, Rematch, Skip
 from p2pludo.protocol.effects import Begin, Drop, Effect, Reserve, Send, Stop
 from p2pludo.protocol.events import Event, LobbyView, Over
 from p2pludo.protocol.node import REFUSALS, Node
@@ -126,6 +126,10 @@ class Peer(Session):
         )
 
     def command(self, command: Command) -> None:
+        if isinstance(command, Ready | Rematch) and self._is_cut_off():
+            refusal = Problem("You have left that table. To play again, host or join a new one.")
+            self._announce(events.Failed(refusal))
+            return
         self.node.command(trio.current_time(), command)
         self._run_effects()
 
@@ -149,10 +153,12 @@ class Peer(Session):
                     self.network.mesh.start(nursery, self)
                     nursery.start_soon(self._keep_links, self.network)
                     nursery.start_soon(self._keep_addresses, self.network)
+                is_interrupted = True
                 try:
                     yield
+                    is_interrupted = False
                 finally:
-                    await self._leave()
+                    await self._leave(is_interrupted)
                 nursery.cancel_scope.cancel()
         finally:
             if self.saved:
@@ -310,6 +316,11 @@ class Peer(Session):
                 self._gone = True  # it may have no journal now, or the seat may be another's
                 raise
 
+    def _is_cut_off(self) -> bool:
+        """Whether this is a game with others, opened again after the way to them was forgotten."""
+        ledger = self.node.ledger
+        return not self.network and ledger is not None and len(ledger.state.charter.keys) > 1
+
     async def _keep_links(self, network: "Network") -> None:
         async with trio.open_nursery() as calls:
             while not self._gone:
@@ -330,7 +341,7 @@ class Peer(Session):
             for event in network.news(is_inviting=isinstance(self.node.view(), LobbyView)):
                 self._announce(event)
 
-    async def _leave(self) -> None:
+    async def _leave(self, is_interrupted: bool) -> None:
         if self._gone or self.node.room is None:
             return
         self._leaving = True
@@ -338,10 +349,11 @@ class Peer(Session):
         with trio.move_on_after(LINGER):
             while self.node.is_needed():
                 await trio.sleep(0.01)
+        may_return = is_interrupted and bool(self.network and self.network.mesh.connections)
         self.command(Quit())
         self._put_files_back()
         self._gone = True
-        self.files.note_leaving(self._whereabouts())
+        self.files.note_leaving(self._whereabouts(), may_return)
         if self.network:
             await self.network.mesh.leave()
 

@@ -16,7 +16,7 @@ VERSION = 6
 """Each version added fields at the end of these classes. An older file gets their defaults."""
 
 REMATCH_WITHIN = 12 * 3600
-"""The seconds in which a player who crashed at the end of a game may still want its table."""
+"""The seconds in which a player who was cut off at the end of a game may still want its table."""
 
 LOG_NAME = re.compile(r"\d{4}-\d\d-\d\d-(?P<game>[0-9a-f]{8})-(?P<key>[0-9a-f]{6})(-\d+)?\.ludo")
 
@@ -159,7 +159,7 @@ def known_doors(table_door: str | None, key: str) -> dict[str, str]:
 
 
 def forget_old_tables(games: Iterable[Bookmark]) -> None:
-    """A peer forgets the way to a table when it leaves for good. This is for those that crashed."""
+    """A peer forgets the way to a table when it leaves for good. This is for the others."""
     for bookmark in games:
         way = bookmark.whereabouts
         is_old = time.time() - _last_played(bookmark) > REMATCH_WITHIN

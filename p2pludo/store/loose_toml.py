@@ -16,6 +16,12 @@ _CURLY_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
 _QUOTES = "\"'" + _CURLY_QUOTES
 _QUOTED = re.compile(rf"[{_QUOTES}](.*?)[{_QUOTES}]\s*(#.*)?")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
+_NO_STRUCTURE = re.compile(  # strings of each kind, and comments
+    r'"""(?:[^\\]|\\.)*?(?:"{3,5}|\Z)|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?"
+    rf"|[{_CURLY_QUOTES}][^{_CURLY_QUOTES}\n]*[{_CURLY_QUOTES}]|#[^\n]*",
+    re.DOTALL,
+)
 
 
 def loads(text: str) -> dict[str, Any]:
@@ -57,7 +63,8 @@ def line_of(text: str, key: str, first: int = 1) -> int:
 def too_deep(text: str) -> int:
     """The first line that goes past `DEEPEST`; 0 if none does."""
     depth = 0
-    for number, line in enumerate(_without_comments(text), 1):
+    structure = _NO_STRUCTURE.sub(lambda found: "\n" * found[0].count("\n"), text)
+    for number, line in enumerate(structure.split("\n"), 1):
         steps = (1 if sign in "[{" else -1 for sign in re.findall(r"[][{}]", line))
         depths = list(accumulate(steps, initial=depth))
         dots = (part.count(".") for part in re.split(r"[][{}=,]", line))

@@ -231,3 +231,9 @@ def test_a_bot_that_loops_for_ever_is_named_with_its_position(write_bot, jobs):
         stuck.kill()
     assert line.startswith("p2pludo: bot.py, line 3: the bot has not chosen after")
     assert len(notation.read(line.partition("The position: ")[2]).moves) > 1
+
+
+def test_ctrl_c_names_the_line_of_a_bot_that_is_still_loading(write_bot):
+    write_bot("x = 1\nraise KeyboardInterrupt\n")
+    done = run(*SIMULATE, "bot.py,easy")
+    assert done.returncode == 130 and "bot.py, line 2: the bot was still loading" in done.stderr

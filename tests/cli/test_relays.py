@@ -96,6 +96,9 @@ def test_the_line_carries_the_relays_that_are_not_built_in(prepared, flags, tail
     heading, line, *rest = invite.lines(network.invitation())
     assert line == f"  p2pludo join {words}{tail}" and len(words.split("-")) == 7
     assert ("over the phone" in heading) == (not tail) and not rest
+    for relay in network.relaying.relays:
+        relay.has_failed = True
+    assert invite.lines(network.invitation())[3].startswith("  p2pludo join 127.0.0.1:")
 
 
 def test_a_player_who_joins_again_keeps_the_doors_of_that_table(prepared):

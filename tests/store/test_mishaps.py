@@ -300,3 +300,28 @@ def test_a_backup_from_earlier_in_the_game_catches_up(interrupted, spawn, home, 
     ann.expect("roll", lambda roll: roll["number"] > 6)
     ann.kill()
     finish(spawn("resume", *FAST, home=tmp_path / "backup"), bob)
+
+
+@pytest.mark.parametrize("way_out", ["signal", "quit"])
+def test_a_closed_window_keeps_the_rematch_and_quitting_gives_it_up(spawn, tmp_path, way_out):
+    if way_out == "signal" and sys.platform == "win32":
+        pytest.skip("there SIGTERM cannot be caught")
+    flags = "--code", "otter", "--pace", 0, *LOCAL
+    ann = spawn("host", "--name", "Ann", "--seats", 2, "--rules", "casual", *flags)
+    address, bobs = ann.expect("listening")["address"], tmp_path / "bob"
+    bob = spawn("join", address, "--name", "Bob", *flags, home=bobs)
+    for peer in ann, bob:
+        peer.expect("lobby", lambda lobby: len(lobby["players"]) == 2)
+    for peer in ann, bob:
+        peer.type("auto\nready")
+    ann.expect("over")
+    bob.expect("over")
+    bob.popen.terminate() if way_out == "signal" else bob.type("quit")
+    bob.wait()
+    bob = spawn("resume", "last", home=bobs)
+    bob.expect("over")
+    bob.type("rematch")
+    if way_out == "quit":
+        assert "You have left that table" in bob.expect("error")["message"]
+    else:
+        ann.expect("rematch", player="Bob")

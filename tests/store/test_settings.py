@@ -201,9 +201,11 @@ def test_a_file_with_a_mistake_is_not_written_to(write):
         ("rules = " + "{a = " * 600, "line 1: A setting is nested"),
         ("a." * 20_000 + "b = 1", "line 1: A setting is nested"),
         ("[" + "a." * 20_000 + "b]", "line 1: A setting is nested"),
+        ('relays = ["#", ' + "[" * 600, "line 1: A setting is nested"),
+        ("'#'." + "a." * 20_000 + "b = 1", "line 1: A setting is nested"),
         ("#" * (settings.MAX_BYTES + 1), "at most 1 MiB"),
     ],
-    ids=["lists", "lines", "tables", "key", "heading", "size"],
+    ids=["lists", "lines", "tables", "key", "heading", "hash", "hash in a key", "size"],
 )
 def test_a_file_past_a_limit_is_refused(write, text, message):
     write(text)

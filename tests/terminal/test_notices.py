@@ -34,6 +34,10 @@ def test_once_a_roll_is_due_enter_rolls(person):
     bob.commands("auto")
     ann.reads("{name}, press Enter to roll.", name="Ann")
     assert ann.sentence(OFFER) not in ann.text
+    ann.enter("good luck")
+    ann.reads("That is no command. To send it as chat, type yes.")
+    ann.commands("yes")
+    bob.see("<Ann> good luck")
 
 
 def test_whoever_was_kicked_is_not_told_that_they_choose_again(terminal, spawn, tmp_path):

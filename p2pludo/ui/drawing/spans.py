@@ -19,6 +19,10 @@ _STEADY = {
     **{0x1F1E6 + n: ord("A") + n for n in range(26)},
 }
 
+# A word, or a path. That goes on past a few spaces, to a word with a slash or a file's ending.
+_PATH = r"[^ ]*[/\\][^ ]*(?:(?: [^ ]+){0,2}? [^ ]*(?:[/\\]|\.\w)[^ ]*)*"
+_UNBROKEN = re.compile(rf"(?:{_PATH}|[^ ]+) ?| ")
+
 
 def ink(colour: int) -> str:
     """The style of lines and letters in a player's colour."""
@@ -105,12 +109,12 @@ def wrapped(text: str, room: int) -> list[str]:
 def flowed(text: str, room: int) -> str:
     """Padded so that a terminal of this width breaks the line between words, by itself.
 
-    It stays one line, so a command in it can still be copied, and pasted into a shell.
+    It stays one line, and no path is padded, so a command or a path in it can still be copied.
     """
     if width(text) <= room:
         return text
     parts, column = [], 0
-    for word in re.findall(r"[^ ]+ ?| ", text):
+    for word in _UNBROKEN.findall(text):
         if width(word) <= room < column + width(word):
             parts.append(" " * (room - column))
             column = 0

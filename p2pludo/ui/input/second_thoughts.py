@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from p2pludo.protocol import commands
 from p2pludo.protocol.commands import Command
-from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.protocol.wire.charter import find_seat
 from p2pludo.ui.input import parser
 from p2pludo.ui.words.language import _
@@ -22,7 +22,8 @@ class SecondThought(NamedTuple):
 
     def applies(self, view: View | None) -> bool:
         """Whether it would still be asked: a player who has come home has nothing to give up."""
-        has_cause = self.enter_means_yes or about_command(self.command, view) is not None
+        is_chat = isinstance(self.command, commands.Say)
+        has_cause = is_chat or about_command(self.command, view) is not None
         return has_cause and time.monotonic() < self.until
 
 
@@ -44,6 +45,10 @@ def about_mistake(line: str, view: View | None) -> SecondThought | None:
     )
     if is_alone or not parser.could_be_chat(line):
         return None
+    chat, until = commands.Say(line.strip()), time.monotonic() + _OFFER_LASTS
+    if (choice := choice_in(view)) and not choice.game.moves:  # Enter rolls
+        return SecondThought(
+            _("That is no command. To send it as chat, type yes."), chat, until=until
+        )
     question = _("That is no command. To send it as chat, press Enter.")
-    until = time.monotonic() + _OFFER_LASTS
-    return SecondThought(question, commands.Say(line.strip()), enter_means_yes=True, until=until)
+    return SecondThought(question, chat, enter_means_yes=True, until=until)

@@ -10,14 +10,14 @@ from p2pludo.ui.words.language import _
 
 def lines(listening: Listening) -> list[str]:
     """There are none for a guest who has no address to offer."""
-    groups: dict[Reach, list[str]] = {}
-    for address, reach in listening.invitations:
-        groups.setdefault(reach, []).append(f"  {join_line(address, listening.code)}")
-    if not groups:
+    if not listening.invitations:
         return []
+    groups: dict[Reach, list[str]] = {}
+    for address, reach in listening.beside_words if listening.words else listening.invitations:
+        groups.setdefault(reach, []).append(f"  {join_line(address, listening.code)}")
     found = [[_heading(reach), *group] for reach, group in groups.items()]
-    if listening.words:  # a second line would leave a guest to wonder which one is meant
-        found = [[_words_heading(listening), f"  {best_line(listening)}"]]
+    if listening.words:
+        found.insert(0, [_words_heading(listening), f"  {best_line(listening)}"])
     if listening.code and not codes.for_any_shell(listening.code):
         found.append([_("Guests are asked for the code: {code}", code=listening.code)])
     return [line for part in (*found, _advice(listening)) for line in part]

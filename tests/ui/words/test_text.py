@@ -38,3 +38,11 @@ def test_a_flowed_line_breaks_between_words_and_keeps_them_all(words, room):
     cells = spans.cells(flowed)
     rows = ["".join(cells[start : start + room]) for start in range(0, len(cells), room)]
     assert [word for row in rows for word in row.split()] == flowed.split() == words
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/Users/ann/Library/Application Support/p2pludo/a.ludo", r"C:\Users\Ann M Lee\a b.ludo"],
+)
+def test_a_flowed_line_leaves_a_path_as_it_is(path):
+    assert all(path in spans.flowed(f"The log is in {path} now.", room) for room in range(20, 80))
