@@ -341,7 +341,7 @@ class Peer(Session):
             for event in network.news(is_inviting=isinstance(self.node.view(), LobbyView)):
                 self._announce(event)
 
-    async def _leave(self, is_interrupted: bool) -> None:
+    async def _leave(self, is_interrupted: bool = False) -> None:
         if self._gone or self.node.room is None:
             return
         self._leaving = True

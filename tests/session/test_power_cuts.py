@@ -172,7 +172,7 @@ async def test_a_game_without_links_saves_its_habits_as_it_opens_and_as_it_is_le
     with closing(ann.saved):
         assert saved_habits() == bookmarks.Habits("de", pace=9)
         ann.command(Pace(2))
-        ann.files.note_leaving(None)
+        ann.files.note_leaving(None, may_return=False)
         assert saved_habits() == bookmarks.Habits("de", pace=2)
 
 
