@@ -320,8 +320,9 @@ def test_a_closed_window_keeps_the_rematch_and_quitting_gives_it_up(spawn, tmp_p
     bob.wait()
     bob = spawn("resume", "last", home=bobs)
     bob.expect("over")
-    bob.type("rematch")
     if way_out == "quit":
+        bob.type("rematch")
         assert "You have left that table" in bob.expect("error")["message"]
     else:
-        ann.expect("rematch", player="Bob")
+        ann.type("rematch")
+        bob.expect("rematch", player="Ann")
