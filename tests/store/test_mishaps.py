@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from p2pludo.protocol.events import Over
 from p2pludo.protocol.wire.messages import Floor
 from p2pludo.store import bookmarks, game_list, journal, keys, logfile, savedgame
 from tests.net.wires import seen, until
-from tests.processes import FAST, LOCAL, finish, run
+from tests.processes import DEADLINE, FAST, LOCAL, finish, run
 from tests.simulation.shortcuts import shortcuts
 from tests.tables import Signers
 
@@ -303,7 +304,7 @@ def test_a_backup_from_earlier_in_the_game_catches_up(interrupted, spawn, home, 
 
 
 @pytest.mark.parametrize("way_out", ["signal", "quit"])
-def test_a_closed_window_keeps_the_rematch_and_quitting_gives_it_up(spawn, tmp_path, way_out):
+def test_at_the_end_a_closed_window_keeps_the_way_back_and_quit_does_not(spawn, tmp_path, way_out):
     if way_out == "signal" and sys.platform == "win32":
         pytest.skip("there SIGTERM cannot be caught")
     flags = "--code", "otter", "--pace", 0, *LOCAL
@@ -324,5 +325,9 @@ def test_a_closed_window_keeps_the_rematch_and_quitting_gives_it_up(spawn, tmp_p
         bob.type("rematch")
         assert "You have left that table" in bob.expect("error")["message"]
     else:
-        ann.type("rematch")
-        bob.expect("rematch", player="Ann")
+        for _ in range(2 * DEADLINE):  # what is said before the link is made goes unheard
+            bob.type("say back again")
+            if ann.all("chat"):
+                break
+            time.sleep(0.5)
+        assert ann.all("chat")
