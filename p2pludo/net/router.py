@@ -83,12 +83,12 @@ class Router(NamedTuple):
         except Refused:
             raise
         except TimeoutError:
-            raise too_slow() from None
+            raise _too_slow() from None
         except _FAILED:
             raise Problem("Your router gives no usable answer to UPnP.") from None
 
 
-def too_slow() -> Problem:
+def _too_slow() -> Problem:
     return Problem("Your router takes too long to answer UPnP.")
 
 
@@ -110,7 +110,7 @@ def search(own_host: str) -> Iterator[Router]:
         except _FAILED as error:
             was_slow |= isinstance(error, TimeoutError)
     if was_slow:
-        raise too_slow()
+        raise _too_slow()
 
 
 def _locations(own_host: str) -> Iterator[str]:

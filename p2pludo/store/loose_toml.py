@@ -56,7 +56,7 @@ def line_of(text: str, key: str, first: int = 1) -> int:
     as_heading = rf"^\s*\[+([^=.]*\.)?{name}[.\]]"
     in_braces = rf"[{{,]{name}="
     setting = re.compile(f"{in_front}|{as_heading}|{in_braces}", re.IGNORECASE)
-    lines = enumerate(_without_comments(_INVISIBLE.sub("", text)), 1)
+    lines = enumerate(re.sub("#.*", "", _INVISIBLE.sub("", text)).split("\n"), 1)
     return next((number for number, line in lines if number >= first and setting.search(line)), 0)
 
 
@@ -72,10 +72,6 @@ def too_deep(text: str) -> int:
             return number
         depth = depths[-1]
     return 0
-
-
-def _without_comments(text: str) -> list[str]:
-    return [line.partition("#")[0] for line in text.split("\n")]
 
 
 def _mended(text: str) -> str:

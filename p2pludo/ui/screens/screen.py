@@ -177,16 +177,14 @@ class Screen(ABC):
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Confirm | Over):  # a yes must never answer the wrong question
             self.stop_asking()
-        if isinstance(event, Choice) and not event.game.moves and self._offers_enter():
+        is_roll_due = isinstance(event, Choice) and not event.game.moves
+        if is_roll_due and self._asked and self._asked.enter_means_yes:
             self.stop_asking()  # from now on Enter rolls
         is_for_own_bot = isinstance(event, Choice) and not self.takes_input
         if not is_for_own_bot:
             self.show(event)
         if isinstance(event, Over) and not self.takes_input:
             self._done.set()
-
-    def _offers_enter(self) -> bool:
-        return self._asked is not None and self._asked.enter_means_yes
 
     def _look_up(self, query: Query, now: Snapshot) -> list[str]:
         if now.view is None:
