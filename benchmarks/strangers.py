@@ -20,12 +20,12 @@ from benchmarks.measuring import processes
 from benchmarks.report import Figure, under
 from benchmarks.usage import Usage, usage
 from p2pludo.net.address import Address
-from p2pludo.net.link import BROKEN, Link
+from p2pludo.net.link.link import BROKEN, Link
+from p2pludo.problem import Problem
 from p2pludo.protocol.node import MAX_SPECTATORS
 from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.crypto import NO_HASH
 from p2pludo.protocol.wire.messages import Message, Status, Tip
-from p2pludo.rules import Problem
 from tests.net import strangers
 from tests.processes import DEADLINE, FAST, LOCAL
 

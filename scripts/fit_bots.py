@@ -20,12 +20,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from p2pludo import bots
-from p2pludo.bots.course import Chooser, play_out
 from p2pludo.bots.danger import Hunters
 from p2pludo.bots.evaluation import POWER, Evaluator, family_of
 from p2pludo.bots.features import features, further_features
-from p2pludo.bots.habits import normal
+from p2pludo.bots.levels import normal
 from p2pludo.rules import Board, Game, Move, Rules
+from p2pludo.rules.course import Chooser, play_out
 from p2pludo.rules.options import BASIC_OPTIONS, OPTIONS, PRESETS, values_of
 from p2pludo.rules.sides import table_sizes
 

@@ -10,12 +10,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from p2pludo.analysis.luck import analyze
 from p2pludo.bots import LEVELS, choose
-from p2pludo.bots.analysis import analyze
-from p2pludo.bots.course import PlayedRoll
 from p2pludo.bots.evaluation import CERTAIN, chances
 from p2pludo.cli.simulate import interval
 from p2pludo.rules import Rules
+from p2pludo.rules.course import PlayedRoll
 from p2pludo.scripting.matches import Match
 
 STRIDE = 7  # one position in so many rolls is checked

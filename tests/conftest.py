@@ -5,7 +5,7 @@ import trio.testing
 import trustme
 from hypothesis import settings
 
-from p2pludo.ui.words import language, text
+from p2pludo.ui.text import characters, language
 from tests import fence  # noqa: F401
 from tests.net.wires import Wires
 from tests.processes import Process
@@ -31,8 +31,8 @@ def english_in_unicode():
     """Both belong to the whole process, so no test may leave them changed."""
     yield
     language.speak("en")
-    text.keep_to_ascii(False)
-    text.keep_to_plain_signs(False)
+    characters.keep_to_ascii(False)
+    characters.keep_to_plain_signs(False)
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import Rules
 from p2pludo.rules.board import usual_colours
-from p2pludo.store.logfile import LogWriter
+from p2pludo.store.games.logfile import LogWriter
 
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")
 

@@ -6,15 +6,17 @@ from pathlib import Path
 import pytest
 
 from p2pludo.cli.main import main
+from p2pludo.net.access import TableAccess
 from p2pludo.net.address import Address
-from p2pludo.net.invitation import Listening
+from p2pludo.net.invitation.listening import Listening
+from p2pludo.net.invitation.word_invitation import WordInvitation
 from p2pludo.net.relays.news import RelayBack, RelayLost
-from p2pludo.net.word_invitation import WordInvitation
+from p2pludo.problem import Problem
 from p2pludo.protocol import events
 from p2pludo.protocol.wire.charter import Seat, Settings
-from p2pludo.rules import Game, Move, Problem, Rules
-from p2pludo.store.bookmarks import Bookmark, Habits, Whereabouts
-from p2pludo.ui.words.json_records import record_of
+from p2pludo.rules import Game, Move, Rules
+from p2pludo.store.games.bookmarks import Bookmark, ScreenSettings
+from p2pludo.ui.json.events import record_of
 from tests.tables import Signers
 
 LOG = Path(__file__).parent / "samples" / "casual-pair.ludo"
@@ -183,7 +185,9 @@ def expanded(text):
 
 @pytest.fixture
 def bookmark():
-    saved = Bookmark("ab", "cd", "Ann", "log", 0, whereabouts=Whereabouts(), habits=Habits("en"))
+    saved = Bookmark(
+        "ab", "cd", "Ann", "log", 0, access=TableAccess(), screen_settings=ScreenSettings("en")
+    )
     saved.seat = "Ann"
     saved.save()
     return saved

@@ -1,9 +1,8 @@
 """Bots: each sees only the position, and makes the same choice on every machine."""
 
-from p2pludo.bots.habits import easy, normal
-from p2pludo.bots.lookahead import hard
-from p2pludo.rules import Game, Move, Problem
-from p2pludo.rules.problem import GameWords
+from p2pludo.bots.levels import easy, hard, normal
+from p2pludo.problem import GameWords, Problem
+from p2pludo.rules import Game, Move
 
 _PLAYERS = {"easy": easy, "normal": normal, "hard": hard}
 

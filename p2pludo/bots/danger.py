@@ -74,7 +74,7 @@ def threats(game: Game, progress: int) -> Iterator[Move]:
         for source in theirs or ():
             if there is not None and in_reach & bits(rival, (source,)):
                 move = Move(source, there)
-                if not game.outlook(rival).is_barred(move):
+                if not game.view_of(rival).is_barred(move):
                     yield move
 
 

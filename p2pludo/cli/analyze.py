@@ -4,15 +4,15 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from p2pludo.bots.analysis import Analysis, Highlight
+from p2pludo.analysis.luck import Analysis, Highlight
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.cli.log_work import analysed, checked
 from p2pludo.cli.progress import progress_bar
 from p2pludo.protocol.log.state import State
-from p2pludo.ui.pages import luck
+from p2pludo.ui.reports import luck
 from p2pludo.ui.screens import output
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.text import draws_in_ascii
+from p2pludo.ui.text.characters import draws_in_ascii
+from p2pludo.ui.text.language import _
 
 
 def run(args: Namespace) -> int:

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from p2pludo import __version__, languages
 from p2pludo.cli import loose_words
-from p2pludo.ui.words.language import _, pgettext
-from p2pludo.ui.words.text import printable, printable_lines
+from p2pludo.ui.text.characters import printable, printable_lines
+from p2pludo.ui.text.language import _, pgettext
 
 Parser = argparse.ArgumentParser
 

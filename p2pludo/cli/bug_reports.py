@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from p2pludo import __version__
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 from p2pludo.store import disk
 
 

@@ -6,11 +6,11 @@ Each function raises `EOFError` if the person leaves.
 from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 from p2pludo.ui.input import parser, stdin
 from p2pludo.ui.input.typed import cleaned
 from p2pludo.ui.screens import output
-from p2pludo.ui.words.language import _, explain
+from p2pludo.ui.text.language import _, explain
 
 T = TypeVar("T")
 

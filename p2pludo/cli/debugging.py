@@ -10,7 +10,7 @@ from pathlib import Path
 
 from p2pludo import __version__
 from p2pludo.cli.options import Usage
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 from p2pludo.store import debug_log
 
 _log = logging.getLogger(__name__)

@@ -11,13 +11,12 @@ from p2pludo.cli.streams import is_terminal
 from p2pludo.cli.verify import summary
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.store import exports
-from p2pludo.store.logfile import Reading
-from p2pludo.store.wrong_files import EXPORT_TITLE
-from p2pludo.ui.pages import story, verdict
-from p2pludo.ui.pages.step_list import course
+from p2pludo.store.games.logfile import EXPORT_TITLE, Reading
+from p2pludo.ui.reports import story, verdict
 from p2pludo.ui.screens import output
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.text import printable_lines
+from p2pludo.ui.text.characters import printable_lines
+from p2pludo.ui.text.language import _
+from p2pludo.ui.text.wording import numbered_steps
 
 VERSION = 1
 """The version of the JSON export."""
@@ -46,7 +45,9 @@ def run(args: Namespace) -> int:
 
 
 def _text(ledger: Ledger, bar: Bar) -> str:
-    return printable_lines([EXPORT_TITLE, *verdict.proved(ledger), "", *course(ledger.entries)])
+    return printable_lines(
+        [EXPORT_TITLE, *verdict.proved(ledger), "", *numbered_steps(ledger.entries)]
+    )
 
 
 def _summary(ledger: Ledger, bar: Bar) -> str:
@@ -60,7 +61,7 @@ def _html(ledger: Ledger, bar: Bar) -> str:
 
 
 def _json(ledger: Ledger, bar: Bar) -> str:
-    from p2pludo.ui.words.json_records import record_of, seat_record, settings_record
+    from p2pludo.ui.json.events import record_of, seat_record, settings_record
 
     charter = ledger.state.charter
     steps = [

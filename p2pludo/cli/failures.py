@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from p2pludo.cli import bug_reports
 from p2pludo.cli.options import Usage
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 from p2pludo.store import disk
 from p2pludo.store.disk import BadPath
 from p2pludo.store.settings import BadSettings
 from p2pludo.ui.screens import output
-from p2pludo.ui.words.language import explain
+from p2pludo.ui.text.language import explain
 
 E = TypeVar("E", bound=BaseException)
 

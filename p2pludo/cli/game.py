@@ -7,15 +7,16 @@ from p2pludo.bots import read_level
 from p2pludo.cli import debugging, loading, names, relays, resuming, sitting, terminal
 from p2pludo.cli.options import Usage, as_usage, given_code, rules_of, usual_bots
 from p2pludo.cli.sitting import Sitting
-from p2pludo.net import codes, word_invitation
+from p2pludo.net.access import TableAccess
+from p2pludo.net.invitation import codes, word_invitation
+from p2pludo.problem import Problem
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.room.context import OWN_BOT
 from p2pludo.protocol.wire.charter import MAX_TIMER, Settings, read_timer
 from p2pludo.protocol.wire.claims import Plan
-from p2pludo.rules import Problem, sides
+from p2pludo.rules import sides
 from p2pludo.store import keys
-from p2pludo.store.bookmarks import Whereabouts
-from p2pludo.ui.words import terms
+from p2pludo.ui.text import terms
 
 
 def run(args: Namespace) -> int:
@@ -68,14 +69,14 @@ def _host(args: Namespace, held: ExitStack) -> Sitting:
     if args.open and args.code is not None:
         raise Usage("A table is either --open or has a --code.")
     code = None if args.open else given_code(args) or codes.make_code()
-    whereabouts = Whereabouts(code, relays=relays.chosen(args))
-    relays.check_code(whereabouts.relays, code)
-    if whereabouts.relays:
-        whereabouts.table_door = word_invitation.make_door()
+    access = TableAccess(code, relays=relays.chosen(args))
+    relays.check_code(access.relays, code)
+    if access.relays:
+        access.table_door = word_invitation.make_door()
     people = names.claim(held, names.typed(args), code)
     identity = keys.identity_of(people[0])
     plan = _plan(args, identity.key, people, MAX_TIMER, args.seats or 0)
-    return Sitting(identity, people, plan, whereabouts)
+    return Sitting(identity, people, plan, access)
 
 
 def _plan(args: Namespace, key: bytes, people: tuple[str, ...], timer: int, size: int) -> Plan:

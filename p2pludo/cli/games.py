@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from p2pludo.cli.failures import complain
-from p2pludo.store import game_list
-from p2pludo.store.bookmarks import Bookmark
+from p2pludo.store.games import game_list
+from p2pludo.store.games.bookmarks import Bookmark
 from p2pludo.ui.screens import output
-from p2pludo.ui.words.language import _, ngettext
-from p2pludo.ui.words.text import listed
+from p2pludo.ui.text.characters import listed
+from p2pludo.ui.text.language import _, ngettext
 
 
 def run(args: Namespace) -> int:

@@ -6,27 +6,26 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 
 from p2pludo.cli.options import as_usage
-from p2pludo.net import sockets
-from p2pludo.net.address import DEFAULT_PORT, Address
-from p2pludo.net.address_book import AddressBook
+from p2pludo.net.access import TableAccess
+from p2pludo.net.address import DEFAULT_PORT, Address, parse_relay
+from p2pludo.net.direct import sockets
+from p2pludo.net.direct.address_book import AddressBook
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.network import Network
-from p2pludo.net.relays import addresses
 from p2pludo.net.relays.relaying import Relaying
 from p2pludo.net.relays.transit import Relay
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire.crypto import Identity
-from p2pludo.rules import Problem
-from p2pludo.store.bookmarks import Whereabouts
 
 
 def network(
     args: Namespace,
     identity: Identity,
-    whereabouts: Whereabouts,
+    access: TableAccess,
     typed: Iterable[Address],
-    saved: Whereabouts | None = None,
+    saved: TableAccess | None = None,
 ) -> Network:
-    bind, usual, cautions = args.bind or whereabouts.bind, whereabouts.port or DEFAULT_PORT, []
+    bind, usual, cautions = args.bind or access.bind, access.port or DEFAULT_PORT, []
     try:
         listeners = sockets.listen(bind, args.port, usual)
     except Problem:
@@ -36,24 +35,24 @@ def network(
             Problem("This machine no longer has the address {host}, so it listens anew.", host=bind)
         )
         bind, listeners = None, sockets.listen(None, args.port, usual)
-    if whereabouts.is_lost:
+    if access.is_lost:
         cautions.append(
             Problem(
                 "The way to this table is not saved. "
                 "Ask a player, then resume with --code and --at."
             )
         )
-    if saved and saved.code and saved.code != whereabouts.code:
+    if saved and saved.code and saved.code != access.code:
         cautions.append(
             Problem("This game was saved with another code. That one is kept until yours works.")
         )
-    mesh = Mesh(identity, whereabouts.code, listeners, sockets.connect)
+    mesh = Mesh(identity, access.code, listeners, sockets.connect)
     port = mesh.bound[0].port
-    address_book = AddressBook(identity.key, whereabouts.addresses, typed)
-    relays = [Relay(addresses.parse(text)) for text in whereabouts.relays]
-    relaying = Relaying(mesh, relays, whereabouts.table_door) if relays else None
-    advertised, upnp = args.advertise or whereabouts.advertised, args.upnp or whereabouts.upnp
-    kept = replace(whereabouts, bind=bind, port=port, advertised=advertised, upnp=upnp)
+    address_book = AddressBook(identity.key, access.addresses, typed)
+    relays = [Relay(parse_relay(text)) for text in access.relays]
+    relaying = Relaying(mesh, relays, access.table_door) if relays else None
+    advertised, upnp = args.advertise or access.advertised, args.upnp or access.upnp
+    kept = replace(access, bind=bind, port=port, advertised=advertised, upnp=upnp)
     opened = Network(mesh, address_book, kept, relaying, saved)
     opened.is_host, opened.cautions = args.command == "host", cautions
     with as_usage():
@@ -71,15 +70,15 @@ async def publish(args: Namespace, opened: Network, held: AsyncExitStack) -> Non
     def caution(problem: Problem) -> None:
         opened.cautions.append(problem)
 
-    if opened.whereabouts().upnp:
-        from p2pludo.net import upnp
+    if opened.access().upnp:
+        from p2pludo.net.direct import upnp
 
         try:
             await held.enter_async_context(upnp.borrowed_port(bound[0], note, caution))
         except Problem as problem:
             caution(problem)
     if opened.is_host and args.announce:
-        from p2pludo.net import mdns
+        from p2pludo.net.direct import mdns
 
         try:
             await held.enter_async_context(mdns.announcing(bound, is_open=code is None))

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from p2pludo.bots.analysis import Analysis, analyze
-from p2pludo.bots.course import Progress
+from p2pludo.analysis.luck import Analysis, analyze
 from p2pludo.cli.progress import Bar
+from p2pludo.progress import Progress
 from p2pludo.protocol.log import audit
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.scripting.logs import Log, read_log
-from p2pludo.ui.words.language import _
+from p2pludo.ui.text.language import _
 
 
 def checked(file: str | Path, bar: Bar) -> Log:

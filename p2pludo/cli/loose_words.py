@@ -29,7 +29,7 @@ def _code_apart(word: str) -> list[str]:
 def _begins_an_invitation(words: list[str]) -> bool:
     if not words or (len(words) < 7 and "-" not in words[0]):  # most lines need no further import
         return False
-    from p2pludo.net import codes, word_invitation
+    from p2pludo.net.invitation import codes, word_invitation
 
     is_listed = codes.listed_word(words[0].partition("-")[0].strip(",")) is not None
     return is_listed and word_invitation.resembles(" ".join(words))
@@ -37,7 +37,7 @@ def _begins_an_invitation(words: list[str]) -> bool:
 
 def _with_code_in_one(words: list[str]) -> list[str]:
     """The words after `--code` all belong to it, unless the table's address may be among them."""
-    from p2pludo.net import codes
+    from p2pludo.net.invitation import codes
 
     start = words.index("--code") + 1
     code = _up_to_a_flag(words[start:])

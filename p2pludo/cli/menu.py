@@ -8,15 +8,16 @@ from functools import partial
 from p2pludo.cli import arguments, games, names, relays
 from p2pludo.cli.choosing import MenuItem, answer, pick, pick_value
 from p2pludo.cli.setup_menu import SetupMenu
-from p2pludo.net import join_line, word_invitation
-from p2pludo.net.word_invitation import Misspelt
+from p2pludo.net.invitation import join_line, word_invitation
+from p2pludo.net.invitation.word_invitation import Misspelt
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire.charter import Settings
-from p2pludo.rules import Problem
-from p2pludo.store import game_list, settings
-from p2pludo.store.bookmarks import Bookmark
+from p2pludo.store import settings
+from p2pludo.store.games import game_list
+from p2pludo.store.games.bookmarks import Bookmark
 from p2pludo.ui.screens import output
-from p2pludo.ui.words import relay_notice, rulebook
-from p2pludo.ui.words.language import _, explain, ngettext
+from p2pludo.ui.text import invite, rulebook
+from p2pludo.ui.text.language import _, explain, ngettext
 
 _Entry = Callable[[], list[str] | None]  # gives a command line, or None to come back to the menu
 _PAST_GAMES = 9
@@ -94,7 +95,7 @@ def _host(table: SetupMenu) -> list[str]:
     ]
     if last is None:
         with suppress(Problem):  # a mistake in the relays matters only to whoever chooses them
-            output.write(["", *relay_notice.lines(relays.usual())])
+            output.write(["", *invite.relay_notice(relays.usual())])
     output.write(["", _("On this network, or over the internet?")])
     if (internet := pick_value(ways, bool(last))) != last:
         try:

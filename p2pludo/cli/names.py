@@ -5,14 +5,14 @@ from argparse import Namespace
 from contextlib import ExitStack
 
 from p2pludo.cli.options import Usage, as_usage
-from p2pludo.net.codes import password
+from p2pludo.net.invitation.codes import password
+from p2pludo.problem import Problem
 from p2pludo.protocol.lobby.plans import numbered
 from p2pludo.protocol.wire.charter import MAX_NAME
-from p2pludo.rules import Problem
 from p2pludo.rules.board import MAX_SEATS
 from p2pludo.store import settings
 from p2pludo.store.locks import try_lock
-from p2pludo.ui.words.text import harmless
+from p2pludo.ui.text.characters import harmless
 
 
 def typed(args: Namespace) -> tuple[str, ...]:

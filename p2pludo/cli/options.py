@@ -5,7 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from p2pludo.rules import Problem, Rules, sides
+from p2pludo.problem import Problem
+from p2pludo.rules import Rules, sides
 
 PACE = 1.2
 USUAL_TABLE = 4

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from p2pludo.bots.course import Progress
 from p2pludo.cli.streams import is_terminal
-from p2pludo.ui.words.text import printable
+from p2pludo.progress import Progress
+from p2pludo.ui.text.characters import printable
 
 BAR = 30  # characters
 PATIENCE = 0.5

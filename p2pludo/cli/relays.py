@@ -5,10 +5,9 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
 from p2pludo.cli.options import Usage, as_usage
-from p2pludo.net.relays import addresses
-from p2pludo.net.relays.addresses import RelayAddress
+from p2pludo.net.address import RelayAddress, parse_relay
 from p2pludo.net.relays.defaults import DEFAULT_RELAYS
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 from p2pludo.store import settings
 
 
@@ -45,7 +44,7 @@ def check_code(relays: Sequence[str], code: str | None) -> None:
 def _read(texts: Iterable[str]) -> list[RelayAddress]:
     """Each text may list several, with commas between them."""
     with as_usage():
-        relays = list(map(addresses.parse, filter(str.strip, ",".join(texts).split(","))))
+        relays = list(map(parse_relay, filter(str.strip, ",".join(texts).split(","))))
     if not relays:
         raise Usage("No relay is named. Write one like relay.example.org:4001.")
     return list(dict.fromkeys(relays))

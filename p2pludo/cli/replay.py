@@ -9,16 +9,16 @@ from p2pludo.cli.log_work import checked
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.progress import progress_bar
 from p2pludo.protocol.events import Event, Over, Started
-from p2pludo.store.finding import find_log
-from p2pludo.ui.pages import reports
-from p2pludo.ui.pages.step_list import course
+from p2pludo.store.games.game_list import find_log
+from p2pludo.ui.json.events import record_of
+from p2pludo.ui.reports import overview
 from p2pludo.ui.screens import jsonlines, output
 from p2pludo.ui.screens.playback import Playback
-from p2pludo.ui.words import rulebook, spoken
-from p2pludo.ui.words.field_numbers import FieldNumbers
-from p2pludo.ui.words.json_records import record_of
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.listener import READER, counting_colour
+from p2pludo.ui.text import rulebook, spoken
+from p2pludo.ui.text.field_numbers import FieldNumbers
+from p2pludo.ui.text.language import _
+from p2pludo.ui.text.listener import READER, counting_colour
+from p2pludo.ui.text.wording import numbered_steps
 
 
 def run(args: Namespace) -> int:
@@ -55,12 +55,12 @@ def _events(playback: Playback) -> Iterator[Event]:
 
 def _text(playback: Playback, in_words: bool) -> Iterator[str]:
     """The position at the playback's step, each step from there with its number, and the end."""
-    ledger, position = playback.ledger, spoken.position if in_words else reports.position
+    ledger, position = playback.ledger, spoken.position if in_words else overview.position
     numbers = FieldNumbers(counting_colour(playback.view) if in_words else None)
     listener = READER._replace(moves=numbers)
     yield _("Rules: {title}", title=rulebook.title(playback.view.settings.rules))
     yield from ("", *position(playback.view), "")
-    yield from course(ledger.entries[playback.step :], listener)
+    yield from numbered_steps(ledger.entries[playback.step :], listener)
     playback.go_to(playback.last)
     yield from ("", *position(playback.view), "")
-    yield from reports.result(ledger, None) if ledger.finished else [_("The game is unfinished.")]
+    yield from overview.result(ledger, None) if ledger.finished else [_("The game is unfinished.")]

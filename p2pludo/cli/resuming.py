@@ -9,14 +9,16 @@ from pathlib import Path
 from p2pludo.cli import names, relays, screen_habits
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.sitting import Resumption, Sitting
+from p2pludo.net.access import TableAccess
 from p2pludo.net.address import Address
 from p2pludo.net.relays import doors
+from p2pludo.problem import Problem
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.rules import Problem
-from p2pludo.store import disk, game_list, journal, keys, logfile, savedgame
-from p2pludo.store.bookmarks import Bookmark, Whereabouts
-from p2pludo.store.finding import find_log
+from p2pludo.store import disk, keys
+from p2pludo.store.games import game_list, journal, logfile, saved_game
+from p2pludo.store.games.bookmarks import Bookmark
+from p2pludo.store.games.game_list import find_log
 
 _LATE_START = 600
 """The seconds in which a player who crashed just as a game began is likely to come back for it."""
@@ -38,28 +40,28 @@ def prepare(args: Namespace, held: ExitStack) -> Sitting:
     else:
         given, candidates = None, sorted((b for b in saved if b.resumable), key=_never_began)
     bookmark = _reserved(held, [b for b in candidates if _goes_by(b, args.name)])
-    if bookmark.habits:
-        screen_habits.take_up(args, bookmark.habits)
+    if bookmark.screen_settings:
+        screen_habits.take_up(args, bookmark.screen_settings)
 
-    name, whereabouts = bookmark.name or "", bookmark.whereabouts
+    name, access = bookmark.name or "", bookmark.access
     identity = keys.identity_of(name)
     if identity.key.hex() != bookmark.key:
         raise Problem(
             "That game was played with another key for {name}. Put that one back.", name=name
         )
     charter = given.charter if given else _charter_of(bookmark)
-    if bookmark.ranking and whereabouts and whereabouts.is_lost and not (args.code or typed):
-        whereabouts = None  # the game is over, and there is no table to go back to
-    if whereabouts:
-        whereabouts = _with_flags(whereabouts, args, charter, typed)
-        names.hold(held, name, whereabouts.code)
-    resumption = Resumption(charter, given, typed, bookmark.whereabouts)
-    return Sitting(identity, (name,), resumption, whereabouts)
+    if bookmark.ranking and access and access.is_lost and not (args.code or typed):
+        access = None  # the game is over, and there is no table to go back to
+    if access:
+        access = _with_flags(access, args, charter, typed)
+        names.hold(held, name, access.code)
+    resumption = Resumption(charter, given, typed, bookmark.access)
+    return Sitting(identity, (name,), resumption, access)
 
 
 def _with_flags(
-    saved: Whereabouts, args: Namespace, charter: SignedCharter, typed: tuple[Address, ...]
-) -> Whereabouts:
+    saved: TableAccess, args: Namespace, charter: SignedCharter, typed: tuple[Address, ...]
+) -> TableAccess:
     """A game that began on one network can go on through relays, if all ask for them."""
     code = saved.code
     if args.code:
@@ -89,7 +91,7 @@ def _reserved(held: ExitStack, candidates: list[Bookmark]) -> Bookmark:
     if not candidates:
         raise Problem("There is no unfinished game of yours to resume. See: p2pludo games")
     for bookmark in candidates:
-        if savedgame.lock_for_resume(held, bookmark):
+        if saved_game.lock_for_resume(held, bookmark):
             return bookmark
     raise Problem("Another p2pludo on this machine is playing that seat.")
 
@@ -113,9 +115,9 @@ def _seats_in(ledger: Ledger, path: Path, listed: list[Bookmark]) -> list[Bookma
         return own
     if saved:
         return sorted(saved, key=lambda bookmark: not bookmark.resumable)
-    whereabouts = Whereabouts() if len(players) > 1 else None
+    access = TableAccess() if len(players) > 1 else None
     found = [
-        Bookmark(game, identity.key.hex(), name, "", 0, whereabouts=whereabouts)
+        Bookmark(game, identity.key.hex(), name, "", 0, access=access)
         for name, identity in keys.all_identities().items()
         if identity.key in players
     ]

@@ -5,7 +5,7 @@ from argparse import Namespace
 from p2pludo.cli.options import rules_of
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.ui.screens import output
-from p2pludo.ui.words import rule_list, rulebook
+from p2pludo.ui.text import rule_list, rulebook
 
 
 def run(args: Namespace) -> int:

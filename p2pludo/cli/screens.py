@@ -11,7 +11,7 @@ from p2pludo.cli.options import PACE
 from p2pludo.session.session import Session
 from p2pludo.ui.screens import output
 from p2pludo.ui.screens.screen import Screen
-from p2pludo.ui.words.language import _
+from p2pludo.ui.text.language import _
 
 ScreenFactory = Callable[[Session], Screen]
 Main = Callable[[ScreenFactory], Awaitable[None]]

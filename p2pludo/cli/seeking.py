@@ -8,25 +8,28 @@ from typing import TypeVar
 import trio
 
 from p2pludo.cli.failures import first_of
-from p2pludo.net import codes, dialling, handshake, join_line
 from p2pludo.net.address import Address
-from p2pludo.net.handshake import WrongCode
-from p2pludo.net.permission import may_be_denied
-from p2pludo.rules import Problem
+from p2pludo.net.direct import dialling
+from p2pludo.net.direct.sockets import may_be_denied
+from p2pludo.net.invitation import codes, join_line
+from p2pludo.net.link import handshake
+from p2pludo.net.link.handshake import WrongCode
+from p2pludo.problem import Problem
 from p2pludo.store import keys
 from p2pludo.ui.input import parser, stdin
 from p2pludo.ui.input.typed import cleaned
 from p2pludo.ui.screens import jsonlines, output
-from p2pludo.ui.words.language import _, explain
-from p2pludo.ui.words.text import printable
+from p2pludo.ui.text.characters import printable
+from p2pludo.ui.text.language import _, explain
 
 Code = TypeVar("Code", bound=str | None)
 
 
 def table_nearby(args: Namespace) -> Address | None:
     """List the tables that are announced on this network. None if the person picks none."""
-    from p2pludo.net import mdns
-    from p2pludo.ui.words import nearby
+    from p2pludo.net.direct import mdns
+    from p2pludo.ui.json import events
+    from p2pludo.ui.text import invite
 
     tables = mdns.search(args.bind)
     if not tables:
@@ -36,16 +39,16 @@ def table_nearby(args: Namespace) -> Address | None:
         )
         raise may_be_denied(silence)
     if args.ui == "json":
-        jsonlines.write(nearby.record(tables))
+        jsonlines.write(events.nearby_record(tables))
     else:
-        output.write(nearby.lines(tables))
+        output.write(invite.nearby_lines(tables))
     if args.autoplay:
         raise Problem("With --autoplay nobody can pick a table. Give its address.")
     while (answer := _ask(_("The table's number: "))) is not None:
         if parser.command_word(answer.strip()) == "quit":
             break
         try:
-            return nearby.pick(tables, answer).address
+            return invite.pick_nearby(tables, answer).address
         except Problem as problem:
             output.write_aside(explain(problem))
     return None

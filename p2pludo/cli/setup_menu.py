@@ -7,13 +7,14 @@ from p2pludo import languages
 from p2pludo.cli import names
 from p2pludo.cli.choosing import MenuItem, answer, pick, pick_value
 from p2pludo.cli.options import PACE, usual_bots
-from p2pludo.rules import Problem, Rules, sides
+from p2pludo.problem import Problem
+from p2pludo.rules import Rules, sides
 from p2pludo.rules.options import PRESETS
 from p2pludo.store import settings, setup
 from p2pludo.ui.screens import output
-from p2pludo.ui.words import language, rule_list, rulebook, terms
-from p2pludo.ui.words.language import _, explain, ngettext
-from p2pludo.ui.words.text import listed
+from p2pludo.ui.text import language, rule_list, rulebook, terms
+from p2pludo.ui.text.characters import listed
+from p2pludo.ui.text.language import _, explain, ngettext
 
 
 class SetupMenu:

@@ -12,15 +12,16 @@ from p2pludo.cli import own_bots
 from p2pludo.cli.failures import complain
 from p2pludo.cli.options import as_usage, rules_of
 from p2pludo.cli.progress import Bar, progress_bar
-from p2pludo.rules import Game, Problem, Rules
+from p2pludo.problem import Problem
+from p2pludo.rules import Game, Rules
 from p2pludo.rules.options import OPTIONS, spell
 from p2pludo.scripting import workers
 from p2pludo.scripting.matches import KNOWN_LEVELS, tournament
 from p2pludo.scripting.own_bots import BotFile
 from p2pludo.ui.drawing.spans import padded
 from p2pludo.ui.screens import output
-from p2pludo.ui.words import rulebook
-from p2pludo.ui.words.language import _
+from p2pludo.ui.text import rulebook
+from p2pludo.ui.text.language import _
 
 
 class Standing(NamedTuple):

@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from p2pludo.bots.analysis import Analysis
+from p2pludo.analysis.luck import Analysis
 from p2pludo.cli import latecomers, loading, screen_habits, screens, terminal
+from p2pludo.net.access import TableAccess
 from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
 from p2pludo.protocol.commands import Ready
@@ -20,25 +21,25 @@ from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.session import own_bot
 from p2pludo.session.peer import Peer
-from p2pludo.store import disk, exports, logfile, places
-from p2pludo.store.bookmarks import Whereabouts
+from p2pludo.store import disk, exports, places
 from p2pludo.store.disk import BadPath
+from p2pludo.store.games import logfile
 from p2pludo.ui.screens import output
-from p2pludo.ui.words.language import _
+from p2pludo.ui.text.language import _
 
 
 class Resumption(NamedTuple):
     charter: SignedCharter
     log: Ledger | None  # the one that was named, which may be a friend's
     at: tuple[Address, ...]
-    saved: Whereabouts | None  # as they were before any flag changed them
+    saved: TableAccess | None  # as they were before any flag changed them
 
 
 class Sitting(NamedTuple):
     identity: Identity
     names: tuple[str, ...]
     start: Plan | Address | Door | Resumption  # a table to open, to join, or to go on with
-    whereabouts: Whereabouts | None = None  # None at one keyboard
+    access: TableAccess | None = None  # None at one keyboard
     numbered: bool = False
     spectator_name: str | None = None
     ready: bool = False  # the person has said so already, while they were watching
@@ -66,7 +67,7 @@ def check_log(args: Namespace) -> None:
 def run(args: Namespace, sitting: Sitting) -> Address | Door | None:
     """If a spectator has left in order to take a seat, this gives the way back to the table."""
     ways: list[Address | Door] = []
-    with latecomers.advised(sitting.start, sitting.whereabouts):
+    with latecomers.advised(sitting.start, sitting.access):
         screens.run(args, partial(_sit, args, sitting, ways.append))
     return next(iter(ways), None)
 
@@ -119,15 +120,15 @@ def _peer(args: Namespace, sitting: Sitting) -> Peer:
         spectator_name=sitting.spectator_name,
     )
     network = None
-    if sitting.whereabouts:
+    if sitting.access:
         with loading.uncollected():  # it is slow to import, and not needed at one keyboard
             from p2pludo.cli import listening
 
         start = sitting.start
         typed, saved = (start.at, start.saved) if isinstance(start, Resumption) else ((), None)
-        network = listening.network(args, sitting.identity, sitting.whereabouts, typed, saved)
+        network = listening.network(args, sitting.identity, sitting.access, typed, saved)
     peer = Peer(sitting.identity, preferences, network, Path(args.log) if args.log else None)
-    peer.files.habits = screen_habits.of(args)
+    peer.files.screen_settings = screen_habits.of(args)
     return peer
 
 
@@ -151,7 +152,7 @@ async def _reach_table(peer: Peer, sitting: Sitting) -> None:
 def _way_back(peer: Peer, sitting: Sitting) -> Address | Door:
     """Where a spectator calls to take a seat: a linked player, as the first one may have left."""
     assert peer.network and isinstance(sitting.start, Address | Door)
-    known = peer.network.whereabouts().addresses
+    known = peer.network.access().addresses
     linked = [text for key in peer.network.mesh.connections for text in known.get(key.hex(), ())]
     is_direct = isinstance(sitting.start, Address) and linked
     return Address.parse(linked[0]) if is_direct else sitting.start

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from p2pludo import languages
 from p2pludo.store import places
-from p2pludo.ui.words import language, text
+from p2pludo.ui.text import characters, language
 
 
 def set_up(args: Namespace, saved_language: str | None = None, saved_ascii: bool = False) -> None:
@@ -19,8 +19,8 @@ def set_up(args: Namespace, saved_language: str | None = None, saved_ascii: bool
     wanted = flags.get("lang") or saved_language or language.of_locale()
     language.speak("en" if is_for_scripts(args) else wanted)
     ascii_only = flags.get("ascii") or saved_ascii or _lacks_unicode()
-    text.keep_to_ascii(ascii_only)
-    text.keep_to_plain_signs(_may_widen_signs())
+    characters.keep_to_ascii(ascii_only)
+    characters.keep_to_plain_signs(_may_widen_signs())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="ascii" if ascii_only else None, errors="replace")
@@ -39,7 +39,7 @@ def set_up_early(words: Sequence[str]) -> None:
         glance.parse_known_args(words, flags)
     set_up(flags)
     if os.path.isfile(places.settings_file()):  # noqa: PTH113, since Path's would raise
-        from p2pludo.rules import Problem
+        from p2pludo.problem import Problem
         from p2pludo.store import settings
 
         with suppress(Problem):  # the command reads the file again, and reports the mistake
@@ -60,8 +60,8 @@ def _may_widen_signs() -> bool:
     if sys.platform == "win32":
         return locale.getencoding() in ("cp932", "cp936", "cp949", "cp950")
     # Python itself sets LC_CTYPE to C.UTF-8, where the locale is not installed.
-    characters = os.environ.get("LC_CTYPE", "").removeprefix("C.UTF-8")
-    chosen = os.environ.get("LC_ALL") or characters or os.environ.get("LANG", "")
+    ctype = os.environ.get("LC_CTYPE", "").removeprefix("C.UTF-8")
+    chosen = os.environ.get("LC_ALL") or ctype or os.environ.get("LANG", "")
     return re.match(r"(ja|ko|zh)(_|\.|$)", chosen) is not None
 
 

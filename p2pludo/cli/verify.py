@@ -8,17 +8,17 @@ from p2pludo.cli.failures import complain, ignoring_closed_pipe
 from p2pludo.cli.log_work import checking
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.progress import progress_bar
+from p2pludo.problem import Problem
 from p2pludo.protocol.log import audit, stalls
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.crypto import Hash
-from p2pludo.rules import Problem
-from p2pludo.store import logfile
 from p2pludo.store.disk import BadPath
-from p2pludo.store.finding import find_log
-from p2pludo.store.logfile import Reading
-from p2pludo.ui.pages import stall_report, verdict
+from p2pludo.store.games import logfile
+from p2pludo.store.games.game_list import find_log
+from p2pludo.store.games.logfile import Reading
+from p2pludo.ui.reports import stall_report, verdict
 from p2pludo.ui.screens import output
-from p2pludo.ui.words.language import _
+from p2pludo.ui.text.language import _
 
 
 def run(args: Namespace) -> int:

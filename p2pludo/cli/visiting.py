@@ -7,14 +7,15 @@ from dataclasses import replace
 from p2pludo.cli import names, relays, seeking, sitting, terminal
 from p2pludo.cli.options import as_usage, given_code
 from p2pludo.cli.sitting import Sitting
-from p2pludo.net import join_line
+from p2pludo.net.access import TableAccess
 from p2pludo.net.address import Address
-from p2pludo.net.handshake import WrongCode
+from p2pludo.net.invitation import join_line
+from p2pludo.net.link.handshake import WrongCode
 from p2pludo.net.relays.doors import Door
-from p2pludo.store import bookmarks, keys
-from p2pludo.store.bookmarks import Whereabouts
+from p2pludo.store import keys
+from p2pludo.store.games import bookmarks
 from p2pludo.ui.screens import output
-from p2pludo.ui.words.language import explain
+from p2pludo.ui.text.language import explain
 
 
 def run(args: Namespace) -> None:
@@ -23,15 +24,15 @@ def run(args: Namespace) -> None:
             return
         args.address = str(nearby)
     names.typed(args)  # a mistake in them is better found before the code is asked for
-    way, whereabouts = _table_at(args)
-    is_given = whereabouts.code is not None
-    code = whereabouts.code or (
+    way, access = _table_at(args)
+    is_given = access.code is not None
+    code = access.code or (
         seeking.code_at(way, args) if isinstance(way, Address) else seeking.ask_code(args)
     )
-    relays.check_code(whereabouts.relays, code)
+    relays.check_code(access.relays, code)
 
     def visit(reading: str | None) -> None:
-        _visit(args, way, replace(whereabouts, code=reading))
+        _visit(args, way, replace(access, code=reading))
 
     while True:
         try:
@@ -45,35 +46,33 @@ def run(args: Namespace) -> None:
         code = seeking.ask_code(args)
 
 
-def _table_at(args: Namespace) -> tuple[Address | Door, Whereabouts]:
+def _table_at(args: Namespace) -> tuple[Address | Door, TableAccess]:
     with as_usage():
         table, pasted, named = join_line.read(" ".join([args.address, *args.more_words]))
     code, is_direct = given_code(args, pasted), isinstance(table, Address)
-    whereabouts = Whereabouts(code, relays=relays.chosen(args, named, needed=not is_direct))
+    access = TableAccess(code, relays=relays.chosen(args, named, needed=not is_direct))
     if isinstance(table, Address):
-        return table, whereabouts
-    return Door.of_table(table.door), replace(whereabouts, table_door=table.door)
+        return table, access
+    return Door.of_table(table.door), replace(access, table_door=table.door)
 
 
-def _visit(args: Namespace, way: Address | Door, whereabouts: Whereabouts) -> None:
+def _visit(args: Namespace, way: Address | Door, access: TableAccess) -> None:
     with ExitStack() as held:
         if args.command == "join":
-            sitting.run(args, _guest(args, held, way, whereabouts))
-        elif way_back := sitting.run(args, _spectator(args, way, whereabouts)):
-            seated = _guest(args, held, way_back, whereabouts)
+            sitting.run(args, _guest(args, held, way, access))
+        elif way_back := sitting.run(args, _spectator(args, way, access)):
+            seated = _guest(args, held, way_back, access)
             sitting.run(args, seated._replace(numbered=True, ready=True))
 
 
-def _guest(
-    args: Namespace, held: ExitStack, way: Address | Door, whereabouts: Whereabouts
-) -> Sitting:
+def _guest(args: Namespace, held: ExitStack, way: Address | Door, access: TableAccess) -> Sitting:
     typed = names.typed(args)
-    people = names.claim(held, typed, whereabouts.code)
+    people = names.claim(held, typed, access.code)
     identity = keys.identity_of(people[0])
-    whereabouts.doors = bookmarks.known_doors(whereabouts.table_door, identity.key.hex())
-    return Sitting(identity, people, way, whereabouts, numbered=not typed)
+    access.doors = bookmarks.known_doors(access.table_door, identity.key.hex())
+    return Sitting(identity, people, way, access, numbered=not typed)
 
 
-def _spectator(args: Namespace, way: Address | Door, whereabouts: Whereabouts) -> Sitting:
+def _spectator(args: Namespace, way: Address | Door, access: TableAccess) -> Sitting:
     (name,) = names.typed(args) or (names.default(),)
-    return Sitting(keys.passing_identity(), (), way, whereabouts, spectator_name=name)
+    return Sitting(keys.passing_identity(), (), way, access, spectator_name=name)

@@ -7,16 +7,17 @@ from collections.abc import Iterable, Sequence
 
 import trio
 
-from p2pludo.net import handshake, sockets
 from p2pludo.net.address import Address, number_of
-from p2pludo.net.admission import Admission
-from p2pludo.net.connection import Connection, Owner
-from p2pludo.net.dialling import Dialler, calling
-from p2pludo.net.limits import Ration
-from p2pludo.net.link import BROKEN, Link, cause_of, hosts_of
+from p2pludo.net.direct import sockets
+from p2pludo.net.direct.dialling import Dialler, calling
+from p2pludo.net.link import handshake
+from p2pludo.net.link.admission import Admission
+from p2pludo.net.link.connection import Connection, Owner
+from p2pludo.net.link.limits import Ration
+from p2pludo.net.link.link import BROKEN, Link, cause_of, hosts_of
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.crypto import Identity, Key
-from p2pludo.rules import Problem
 
 STALE_AFTER = 5.0
 """A link that brought nothing for this long may be dead, and is worth dialling again."""
@@ -75,7 +76,7 @@ class Mesh:
 
     def unseated(self) -> list[Link]:
         """The links to spectators, and to newcomers who have no seat yet."""
-        return [c.link for key, c in self.connections.items() if self._owner.is_guest(key)]
+        return [c.link for key, c in self.connections.items() if self._owner.is_unseated(key)]
 
     async def dial(self, address: Address, is_typed: bool = True) -> Link:
         """Open a link, and put it in service. Raises a `Problem` that names the cause."""

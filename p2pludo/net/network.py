@@ -1,27 +1,57 @@
 """Keeps a peer linked to the other players: says where it is, and dials those who are missing."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import trio
 
-from p2pludo.net import interfaces
+from p2pludo.net.access import TableAccess
 from p2pludo.net.address import Address, is_loopback, is_relative
-from p2pludo.net.address_book import AddressBook
-from p2pludo.net.handshake import HandshakeFailed
-from p2pludo.net.invitation import Invitation, Listening
+from p2pludo.net.direct import interfaces
+from p2pludo.net.direct.address_book import AddressBook
+from p2pludo.net.invitation.listening import Invitation, Listening
+from p2pludo.net.invitation.word_invitation import WordInvitation
+from p2pludo.net.link.handshake import HandshakeFailed, WrongCode
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.relays import doors
 from p2pludo.net.relays.defaults import to_be_named
 from p2pludo.net.relays.relaying import Relaying
-from p2pludo.net.trial import Trial
-from p2pludo.net.word_invitation import WordInvitation
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import Event, Failed
 from p2pludo.protocol.wire.claims import MAX_ADDRESSES
 from p2pludo.protocol.wire.crypto import Key
-from p2pludo.rules import Problem
-from p2pludo.store.bookmarks import Whereabouts
+
+_OTHER_ANSWERS = 3.0  # seconds; a stranger's table may have taken over one player's old address
+
+
+class _Trial:
+    def __init__(self, mesh: Mesh, saved: TableAccess) -> None:
+        self._mesh = mesh
+        self._saved = saved
+        self._has_code_worked = False
+        self._have_relays_worked = not saved.relays  # then there are none to be lost
+
+    def note_links(self, players: Collection[Key]) -> None:
+        mesh = self._mesh
+        linked = [key for key in players if key in mesh.connections]
+        self._has_code_worked |= bool(linked)
+        self._have_relays_worked |= any(map(mesh.is_relayed, linked))
+
+    def check(self) -> None:
+        """Raises `WrongCode` once the table has refused a typed code."""
+        mesh = self._mesh
+        is_in_doubt = mesh.code != self._saved.code and not self._has_code_worked
+        if is_in_doubt and trio.current_time() > mesh.code_refused_at + _OTHER_ANSWERS:
+            raise WrongCode("The code is wrong. Ask a player for it, or resume without --code.")
+
+    def to_save(self, in_use: TableAccess) -> TableAccess:
+        """Relays need a code, so none are saved beside a code that is still in doubt."""
+        saved = self._saved
+        if not self._has_code_worked and (in_use.code != saved.code or saved.is_lost):
+            return replace(in_use, code=saved.code, relays=saved.relays, is_lost=saved.is_lost)
+        return in_use if self._have_relays_worked else replace(in_use, relays=saved.relays)
+
 
 REDIAL = 1.0
 """The rest between two rounds of calls to one player. Several fit before anyone is set away."""
@@ -36,11 +66,11 @@ class Network:
         self,
         mesh: Mesh,
         address_book: AddressBook,
-        whereabouts: Whereabouts,
+        access: TableAccess,
         relaying: Relaying | None = None,
-        saved: Whereabouts | None = None,
+        saved: TableAccess | None = None,
     ) -> None:
-        """`saved` is what a resumed game knew, before the flags made `whereabouts` of it."""
+        """`saved` is what a resumed game knew, before the flags made `access` of it."""
         self.mesh = mesh
         self.relaying = relaying
         self.advertised: list[Address] = []  # that the person says lead to this peer
@@ -48,11 +78,11 @@ class Network:
         self.is_host = False  # it opened the table, and so invites without being asked
         self.cautions: list[Problem] = []  # that the person has yet to be told
         self._address_book = address_book
-        self._whereabouts = whereabouts
-        self._trial = Trial(mesh, saved or whereabouts)
+        self._access = access
+        self._trial = _Trial(mesh, saved or access)
         self._told: Listening | None = None
         self._calling: set[Key | Address | None] = set()
-        self._doors = {bytes.fromhex(key): secret for key, secret in whereabouts.doors.items()}
+        self._doors = {bytes.fromhex(key): secret for key, secret in access.doors.items()}
         if relaying:
             self._doors.setdefault(mesh.key, doors.make_secret())
 
@@ -61,15 +91,15 @@ class Network:
         """What leads to this peer through a router or a tunnel."""
         return [*self.advertised, *filter(None, [self.borrowed])]
 
-    def whereabouts(self) -> Whereabouts:
+    def access(self) -> TableAccess:
         """What to save, for `resume`."""
         secrets = {key.hex(): secret for key, secret in self._doors.items()}
-        proven = self._trial.to_save(self._whereabouts)
+        proven = self._trial.to_save(self._access)
         return replace(proven, addresses=self._address_book.saved(), doors=secrets)
 
     def invitation(self, with_interfaces: bool = True) -> Listening:
         """How to join the table through this peer."""
-        bound, code, door = self.mesh.bound, self.mesh.code, self._whereabouts.table_door
+        bound, code, door = self.mesh.bound, self.mesh.code, self._access.table_door
         own = interfaces.invitations(bound) if with_interfaces else []
         direct = tuple(dict.fromkeys([*map(Invitation.at, self.forwarded), *own]))
         if not (self.relaying and door):

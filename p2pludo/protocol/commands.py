@@ -2,8 +2,8 @@
 
 import re
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire.records import frozen
-from p2pludo.rules import Problem
 
 LONGEST_PACE = 3600
 

@@ -1,11 +1,11 @@
 """What a node asks of the world. Whoever drives it carries these out in order."""
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.messages import Message, Record
 from p2pludo.protocol.wire.records import frozen
-from p2pludo.rules import Problem
 
 
 @frozen

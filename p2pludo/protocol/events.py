@@ -2,11 +2,12 @@
 
 from typing import Literal
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Charter, Seat, Settings
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.records import frozen
-from p2pludo.rules import Game, Move, Problem
+from p2pludo.rules import Game, Move
 
 
 class Event:

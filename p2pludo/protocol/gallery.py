@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from p2pludo import bots
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import Spectating, Spoke
 from p2pludo.protocol.lobby.plans import free_name
-from p2pludo.protocol.room.chat_rate import ChatRate
 from p2pludo.protocol.room.context import Context
-from p2pludo.protocol.room.gossip import chat_line
+from p2pludo.protocol.room.gossip import ChatRate, chat_line
 from p2pludo.protocol.timeouts import GALLERY_INTERVAL, GALLERY_PULSE, GALLERY_SILENCE
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.claims import Application, Chat, Person, Pulse
@@ -24,7 +24,6 @@ from p2pludo.protocol.wire.crypto import NO_HASH, Key
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.messages import Said
 from p2pludo.protocol.wire.statement import Statement
-from p2pludo.rules import Problem
 
 GALLERY = crypto.digest("gallery")
 PLACES = 12

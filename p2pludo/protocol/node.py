@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from p2pludo import bots
+from p2pludo.problem import Problem
 from p2pludo.protocol.commands import Auto, Command, Pace, Quit, Ready, Say
 from p2pludo.protocol.effects import Begin, Effect, Stop
 from p2pludo.protocol.events import Failed, SplitOff, Started
@@ -32,7 +33,6 @@ from p2pludo.protocol.wire.claims import Chat, Plan
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash, Identity, Key
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
 from p2pludo.protocol.wire.messages import Message, Ping, Record, Refusal, Said, Status, Steps
-from p2pludo.rules import Problem
 
 REFUSALS = {
     "running": Problem("That game is already running. You can look on with: p2pludo watch"),

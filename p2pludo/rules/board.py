@@ -7,8 +7,8 @@ the track, and from `goal` to `last` on the fields that are its own.
 import dataclasses
 from dataclasses import dataclass, replace
 
+from p2pludo.problem import Problem
 from p2pludo.rules.options import PRESETS, Rules
-from p2pludo.rules.problem import Problem
 
 COLOURS = ("red", "blue", "green", "yellow", "purple", "cyan")
 PIECES = 4  # of a colour, at most

@@ -12,7 +12,7 @@ from itertools import filterfalse
 from p2pludo.rules.bag import FACES
 from p2pludo.rules.board import LONGEST_WAY, YARD, Board
 from p2pludo.rules.moves import ENTERING, Move, Pieces, Reason, prey_on
-from p2pludo.rules.obstacles import Outlook, has_further_obstacles, holds_stack
+from p2pludo.rules.obstacles import ColourView, has_further_obstacles, holds_stack
 from p2pludo.rules.options import Rules
 
 # By the die and the source. To look a move up is much quicker than to make one.
@@ -30,10 +30,10 @@ def legal(rules: Rules, board: Board, pieces: Pieces, colour: int, die: int) -> 
             if target <= board.last and (target not in own or holds_stack(rules, board, target)):
                 moves.append(forward[source])
     if has_further_obstacles(rules):
-        outlook = Outlook(rules, board, pieces, colour)
+        view = ColourView(rules, board, pieces, colour)
         if rules.backward_capture:
-            moves = sorted(moves + outlook.backward_moves(die))
-        moves = list(filterfalse(outlook.obstacle, moves))
+            moves = sorted(moves + view.backward_moves(die))
+        moves = list(filterfalse(view.obstacle, moves))
     if len(moves) > 1:
         if rules.capture == "must":
             moves = _captures(board, pieces, colour, moves) or moves
@@ -42,21 +42,21 @@ def legal(rules: Rules, board: Board, pieces: Pieces, colour: int, die: int) -> 
     return tuple(moves)
 
 
-def offered(outlook: Outlook, die: int) -> list[Move]:
+def offered(view: ColourView, die: int) -> list[Move]:
     """The moves that come into question, in order."""
-    own, forward = outlook.pieces[outlook.colour] or (), _FORWARD[die]
-    backward = outlook.backward_moves(die) if outlook.rules.backward_capture else []
+    own, forward = view.pieces[view.colour] or (), _FORWARD[die]
+    backward = view.backward_moves(die) if view.rules.backward_capture else []
     return sorted({*(forward[source] for source in own if source in forward), *backward})
 
 
-def forbidden(outlook: Outlook, die: int) -> dict[Move, Reason]:
-    is_waiting = die != 6 and YARD in (outlook.pieces[outlook.colour] or ())
+def forbidden(view: ColourView, die: int) -> dict[Move, Reason]:
+    is_waiting = die != 6 and YARD in (view.pieces[view.colour] or ())
     found = {ENTERING: Reason.NEEDS_SIX} if is_waiting else {}
-    moves = offered(outlook, die)
-    found |= {move: reason for move in moves if (reason := outlook.obstacle(move))}
+    moves = offered(view, die)
+    found |= {move: reason for move in moves if (reason := view.obstacle(move))}
     moves = [move for move in moves if move not in found]
-    allowed = legal(*outlook, die)
-    return found | {m: _compulsion(outlook, m, allowed[0]) for m in moves if m not in allowed}
+    allowed = legal(*view, die)
+    return found | {m: _compulsion(view, m, allowed[0]) for m in moves if m not in allowed}
 
 
 def _out_of_the_yard(rules: Rules, moves: list[Move]) -> list[Move]:
@@ -66,9 +66,9 @@ def _out_of_the_yard(rules: Rules, moves: list[Move]) -> list[Move]:
     return [ENTERING] if rules.must_enter and ENTERING in moves else moves
 
 
-def _compulsion(outlook: Outlook, move: Move, forced: Move) -> Reason:
+def _compulsion(view: ColourView, move: Move, forced: Move) -> Reason:
     """Which rule forbids a move that has no obstacle, in favour of one that is forced."""
-    rules, board, pieces, colour = outlook
+    rules, board, pieces, colour = view
     if rules.capture == "must" and _captures(board, pieces, colour, [move, forced]) == [forced]:
         return Reason.MUST_CAPTURE
     return Reason.MUST_ENTER if forced == ENTERING else Reason.CLEAR_START

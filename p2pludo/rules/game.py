@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from p2pludo.problem import Problem
 from p2pludo.rules.board import YARD, Board, board_of, usual_colours
 from p2pludo.rules.choices import forbidden, legal, offered
 from p2pludo.rules.moves import Move, Piece, Pieces, Reason, moved, prey_on
-from p2pludo.rules.obstacles import Outlook, holds_stack
+from p2pludo.rules.obstacles import ColourView, holds_stack
 from p2pludo.rules.options import Rules
-from p2pludo.rules.problem import Problem
 from p2pludo.rules.sides import has_partners, objection, seat_of, side_of
 
 TRIES = 3
@@ -110,8 +110,8 @@ class Game(NamedTuple):
     def seat(self, colour: int) -> int:
         return seat_of(self.rules, colour)
 
-    def outlook(self, colour: int) -> Outlook:
-        return Outlook(self.rules, self.board, self.pieces, colour)
+    def view_of(self, colour: int) -> ColourView:
+        return ColourView(self.rules, self.board, self.pieces, colour)
 
     def is_home(self, colour: int) -> bool:
         own = self.pieces[colour]
@@ -127,10 +127,10 @@ class Game(NamedTuple):
 
     def forbidden(self, die: int) -> dict[Move, Reason]:
         """The moves that `die` would make but the rules do not allow, each with the reason."""
-        outlook = self.outlook(self.turn)
+        view = self.view_of(self.turn)
         if self.is_third_six(die):
-            return dict.fromkeys(offered(outlook, die), Reason.THIRD_SIX)
-        return forbidden(outlook, die)
+            return dict.fromkeys(offered(view, die), Reason.THIRD_SIX)
+        return forbidden(view, die)
 
     def held_back(self, die: int) -> dict[int, Reason]:
         """For the progress of each piece that may not go forward by `die`, the reason.

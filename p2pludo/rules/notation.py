@@ -7,10 +7,10 @@ its progress on the track, or a letter from `a` on its own fields; `-` is an emp
 follow, where they apply, `die=`, `try=`, `sixes=`, `ranking=` and `retired=`.
 """
 
+from p2pludo.problem import Problem
 from p2pludo.rules.board import COLOURS, YARD, Board, board_of
 from p2pludo.rules.game import SIXES, TRIES, Game
 from p2pludo.rules.options import PRESETS, Rules
-from p2pludo.rules.problem import Problem
 
 
 def write(game: Game) -> str:

@@ -9,7 +9,7 @@ from p2pludo.rules.sides import side_of
 
 
 def has_further_obstacles(rules: Rules) -> bool:
-    """Whether `Outlook.obstacle` can find more than the end of the board and one's own pieces."""
+    """Whether anything but the end of the board and one's own pieces can forbid a move."""
     return (
         not rules.goal_jump
         or rules.stacks != "off"
@@ -27,7 +27,7 @@ def holds_stack(rules: Rules, board: Board, progress: int) -> bool:
     return rules.stacks != "off" or board.is_shelter(progress)
 
 
-class Outlook(NamedTuple):
+class ColourView(NamedTuple):
     """The pieces as one colour meets them. Every progress is in that colour's count."""
 
     rules: Rules
@@ -71,7 +71,7 @@ class Outlook(NamedTuple):
         low, high = sorted(move)
         for other, theirs in enumerate(pieces):
             if theirs and len(set(theirs)) < len(theirs) and not self._is_ally(other):
-                for there in filter(Outlook(rules, board, pieces, other).is_barrier, theirs):
+                for there in filter(ColourView(rules, board, pieces, other).is_barrier, theirs):
                     here = board.progress(colour, board.field(other, there))
                     if here is not None and low < here < high:
                         return True
@@ -88,7 +88,7 @@ class Outlook(NamedTuple):
         )
         return any(map(self.is_barrier, own)) or any(
             board.progress(colour, board.field(rival, 0)) in own
-            and Outlook(rules, board, pieces, rival).obstacle(ENTERING)
+            and ColourView(rules, board, pieces, rival).obstacle(ENTERING)
             for rival in waiting
         )
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from typing import Literal, get_args
 
-from p2pludo.rules.problem import Problem, nearest
+from p2pludo.problem import Problem, nearest
 
 Value = bool | int | str
 

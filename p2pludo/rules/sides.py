@@ -5,9 +5,9 @@ A *side* takes a place in the ranking. It is one colour, or two opposite colours
 otherwise one colour. Both go by the number of their lowest colour.
 """
 
+from p2pludo.problem import Problem
 from p2pludo.rules.board import MAX_SEATS, MIN_SEATS, Board
 from p2pludo.rules.options import Rules
-from p2pludo.rules.problem import Problem
 
 
 def has_partners(rules: Rules) -> bool:

@@ -5,12 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from p2pludo.bots.course import Progress, unwatched
+from p2pludo.progress import Progress, unwatched
 from p2pludo.protocol.log import audit
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.rules import Game, Move, Rules
-from p2pludo.store import logfile
-from p2pludo.store.finding import find_log
+from p2pludo.store.games import logfile
+from p2pludo.store.games.game_list import find_log
 
 
 class Turn(NamedTuple):

@@ -8,8 +8,10 @@ from functools import partial
 from typing import NamedTuple
 
 from p2pludo.bots import LEVELS, choose, read_level
-from p2pludo.bots.course import Chooser, PlayedRoll, Progress, play_out, unwatched
-from p2pludo.rules import Game, Problem, Rules
+from p2pludo.problem import Problem
+from p2pludo.progress import Progress, unwatched
+from p2pludo.rules import Game, Rules
+from p2pludo.rules.course import Chooser, PlayedRoll, play_out
 from p2pludo.scripting import own_bots, workers
 
 BASELINE = "random"

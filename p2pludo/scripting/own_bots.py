@@ -14,9 +14,10 @@ from pathlib import Path
 from types import FrameType
 from typing import NamedTuple
 
-from p2pludo.bots.course import Chooser
-from p2pludo.rules import Game, Move, Problem, notation
-from p2pludo.scripting.enclosure import Enclosure
+from p2pludo.problem import Problem
+from p2pludo.rules import Game, Move, notation
+from p2pludo.rules.course import Chooser
+from p2pludo.scripting.isolation import Isolation
 from p2pludo.store import disk
 
 SUFFIX = ".py"
@@ -37,14 +38,14 @@ class BotFile:
         return _load(self.path, self.name)
 
     def __call__(self, game: Game) -> Move:
-        choose, enclosure = self.load()
-        with enclosure.entered():
+        choose, isolation = self.load()
+        with isolation.entered():
             return _ask(choose, game)
 
 
 class _Loaded(NamedTuple):
     choose: Chooser
-    enclosure: Enclosure
+    isolation: Isolation
 
 
 _Stack = Iterable[tuple[FrameType, int]]  # with the line that each is at, the innermost last
@@ -121,19 +122,19 @@ def _load(path: Path, name: str) -> _Loaded:
         raise disk.unreadable(name, error) from None
     if source.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise Problem("{path} is saved as UTF-16, but Python needs UTF-8.", path=name)
-    enclosure = Enclosure(path)
+    isolation = Isolation(path)
     try:
         # Each process must load the same bot, and paths on the command line must keep their sense.
-        with enclosure.entered(), random_seeded("loading"), chdir("."):
-            exec(compile(source, name, "exec"), vars(enclosure.module))
+        with isolation.entered(), random_seeded("loading"), chdir("."):
+            exec(compile(source, name, "exec"), vars(isolation.module))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
         place = _place_of_error(error, name, 1)
         raise Problem("{place}: {error}.", place=place, error=_in_one_line(error)) from error
-    if not callable(choose := getattr(enclosure.module, "choose", None)):
+    if not callable(choose := getattr(isolation.module, "choose", None)):
         raise Problem("{path} has no function choose(game).", path=name)
-    return _Loaded(choose, enclosure)
+    return _Loaded(choose, isolation)
 
 
 def stopped_while_loading(name: str, interrupt: KeyboardInterrupt) -> Problem:

@@ -10,13 +10,15 @@ import pickle
 import signal
 import sys
 import threading
+import time
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import NamedTuple, TypeVar
 
-from p2pludo.rules import Problem
-from p2pludo.scripting import watchdog
+from p2pludo.problem import Problem
+from p2pludo.scripting import own_bots
 
 T = TypeVar("T")
 Warn = Callable[[Problem], None]
@@ -40,7 +42,7 @@ def mapped(task: Callable[[int], T], count: int, jobs: int, warn: Warn) -> Itera
     `warn` is told of a bot that keeps the next result waiting.
     """
     if jobs == 1:
-        with watchdog.watching(warn):
+        with _watching(warn):
             yield map(task, range(count))
         return
     if getattr(sys.modules["__main__"], "__file__", None) == "<stdin>":
@@ -86,7 +88,7 @@ def _work(pickled: bytes, numbers: range, pipe: Connection) -> None:
             pipe.send(message)
 
     # An OSError means that the parent has gone.
-    with suppress(OSError), watchdog.watching(lambda problem: send(_Warning(problem))):
+    with suppress(OSError), _watching(lambda problem: send(_Warning(problem))):
         try:
             task = _unpickled(pickled)
             for number in numbers:
@@ -129,3 +131,32 @@ def _ctrl_c_ignored() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
+
+
+PATIENCE = 2.0
+"""The seconds that a choice may take. Each warning doubles them, so a slow bot causes few."""
+
+_LOOK_EVERY = 0.25  # seconds
+
+
+@contextmanager
+def _watching(warn: Callable[[Problem], None]) -> Iterator[None]:
+    """Watch the bots that this thread asks. `warn` is called from another one."""
+    done = threading.Event()
+    watcher = threading.Thread(target=_watch, args=(threading.get_ident(), warn, done), daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+
+
+def _watch(thread: int, warn: Callable[[Problem], None], done: threading.Event) -> None:
+    patience = PATIENCE
+    while not done.wait(_LOOK_EVERY):
+        thought = own_bots.thoughts.get(thread)
+        if thought and (seconds := time.monotonic() - thought.began) >= patience:
+            stack = traceback.walk_stack(sys._current_frames()[thread])
+            warn(thought.is_slow(seconds, reversed(list(stack))))
+            patience *= 2

@@ -4,39 +4,40 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from p2pludo.net.access import TableAccess
+from p2pludo.problem import Problem
 from p2pludo.protocol.effects import Effect, Save, Sync
 from p2pludo.protocol.events import Over
 from p2pludo.protocol.node import Node
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.messages import Steps
-from p2pludo.rules import Problem
-from p2pludo.store import bookmarks, savedgame
-from p2pludo.store.bookmarks import Habits, Whereabouts
-from p2pludo.store.savedgame import SavedGame
+from p2pludo.store.games import bookmarks, saved_game
+from p2pludo.store.games.bookmarks import ScreenSettings
+from p2pludo.store.games.saved_game import SavedGame
 
 
 class GameFiles:
     def __init__(self, node: Node, wanted_log: Path | None) -> None:
         self.saved: SavedGame | None = None  # of the latest game
-        self.habits: Habits | None = None  # to be saved with each game
+        self.screen_settings: ScreenSettings | None = None  # to be saved with each game
         self.winners: list[list[str]] = []  # of each finished game at this table
         self.unsigned: SignedCharter | None = None  # a charter that waits for its signatures
         self._node = node
         self._wanted_log = wanted_log
 
-    def note_unsigned(self, charter: SignedCharter, whereabouts: Whereabouts) -> None:
+    def note_unsigned(self, charter: SignedCharter, access: TableAccess) -> None:
         self._forget_unsigned()
         self.unsigned = charter
-        savedgame.note_unsigned(charter, self._node.context.me, self._name, whereabouts)
+        saved_game.note_unsigned(charter, self._node.context.me, self._name, access)
 
-    def open(self, charter: SignedCharter, whereabouts: Whereabouts | None) -> SavedGame:
+    def open(self, charter: SignedCharter, access: TableAccess | None) -> SavedGame:
         self._forget_unsigned(unless=charter)
         if self.saved:  # this is its rematch, whose own bookmark knows the way from now on
             self.saved.retire()
         self.saved = SavedGame(charter, self._node.context.me, self._name, self._wanted_log)
         bookmark = self.saved.bookmark
         self.winners = bookmark.earlier_winners = bookmark.earlier_winners or self.winners
-        self.remember(whereabouts)
+        self.remember(access)
         return self.saved
 
     def write(self, effects: list[Effect]) -> None:
@@ -56,29 +57,31 @@ class GameFiles:
         elif not saved.log.is_begun or Steps in map(type, records):
             saved.update_log(ledger)
 
-    def remember(self, whereabouts: Whereabouts | None) -> None:
+    def remember(self, access: TableAccess | None) -> None:
         """Save what `resume` needs: the way to the others, and how the person likes the screen."""
         if self.saved and not self.saved.is_finished:
             preferences = self._node.context.preferences
-            if self.habits and (preferences.attended or not self.saved.bookmark.habits):
+            if self.screen_settings and (
+                preferences.attended or not self.saved.bookmark.screen_settings
+            ):
                 pace = preferences.pace if preferences.attended else None
-                self.saved.bookmark.habits = replace(self.habits, pace=pace)
-            self.saved.remember(whereabouts)
+                self.saved.bookmark.screen_settings = replace(self.screen_settings, pace=pace)
+            self.saved.remember(access)
 
     def keep_in_place(self) -> None:
         if self.saved and not self.saved.is_finished and self._node.ledger:
             self.saved.keep_in_place(self._node.ledger)
 
-    def note_leaving(self, whereabouts: Whereabouts | None, may_return: bool) -> None:
+    def note_leaving(self, access: TableAccess | None, may_return: bool) -> None:
         """One who `may_return`, as after a window was closed, keeps the way for a rematch."""
         if not self._node.awaits_signatures:
             self._forget_unsigned()
         if self.saved and (table := self._node.table):
             self.saved.bookmark.home = table.ledger.state.homecomers
-            self.remember(whereabouts)
+            self.remember(access)
             if not table.signer.is_member or (self.saved.is_finished and not may_return):
                 self.saved.retire()
-        if whereabouts:
+        if access:
             with suppress(Problem):
                 bookmarks.forget_old_tables(bookmarks.saved_games())
 
@@ -89,4 +92,4 @@ class GameFiles:
     def _forget_unsigned(self, unless: SignedCharter | None = None) -> None:
         unsigned, self.unsigned = self.unsigned, None
         if unsigned and not (unless and unless.body == unsigned.body):
-            savedgame.forget_unsigned(unsigned.game, self._node.context.me)
+            saved_game.forget_unsigned(unsigned.game, self._node.context.me)

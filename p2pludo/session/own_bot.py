@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 
 import trio
 
-from p2pludo.bots.course import Chooser
 from p2pludo.protocol.commands import Pick
 from p2pludo.protocol.events import Choice, Event
+from p2pludo.rules.course import Chooser
 from p2pludo.session.session import Session
 
 

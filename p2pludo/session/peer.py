@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 
 import trio
 
+from p2pludo.net.access import TableAccess
 from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
+from p2pludo.problem import Problem
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Command, Quit, Ready, Rematch, Skip
 from p2pludo.protocol.effects import Begin, Drop, Effect, Reserve, Send, Stop
@@ -24,12 +26,10 @@ from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.protocol.wire.messages import Message, Steps
-from p2pludo.rules import Problem
 from p2pludo.session.game_files import GameFiles
 from p2pludo.session.session import Session, Snapshot
 from p2pludo.store import acquaintances
-from p2pludo.store.bookmarks import Whereabouts
-from p2pludo.store.savedgame import SavedGame
+from p2pludo.store.games.saved_game import SavedGame
 
 if TYPE_CHECKING:  # a game at one keyboard does without all that it imports
     from p2pludo.net.network import Network
@@ -225,7 +225,7 @@ class Peer(Session):
         self.node.receive(trio.current_time(), key, message)
         self._run_effects()
 
-    def is_guest(self, key: Key) -> bool:
+    def is_unseated(self, key: Key) -> bool:
         if ledger := self.node.ledger:
             return key not in ledger.state.charter.keys and key not in self.node.players
         return bool(players := self.node.players) and key not in players
@@ -258,8 +258,8 @@ class Peer(Session):
                 self.network.mesh.send(to, encode(message))
             case Drop(link) if self.network:
                 self.network.mesh.drop(link)
-            case Reserve(charter) if whereabouts := self._whereabouts():
-                self.files.note_unsigned(charter, whereabouts)
+            case Reserve(charter) if access := self._access():
+                self.files.note_unsigned(charter, access)
             case Begin(charter):
                 self._begin(charter)
             case Stop(problem) if self._refusals is not None and problem is REFUSALS["crowded"]:
@@ -283,17 +283,17 @@ class Peer(Session):
             self.notify(event)
 
     def _begin(self, charter: SignedCharter) -> None:
-        saved = self.files.open(charter, self._whereabouts())
+        saved = self.files.open(charter, self._access())
         self.node.begin(charter, saved.journal.records)
         self.node.merge(saved.logged(self.node.ledger))
         _log.info("Game %s is open at step %d.", charter.game.hex()[:8], self.steps())
 
-    def _whereabouts(self) -> Whereabouts | None:
+    def _access(self) -> TableAccess | None:
         """The way to the others, with the addresses that they have signed by now."""
         if self.network is None:
             return None
         self.network.learn(self.node.addresses())
-        return self.network.whereabouts()
+        return self.network.access()
 
     async def _keep_time(self) -> None:
         while True:
@@ -324,7 +324,7 @@ class Peer(Session):
     async def _keep_links(self, network: "Network") -> None:
         async with trio.open_nursery() as calls:
             while not self._gone:
-                self.files.remember(self._whereabouts())
+                self.files.remember(self._access())
                 unsigned = self.files.unsigned
                 sought = self.node.sought or (unsigned.terms.keys if unsigned else ())
                 network.redial(calls, sought, self.node.context.preferences.watching)
@@ -332,7 +332,7 @@ class Peer(Session):
 
     async def _keep_addresses(self, network: "Network") -> None:
         """Tell the players and the person when this machine or its router has a new address."""
-        from p2pludo.net.interfaces import LOOK_EVERY
+        from p2pludo.net.direct.interfaces import LOOK_EVERY
 
         while network.mesh.bound:
             await trio.sleep(LOOK_EVERY)
@@ -353,7 +353,7 @@ class Peer(Session):
         self.command(Quit())
         self._put_files_back()
         self._gone = True
-        self.files.note_leaving(self._whereabouts(), may_return)
+        self.files.note_leaving(self._access(), may_return)
         if self.network:
             await self.network.mesh.leave()
 

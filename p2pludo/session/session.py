@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from p2pludo.net.invitation import Listening
+from p2pludo.net.invitation.listening import Listening
 from p2pludo.protocol.commands import Command
 from p2pludo.protocol.events import Choice, Event
 from p2pludo.protocol.log.ledger import Ledger

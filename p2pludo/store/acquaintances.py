@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import LobbyView
 from p2pludo.protocol.wire.charter import Seat
-from p2pludo.rules import Problem
 from p2pludo.store.disk import reading_json, write_json
 from p2pludo.store.places import ACQUAINTANCES, data_folder
 

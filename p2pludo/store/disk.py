@@ -13,7 +13,7 @@ from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 from typing import Any, BinaryIO, TypeVar
 
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 from p2pludo.store.places import data_folder
 
 T = TypeVar("T")

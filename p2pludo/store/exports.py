@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire.crypto import Hash
-from p2pludo.rules import Problem
-from p2pludo.store import debug_log, disk, journal, logfile, places
+from p2pludo.store import debug_log, disk, places
 from p2pludo.store.disk import BadPath
+from p2pludo.store.games import journal, logfile
 
 _BEGINNINGS = (disk.JSON_BEGINNING, journal.MAGIC, debug_log.TITLE)
 

@@ -7,8 +7,8 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire.crypto import Identity, Key
-from p2pludo.rules import Problem
 from p2pludo.store.disk import (
     exists,
     files_in,

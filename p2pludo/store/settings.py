@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from p2pludo.languages import LANGUAGES, named_by
+from p2pludo.problem import Problem
 from p2pludo.protocol.commands import read_pace
 from p2pludo.protocol.wire.charter import MAX_NAME
-from p2pludo.rules import Problem, Rules
+from p2pludo.rules import Rules
 from p2pludo.rules.options import OPTIONS, read_option, read_value
 from p2pludo.store import disk, loose_toml, places
 

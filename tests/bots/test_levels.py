@@ -5,10 +5,11 @@ from functools import partial
 import pytest
 
 from p2pludo.bots import LEVELS, VERSION, choose, read_level
-from p2pludo.bots.course import play_out
 from p2pludo.bots.further_weights import FURTHER_WEIGHTS
 from p2pludo.bots.weights import WEIGHTS
-from p2pludo.rules import Game, Problem, Rules, notation
+from p2pludo.problem import Problem
+from p2pludo.rules import Game, Rules, notation
+from p2pludo.rules.course import play_out
 from p2pludo.rules.sides import table_sizes
 from p2pludo.scripting.matches import Match
 from tests.rules.any_rules import any_rules

@@ -12,8 +12,8 @@ from p2pludo.protocol.log import audit
 from p2pludo.protocol.wire.claims import Pass
 from p2pludo.protocol.wire.crypto import fingerprint
 from p2pludo.rules import Rules
-from p2pludo.store.bookmarks import Bookmark
-from p2pludo.ui.pages import verdict
+from p2pludo.store.games.bookmarks import Bookmark
+from p2pludo.ui.reports import verdict
 from tests.tables import Signers, change, write_log
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from p2pludo.cli import arguments
-from p2pludo.net import codes, join_line
 from p2pludo.net.address import Address
+from p2pludo.net.invitation import codes, join_line
 from tests.processes import LOCAL
 
 AT, CODE, DOOR = "192.168.1.5:47406", "apple-zebra-wolf-tulip", "lemon-robot-garden"

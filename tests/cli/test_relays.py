@@ -4,10 +4,12 @@ import pytest
 
 from p2pludo.cli import arguments, listening, sitting
 from p2pludo.cli.main import main
+from p2pludo.net.access import TableAccess
 from p2pludo.net.relays.defaults import DEFAULT_RELAYS
-from p2pludo.store import bookmarks, keys, settings
-from p2pludo.store.bookmarks import Bookmark, Whereabouts
-from p2pludo.ui.words import invite, relay_notice
+from p2pludo.store import keys, settings
+from p2pludo.store.games import bookmarks
+from p2pludo.store.games.bookmarks import Bookmark
+from p2pludo.ui.text import invite
 from tests.processes import LOCAL
 
 WORDS = "lemon-robot-garden-apple-zebra-wolf-tulip"
@@ -48,16 +50,16 @@ def write_settings(text):
     ],
 )
 def test_relays_are_used_only_when_asked_for(prepared, command, relays):
-    assert prepared(*command).whereabouts.relays == relays
+    assert prepared(*command).access.relays == relays
 
 
 def test_the_environment_and_the_settings_only_replace_the_defaults(prepared, monkeypatch):
     write_settings('relays = ["s:1", "wss://s"]\ninternet = true')
-    assert prepared("host", "--internet").whereabouts.relays == ["s:1", "wss://s"]
+    assert prepared("host", "--internet").access.relays == ["s:1", "wss://s"]
     monkeypatch.setenv("P2PLUDO_RELAYS", "e:1, ws://e:2,")
-    assert prepared("join", WORDS).whereabouts.relays == ["e:1", "ws://e:2"]
-    assert prepared("join", WORDS, "--relay", "f:1").whereabouts.relays == ["f:1"]
-    assert prepared("host").whereabouts.relays == []
+    assert prepared("join", WORDS).access.relays == ["e:1", "ws://e:2"]
+    assert prepared("join", WORDS, "--relay", "f:1").access.relays == ["f:1"]
+    assert prepared("host").access.relays == []
 
 
 @pytest.mark.parametrize(
@@ -91,8 +93,8 @@ def test_a_mistake(prepared, monkeypatch, capsys, command, saved, variable, comp
 )
 def test_the_line_carries_the_relays_that_are_not_built_in(prepared, flags, tail):
     host, args = prepared("host", *flags), arguments.build().parse_args(["host", *LOCAL])
-    network = listening.network(args, host.identity, host.whereabouts, ())
-    words = f"{host.whereabouts.table_door}-{host.whereabouts.code}"
+    network = listening.network(args, host.identity, host.access, ())
+    words = f"{host.access.table_door}-{host.access.code}"
     heading, line, *rest = invite.lines(network.invitation())
     assert line == f"  p2pludo join {words}{tail}" and len(words.split("-")) == 7
     assert ("over the phone" in heading) == (not tail) and not rest
@@ -102,16 +104,16 @@ def test_the_line_carries_the_relays_that_are_not_built_in(prepared, flags, tail
 
 
 def test_a_player_who_joins_again_keeps_the_doors_of_that_table(prepared):
-    known = Whereabouts("c", table_door="lemon-robot-garden", doors={"ab": "cd"})
-    Bookmark("ab", keys.identity_of("Ann").key.hex(), "Ann", "", 0, whereabouts=known).save()
+    known = TableAccess("c", table_door="lemon-robot-garden", doors={"ab": "cd"})
+    Bookmark("ab", keys.identity_of("Ann").key.hex(), "Ann", "", 0, access=known).save()
     assert len(bookmarks.saved_games()) == 1
-    assert prepared("join", WORDS, "--name", "Ann").whereabouts.doors == known.doors
-    assert prepared("join", WORDS, "--name", "Bob").whereabouts.doors == {}
-    assert prepared("join", WORDS.replace("lemon", "wolf"), "--name", "Ann").whereabouts.doors == {}
+    assert prepared("join", WORDS, "--name", "Ann").access.doors == known.doors
+    assert prepared("join", WORDS, "--name", "Bob").access.doors == {}
+    assert prepared("join", WORDS.replace("lemon", "wolf"), "--name", "Ann").access.doors == {}
 
 
 def test_the_notice_says_who_runs_the_default_relays():
-    notice = " ".join(relay_notice.lines(DEFAULT_RELAYS))
+    notice = " ".join(invite.relay_notice(DEFAULT_RELAYS))
     assert all(fact in notice for fact in ("magic-wormhole", "Least Authority", "IP addresses"))
     assert "terms bind whoever uses its relay: https://winden.app/terms" in notice
-    assert "terms" not in " ".join(relay_notice.lines(DEFAULT_RELAYS[:1]))
+    assert "terms" not in " ".join(invite.relay_notice(DEFAULT_RELAYS[:1]))

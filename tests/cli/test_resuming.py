@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from p2pludo.cli import arguments, resuming
-from p2pludo.store import bookmarks, keys, savedgame
-from p2pludo.store.bookmarks import Whereabouts
+from p2pludo.net.access import TableAccess
+from p2pludo.store import keys
+from p2pludo.store.games import bookmarks, saved_game
 from tests.tables import Signers
 
 OLDER_GAME = Path(__file__).parents[1] / "samples" / "folder-1"
@@ -23,7 +24,7 @@ def test_an_unsigned_game_comes_first_only_while_it_is_fresh(home, age, by_id, i
     (older,) = bookmarks.saved_games()
     replace(older, started=0).save()
     unsigned = replace(Signers(2).charter, signatures=())
-    savedgame.note_unsigned(unsigned, keys.identity_of("Ann").key, "Ann", Whereabouts())
+    saved_game.note_unsigned(unsigned, keys.identity_of("Ann").key, "Ann", TableAccess())
     noted = bookmarks.saved_games()[0]
     replace(noted, started=noted.started - age, resumable=True).save()
 

@@ -9,7 +9,7 @@ import pytest
 from p2pludo.cli.main import main
 from p2pludo.net.address import Address
 from p2pludo.net.mesh import Mesh
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 from p2pludo.store import debug_log
 from tests.net.wires import identity
 from tests.processes import LOCAL, run

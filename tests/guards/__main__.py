@@ -20,7 +20,9 @@ TIME_LIMIT = 300  # seconds; a test that hangs has noticed
 
 LOG = "tests/protocol/log tests/protocol/wire/test_crypto.py"
 TABLE = "tests/protocol/table tests/simulation/test_traces.py"
-DISK = "tests/session/test_power_cuts.py tests/store/test_journal.py tests/store/test_folder.py"
+DISK = (
+    "tests/session/test_power_cuts.py tests/store/games/test_journal.py tests/store/test_folder.py"
+)
 
 # Each module, with the tests that should notice and the functions whose conditions are guards.
 MODULES = {
@@ -35,19 +37,19 @@ MODULES = {
     "protocol/wire/rule_records.py": (LOG, ""),
     "protocol/log/seating.py": (LOG, "is_quorum"),
     "protocol/log/proofs.py": (LOG, "conflict needs_other_bots"),
-    "protocol/table/signer.py": (TABLE, "is_member may_play leave"),
-    "protocol/table/fork_choice.py": (TABLE, "prefers who_split_off"),
-    "protocol/table/proposals.py": (TABLE, "objection"),
-    "protocol/table/change_policy.py": (TABLE, "approves"),
-    "net/handshake.py": ("tests/net/test_handshake.py", ""),
-    "net/link.py": ("tests/net/test_handshake.py", ""),
-    "net/compressed_link.py": ("tests/net/test_compressed_link.py", ""),
+    "protocol/table/play/signer.py": (TABLE, "is_member may_play leave"),
+    "protocol/table/play/fork_choice.py": (TABLE, "prefers who_split_off"),
+    "protocol/table/change/proposals.py": (TABLE, "objection"),
+    "protocol/table/change/policy.py": (TABLE, "approves"),
+    "net/link/handshake.py": ("tests/net/link/test_handshake.py", ""),
+    "net/link/link.py": ("tests/net/link/test_handshake.py", ""),
+    "net/link/compressed_link.py": ("tests/net/link/test_compressed_link.py", ""),
     "session/game_files.py": (DISK, ""),
     "session/peer.py": (DISK, ""),
     "store/disk.py": (DISK, ""),
-    "store/journal.py": (DISK, ""),
-    "store/savedgame.py": (DISK, ""),
-    "store/logfile.py": (f"{DISK} tests/store/test_logfile.py", ""),
+    "store/games/journal.py": (DISK, ""),
+    "store/games/saved_game.py": (DISK, ""),
+    "store/games/logfile.py": (f"{DISK} tests/store/games/test_logfile.py", ""),
 }
 
 

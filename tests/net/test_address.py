@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2pludo.net import join_line
 from p2pludo.net.address import DEFAULT_PORT, Address, is_relative
-from p2pludo.rules import Problem
+from p2pludo.net.invitation import join_line
+from p2pludo.problem import Problem
 
 PIECES = [*"[]:./%\"' -=\0\n0ü", "::", "1", "255", "65536", "a", "fe80", "://", "--code", "join "]
 TEXTS = st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map("".join)

@@ -6,15 +6,15 @@ from itertools import permutations
 import pytest
 import trio
 
-from p2pludo.net import limits
 from p2pludo.net.address import Address
-from p2pludo.net.link import BROKEN
+from p2pludo.net.link import limits
+from p2pludo.net.link.link import BROKEN
 from p2pludo.net.mesh import SHUNNED_FOR
 from p2pludo.protocol.events import Over, Rolled
 from p2pludo.protocol.node import MAX_UNSEATED
 from p2pludo.protocol.wire.codec import MAX_BYTES, decode, encode
 from p2pludo.protocol.wire.messages import Message, Ping, Refusal
-from p2pludo.store import logfile
+from p2pludo.store.games import logfile
 from tests.net.wires import hears, identity, seen, until
 
 ANN, BOB, CY, ELSEWHERE = (f"192.0.2.{number}" for number in (1, 2, 3, 99))

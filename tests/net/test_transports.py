@@ -7,7 +7,7 @@ import trio
 import trio.testing
 
 from p2pludo.net.address import Address
-from p2pludo.net.link import hosts_of
+from p2pludo.net.link.link import hosts_of
 from p2pludo.protocol.events import Over
 from tests.net.wires import until
 from tests.simulation.shortcuts import shortcuts

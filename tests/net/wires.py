@@ -8,23 +8,24 @@ from types import SimpleNamespace
 import trio
 import trio.testing
 
-from p2pludo.net import handshake
+from p2pludo.net.access import TableAccess
 from p2pludo.net.address import Address
-from p2pludo.net.address_book import AddressBook
-from p2pludo.net.admission import Admission
+from p2pludo.net.direct.address_book import AddressBook
+from p2pludo.net.link import handshake
+from p2pludo.net.link.admission import Admission
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.network import Network
 from p2pludo.net.relays.relaying import Relaying
 from p2pludo.net.relays.transit import Relay
+from p2pludo.problem import Problem
 from p2pludo.protocol.commands import Say
 from p2pludo.protocol.events import Spoke
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.crypto import Identity
-from p2pludo.rules import Problem, Rules
+from p2pludo.rules import Rules
 from p2pludo.session.peer import Peer
-from p2pludo.store.bookmarks import Whereabouts
 
 CODE = "otter-piano"
 
@@ -158,8 +159,8 @@ class Wires:
         mesh.bound = [Address(host)]
         through = [Relay(address, self.connect) for address in relays]
         relaying = Relaying(mesh, through, door) if relays else None
-        whereabouts = Whereabouts(code, table_door=door)
-        network = Network(mesh, AddressBook(who.key, {}), whereabouts, relaying)
+        access = TableAccess(code, table_door=door)
+        network = Network(mesh, AddressBook(who.key, {}), access, relaying)
         preferences = Preferences((name,) if name else (), pace=pace, autoplay=autoplay)
         peer = Peer(who, preferences, network)
         peer.events, peer.machine, peer.key = [], Machine(host), who.key

@@ -192,4 +192,4 @@ def test_a_backward_capture_across_the_point_where_the_lap_closes(board):
     ],
 )
 def test_who_could_stop_a_rival_for_good_by_standing_still(position, blocks):
-    assert notation.read(f"{position} red").outlook(0).blocks() == blocks
+    assert notation.read(f"{position} red").view_of(0).blocks() == blocks

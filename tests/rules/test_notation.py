@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2pludo.rules import Problem, notation
+from p2pludo.problem import Problem
+from p2pludo.rules import notation
 from tests.damage import damaged
 
 LINES = [

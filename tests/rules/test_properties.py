@@ -117,6 +117,6 @@ def test_the_quick_way_to_the_legal_moves_misses_no_obstacle():
             rules = Rules(**free | {"capture": "optional", option: value})
             opening = Game.new(rules, max(table_sizes(rules)))
             for game in itertools.islice(positions(opening, random.Random(1)), 1500):
-                outlook, die = game.outlook(game.turn), rng.randint(1, 6)
-                unhindered = itertools.filterfalse(outlook.obstacle, offered(outlook, die))
-                assert legal(*outlook, die) == tuple(unhindered)
+                view, die = game.view_of(game.turn), rng.randint(1, 6)
+                unhindered = itertools.filterfalse(view.obstacle, offered(view, die))
+                assert legal(*view, die) == tuple(unhindered)

@@ -7,13 +7,14 @@ import pytest
 import trio
 
 from p2pludo.cli.main import main
-from p2pludo.net.address_book import AddressBook
+from p2pludo.net.direct.address_book import AddressBook
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import AddBot, Auto, Pace, Ready, Set
 from p2pludo.protocol.wire.claims import CharterSignature
 from p2pludo.protocol.wire.codec import decode
 from p2pludo.protocol.wire.messages import Message
-from p2pludo.store import bookmarks, journal, keys
+from p2pludo.store import keys
+from p2pludo.store.games import bookmarks, journal
 from tests.net.wires import seen, until
 from tests.simulation.shortcuts import shortcuts
 from tests.simulation.starts import placed
@@ -55,7 +56,7 @@ async def test_a_host_who_dies_between_its_consent_and_the_charter_resumes(wires
 
     (saved,) = saved_at_consent
     again = await wires.start("192.0.2.7", "Ann", who=keys.identity_of("Ann"), autoplay="easy")
-    again.network._address_book = AddressBook(again.key, saved.whereabouts.addresses)
+    again.network._address_book = AddressBook(again.key, saved.access.addresses)
     again.resume(journal.charter_in(saved.journal))
     await until(lambda: again.steps() > 1)
     assert saved.resumable and again.node.ledger.state.epoch == 0

@@ -4,14 +4,14 @@ import msgpack
 import pytest
 import trio
 
-from p2pludo.net import handshake
+from p2pludo.net.link import handshake
 from p2pludo.protocol.effects import Stop
 from p2pludo.protocol.node import Node
 from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire import rule_records, versions
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.codec import encode
-from p2pludo.store import logfile
+from p2pludo.store.games import logfile
 from tests.net.wires import identity, until
 from tests.tables import Signers
 

@@ -8,14 +8,16 @@ from dataclasses import replace
 
 import pytest
 
+from p2pludo.net import access
+from p2pludo.problem import Problem
 from p2pludo.protocol.commands import Pace, Resign
 from p2pludo.protocol.events import Over
 from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire.codec import decode
 from p2pludo.protocol.wire.messages import Floor, Message, Said, Status
-from p2pludo.rules import Problem
 from p2pludo.session.peer import Peer
-from p2pludo.store import bookmarks, journal, keys, logfile, savedgame
+from p2pludo.store import keys
+from p2pludo.store.games import bookmarks, journal, logfile, saved_game
 from tests.net.wires import Wires, until
 from tests.session.disks import LossyDisk, restore
 from tests.simulation.promises import BINDING
@@ -151,29 +153,29 @@ def test_what_a_killed_run_left_unsynced_is_synced_before_the_next_relies_on_it(
 def test_a_game_is_safe_before_its_charter_is_signed(disk, tmp_path, monkeypatch):
     """Without its floor, the journal would pass for one that has lost promises."""
     charter = replace(Signers(2).charter, signatures=())
-    savedgame.note_unsigned(charter, charter.terms.keys[0], "Ann", bookmarks.Whereabouts())
+    saved_game.note_unsigned(charter, charter.terms.keys[0], "Ann", access.TableAccess())
     saved = after_a_cut(disk.survivors(), tmp_path / "after", monkeypatch)
     with closing(journal.Journal(saved.journal, charter)) as found:
         assert found.records == [Floor(0)]
 
 
-async def test_a_game_without_links_saves_its_habits_as_it_opens_and_as_it_is_left(disk):
+async def test_a_game_without_links_saves_its_screen_settings_as_it_opens_and_as_it_is_left(disk):
     signers = Signers(2)
     ann = Peer(
         next(iter(signers.identities.values())), Preferences(("Ann",), pace=9, attended=True)
     )
-    ann.files.habits = bookmarks.Habits("de")
+    ann.files.screen_settings = bookmarks.ScreenSettings("de")
 
-    def saved_habits():
+    def saved_screen_settings():
         (saved,) = bookmarks.saved_games()
-        return saved.habits
+        return saved.screen_settings
 
     ann.resume(signers.charter)
     with closing(ann.saved):
-        assert saved_habits() == bookmarks.Habits("de", pace=9)
+        assert saved_screen_settings() == bookmarks.ScreenSettings("de", pace=9)
         ann.command(Pace(2))
         ann.files.note_leaving(None, may_return=False)
-        assert saved_habits() == bookmarks.Habits("de", pace=2)
+        assert saved_screen_settings() == bookmarks.ScreenSettings("de", pace=2)
 
 
 async def test_a_players_new_address_is_saved_for_resume(wires, autojump_clock):
@@ -182,7 +184,7 @@ async def test_a_players_new_address_is_saved_for_resume(wires, autojump_clock):
     await until(lambda: ann.saved and bob.saved)
 
     def saved_addresses():
-        return bookmarks.load(ann.saved.bookmark.path).whereabouts.addresses[bob.key.hex()]
+        return bookmarks.load(ann.saved.bookmark.path).access.addresses[bob.key.hex()]
 
     wires.move(bob, "192.0.2.99")
     await until(lambda: "192.0.2.99:47406" in saved_addresses())

@@ -5,7 +5,7 @@ from p2pludo.protocol.commands import AddBot, Kick, PickColour, Quit, Ready, Say
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.rules import Rules
 from p2pludo.ui.input import offers
-from p2pludo.ui.pages.reports import lobby_lines, next_in_lobby
+from p2pludo.ui.reports.overview import lobby_lines, next_in_lobby
 from tests.simulation.world import World
 
 

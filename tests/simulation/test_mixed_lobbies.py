@@ -7,7 +7,7 @@ from p2pludo.protocol.commands import Kick, Ready, Rematch, Set
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.wire.claims import Roster
 from p2pludo.protocol.wire.messages import Refusal, Said
-from p2pludo.ui.pages.reports import lobby_warnings
+from p2pludo.ui.reports.overview import lobby_warnings
 from tests.simulation.world import World
 
 

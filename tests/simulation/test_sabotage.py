@@ -4,12 +4,12 @@ import pytest
 
 from p2pludo.protocol.log import absences
 from p2pludo.protocol.log.seating import Seating
-from p2pludo.protocol.table import signer
-from p2pludo.protocol.table.local_votes import LocalVotes
-from p2pludo.protocol.table.signer import Signer
-from p2pludo.protocol.table.standstill import Standstill
-from p2pludo.protocol.table.turns import Turns
-from p2pludo.protocol.table.view_change import ViewChange
+from p2pludo.protocol.table.change.local_votes import LocalVotes
+from p2pludo.protocol.table.change.view_change import ViewChange
+from p2pludo.protocol.table.liveness.standstill import Standstill
+from p2pludo.protocol.table.play import signer
+from p2pludo.protocol.table.play.signer import Signer
+from p2pludo.protocol.table.play.turns import Turns
 from p2pludo.protocol.wire import crypto
 from tests.simulation import calm
 from tests.simulation.promises import Broken

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from p2pludo.net.codes import password
+from p2pludo.net.invitation.codes import password
 from p2pludo.net.relays.doors import Door
 from p2pludo.protocol.log import dice
 from p2pludo.protocol.wire import crypto, versions

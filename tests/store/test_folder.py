@@ -12,18 +12,20 @@ from types import SimpleNamespace
 import pytest
 
 from p2pludo.cli.main import main
-from p2pludo.rules import Problem
-from p2pludo.store import acquaintances, bookmarks, game_list, keys, locks, places
-from p2pludo.store.bookmarks import Bookmark, Whereabouts
-from p2pludo.store.finding import find_log
-from p2pludo.store.savedgame import SavedGame
+from p2pludo.net.access import TableAccess
+from p2pludo.problem import Problem
+from p2pludo.store import acquaintances, keys, locks, places
+from p2pludo.store.games import bookmarks, game_list
+from p2pludo.store.games.bookmarks import Bookmark
+from p2pludo.store.games.game_list import find_log
+from p2pludo.store.games.saved_game import SavedGame
 from tests.processes import FAST
 from tests.tables import Signers
 
 
 def saved_game(signers, log=None):
     saved = SavedGame(signers.charter, signers.state.charter.host, "Ann", log)
-    saved.remember(Whereabouts(code="secret"))
+    saved.remember(TableAccess(code="secret"))
     saved.log.mirror(signers.ledger)
     return closing(saved)
 
@@ -129,8 +131,8 @@ def test_a_lock_leaves_no_file_and_takes_those_of_a_crash_along(home):
     ("resumable", "hours", "is_kept"), [(False, 1, True), (False, 13, False), (True, 999, True)]
 )
 def test_the_code_of_a_game_that_ended_in_a_crash_is_forgotten_later(resumable, hours, is_kept):
-    way = Whereabouts("otter", addresses={"ab": ["192.0.2.7:1"]})
-    saved = Bookmark("ab", "cd", "Ann", "", time.time() - hours * 3600, resumable, whereabouts=way)
+    way = TableAccess("otter", addresses={"ab": ["192.0.2.7:1"]})
+    saved = Bookmark("ab", "cd", "Ann", "", time.time() - hours * 3600, resumable, access=way)
     saved.save()
     assert len(game_list.read().games) == 1
     assert ("otter" in saved.path.read_text()) == ("192.0.2.7" in saved.path.read_text()) == is_kept

@@ -15,7 +15,8 @@ from p2pludo import read_log
 from p2pludo.cli.main import main
 from p2pludo.protocol.events import Over
 from p2pludo.protocol.wire.messages import Floor
-from p2pludo.store import bookmarks, game_list, journal, keys, logfile, savedgame
+from p2pludo.store import keys
+from p2pludo.store.games import bookmarks, game_list, journal, logfile, saved_game
 from tests.net.wires import seen, until
 from tests.processes import DEADLINE, FAST, LOCAL, finish, run
 from tests.simulation.shortcuts import shortcuts
@@ -132,7 +133,7 @@ async def test_a_game_outlives_its_files(wires, autojump_clock, home, mishap):
             assert len(after_a_crash.records) > 3 and keys.identity_of("Ann").key == who.key
         assert logfile.read(ann.log).valid().state.length == ann.steps()
         with ExitStack() as held:
-            assert not savedgame.lock_for_resume(held, ann.saved.bookmark)
+            assert not saved_game.lock_for_resume(held, ann.saved.bookmark)
         await until(lambda: seen(ann, Over) and seen(bob, Over), 3000)
         assert logfile.read(ann.log).valid().finished and not path.exists()
         assert [bool(game.ranking) for game in game_list.read().games] == [True, True]
@@ -201,17 +202,17 @@ def interrupted(spawn, tmp_path):
 
 def test_resume_keeps_the_ways_in_and_listens_anew_where_it_must(interrupted, spawn):
     saved, bob = interrupted
-    saved.whereabouts.bind = "192.0.2.77"
+    saved.access.bind = "192.0.2.77"
     saved.save()
     ann = spawn("resume", *FAST)
     assert "no longer has the address 192.0.2.77" in ann.expect("error")["message"]
-    assert bookmarks.saved_games()[0].whereabouts.advertised == ["127.0.0.1:9"]
+    assert bookmarks.saved_games()[0].access.advertised == ["127.0.0.1:9"]
     finish(ann, bob)
 
 
 def test_resume_asks_the_router_again(interrupted, spawn):
     saved, _bob = interrupted
-    saved.whereabouts.upnp = True
+    saved.access.upnp = True
     saved.save()
     assert "--upnp needs an IPv4 address on your home" in spawn("resume").expect("error")["message"]
 
@@ -230,7 +231,7 @@ def test_resume_mends_a_code_and_keeps_no_wrong_one(interrupted, spawn):
     saved, bob = interrupted
     flags = *LOCAL, "--at", bob.all("listening")[0]["address"], "--code"
     assert "The code is wrong" in run("resume", *flags, "beaver").stderr
-    assert bookmarks.saved_games()[0].whereabouts.code == "otter"
+    assert bookmarks.saved_games()[0].access.code == "otter"
     ann = spawn("resume", *LOCAL, "--code", "\u201cotter\u201d")
     assert ann.expect("listening")["code"] == "otter"
     ann.kill()
@@ -251,19 +252,19 @@ def test_a_wrong_code_without_an_address_is_named_and_locks_nobody_out(interrupt
 def test_what_has_not_worked_replaces_nothing_that_was_saved(interrupted, spawn, flags):
     saved, bob = interrupted
     bob.kill()
-    saved.whereabouts.relays = ["127.0.0.1:9"]
+    saved.access.relays = ["127.0.0.1:9"]
     saved.save()
     ann = spawn("resume", *flags)
     ann.expect("started")
     ann.type("quit")
     ann.wait()
-    way = bookmarks.saved_games()[0].whereabouts
+    way = bookmarks.saved_games()[0].access
     assert (way.code, way.relays) == ("otter", ["127.0.0.1:9"])
 
 
 def test_a_code_that_has_worked_is_saved(interrupted, spawn):
     saved, _bob = interrupted
-    saved.whereabouts.code = "mistyped"
+    saved.access.code = "mistyped"
     saved.save()
     ann = spawn("resume", "--code", "otter", "--manual-roll")
     ann.expect("roll-due")
@@ -271,7 +272,7 @@ def test_a_code_that_has_worked_is_saved(interrupted, spawn):
     ann.expect("roll")
     ann.type("quit")
     ann.wait()
-    assert bookmarks.saved_games()[0].whereabouts.code == "otter"
+    assert bookmarks.saved_games()[0].access.code == "otter"
 
 
 def test_a_finished_game_leaves_no_code_and_no_address(interrupted, spawn, home, tmp_path):

@@ -7,7 +7,8 @@ import pytest
 
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules import Rules
-from p2pludo.store import acquaintances, bookmarks, settings, setup
+from p2pludo.store import acquaintances, settings, setup
+from p2pludo.store.games import bookmarks
 from tests.processes import FAST, LOCAL, run, verify
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -61,7 +62,7 @@ def test_a_data_folder_with_partners_and_the_english_board(home, spawn):
 def test_a_data_folder_with_a_set_up_and_a_paused_rematch(home, spawn):
     shutil.copytree(SAMPLES / "folder-5", home)
     assert setup.load() == setup.Setup("quick", 1, "normal", ["Ann"], 0.8)
-    assert bookmarks.saved_games()[0].habits == bookmarks.Habits("de", pace=0.8)
+    assert bookmarks.saved_games()[0].habits == bookmarks.ScreenSettings("de", pace=0.8)
     game = spawn("resume")
     game.expect("paused", players=["Ann"])
     game.type("score")
@@ -72,7 +73,7 @@ def test_a_data_folder_with_a_seat_that_a_bot_took_over(home):
     shutil.copytree(SAMPLES / "folder-6", home)
     (saved,) = bookmarks.saved_games()
     assert saved.replaced == ["Bob"] and saved.played > saved.started
-    assert saved.whereabouts.advertised == ["127.0.0.1:9"]
+    assert saved.access.advertised == ["127.0.0.1:9"]
     assert verify("last")["head"].startswith("e82fca707f9b459c")
 
 
@@ -85,7 +86,7 @@ def test_a_data_folder_with_a_game_through_a_relay(home, spawn, real_relay):
     shutil.copytree(SAMPLES / "folder-2", home)
     (saved,) = bookmarks.saved_games()
     assert settings.load().internet and settings.load().relays == ("127.0.0.1:4001",)
-    assert saved.whereabouts.relays == ["127.0.0.1:4001"] and len(saved.whereabouts.doors) == 2
+    assert saved.access.relays == ["127.0.0.1:4001"] and len(saved.access.doors) == 2
     flags = "--relay", real_relay().address, *LOCAL
     assert spawn("resume", *flags).expect("started")["players"] == saved.players
     spectator = spawn("watch", "pillow-flute-sponge-recipe-jaguar-carpet-forest", *flags)

@@ -8,7 +8,7 @@ import pytest
 
 from p2pludo.cli import menu
 from p2pludo.cli.setup_menu import SetupMenu
-from p2pludo.net import join_line
+from p2pludo.net.invitation import join_line
 from p2pludo.store import settings
 from tests.processes import LOCAL
 

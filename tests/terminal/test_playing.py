@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from p2pludo import read_log
-from p2pludo.store import logfile
+from p2pludo.store.games import logfile
 from tests.terminal.emulator import CTRL_C, CTRL_D, ENTER, ESCAPE, LEFT, PAGE_DOWN, TAB, UP
 
 PLAY = ("play", "--name", "Ann", "--pace", "0")

@@ -10,7 +10,7 @@ from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.rules import Rules
-from p2pludo.store.logfile import LogWriter
+from p2pludo.store.games.logfile import LogWriter
 
 
 def lobby(bots=1, name="Ann", ready=False, **options):

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 
 import trio
 
-from p2pludo.net.handshake import HandshakeFailed
-from p2pludo.net.link import BROKEN, Link, cause_of
+from p2pludo.net.address import RelayAddress
+from p2pludo.net.link.handshake import HandshakeFailed
+from p2pludo.net.link.link import BROKEN, Link, cause_of
 from p2pludo.net.mesh import Mesh
-from p2pludo.net.relays.addresses import RelayAddress
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.pacing import PATIENT_INTERVAL, Backoff
 from p2pludo.net.relays.routes import RelayTrouble

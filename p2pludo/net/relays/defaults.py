@@ -1,7 +1,6 @@
 """The relays that are built in. They are other people's, and are used only when a person asks."""
 
-from p2pludo.net.address import Address
-from p2pludo.net.relays.addresses import RELAY_PORT, RelayAddress, WebSocketUrl
+from p2pludo.net.address import RELAY_PORT, Address, RelayAddress, WebSocketUrl
 
 MAGIC_WORMHOLE = Address("transit.magic-wormhole.io", RELAY_PORT)  # run by that program's author
 LEAST_AUTHORITY = Address("relay.mw.leastauthority.com", RELAY_PORT)

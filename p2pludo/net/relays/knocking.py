@@ -9,15 +9,15 @@ from collections.abc import Sequence
 
 import trio
 
-from p2pludo.net.handshake import HandshakeFailed, NoGreeting, WrongCode
-from p2pludo.net.link import Link
+from p2pludo.net.link.handshake import HandshakeFailed, NoGreeting, WrongCode
+from p2pludo.net.link.link import Link
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.relays.calling import CALL_FAILED, NEXT_RELAY_AFTER, call
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.pacing import Throttle
 from p2pludo.net.relays.routes import RelayTrouble
 from p2pludo.net.relays.transit import Relay
-from p2pludo.rules.problem import Problem, together
+from p2pludo.problem import Problem, together
 
 PATIENCE = 10.0
 """How long a door must stay empty before a guest is told that no table is there."""

@@ -1,9 +1,9 @@
 """What a person is told about the relays while they are at a table."""
 
-from p2pludo.net.relays.addresses import RelayAddress
+from p2pludo.net.address import RelayAddress
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.wire.records import frozen
-from p2pludo.rules import Problem
 
 
 @frozen

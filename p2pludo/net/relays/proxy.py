@@ -7,7 +7,7 @@ from websockets.exceptions import InvalidProxy
 from websockets.proxy import parse_proxy
 
 from p2pludo.net.address import Address
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 
 _KINDS = {
     "http": ProxyType.HTTP,

@@ -6,10 +6,10 @@ from functools import partial
 
 import trio
 
-from p2pludo.net.link import Link
+from p2pludo.net.address import RelayAddress
+from p2pludo.net.link.link import Link
 from p2pludo.net.mesh import Mesh
 from p2pludo.net.relays import knocking
-from p2pludo.net.relays.addresses import RelayAddress
 from p2pludo.net.relays.calling import Caller, likeliest_first
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.news import RelayBack, RelayLost

@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 import trio
 
-from p2pludo.net import sockets
-from p2pludo.net.address import Address
-from p2pludo.net.dialling import Dialler
-from p2pludo.net.link import BROKEN
+from p2pludo.net.address import Address, RelayAddress, WebSocketUrl
+from p2pludo.net.direct import sockets
+from p2pludo.net.direct.dialling import Dialler
+from p2pludo.net.link.link import BROKEN
 from p2pludo.net.relays import defaults
-from p2pludo.net.relays.addresses import RelayAddress, WebSocketUrl
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 
 CONNECT_SECONDS = 6.0
 """For one route. It lets TCP try three times, and a guest hear of a failure within 15 s."""

@@ -7,11 +7,11 @@ from enum import Enum
 
 import trio
 
-from p2pludo.net import sockets
-from p2pludo.net.dialling import Dialler
-from p2pludo.net.link import BROKEN
+from p2pludo.net.address import RelayAddress
+from p2pludo.net.direct import sockets
+from p2pludo.net.direct.dialling import Dialler
+from p2pludo.net.link.link import BROKEN
 from p2pludo.net.relays import routes
-from p2pludo.net.relays.addresses import RelayAddress
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.routes import RelayTrouble, Route
 

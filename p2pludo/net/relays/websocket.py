@@ -13,7 +13,7 @@ from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
-from p2pludo.net.relays.addresses import WebSocketUrl
+from p2pludo.net.address import WebSocketUrl
 
 
 async def open_over(stream: trio.abc.Stream, url: WebSocketUrl) -> "WebSocketStream":

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from p2pludo import bots
+from p2pludo.problem import Problem
 from p2pludo.protocol import commands
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.room.context import Context
@@ -14,7 +15,6 @@ from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Seats, find_seat, keys_of
 from p2pludo.protocol.wire.claims import MAX_REJECTIONS, Application, Plan, Rejection, Roster
 from p2pludo.protocol.wire.crypto import Hash, Key
-from p2pludo.rules import Problem
 
 
 class Hosting:

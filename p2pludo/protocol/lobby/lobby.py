@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from p2pludo import bots
+from p2pludo.problem import GameWords, Problem
 from p2pludo.protocol import commands
 from p2pludo.protocol.effects import Stop
 from p2pludo.protocol.events import LobbyView, RematchOffered, Spoke
@@ -29,9 +30,8 @@ from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.messages import Status
 from p2pludo.protocol.wire.statement import Statement
-from p2pludo.rules import COLOURS, Problem
+from p2pludo.rules import COLOURS
 from p2pludo.rules.board import MAX_SEATS
-from p2pludo.rules.problem import GameWords
 
 _MOST_AUTHORS = 16  # whose statements are kept, since anyone with the code can make up keys
 

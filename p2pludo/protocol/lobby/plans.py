@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import chain, count, product
 
 from p2pludo.bots import read_level
+from p2pludo.problem import Problem
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire import crypto, rule_records
 from p2pludo.protocol.wire.charter import MAX_NAME, SETTINGS, Seat, Settings
 from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Hash, Key
-from p2pludo.rules import Problem, sides
+from p2pludo.rules import sides
 from p2pludo.rules.board import MAX_SEATS, MIN_SEATS, usual_colours
 from p2pludo.rules.options import read_option
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from p2pludo.bots.course import PlayedRoll
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import Event, Moved, Passed, Rolled
 from p2pludo.protocol.log import change_steps, play_steps, proofs
 from p2pludo.protocol.log.arrears import HeldRoll
 from p2pludo.protocol.log.ledger import Entry, Ledger
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.crypto import Hash, Key
-from p2pludo.rules import Bag, Problem
+from p2pludo.rules import Bag
+from p2pludo.rules.course import PlayedRoll
 
 E = TypeVar("E", bound=Event)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from p2pludo.bots.analysis import best_move_for
+from p2pludo.analysis.luck import best_move_for
 from p2pludo.bots.evaluation import CERTAIN, chances
 from p2pludo.protocol.events import RollDisturbed, Rolled, RollHeld, RollSpoiled
 from p2pludo.protocol.log import absences, audit, dice, interruptions

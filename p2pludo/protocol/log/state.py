@@ -104,7 +104,7 @@ class State(NamedTuple):
     @property
     def blocks(self) -> bool:
         """Whether the colour to move could hold the table by never moving."""
-        return self.game.outlook(self.game.turn).blocks()
+        return self.game.view_of(self.game.turn).blocks()
 
     @property
     def lacks_only_a_seal(self) -> bool:

@@ -8,10 +8,11 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from p2pludo.protocol.room.chat_rate import ChatRate
+from p2pludo.problem import Problem
+from p2pludo.protocol.room.clock import Clock
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.pool import Pool
-from p2pludo.protocol.timeouts import PLAYER_SILENCE, PULSE_DUE
+from p2pludo.protocol.timeouts import CHAT_INTERVAL, PLAYER_SILENCE, PULSE_DUE
 from p2pludo.protocol.views import Route
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.claims import MAX_CHAT, Application, Chat, Pulse, Stance
@@ -19,7 +20,30 @@ from p2pludo.protocol.wire.codec import MAX_ITEMS
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash, Key
 from p2pludo.protocol.wire.messages import TAG, Said, Status, Tip
 from p2pludo.protocol.wire.statement import Statement
-from p2pludo.rules import Problem
+
+OWN_CHAT_BURST = 20  # lines at once
+CHAT_BURST = OWN_CHAT_BURST + 10  # taken from another player, to allow for uneven delays
+
+
+class ChatRate:
+    def __init__(self, clock: Clock, interval: float = CHAT_INTERVAL) -> None:
+        self._clock = clock
+        self._interval = interval
+        self._paid_until: dict[Key, float] = {}  # each line costs one interval
+
+    def allows(self, author: Key, burst: int = CHAT_BURST) -> bool:
+        now = self._clock.now
+        return self._paid_until.get(author, now) - now <= (burst - 1) * self._interval
+
+    def check_own(self, me: Key, burst: int = OWN_CHAT_BURST) -> None:
+        if not self.allows(me, burst):
+            raise Problem("That was too much at once. Wait a moment, and say it again.")
+
+    def charge(self, author: Key) -> None:
+        now = self._clock.now
+        self._paid_until = {key: end for key, end in self._paid_until.items() if end > now}
+        self._paid_until[author] = self._paid_until.get(author, now) + self._interval
+
 
 C = TypeVar("C")
 

@@ -8,7 +8,7 @@ and send it as soon as they are linked.
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
-from p2pludo.protocol.table.change_policy import ChangePolicy
+from p2pludo.protocol.table.change.policy import ChangePolicy
 from p2pludo.protocol.timeouts import CATCHING_UP, PLAYER_SILENCE
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from p2pludo.protocol.events import KickWanted, Paused, Stalled, Waiting
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
-from p2pludo.protocol.table.change_policy import ChangePolicy
-from p2pludo.protocol.table.failure_detector import FailureDetector
+from p2pludo.protocol.table.change.policy import ChangePolicy
+from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
 from p2pludo.protocol.wire.crypto import Key
 
 

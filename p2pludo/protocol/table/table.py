@@ -4,29 +4,30 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from p2pludo.problem import Problem
 from p2pludo.protocol import commands
 from p2pludo.protocol.effects import Save, Sync
 from p2pludo.protocol.events import Cheated, Over, Paused, Spoke, Stalled, Waiting
 from p2pludo.protocol.log.ledger import Ledger, has_enough_seals
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
-from p2pludo.protocol.table import debts
-from p2pludo.protocol.table.absentees import Absentees
 from p2pludo.protocol.table.catching_up import CatchingUp
-from p2pludo.protocol.table.change_policy import ChangePolicy
-from p2pludo.protocol.table.departures import Departures
-from p2pludo.protocol.table.failure_detector import FailureDetector
-from p2pludo.protocol.table.local_votes import LocalVotes
-from p2pludo.protocol.table.log_builder import LogBuilder
+from p2pludo.protocol.table.change.departures import Departures
+from p2pludo.protocol.table.change.local_votes import LocalVotes
+from p2pludo.protocol.table.change.policy import ChangePolicy
+from p2pludo.protocol.table.change.view_change import ViewChange
+from p2pludo.protocol.table.liveness import debts
+from p2pludo.protocol.table.liveness.absentees import Absentees
+from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
+from p2pludo.protocol.table.liveness.pauses import Pauses
 from p2pludo.protocol.table.notices import Notices
-from p2pludo.protocol.table.pauses import Pauses
-from p2pludo.protocol.table.signer import Signer
-from p2pludo.protocol.table.tempo import only_bots_race
-from p2pludo.protocol.table.turns import Turns
-from p2pludo.protocol.table.view_change import ViewChange
+from p2pludo.protocol.table.play.log_builder import LogBuilder
+from p2pludo.protocol.table.play.signer import Signer
+from p2pludo.protocol.table.play.tempo import only_bots_race
+from p2pludo.protocol.table.play.turns import Turns
 from p2pludo.protocol.timeouts import SEAL_WAIT
 from p2pludo.protocol.views import TableView
-from p2pludo.protocol.wire import timer_marks, versions
+from p2pludo.protocol.wire import messages, versions
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Act, Chat, Hurry, Pulse, Stance
 from p2pludo.protocol.wire.crypto import Key
@@ -41,7 +42,6 @@ from p2pludo.protocol.wire.messages import (
     Steps,
 )
 from p2pludo.protocol.wire.statement import Statement
-from p2pludo.rules import Problem
 
 _MOST_PARTS = 8  # of the log in answer to one status, so that a small message costs little
 _MOST_ROUNDS = 16  # of work in one call, so that a table of bots leaves time for the screen
@@ -115,7 +115,7 @@ class Table:
 
     def status(self) -> Status:
         state, left = self.ledger.state, self.turns.countdown
-        marks = [] if left is None else [timer_marks.mark(state.charter.settings.timer - left)]
+        marks = [] if left is None else [messages.timer_mark(state.charter.settings.timer - left)]
         return self.gossip.status(state.tip, marks)
 
     def hear(self, link: Key, statement: Statement[Any]) -> None:
@@ -133,7 +133,7 @@ class Table:
     def answer(self, link: Key, status: Status) -> None:
         """Send a neighbour at this table the steps and statements that it lacks."""
         ledger, theirs = self.ledger, status.tip
-        if theirs and link in self.players and (seconds := timer_marks.seconds_in(status.holds)):
+        if theirs and link in self.players and (seconds := messages.timer_seconds_in(status.holds)):
             self.turns.hear_timer(theirs.head, seconds)
         if theirs and (ledger.finished or theirs.rank < ledger.state.tip.rank):
             common = ledger.at(theirs.head)

@@ -4,12 +4,13 @@ from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 from p2pludo.bots import LEVELS
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire import crypto, rule_records, versions
 from p2pludo.protocol.wire.codec import Reader, Size, building, decode, fields_reader
 from p2pludo.protocol.wire.crypto import Hash, Key, Signature
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
 from p2pludo.protocol.wire.records import frozen
-from p2pludo.rules import COLOURS, Game, Problem, Rules
+from p2pludo.rules import COLOURS, Game, Rules
 from p2pludo.rules.board import MAX_SEATS
 from p2pludo.rules.options import OPTIONS, read_option, read_value
 

@@ -2,13 +2,14 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Keys, Name, PerSeat, Player, Seats, Settings
 from p2pludo.protocol.wire.codec import Size
 from p2pludo.protocol.wire.crypto import Hash, Key, Signature
 from p2pludo.protocol.wire.records import frozen
 from p2pludo.protocol.wire.statement import Statement
-from p2pludo.rules import Move, Problem, sides
+from p2pludo.rules import Move, sides
 
 MAX_CHAT = 200
 MAX_ADDRESSES = 4

@@ -17,8 +17,8 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 import msgpack
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire.errors import Malformed
-from p2pludo.rules import Problem
 
 Reader = Callable[[Any], Any]
 

@@ -1,6 +1,6 @@
 """What can be wrong with the bytes and words of another peer, or of a log."""
 
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 
 
 class Malformed(Problem):

@@ -1,5 +1,6 @@
 """What travels over a link, and what a peer writes in its journal."""
 
+from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal
 
 from p2pludo.protocol.wire.charter import SignedCharter
@@ -91,3 +92,16 @@ class Run:
 
 Message = Status | Ping | Said | Steps | SignedCharter | Refusal
 Record = Said | Steps | Floor | Run
+
+
+_TIMER_PREFIX = b"timer "
+
+
+def timer_mark(seconds: float) -> bytes:
+    """A timer runs for a minute at most, so the milliseconds fit."""
+    return _TIMER_PREFIX + int(seconds * 1000).to_bytes(TAG - len(_TIMER_PREFIX))
+
+
+def timer_seconds_in(tags: Iterable[bytes]) -> float | None:
+    marks = (tag.removeprefix(_TIMER_PREFIX) for tag in tags if tag.startswith(_TIMER_PREFIX))
+    return next((int.from_bytes(found) / 1000 for found in marks), None)

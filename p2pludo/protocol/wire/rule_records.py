@@ -3,11 +3,12 @@
 from dataclasses import asdict, astuple
 from typing import Annotated, Any, Literal
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.codec import Size, reader
 from p2pludo.protocol.wire.errors import Malformed, TooNew
 from p2pludo.protocol.wire.records import frozen
-from p2pludo.rules import Problem, Rules
+from p2pludo.rules import Rules
 from p2pludo.rules.options import PRESETS, read_option, read_value
 
 

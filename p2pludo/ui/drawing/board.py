@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from functools import cache
 
 from p2pludo.rules import YARD, Board, Game
-from p2pludo.ui.drawing import classic, squares, yards
+from p2pludo.ui.drawing import empty_boards, yards
 from p2pludo.ui.drawing.canvas import USUAL, USUAL_SQUARES, Canvas, Scale
 from p2pludo.ui.drawing.layout import layout
 from p2pludo.ui.drawing.marks import Marks, key, labels
 from p2pludo.ui.drawing.spans import Line, Span
-from p2pludo.ui.words.text import in_ascii
+from p2pludo.ui.text.characters import in_ascii
 
 
 def draw(game: Game, numbered: bool = False) -> list[str]:
     """The board in ASCII. If `numbered`, the pieces that can move show their move's number."""
     scale = USUAL_SQUARES if game.board.centre else USUAL
     lines = (  # without their colour, the lines of the goals would pass for track
-        "".join(" " * len(text) if classic.IN_LANE in style else text for style, text in line)
+        "".join(" " * len(text) if empty_boards.IN_LANE in style else text for style, text in line)
         for line in (*paint(game, Marks(numbered), scale, {}), *key(game))
     )
     return [in_ascii(line).rstrip() for line in lines]
@@ -41,5 +41,6 @@ def paint(game: Game, marks: Marks, scale: Scale, names: Mapping[int, str]) -> l
 @cache
 def _empty(board: Board, scale: Scale) -> Canvas:
     canvas = Canvas(scale)
-    (squares if board.centre else classic).draw_empty(canvas, board)
+    draw_empty = empty_boards.draw_squares if board.centre else empty_boards.draw_classic
+    draw_empty(canvas, board)
     return canvas

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from p2pludo.ui.drawing.layout import RADIUS, SQUARES, Point
 from p2pludo.ui.drawing.spans import PLAIN, Line, Span, cells, steady
-from p2pludo.ui.words.text import cache_key
+from p2pludo.ui.text.characters import cache_key
 
 
 class Scale(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from p2pludo.ui.words.text import printable
+from p2pludo.ui.text.characters import printable
 
 Span = tuple[str, str]  # a style, as prompt-toolkit spells it, and a text
 Line = list[Span]
@@ -146,3 +146,19 @@ def _width_of(character: str) -> int:
     from wcwidth import wcwidth  # slow to import, and scripts seldom need it
 
     return max(wcwidth(character), 0)
+
+
+def is_command(text: str) -> bool:
+    return text.lstrip().startswith("p2pludo ")
+
+
+def command_lines(text: str, room: int) -> list[Line]:
+    """A command line, continued with backslashes, so that it can still be pasted into a shell."""
+    if width(text) <= room:
+        return [[(BOLD, text)]]
+    lines, rest = [], text.strip()
+    for part in wrapped(rest, room - 2):
+        rest = rest[len(part) :]
+        lines.append(part + (" \\" if rest.startswith(" ") else "\\" if rest else ""))
+        rest = rest.lstrip(" ")
+    return [[(BOLD, line)] for line in lines]

@@ -8,7 +8,7 @@ from p2pludo.protocol.wire.charter import SETTINGS
 from p2pludo.rules import sides
 from p2pludo.rules.options import PRESETS, values_of
 from p2pludo.ui.input import parser
-from p2pludo.ui.words import terms
+from p2pludo.ui.text import terms
 
 _VALUES = {
     "preset": tuple(PRESETS),

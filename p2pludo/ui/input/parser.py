@@ -2,14 +2,14 @@
 
 from enum import Enum, StrEnum
 
+from p2pludo.problem import Problem, nearest
 from p2pludo.protocol import commands
 from p2pludo.protocol.commands import Command
 from p2pludo.protocol.wire.claims import MAX_CHAT
-from p2pludo.rules import COLOURS, Problem
-from p2pludo.rules.problem import nearest
-from p2pludo.ui.words import terms
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.terms import in_english
+from p2pludo.rules import COLOURS
+from p2pludo.ui.text import terms
+from p2pludo.ui.text.language import _
+from p2pludo.ui.text.terms import in_english
 
 
 class Query(StrEnum):

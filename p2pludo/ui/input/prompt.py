@@ -1,5 +1,6 @@
 """What the two prompts in a terminal share: completion, a limit, and the choice a line is for."""
 
+from base64 import b64encode
 from collections.abc import Callable, Iterator
 
 from prompt_toolkit.application import get_app
@@ -9,12 +10,13 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
+from prompt_toolkit.output import Output
 
 from p2pludo.protocol.views import View, choice_in
 from p2pludo.ui.input import offers, parser
 from p2pludo.ui.input.typed import LONGEST
-from p2pludo.ui.words import terms
-from p2pludo.ui.words.text import harmless, printable
+from p2pludo.ui.text import terms
+from p2pludo.ui.text.characters import harmless, printable
 
 NO_CHOICE = 0  # rolls count from 1
 
@@ -80,3 +82,9 @@ class ChoiceStamp:
             view = self._view()
             choice = choice_in(view)
             self.roll = choice.number if choice else NO_CHOICE
+
+
+def copy_to_clipboard(output: Output, text: str) -> None:
+    """By OSC 52. A terminal that does not allow it says nothing, so success is never known."""
+    output.write_raw(f"\x1b]52;c;{b64encode(text.encode()).decode()}\x1b\\")
+    output.flush()

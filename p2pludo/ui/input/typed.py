@@ -2,7 +2,7 @@
 
 import re
 
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 
 LONGEST = 4096  # characters
 

@@ -2,15 +2,15 @@
 
 from collections import deque
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.views import TableView, View
-from p2pludo.rules import Problem
 from p2pludo.session.session import Snapshot
 from p2pludo.ui.input import offers, parser
 from p2pludo.ui.input.parser import Query
-from p2pludo.ui.pages import reports, winning
-from p2pludo.ui.words import hints, invite, rule_list, rulebook, wording
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.listener import Listener
+from p2pludo.ui.reports import overview, winning
+from p2pludo.ui.text import hints, invite, rule_list, rulebook, wording
+from p2pludo.ui.text.language import _
+from p2pludo.ui.text.listener import Listener
 
 HISTORY = 20  # events
 
@@ -20,7 +20,7 @@ def look_up(query: Query, view: View, now: Snapshot, listener: Listener) -> list
         case Query.HINT:
             return hints.lines(view, listener.moves)
         case Query.WHO:
-            return reports.who(view, now.routes(), now.spectators())
+            return overview.who(view, now.routes(), now.spectators())
         case Query.HISTORY:
             return _history(now, listener)
         case Query.RULES:

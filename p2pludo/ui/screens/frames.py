@@ -16,7 +16,7 @@ from p2pludo.ui.screens.full import palette
 from p2pludo.ui.screens.full.picture import COLUMNS, ROWS, picture
 from p2pludo.ui.screens.full.scene import Scene
 from p2pludo.ui.screens.playback import Playback
-from p2pludo.ui.words.language import _
+from p2pludo.ui.text.language import _
 
 
 class AnsiLook(NamedTuple):

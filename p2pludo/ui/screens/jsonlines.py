@@ -5,8 +5,8 @@ import json
 from p2pludo.protocol.events import Event, Over, Started
 from p2pludo.ui.input import stdin
 from p2pludo.ui.input.parser import Query
+from p2pludo.ui.json.events import JsonObject, record_of
 from p2pludo.ui.screens.screen import Screen
-from p2pludo.ui.words.json_records import JsonObject, record_of
 
 
 def write(record: JsonObject) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from p2pludo.ui.drawing.spans import flowed
-from p2pludo.ui.words.text import printable
+from p2pludo.ui.text.characters import printable
 
 
 def write(lines: Iterable[str]) -> None:

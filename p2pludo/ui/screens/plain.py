@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from p2pludo.net.invitation import Listening
+from p2pludo.net.invitation.listening import Listening
 from p2pludo.protocol.events import Away, Choice, Event, Home, LobbyView, Over, Started
 from p2pludo.protocol.views import TableView
 from p2pludo.ui.input import stdin
 from p2pludo.ui.input.parser import Query
-from p2pludo.ui.pages import reminders, reports, story, winning
+from p2pludo.ui.reports import overview, story, winning
 from p2pludo.ui.screens import output
 from p2pludo.ui.screens.screen import Screen
-from p2pludo.ui.words import invite, rulebook, spoken, wording
-from p2pludo.ui.words.field_numbers import FieldNumbers
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.listener import Listener
+from p2pludo.ui.text import hold_ups, invite, rulebook, spoken, wording
+from p2pludo.ui.text.field_numbers import FieldNumbers
+from p2pludo.ui.text.language import _
+from p2pludo.ui.text.listener import Listener
 
 
 class Plain(Screen):
@@ -40,7 +40,7 @@ class Plain(Screen):
             case Listening():
                 return invite.lines(event)
             case LobbyView():
-                return ["", *reports.lobby_lines(event)]
+                return ["", *overview.lobby_lines(event)]
             case Started(charter=charter):
                 rules = rulebook.title(charter.settings.rules)
                 return [
@@ -67,7 +67,7 @@ class Plain(Screen):
             return [winning.offer_to_skip(view)]
         if is_own and not view.state.game.over:
             return [winning.own_result(view) or ""]
-        return reminders.waiting(view) if isinstance(event, Away) else []
+        return hold_ups.reminder_to_wait(view) if isinstance(event, Away) else []
 
     def _ending(self, view: TableView) -> list[str]:
         now = self.session.look()
@@ -75,11 +75,11 @@ class Plain(Screen):
         is_prompting = self.takes_input and not self.is_done()
         return [
             *self._board(),
-            *reports.result(now.ledger, now.log, view.me),
+            *overview.result(now.ledger, now.log, view.me),
             *filter(None, [winning.own_result(view)]),
             *(winning.score(view, now.winners) if len(now.winners) > 1 else []),
             *(
-                [story.offer(), reports.after_the_game(view)]
+                [story.offer(), overview.after_the_game(view)]
                 if is_prompting
                 else story.exports(now.ledger)
             ),
@@ -104,7 +104,7 @@ class Spoken(Plain):
 
     def question(self, choice: Choice) -> list[str]:
         option = partial(spoken.option, numbers=self._numbers())
-        return reports.question(choice, self._countdown(), option)
+        return overview.question(choice, self._countdown(), option)
 
     def _numbers(self) -> FieldNumbers:
         moves = self.listener().moves

@@ -1,9 +1,9 @@
 """A place in a log, and the ways to move it."""
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import Moved
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import TableView
-from p2pludo.rules import Problem
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 

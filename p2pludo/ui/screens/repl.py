@@ -9,13 +9,13 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from p2pludo.protocol.timeouts import TICK
 from p2pludo.protocol.views import TableView
 from p2pludo.session.session import Session
-from p2pludo.ui.input.prompt import ChoiceStamp, Completions, quick_pasting
-from p2pludo.ui.pages import winning
-from p2pludo.ui.screens import bridge, clipboard
+from p2pludo.ui.input.prompt import ChoiceStamp, Completions, copy_to_clipboard, quick_pasting
+from p2pludo.ui.reports import winning
+from p2pludo.ui.screens import bridge
 from p2pludo.ui.screens.plain import Plain
 from p2pludo.ui.screens.turn_alert import TurnAlert
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.text import printable
+from p2pludo.ui.text.characters import printable
+from p2pludo.ui.text.language import _
 
 
 class Repl(Plain):
@@ -24,7 +24,7 @@ class Repl(Plain):
         self._bell = bell
 
     def copy(self, text: str) -> bool:
-        clipboard.copy(get_app_session().output, text)
+        copy_to_clipboard(get_app_session().output, text)
         return True
 
     async def read(self) -> None:

@@ -5,22 +5,23 @@ from dataclasses import replace
 
 import trio
 
+from p2pludo.problem import Problem
 from p2pludo.protocol import commands
 from p2pludo.protocol.commands import Command
 from p2pludo.protocol.events import Choice, Confirm, Event, Failed, LobbyView, Over
 from p2pludo.protocol.views import TableView, View, choice_in
-from p2pludo.rules import Problem, sides
+from p2pludo.rules import sides
 from p2pludo.session.session import Session, Snapshot
-from p2pludo.ui.input import parser, second_thoughts
+from p2pludo.ui.input import confirmations, parser
+from p2pludo.ui.input.confirmations import Confirmation
 from p2pludo.ui.input.parser import Nudge, Query
-from p2pludo.ui.input.second_thoughts import SecondThought
 from p2pludo.ui.input.typed import cleaned
-from p2pludo.ui.pages import reminders, reports
+from p2pludo.ui.reports import overview
 from p2pludo.ui.screens import answers
 from p2pludo.ui.screens.sharing import Sharing
-from p2pludo.ui.words import terms
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.listener import Listener
+from p2pludo.ui.text import hold_ups, terms
+from p2pludo.ui.text.language import _
+from p2pludo.ui.text.listener import Listener
 
 _PACES = (0.1, 0.25, 0.5, 0.8, 1.2, 1.8, 2.5, 4.0)  # that + and - go through
 
@@ -30,7 +31,7 @@ class Screen(ABC):
         self.session = session
         self.wants_seat = False  # a spectator has left in order to come back as a player
         self.sharing = Sharing(self._show_shared, lambda problem: self.show(Failed(problem)))
-        self._asked: SecondThought | None = None
+        self._asked: Confirmation | None = None
         self._done = trio.Event()
         session.subscribe(self._on_event)
 
@@ -57,13 +58,13 @@ class Screen(ABC):
         return self.session.look().view
 
     def position(self, view: TableView) -> list[str]:
-        return reports.position(view)
+        return overview.position(view)
 
     def listener(self) -> Listener:
         return Listener.at(self.view())
 
     def question(self, choice: Choice) -> list[str]:
-        return reports.question(choice, self._countdown(), self.listener().moves.option)
+        return overview.question(choice, self._countdown(), self.listener().moves.option)
 
     def _countdown(self) -> float | None:
         view = self.view()
@@ -74,7 +75,7 @@ class Screen(ABC):
         return False
 
     @property
-    def asking(self) -> SecondThought | None:
+    def asking(self) -> Confirmation | None:
         """What the next line may answer."""
         return self._asked if self._asked and self._asked.applies(self.view()) else None
 
@@ -126,7 +127,7 @@ class Screen(ABC):
         try:
             order = parser.parse(line)
         except Problem:
-            if now.attended and self._ask(second_thoughts.about_mistake(line, now.view)):
+            if now.attended and self._ask(confirmations.about_mistake(line, now.view)):
                 return None
             raise
         match order:
@@ -147,15 +148,15 @@ class Screen(ABC):
                 return commands.Quit()
             case commands.Kick() | commands.Resign() if now.view:
                 order = _with_seat_in_english(order, now.view)
-        if now.attended and self._ask(second_thoughts.about_command(order, now.view)):
+        if now.attended and self._ask(confirmations.about_command(order, now.view)):
             return None
         return order
 
-    def _ask(self, thought: SecondThought | None) -> bool:
-        if thought:
-            self._asked = thought
-            self.tell(thought.question)
-        return thought is not None
+    def _ask(self, confirmation: Confirmation | None) -> bool:
+        if confirmation:
+            self._asked = confirmation
+            self.tell(confirmation.question)
+        return confirmation is not None
 
     def _acknowledge(self, command: Command) -> None:
         """These commands cause no event, so the screen says what came of them."""
@@ -167,7 +168,11 @@ class Screen(ABC):
             case commands.Pace():
                 self.answer(Query.PACE, self._look_up(Query.PACE, now))
             case commands.Auto(level) if level == now.stand_in and not has_left:
-                self.tell(reminders.stand_in(level) if level else _("You choose your moves again."))
+                self.tell(
+                    hold_ups.stand_in_reminder(level)
+                    if level
+                    else _("You choose your moves again.")
+                )
 
     def _show_shared(self, query: Query, lines: list[str]) -> None:
         is_copied = query == Query.SUMMARY and not self.is_done() and self.copy("\n".join(lines))
@@ -191,7 +196,7 @@ class Screen(ABC):
             raise Problem("You are not at a table yet.")
         match query, now.view:
             case Query.BOARD, LobbyView() as view:
-                return reports.lobby_lines(view)
+                return overview.lobby_lines(view)
             case Query.BOARD, TableView() as view:
                 return self.position(view) + (self.question(view.choice) if view.choice else [])
             case Query.INVITE, view:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import trio
 
-from p2pludo.bots.analysis import Analysis, analyze
+from p2pludo.analysis.luck import Analysis, analyze
+from p2pludo.problem import Problem
 from p2pludo.protocol.log import audit
 from p2pludo.protocol.log.ledger import Ledger
-from p2pludo.rules import Problem
 from p2pludo.session.session import Snapshot
 from p2pludo.ui.input.parser import Query
-from p2pludo.ui.pages import story
+from p2pludo.ui.reports import story
 
 
 class Sharing:

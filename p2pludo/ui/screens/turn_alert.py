@@ -6,9 +6,9 @@ from prompt_toolkit.output import Output
 
 from p2pludo.protocol.events import Choice
 from p2pludo.protocol.views import TableView, View, choice_in
-from p2pludo.ui.pages import winning
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.text import printable
+from p2pludo.ui.reports import winning
+from p2pludo.ui.text.characters import printable
+from p2pludo.ui.text.language import _
 
 _KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 

@@ -1,17 +1,44 @@
 """The board as an SVG drawing. Its fields are `STEP` apart, and its centre is the origin."""
 
 from collections.abc import Iterator, Sequence
-from math import atan2, degrees, sqrt
+from math import atan2, cos, degrees, radians, sin, sqrt
 from xml.etree.ElementTree import Element
 
 from p2pludo.protocol.log.state import State
 from p2pludo.rules import YARD, Board
 from p2pludo.ui.drawing.layout import layout
+from p2pludo.ui.drawing.marks import letter
 from p2pludo.ui.drawing.spans import padded
+from p2pludo.ui.text.language import _
 from p2pludo.ui.web.markup import Xy, points, tag
 from p2pludo.ui.web.positions import Lineup
-from p2pludo.ui.web.tokens import polar, shape, token
-from p2pludo.ui.words.language import _
+
+# For each colour but red, which is round: the corners, the radius and the first corner's angle.
+_POLYGONS = {1: (4, 4.7, 45), 2: (3, 5.2, -90), 3: (4, 4.8, 0), 4: (6, 4.3, 0), 5: (3, 5.2, 90)}
+
+
+def shape(colour: int, classes: str) -> Element:
+    """About the origin, and as large as a field."""
+    if colour not in _POLYGONS:
+        return tag("circle", classes, r=3.9)
+    corners, radius, first = _POLYGONS[colour]
+    outline = (polar(radius, first + 360 * corner / corners) for corner in range(corners))
+    return tag("polygon", classes, points=points(*outline))
+
+
+def token(colour: int, classes: str = "", **attributes: object) -> Element:
+    parts = shape(colour, "body"), tag("text", "letter", letter(colour), y=1.5)
+    return tag("g", f"c{colour} {classes}".strip(), *parts, **attributes)
+
+
+def icon(colour: int) -> Element:
+    """A piece in a line of text."""
+    return tag("svg", "icon", token(colour), viewBox="-5.5 -5.5 11 11", aria_hidden="true")
+
+
+def polar(radius: float, degrees: float) -> Xy:
+    return radius * cos(radians(degrees)), radius * sin(radians(degrees))
+
 
 STEP = 10
 _NAME = 11  # cells, which fit above a yard

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, tostring
 
-from p2pludo.ui.words.text import harmless
+from p2pludo.ui.text.characters import harmless
 
 Xy = tuple[float, float]
 

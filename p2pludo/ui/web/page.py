@@ -6,13 +6,13 @@ from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
-from p2pludo.bots.analysis import Analysis
+from p2pludo.analysis.luck import Analysis
 from p2pludo.protocol.log.ledger import Ledger
-from p2pludo.ui.pages import luck, story
+from p2pludo.ui.reports import luck, story
+from p2pludo.ui.text.language import _, pgettext, spoken_now
 from p2pludo.ui.web import board, positions, sections
+from p2pludo.ui.web.board import icon
 from p2pludo.ui.web.markup import tag, written
-from p2pludo.ui.web.tokens import icon
-from p2pludo.ui.words.language import _, pgettext, spoken_now
 
 
 def page(ledger: Ledger, analysis: Analysis) -> str:

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from p2pludo.bots.analysis import Analysis
+from p2pludo.analysis.luck import Analysis
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.protocol.events import Moved, Rolled
 from p2pludo.protocol.log.ledger import Entry, Ledger
 from p2pludo.rules import Game
 from p2pludo.ui.screens.playback import Playback
-from p2pludo.ui.words import wording
-from p2pludo.ui.words.landmarks import Landmarks
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.listener import READER
-from p2pludo.ui.words.text import harmless
+from p2pludo.ui.text import wording
+from p2pludo.ui.text.characters import harmless
+from p2pludo.ui.text.landmarks import Landmarks
+from p2pludo.ui.text.language import _
+from p2pludo.ui.text.listener import READER
 
 Lineup = list[tuple[int, int]]
 """Each piece's colour, and its slot in the yard. The page knows a piece by its index in this."""

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element
 
-from p2pludo.bots.analysis import Analysis, Highlight
+from p2pludo.analysis.luck import Analysis, Highlight
+from p2pludo.analysis.tally import Tally, tallies
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import State
 from p2pludo.rules import Game
 from p2pludo.rules.bag import FACES
-from p2pludo.ui.pages import luck
-from p2pludo.ui.pages.tally import Tally, tallies
+from p2pludo.ui.reports import luck
 from p2pludo.ui.screens.playback import SPEEDS
+from p2pludo.ui.text import rulebook, terms
+from p2pludo.ui.text.characters import listed
+from p2pludo.ui.text.language import _, pgettext
+from p2pludo.ui.web.board import icon
 from p2pludo.ui.web.markup import points, tag
-from p2pludo.ui.web.tokens import icon
-from p2pludo.ui.words import rulebook, terms
-from p2pludo.ui.words.language import _, pgettext
-from p2pludo.ui.words.text import listed
 
 _SAMPLES = 400  # points along a curve, at most
 

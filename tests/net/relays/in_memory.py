@@ -10,7 +10,7 @@ import trio
 from wormhole_transit_relay import server_state
 
 from p2pludo.net.address import Address
-from p2pludo.net.link import BROKEN
+from p2pludo.net.link.link import BROKEN
 from p2pludo.net.relays.transit import Side
 
 _REQUEST = re.compile(rb"please relay (\w{64}) for side (\w{16})\n")

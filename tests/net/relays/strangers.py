@@ -5,7 +5,7 @@ from itertools import count, islice
 
 import trio
 
-from p2pludo.net import handshake
+from p2pludo.net.link import handshake
 from p2pludo.net.relays.calling import CALL_FAILED
 from p2pludo.net.relays.transit import Relay, Side
 from tests.net.relays.homes import DOOR

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import pytest
 import trio
 
-from p2pludo.net.link import BROKEN
+from p2pludo.net.direct.sockets import UnknownName
+from p2pludo.net.link.link import BROKEN
 from p2pludo.net.relays.transit import Side
-from p2pludo.net.sockets import UnknownName
-from p2pludo.rules import Problem
+from p2pludo.problem import Problem
 from tests.net.relays.homes import DOOR
 from tests.net.relays.strangers import stall
 from tests.net.wires import identity

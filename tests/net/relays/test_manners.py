@@ -5,14 +5,14 @@ from itertools import pairwise
 import pytest
 import trio
 
-from p2pludo.net import handshake
 from p2pludo.net.address import Address
+from p2pludo.net.link import handshake
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.news import RelayLost
 from p2pludo.net.relays.transit import Relay, Side
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import Rolled
 from p2pludo.protocol.wire.messages import Refusal
-from p2pludo.rules import Problem
 from tests.net.relays.homes import DOOR, are_linked, door_of, link
 from tests.net.relays.strangers import stall
 from tests.net.wires import CODE, Machine, hears, identity, machine, seen, until

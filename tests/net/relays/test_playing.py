@@ -11,7 +11,7 @@ from p2pludo.net.relays.calling import call
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol.commands import Rematch
 from p2pludo.protocol.events import Away, Over, Rolled, Started
-from p2pludo.ui.pages import reports
+from p2pludo.ui.reports import overview
 from tests.net.relays.homes import are_linked, door_of, link
 from tests.net.wires import hears, seen, until
 from tests.simulation.shortcuts import shortcuts
@@ -19,7 +19,7 @@ from tests.simulation.shortcuts import shortcuts
 
 def who(peer):
     now = peer.look()
-    return "\n".join(reports.who(now.view, now.routes()))
+    return "\n".join(overview.who(now.view, now.routes()))
 
 
 async def longest_pause(peer, seconds):
@@ -172,7 +172,7 @@ async def test_a_spectator_who_has_learnt_no_door_returns_by_the_tables(homes, a
     spectator = await homes.join(None)
     homes.relay.kill()
     await trio.sleep(3)
-    assert list(spectator.network.whereabouts().doors) == [spectator.key.hex()]
+    assert list(spectator.network.access().doors) == [spectator.key.hex()]
     homes.relay.start()
     await until(lambda: len(seen(spectator, Rolled)) > 5)
 

@@ -11,7 +11,8 @@ import trio
 import trio.testing
 import trustme
 
-from p2pludo.net.relays import addresses, defaults, routes
+from p2pludo.net.address import parse_relay
+from p2pludo.net.relays import defaults, routes
 from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.routes import BadCertificate, RelayTrouble
 from p2pludo.net.relays.transit import Relay, Side
@@ -24,7 +25,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only there SSL_CE
 
 
 def relay_at(text):
-    return Relay(addresses.parse(text))
+    return Relay(parse_relay(text))
 
 
 @pytest.fixture
@@ -122,9 +123,9 @@ async def test_a_port_that_is_closed_or_only_pretends_gives_way_to_the_websocket
     real_relay, monkeypatch, is_listening
 ):
     """Some firewalls accept every call themselves, and then say nothing."""
-    url, door = addresses.parse(real_relay(web_port=0).url), Door(secrets.token_bytes(32))
+    url, door = parse_relay(real_relay(web_port=0).url), Door(secrets.token_bytes(32))
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        port = addresses.parse(f"127.0.0.1:{silent.getsockname()[1]}" if is_listening else NO_RELAY)
+        port = parse_relay(f"127.0.0.1:{silent.getsockname()[1]}" if is_listening else NO_RELAY)
         monkeypatch.setitem(defaults.WEBSOCKETS, port, url)
         relay = Relay(port)
         await relay.check()
@@ -141,7 +142,7 @@ async def test_a_relay_is_reached_through_the_proxy_unless_no_proxy_has_it(
     await relay_at(relay.url).check()
     read_until(daemon, lambda line: f"CONNECT {relay.url.removeprefix('ws://')}" in line)
     monkeypatch.setenv("no_proxy", "elsewhere.example,127.0.0.1")
-    assert [route.proxy for route in routes.to(addresses.parse(relay.url))] == [None]
+    assert [route.proxy for route in routes.to(parse_relay(relay.url))] == [None]
 
 
 async def test_a_proxy_of_another_network_keeps_nobody_from_the_relay(real_relay, monkeypatch):
@@ -175,4 +176,4 @@ async def test_a_relay_that_is_slow_at_every_step_is_given_up_in_time(autojump_c
         return trio.testing.memory_stream_pair()[0]
 
     with pytest.raises(RelayTrouble), trio.fail_after(15):
-        await Relay(addresses.parse(NO_RELAY), slowly).check()
+        await Relay(parse_relay(NO_RELAY), slowly).check()

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import Begins, Rolled
 from p2pludo.protocol.log import audit
 from p2pludo.protocol.log.ledger import Ledger
@@ -11,7 +12,7 @@ from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.messages import Steps
 from p2pludo.protocol.wire.statement import Statement
-from p2pludo.rules import Problem, Rules
+from p2pludo.rules import Rules
 from tests.tables import Signers, change
 
 

@@ -7,13 +7,13 @@ import polib
 import pytest
 
 from p2pludo.languages import FOLDER, LANGUAGES
+from p2pludo.problem import Problem
 from p2pludo.protocol import commands
 from p2pludo.protocol.events import Confirm
 from p2pludo.protocol.views import TableView
-from p2pludo.rules import Problem
 from p2pludo.ui.input import offers
 from p2pludo.ui.input.parser import WORDS, Query, command_word, could_be_chat, parse
-from p2pludo.ui.words import language, terms
+from p2pludo.ui.text import language, terms
 from tests.ui.games import lobby, played
 
 

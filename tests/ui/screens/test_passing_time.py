@@ -2,11 +2,12 @@ import pytest
 
 from p2pludo.net.address import Address
 from p2pludo.net.relays.news import RelayBack, RelayLost
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import HoldEnded, RematchOffered, RollHeld, Spoke, Started
-from p2pludo.rules import YARD, Move, Problem
-from p2pludo.ui.input import second_thoughts
-from p2pludo.ui.screens.full.animation import MoveAnimation
+from p2pludo.rules import YARD, Move
+from p2pludo.ui.input import confirmations
 from p2pludo.ui.screens.full.remarks import Remarks
+from p2pludo.ui.screens.full.scene import MoveAnimation
 from tests.ui.games import lobby, played
 
 
@@ -42,7 +43,7 @@ def test_chat_fades_from_the_panel_and_news_ends_with_its_game(now):
 
 def test_an_offer_to_send_chat_ends_by_itself(now):
     view = lobby().view()
-    offer = second_thoughts.about_mistake("good luck", view)
+    offer = confirmations.about_mistake("good luck", view)
     assert offer.applies(view)
     now[0] = 21
     assert not offer.applies(view)

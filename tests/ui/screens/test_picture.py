@@ -8,11 +8,11 @@ from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules import notation
 from p2pludo.store import acquaintances
 from p2pludo.ui.drawing import spans
-from p2pludo.ui.pages import reports
+from p2pludo.ui.reports import overview
 from p2pludo.ui.screens.full.picture import BELOW, picture, scale_for
 from p2pludo.ui.screens.full.scene import Scene, Sheet
 from p2pludo.ui.screens.full.status import toolbar
-from p2pludo.ui.words import language, text
+from p2pludo.ui.text import characters, language
 from tests.tables import Signers
 from tests.ui.games import lobby, played
 
@@ -38,7 +38,7 @@ def choosing(ledger, **more):
 @pytest.mark.parametrize("tongue", ["en", "de"])
 def test_every_scene_fits_every_window_and_is_harmless(tongue, ascii_only):
     language.speak(tongue)
-    text.keep_to_ascii(ascii_only)
+    characters.keep_to_ascii(ascii_only)
     six, partners = played(5, WIDE), played(1, NASTY, two_colours=True)
     teams = played(3, WIDE, **ENGLISH_TEAMS)
     scenes = [
@@ -96,10 +96,10 @@ def test_the_lobby_warns_of_a_known_name_with_a_new_key(home):
     home.mkdir()
     acquaintances.note([Seat("Bob", 1, b"1" * 32)])
     view = lobby().view()
-    assert not reports.lobby_warnings(
+    assert not overview.lobby_warnings(
         acquaintances.with_new_keys(replace(view, seats=(Seat("Bob", 1, b"1" * 32),)))
     )
-    (warning,) = reports.lobby_warnings(
+    (warning,) = overview.lobby_warnings(
         acquaintances.with_new_keys(replace(view, seats=(Seat("Bob", 1, b"2" * 32),)))
     )
     assert warning.startswith("Bob has a new key")
@@ -163,8 +163,8 @@ def test_one_who_missed_the_end_is_named_to_the_others_only():
     state = Signers(3).state
     ann, _, cy = keys = state.seating.members
     state = state._replace(seating=state.seating._replace(present=keys[:2]))
-    assert "without Cy" in reports.missed_the_end(state, ann)[0]
-    assert reports.missed_the_end(state, cy) == []
+    assert "without Cy" in overview.missed_the_end(state, ann)[0]
+    assert overview.missed_the_end(state, cy) == []
 
 
 def test_what_is_cached_does_not_outlast_the_language_or_the_characters():
@@ -173,7 +173,7 @@ def test_what_is_cached_does_not_outlast_the_language_or_the_characters():
     language.speak("de")
     german = "\n".join(seen(scene))
     assert " rolls " not in german and not german.isascii()
-    text.keep_to_ascii(True)
+    characters.keep_to_ascii(True)
     assert "\n".join(seen(scene)).isascii()
 
 

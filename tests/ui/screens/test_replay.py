@@ -2,13 +2,14 @@ import json
 
 import pytest
 
+from p2pludo.analysis.tally import tallies
 from p2pludo.cli.main import main
+from p2pludo.problem import Problem
 from p2pludo.protocol.events import Moved, Rolled
 from p2pludo.protocol.views import TableView
-from p2pludo.rules import Problem, notation
-from p2pludo.ui.pages.tally import tallies
+from p2pludo.rules import notation
 from p2pludo.ui.screens.playback import Playback
-from p2pludo.ui.words import spoken
+from p2pludo.ui.text import spoken
 from tests.ui.games import played, saved
 
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from selenium import webdriver
 
-from p2pludo.bots.analysis import analyze
+from p2pludo.analysis.luck import analyze
 from p2pludo.protocol.log import audit
 from p2pludo.ui.web.page import page
 from tests.net.needs import need_programs

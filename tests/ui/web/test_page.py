@@ -8,15 +8,15 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from p2pludo import read_log
-from p2pludo.bots.analysis import analyze
+from p2pludo.analysis.luck import analyze
+from p2pludo.analysis.tally import tallies
 from p2pludo.protocol.events import Moved, Rolled
 from p2pludo.protocol.log import audit
 from p2pludo.rules import YARD, Rules
 from p2pludo.rules.sides import table_sizes
-from p2pludo.ui.pages.tally import tallies
 from p2pludo.ui.screens.playback import Playback
+from p2pludo.ui.text import language
 from p2pludo.ui.web.page import page
-from p2pludo.ui.words import language
 from tests.rules.any_rules import any_rules
 from tests.tables import Signers
 from tests.ui.games import played

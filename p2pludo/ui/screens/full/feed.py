@@ -8,9 +8,9 @@ from p2pludo.protocol.views import TableView, is_own
 from p2pludo.ui.drawing import marks
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, paragraph, solid
 from p2pludo.ui.screens.full.scene import RECENT, Scene
-from p2pludo.ui.words import rulebook, wording
-from p2pludo.ui.words.listener import Listener
-from p2pludo.ui.words.text import cache_key
+from p2pludo.ui.text import rulebook, wording
+from p2pludo.ui.text.characters import cache_key
+from p2pludo.ui.text.listener import Listener
 
 
 def feed(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:

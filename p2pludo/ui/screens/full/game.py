@@ -9,29 +9,28 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from p2pludo.net.invitation import Listening
+from p2pludo.net.invitation.listening import Listening
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.rules import Move
 from p2pludo.session.session import Session
-from p2pludo.ui.input import offers, parser, typed
+from p2pludo.ui.input import offers, parser, prompt, typed
 from p2pludo.ui.input.parser import Nudge, Query
 from p2pludo.ui.input.prompt import ChoiceStamp, Completions, quick_pasting
-from p2pludo.ui.pages import reminders, reports, story
-from p2pludo.ui.screens import clipboard, output
+from p2pludo.ui.reports import overview, story
+from p2pludo.ui.screens import output
 from p2pludo.ui.screens.full import guide
-from p2pludo.ui.screens.full.animation import MoveAnimation
 from p2pludo.ui.screens.full.app import TerminalApp
 from p2pludo.ui.screens.full.picture import scale_for
 from p2pludo.ui.screens.full.remarks import Remarks
-from p2pludo.ui.screens.full.scene import Scene, Sheet
+from p2pludo.ui.screens.full.scene import MoveAnimation, Scene, Sheet
 from p2pludo.ui.screens.screen import Screen
 from p2pludo.ui.screens.turn_alert import TurnAlert
-from p2pludo.ui.words import invite, spoken, terms, wording
-from p2pludo.ui.words.language import _, explain
-from p2pludo.ui.words.listener import Listener
+from p2pludo.ui.text import hold_ups, invite, spoken, terms, wording
+from p2pludo.ui.text.language import _, explain
+from p2pludo.ui.text.listener import Listener
 
 # An error or a note takes the place of the status for so long.
 _GLANCE = 2.0  # seconds
@@ -128,7 +127,7 @@ class FullScreen(Screen):
         return spoken.position(view)
 
     def copy(self, text: str) -> bool:
-        clipboard.copy(self._terminal.app.output, text)
+        prompt.copy_to_clipboard(self._terminal.app.output, text)
         return True
 
     async def attend(self) -> None:
@@ -145,7 +144,7 @@ class FullScreen(Screen):
     def _print_result(self) -> None:
         now = self.session.look()
         if now.ledger and now.ledger.finished:
-            output.write(reports.result(now.ledger, now.log, now.view.me if now.view else None))
+            output.write(overview.result(now.ledger, now.log, now.view.me if now.view else None))
             output.write(story.exports(now.ledger))
 
     def _board_fits(self) -> bool:
@@ -181,12 +180,12 @@ class FullScreen(Screen):
     def _talk(self, view: View | None, stand_in: str | None) -> tuple[str, ...]:
         if not isinstance(view, TableView):
             return self._remarks.all()
-        standing = reminders.at_table(view, stand_in) if self.takes_input else ()
+        standing = hold_ups.reminders(view, stand_in) if self.takes_input else ()
         return (*self._remarks.fresh(), *standing)
 
     def _warnings(self, view: events.LobbyView) -> tuple[str, ...]:
         outage = self._outage and wording.sentence(self._outage)
-        return (*([outage] if outage else []), *reports.lobby_warnings(view))
+        return (*([outage] if outage else []), *overview.lobby_warnings(view))
 
     def _caption(self, view: TableView) -> str | None:
         """While no relay works, taking over would split the game, so that is not advised."""

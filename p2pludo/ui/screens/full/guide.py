@@ -1,6 +1,6 @@
 """What the full screen adds to `help`: its keys, and the signs on its board."""
 
-from p2pludo.ui.words.language import _
+from p2pludo.ui.text.language import _
 
 
 def lines() -> list[str]:

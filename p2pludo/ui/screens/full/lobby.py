@@ -5,13 +5,21 @@ from collections.abc import Sequence
 from p2pludo.protocol.events import LobbyView
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.ui.drawing import marks, spans
-from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, padded, paragraph
-from p2pludo.ui.pages import reports
-from p2pludo.ui.screens.full.commands import command, is_command
+from p2pludo.ui.drawing.spans import (
+    BOLD,
+    FAINT,
+    PLAIN,
+    Line,
+    command_lines,
+    is_command,
+    padded,
+    paragraph,
+)
+from p2pludo.ui.reports import overview
 from p2pludo.ui.screens.full.feed import talk
 from p2pludo.ui.screens.full.scene import Scene
-from p2pludo.ui.words import terms
-from p2pludo.ui.words.language import _
+from p2pludo.ui.text import terms
+from p2pludo.ui.text.language import _
 
 
 def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
@@ -22,7 +30,7 @@ def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
         *[free] * (view.size - len(view.seats)),
         *(line for text in scene.warnings for line in paragraph("! " + text, width, BOLD)),
     ]
-    rules = [line for text in reports.terms(view.settings) for line in paragraph(text, width)]
+    rules = [line for text in overview.terms(view.settings) for line in paragraph(text, width)]
     chat = talk(scene, width, height)
     spare = height - len(seats) - len(rules) - min(len(chat), 3) - 3
     invitation = _invitation(scene.invitation, width, spare)
@@ -32,7 +40,7 @@ def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
 
 
 def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
-    colours = reports.colours_of(view, seat)
+    colours = overview.colours_of(view, seat)
     painted = "+".join(map(terms.colour_name, colours))
     longest = max(spans.width(spans.steady(seat.name)) for seat in view.seats)
     return [
@@ -40,7 +48,7 @@ def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
         *map(marks.piece, colours),
         (PLAIN, " " + padded(painted, 7 * len(colours)) + " "),
         (BOLD, padded(seat.name, min(longest, width // 4)) + "  "),
-        (PLAIN, ", ".join([*reports.seat_notes(view, seat), *reports.partner_notes(view, seat)])),
+        (PLAIN, ", ".join([*overview.seat_notes(view, seat), *overview.partner_notes(view, seat)])),
     ]
 
 
@@ -52,7 +60,7 @@ def _invitation(texts: Sequence[str], width: int, height: int) -> list[Line]:
         lines = [
             line
             for text in (*texts[:end], *texts[ends[-1] :])
-            for line in (command(text, width) if is_command(text) else paragraph(text, width))
+            for line in (command_lines(text, width) if is_command(text) else paragraph(text, width))
         ]
         if len(lines) <= height:
             break

@@ -2,8 +2,11 @@
 
 import math
 
+from p2pludo.analysis.tally import tallies
+from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import Seat
+from p2pludo.rules.bag import FACES
 from p2pludo.ui.drawing import marks, spans
 from p2pludo.ui.drawing.spans import (
     BOLD,
@@ -18,12 +21,12 @@ from p2pludo.ui.drawing.spans import (
     solid,
     wrapped,
 )
-from p2pludo.ui.pages import reports, story, winning
-from p2pludo.ui.screens.full.ending import ending
+from p2pludo.ui.reports import overview, story, winning
+from p2pludo.ui.reports.winning import Winners, wins
 from p2pludo.ui.screens.full.feed import divider, feed, talk
 from p2pludo.ui.screens.full.scene import Scene
-from p2pludo.ui.words.landmarks import Landmarks
-from p2pludo.ui.words.language import _
+from p2pludo.ui.text.landmarks import Landmarks
+from p2pludo.ui.text.language import _
 
 _PIPS = {
     0: ("     ", "     ", "     "),
@@ -45,7 +48,7 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
     if view.finished and scene.ledger and scene.hop is None:
         lines = banner + ending(view, scene.ledger, width, scene.winners)
         if view.me and not scene.is_autoplay:
-            advice = [reports.after_the_game(view), *reports.missed_the_end(view.state, view.me)]
+            advice = [overview.after_the_game(view), *overview.missed_the_end(view.state, view.me)]
             lines += [line for text in (*advice, story.offer()) for line in paragraph(text, width)]
         chat = talk(scene, width, max(height - len(lines), 2))
         return lines[: height - len(chat)] + chat
@@ -80,22 +83,22 @@ def _banner(view: TableView, width: int) -> list[Line]:
 
 def _players(view: TableView, width: int) -> list[Line]:
     """A heading, and a line for each seat. If room is short, the bar goes and the name is cut."""
-    notes = {seat: ", ".join(reports.seat_notes(view, seat)) for seat in view.seats}
+    notes = {seat: ", ".join(overview.seat_notes(view, seat)) for seat in view.seats}
     braces = "╭╰" * (len(view.seats) // 2) if view.settings.rules.teams else ""
-    room = width - 3 * len(reports.colours_of(view, view.seats[0])) - len("►  100% " + braces[:1])
+    room = width - 3 * len(overview.colours_of(view, view.seats[0])) - len("►  100% " + braces[:1])
     longest = max(spans.width(spans.steady(seat.name)) for seat in view.seats)
     noted = max(map(spans.width, notes.values()))
     named = min(longest, max(room - noted, 8))
     bar = min(room - named - len("place 1, normal bot "), 20)
     percent_ends = width - room + named + (bar if bar >= 5 else 0) - 1
     lines: list[Line] = [[(FAINT, _("way done").rjust(percent_ends))]]
-    for row, seat in enumerate(sorted(view.seats, key=lambda seat: reports.side_of(view, seat))):
-        moving, share = reports.is_to_move(view, seat), _progress(view, seat)
+    for row, seat in enumerate(sorted(view.seats, key=lambda seat: overview.side_of(view, seat))):
+        moving, share = overview.is_to_move(view, seat), _progress(view, seat)
         lines.append(
             [
                 (BOLD, "►" if moving else " "),
                 (PLAIN, braces[row : row + 1]),  # which hold partners together
-                *map(marks.piece, reports.colours_of(view, seat)),
+                *map(marks.piece, overview.colours_of(view, seat)),
                 (BOLD if moving else PLAIN, " " + padded(seat.name, named) + " "),
                 *(_bar(share, bar, ink(seat.colour)) if bar >= 5 else []),
                 (PLAIN, f"{math.floor(share * 100):>3}% " + padded(notes[seat], room - named)),
@@ -106,7 +109,7 @@ def _players(view: TableView, width: int) -> list[Line]:
 
 def _progress(view: TableView, seat: Seat) -> float:
     """The part of the whole way that a seat's pieces have behind them."""
-    game, colours = view.state.game, reports.colours_of(view, seat)
+    game, colours = view.state.game, overview.colours_of(view, seat)
     home = game.board.at_far_end(game.rules.pieces)
     if all(map(game.is_home, colours)):  # though there may be gaps in its goal
         return 1.0
@@ -154,3 +157,42 @@ def _moves(scene: Scene, view: TableView, width: int) -> list[Line]:
 def _bar(share: float, width: int, style: str) -> Line:
     filled = round(share * width)
     return [(style, "━" * filled), (FAINT, "─" * (width - filled))]
+
+
+_WIDEST = 44
+
+
+def ending(view: TableView, ledger: Ledger, width: int, winners: Winners = ()) -> list[Line]:
+    rows, width = tallies(ledger), min(width, _WIDEST)
+    name, *partner = winning.first_placed(view.state)
+    headline = (
+        _("The game is over. {name} and {partner} win!", name=name, partner=partner[0])
+        if partner
+        else _("The game is over. {name} wins!", name=name)
+    )
+    lines = paragraph(headline, width, BOLD)
+    if view.state.unwitnessed:
+        lines += paragraph(_("The result is unwitnessed."), width, BOLD)
+
+    took, lost = " " + _("captured"), " " + _("lost")
+    won, counts = " " + _("wins") if len(winners) > 1 else "", wins(winners)
+    named = max(width - len("1. (R) ") - len(took + lost + won), 4)
+    lines += [[], [(FAINT, " " * (len("1. (R) ") + named) + took + lost + won)]]
+    for row in rows:
+        lines.append(
+            [
+                (BOLD, f"{row.place}. " if row.place else "-  "),
+                marks.piece(row.seat.colour),
+                (BOLD if row.place == 1 else PLAIN, " " + padded(row.seat.name, named)),
+                (PLAIN, f"{row.captures:>{len(took)}}{row.losses:>{len(lost)}}"),
+                (BOLD, f"{counts[row.seat.name]:>{len(won)}}" if won else ""),
+            ]
+        )
+
+    column = max((width - len("1. (R) ")) // len(FACES), 3)
+    faces = "".join(f"{face:>{column}}" for face in FACES)
+    lines += [[], [(FAINT, padded(_("dice"), len("1. (R)")) + faces)]]
+    for row in rows:
+        rolled = "".join(f"{count:>{column}}" for count in row.dice)
+        lines.append([(PLAIN, "   "), marks.piece(row.seat.colour), (PLAIN, rolled)])
+    return [*lines, []]

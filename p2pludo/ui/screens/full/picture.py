@@ -7,13 +7,22 @@ from p2pludo.protocol.views import TableView, choice_in
 from p2pludo.rules import Board
 from p2pludo.ui.drawing import board
 from p2pludo.ui.drawing.canvas import USUAL, USUAL_SQUARES, Scale
-from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, fitted, paragraph, wrapped
-from p2pludo.ui.screens.full.commands import command, is_command
+from p2pludo.ui.drawing.spans import (
+    BOLD,
+    FAINT,
+    PLAIN,
+    Line,
+    command_lines,
+    fitted,
+    is_command,
+    paragraph,
+    wrapped,
+)
 from p2pludo.ui.screens.full.lobby import lobby
 from p2pludo.ui.screens.full.panel import panel, roll_line
 from p2pludo.ui.screens.full.scene import Scene, Sheet
 from p2pludo.ui.screens.full.status import status, status_at_board, tells_roll
-from p2pludo.ui.words.language import _
+from p2pludo.ui.text.language import _
 
 COLUMNS, ROWS = 80, 24  # the window that everything fits
 BELOW = 2  # the lines of the prompt and the toolbar
@@ -101,7 +110,7 @@ def _page(sheet: Sheet, width: int, height: int) -> list[Line]:
     lines: list[Line] = []
     for text in sheet.lines:
         if is_command(text):
-            lines += command(text, width)
+            lines += command_lines(text, width)
         else:
             lines += [[(PLAIN, part)] for part in wrapped(text, width)]
     if len(lines) <= height:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
-from p2pludo.ui.words import wording
-from p2pludo.ui.words.listener import READER, Listener
+from p2pludo.ui.text import wording
+from p2pludo.ui.text.listener import READER, Listener
 
 _NEWS = (
     events.SkipWanted,

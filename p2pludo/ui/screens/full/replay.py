@@ -8,12 +8,11 @@ import trio
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from p2pludo.rules import Problem
-from p2pludo.ui.screens.full.animation import MoveAnimation
+from p2pludo.problem import Problem
 from p2pludo.ui.screens.full.app import TerminalApp
-from p2pludo.ui.screens.full.scene import Scene
+from p2pludo.ui.screens.full.scene import MoveAnimation, Scene
 from p2pludo.ui.screens.playback import SPEEDS, Playback
-from p2pludo.ui.words.language import _, explain
+from p2pludo.ui.text.language import _, explain
 
 _MOST_DIGITS = 9
 

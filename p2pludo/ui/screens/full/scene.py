@@ -1,5 +1,6 @@
 """All that the full screen shows at one moment. Equal scenes give equal pictures."""
 
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -8,9 +9,32 @@ from p2pludo.protocol.events import Choice, Event, Moved, Rolled
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.protocol.wire.records import frozen
-from p2pludo.rules import Move
-from p2pludo.ui.drawing.marks import Marks
-from p2pludo.ui.pages.winning import Winners
+from p2pludo.rules import YARD, Move
+from p2pludo.ui.drawing.marks import Marks, way_of
+from p2pludo.ui.reports.winning import Winners
+
+_SLOWEST_HOP = 0.12  # seconds
+_HOPS_PER_PAUSE = 7  # a six, and a moment to see where it ended
+
+
+class MoveAnimation(NamedTuple):
+    move: Move
+    began: float
+    per_hop: float
+
+    @staticmethod
+    def begin(move: Move, pause: float) -> "MoveAnimation | None":
+        """`pause` is the least time until the next step."""
+        if move.source == YARD or not pause:
+            return None
+        return MoveAnimation(move, time.monotonic(), min(pause / _HOPS_PER_PAUSE, _SLOWEST_HOP))
+
+    @property
+    def hop(self) -> int | None:
+        """The piece's progress now, or None once it has arrived."""
+        hops, way = 1 + int((time.monotonic() - self.began) / self.per_hop), way_of(self.move)
+        return way[hops] if hops < len(way) else None
+
 
 RECENT = 60  # steps
 

@@ -14,11 +14,11 @@ from p2pludo.ui.drawing.spans import (
     width,
     wrapped,
 )
-from p2pludo.ui.pages import reports, winning
+from p2pludo.ui.reports import overview, winning
 from p2pludo.ui.screens.full.scene import Scene
-from p2pludo.ui.words import wording
-from p2pludo.ui.words.language import _
-from p2pludo.ui.words.listener import Listener
+from p2pludo.ui.text import wording
+from p2pludo.ui.text.language import _
+from p2pludo.ui.text.listener import Listener
 
 _GAP = "  "
 
@@ -73,14 +73,14 @@ def _wanted(scene: Scene) -> Span:
     if view is None:
         return PLAIN, _("Connecting...")
     if isinstance(view, events.LobbyView):
-        return BOLD, reports.next_in_lobby(view)
+        return BOLD, overview.next_in_lobby(view)
     if view.finished:
         return PLAIN, _("The log is in {path}", path=scene.log)
     if notice := _hold_up(view):
         return LOUD, wording.sentence(notice, Listener.at(view)) or ""
     if view.choice:
         hidden_countdown = view.countdown if scene.sheet else None
-        return solid(view.choice.game.turn), reports.question(view.choice, hidden_countdown)[0]
+        return solid(view.choice.game.turn), overview.question(view.choice, hidden_countdown)[0]
     if view.deserted and view.missing:
         return BOLD, _("Looking for the others...")
     if view.stalled:

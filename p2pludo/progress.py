@@ -1,0 +1,10 @@
+"""How long work, such as checking a log, tells its caller how far it has got."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float], None]
+"""Long work calls it now and then with the share that is done, from 0 to 1."""
+
+
+def unwatched(share: float) -> None:
+    pass

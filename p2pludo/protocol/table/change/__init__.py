@@ -1,0 +1,1 @@
+"""How the players agree on a new table. Begin with `view_change`, which has the theory."""

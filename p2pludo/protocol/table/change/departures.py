@@ -1,0 +1,66 @@
+"""What `resign`, `kick` and `quit` mean for a seat."""
+
+from p2pludo.problem import Problem
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.table.change.local_votes import LocalVotes
+from p2pludo.protocol.table.change.policy import ChangePolicy
+from p2pludo.protocol.table.play.signer import Signer
+from p2pludo.protocol.wire.charter import Seat, find_seat
+from p2pludo.protocol.wire.claims import Exit, Resignation
+from p2pludo.protocol.wire.crypto import Key
+
+
+class Departures:
+    def __init__(
+        self, me: Key, ledger: Ledger, signer: Signer, policy: ChangePolicy, votes: LocalVotes
+    ) -> None:
+        self._me = me
+        self._ledger = ledger
+        self._signer = signer
+        self._policy = policy
+        self._votes = votes
+
+    def resign(self, name: str | None, to_bot: bool = False) -> None:
+        seat = self._own_seat(name)
+        if seat.colour not in self._resigned():
+            self._signer.sign(Resignation(seat.colour, to_bot))
+
+    def kick(self, name: str, to_bot: bool) -> None:
+        """Vote to remove a player. To kick someone at this keyboard is to resign for them."""
+        seating = self._ledger.state.seating
+        seat = find_seat(seating.seats, name)
+        if seat.key is None:
+            raise Problem("{name} is a bot, and never keeps the table waiting.", name=seat.name)
+        if seat.key not in seating.members:
+            raise Problem("{name} has already left the table.", name=seat.name)
+        if seat.key == self._me:
+            self.resign(seat.name, to_bot)
+        else:
+            self._votes.kick(Exit(seat.key, to_bot))
+
+    def quit(self) -> None:
+        """A player who is still in the race will only be away. Any other leaves for good."""
+        state = self._ledger.state
+        racing = {seat.colour for seat in state.racing_seats(self._me)}
+        if racing <= self._resigned() and len(state.seating.members) > 1 and not state.game.over:
+            self._signer.leave()
+
+    def accept_kick(self) -> None:
+        """Sign a leave if a kick of this player carries.
+
+        At a table of two the host alone is no majority, so a kick works only with this consent.
+        """
+        for kick in self._policy.kicks():
+            if kick.player == self._me:
+                self._signer.leave(kick.to_bot, kicked=True)
+
+    def _resigned(self) -> set[int]:
+        return {resignation.claim.colour for resignation in self._policy.resignations()}
+
+    def _own_seat(self, name: str | None) -> Seat:
+        seats = self._ledger.state.racing_seats(self._me)
+        if not seats:
+            raise Problem("You are not in the race. Type quit to leave.")
+        if name is None and len(seats) > 1:
+            raise Problem("Say who resigns: {names}.", names=", ".join(s.name for s in seats))
+        return find_seat(seats, name) if name else seats[0]

@@ -1,0 +1,202 @@
+"""Whether the table should change, and what the change should do, as this peer sees it.
+
+The log can show that a change was valid, but not that it was called for: that takes a clock and a
+view of the links. So each signer decides it for itself, here.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from p2pludo.protocol.log import change_steps
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.state import State
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
+from p2pludo.protocol.table.play.log_builder import LogBuilder
+from p2pludo.protocol.timeouts import CHANGE_REST, CLOCK_MARGIN, HOST_AWAY, UNTIMED_CHOICE
+from p2pludo.protocol.wire.claims import Exit, Leave, Proposal, Resignation
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.statement import Statement
+
+
+class ChangePolicy:
+    """Where a method takes a `margin`, a wait counts as over that many seconds early.
+
+    A peer allows that when it checks a proposal, because the proposer's clock may be ahead.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        ledger: Ledger,
+        gossip: Gossip,
+        builder: LogBuilder,
+        detector: FailureDetector,
+    ) -> None:
+        self._clock = context.clock
+        self._ledger = ledger
+        self._gossip = gossip
+        self._pool = gossip.pool
+        self._reports = builder.reports
+        self._detector = detector
+        self._stances = detector.stances
+        self._host_last_present = context.clock.play
+        self._epoch, self._epoch_began = ledger.state.epoch, context.clock.now
+
+    def review(self) -> None:
+        state = self._ledger.state
+        if state.seating.host in state.seating.present:
+            self._host_last_present = self._clock.play
+        if state.epoch != self._epoch:
+            self._epoch, self._epoch_began = state.epoch, self._clock.now
+
+    def reasons(self) -> Iterator[str]:
+        """All that calls for a change now, in words for the debug log."""
+        state, seating = self._ledger.state, self._ledger.state.seating
+        is_resting = self._is_resting()
+        if is_resting and self._last_change_was_empty():
+            return
+        for key in self._detector.silent():
+            if key in seating.present:
+                yield f"{state.name(key)} {self._detector.why_silent(key)}"
+        for key in () if is_resting else self.returning():
+            yield f"{state.name(key)} asks to return"
+        for key in self.exits():
+            yield f"{state.name(key)} {self._why_out(key)}"
+        for resignation in self.resignations():
+            yield f"{state.name(resignation.author)} resigns"
+        if (host := self.host(seating.present)) != seating.host:
+            yield f"{state.name(host)} is to be the host"
+
+    def is_quorum(self, keys: Iterable[Key]) -> bool:
+        """Whether these players can make a change, given who has left or cheated."""
+        return self._ledger.state.seating.is_quorum(keys, self.consenting())
+
+    def returning(self) -> tuple[Key, ...]:
+        """Those who are away, have caught up, and ask to come back."""
+        state, stances = self._ledger.state, self._stances
+        return tuple(
+            key
+            for key in self._detector.reachable()
+            if key not in state.seating.present
+            and stances.epoch_of(key) == state.epoch < stances.of(key).request
+            and not self._detector.is_barred(key)
+        )
+
+    def leaves(self) -> tuple[Statement[Leave], ...]:
+        held = (self._pool.get(Leave, key) for key in self._ledger.state.seating.members)
+        return tuple(filter(None, held))
+
+    def resignations(self) -> tuple[Statement[Resignation], ...]:
+        """Those that the log has yet to carry out."""
+        state = self._ledger.state
+        return tuple(
+            resignation
+            for resignation in self._pool.all(Resignation)
+            if any(
+                s.colour == resignation.claim.colour for s in state.racing_seats(resignation.author)
+            )
+        )
+
+    def consenting(self) -> set[Key]:
+        """Whose exit needs no vote."""
+        ledger, evidence = self._ledger, self._reports.cheats().values()
+        return change_steps.consenting(ledger.state, self.leaves(), evidence, ledger.at)
+
+    def exits(self) -> dict[Key, Exit]:
+        """Who is to leave the table: by a kick, by their own word, or for cheating."""
+        exits = {kick.player: kick for kick in self.kicks()}
+        exits.update((s.author, Exit(s.author, s.claim.to_bot)) for s in self.leaves())
+        exits.update((key, Exit(key, to_bot=False)) for key in self._reports.cheats())
+        return exits
+
+    def kicks(self, margin: float = 0.0) -> list[Exit]:
+        """The kicks that carry: a majority's of anyone, and the host's of those it may remove."""
+        seating, stances = self._ledger.state.seating, self._stances.of_voters()
+        return [
+            kick
+            for voter, stance in stances.items()
+            for kick in stance.kicks
+            if kick.player in seating.members
+            and (
+                (voter == seating.host and self.host_may_remove(kick.player, margin))
+                or seating.is_majority(
+                    key for key, other in stances.items() if kick.player in _targets(other.kicks)
+                )
+            )
+        ]
+
+    def host_may_remove(self, key: Key, margin: float = 0.0) -> bool:
+        """Whether a player has held the game up, so that the host alone may remove them."""
+        state = self._ledger.state
+        seems_gone = (
+            key not in state.seating.present
+            or self._detector.thinking_time(key) >= UNTIMED_CHOICE - margin
+        )
+        return key in state.timed_out or (seems_gone and not self._host_could_cut_off(key))
+
+    def host(self, present: tuple[Key, ...], exiting: bool = False) -> Key:
+        """Who should be host once only `present` are. `exiting` says that the old host leaves."""
+        return next(iter(self._heirs(present, exiting)), self._ledger.state.seating.host)
+
+    def unwitnessed_group(self) -> tuple[Key, ...]:
+        """The players who go on without a majority, once each of their people has said yes."""
+        group = self._stances.own.alone_with
+        agreed = all(self._stances.of(key).alone_with == group for key in group)
+        return group if agreed else ()
+
+    def approves(self, base: State, change: Proposal) -> bool:
+        """Whether this peer's own view justifies all that a valid proposal does to `base`."""
+        exits = _targets(change.exits)
+        set_away = set(base.seating.present) - set(change.present) - exits
+        evident = {leave.author: Exit(leave.author, leave.claim.to_bot) for leave in change.leaves}
+        evident.update((p.culprit, Exit(p.culprit, to_bot=False)) for p in change.proofs)
+        heirs = self._heirs(change.present, base.seating.host in exits, CLOCK_MARGIN)
+        return (
+            set_away <= {*self._detector.silent(), *self._detector.silent_by_majority()}
+            and set(change.exits) <= {*evident.values(), *self.kicks(CLOCK_MARGIN)}
+            and change.host in (base.seating.host, *heirs)
+        )
+
+    def _is_resting(self) -> bool:
+        """Whether the table has just changed, and play has yet to make a step."""
+        ledger = self._ledger
+        is_fresh = self._clock.now - self._epoch_began < CHANGE_REST
+        return is_fresh and ledger.entries[-1].change is not None and ledger.state.actor is not None
+
+    def _last_change_was_empty(self) -> bool:
+        before, after = (entry.state for entry in self._ledger.entries[-2:])
+        return (before.seating, before.moment) == (after.seating, after.moment)
+
+    def _host_could_cut_off(self, key: Key) -> bool:
+        """Whether, by their last pulse, the others heard this player only through the host.
+
+        Then their silence may be the host's doing. A goodbye is signed, so that is their own.
+        """
+        seating, last = self._ledger.state.seating, self._gossip.pulse_of(key)
+        if len(seating.members) <= 2 or last is None or last.gone:
+            return False
+        reached = {key}
+        for _ in seating.members:
+            pulses = filter(None, map(self._gossip.pulse_of, reached))
+            reached |= {link for pulse in pulses for link in pulse.links} - {seating.host}
+        return not (reached - {key}) & set(seating.present)
+
+    def _heirs(self, present: tuple[Key, ...], exiting: bool, margin: float = 0.0) -> list[Key]:
+        """Who may take the role of a host that is not among `present`. Those who ask come first."""
+        if self._ledger.state.seating.host in present:
+            return []
+        heirs = [key for key in present if self._stances.of(key).takeover]
+        if exiting or self._clock.play - self._host_last_present >= HOST_AWAY - margin:
+            heirs += present
+        return heirs
+
+    def _why_out(self, key: Key) -> str:
+        if key in self._reports.cheats():
+            return "cheated"
+        leave = self._pool.get(Leave, key)
+        return "leaves" if leave and not leave.claim.kicked else "is kicked"
+
+
+def _targets(exits: tuple[Exit, ...]) -> set[Key]:
+    return {exit.player for exit in exits}

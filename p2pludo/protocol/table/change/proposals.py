@@ -1,0 +1,155 @@
+"""Composes a proposal when it is this peer's turn, and decides whether to endorse anyone's."""
+
+from collections.abc import Iterable
+
+from p2pludo.protocol.log import absences, change_steps
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.room.pool import Pool
+from p2pludo.protocol.table.change.policy import ChangePolicy
+from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
+from p2pludo.protocol.table.play.log_builder import LogBuilder
+from p2pludo.protocol.wire.claims import Exit, Handover, Proposal
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.errors import Illegal
+from p2pludo.protocol.wire.statement import Statement
+
+
+class Proposals:
+    def __init__(
+        self,
+        me: Key,
+        ledger: Ledger,
+        pool: Pool,
+        builder: LogBuilder,
+        detector: FailureDetector,
+        policy: ChangePolicy,
+    ) -> None:
+        self._me = me
+        self._ledger = ledger
+        self._pool = pool
+        self._builder = builder
+        self._detector = detector
+        self._stances = detector.stances
+        self._policy = policy
+        self._excused: dict[tuple[Key, int], int] = {}  # by player and log epoch, which handover
+
+    def held(self, epoch: int) -> Statement[Proposal] | None:
+        """The proposal for an epoch, if its proposer has sent it."""
+        proposal = self._pool.get(Proposal, change_steps.proposer(self._ledger.state, epoch))
+        return proposal if proposal and proposal.epoch == epoch else None
+
+    def handovers(self, epoch: int) -> dict[Key, Statement[Handover]]:
+        """The handovers for an epoch that this peer's log continues, and that can be used.
+
+        One that names steps which this peer lacks counts as not given, until those steps arrive.
+        So the proposer always builds on the most advanced log, and a handover that names made-up
+        steps gets its author set away.
+        """
+        state, cheats = self._ledger.state, self._builder.reports.cheats()
+        forked = any(proof.is_conflict for proof in cheats.values())
+        return {
+            handover.author: handover
+            for handover in self._pool.all(Handover)
+            if handover.epoch == epoch
+            and change_steps.continues(self._ledger.at, state, handover, forked)
+            and absences.pays_values(state, handover)
+        }
+
+    def overtaken(self, epoch: int) -> list[Key]:
+        """Who handed over before a late change made them owe a value, and needs another try.
+
+        Each player gets one for that change, or a cheat could make every epoch fail.
+        """
+        state = self._ledger.state
+        return [
+            handover.author
+            for handover in self._pool.all(Handover)
+            if handover.epoch == epoch
+            and handover.author in state.seating.present
+            and handover.claim.log_epoch < state.epoch
+            and not absences.pays_values(state, handover)
+            and self._excused.setdefault((handover.author, state.epoch), epoch) == epoch
+        ]
+
+    def endorsers(self, proposal: Statement[Proposal]) -> list[Key]:
+        return [key for key in proposal.claim.present if self._builder.endorsement(key, proposal)]
+
+    def compose(self, epoch: int, wait_for_returning: bool) -> Proposal | None:
+        """The change that this peer would propose. None while a handover for it is missing."""
+        policy, handed = self._policy, self.handovers(epoch)
+        if group := policy.unwitnessed_group():
+            present, exits, host = group, self._exits_of_all_but(group), self._host_among(group)
+        else:
+            exits = policy.exits()
+            present = self._next_present(handed, exits, wait_for_returning)
+            host = policy.host(present, exiting=self._ledger.state.seating.host in exits)
+        if self._me not in present or not handed.keys() >= set(present):
+            return None
+        return Proposal(
+            handovers=tuple(handed[key] for key in present),
+            host=host,
+            exits=tuple(exits.values()),
+            leaves=policy.leaves(),
+            proofs=tuple(self._builder.reports.cheats().values()),
+            resignations=policy.resignations(),
+            unwitnessed=bool(group),
+        )
+
+    def objection(self, proposal: Statement[Proposal]) -> str | None:
+        """Why this peer will not endorse a proposal as things stand. None if it will."""
+        change, base = proposal.claim, self._ledger.at(proposal.head)
+        if base is None:
+            return "it follows steps that this peer lacks"
+        if self._me not in change.present:
+            return "it leaves this player out"
+        history = self._ledger.branch(base.length).at
+        try:
+            change_steps.check_proposal(history, base, proposal)
+        except Illegal as cause:
+            return str(cause)
+        # This peer never proposes such a change. It endorses another player's, since an old peer
+        # knows no other way to go on.
+        if proposal.author == self._me and change_steps.rests_on_stray_leave(history, base, change):
+            return "it rests on a leave from outside the log, and nobody was asked"
+        # A cheat who forked the log has seen the next die on both branches. Only a proposal that
+        # holds the proof draws that roll again.
+        forkers = {k for k, proof in self._builder.reports.cheats().items() if proof.is_conflict}
+        if forkers - {proof.culprit for proof in change.proofs if proof.is_conflict}:
+            return "it leaves out a known conflict"
+        if change.unwitnessed:
+            agreed = change.present == self._policy.unwitnessed_group()
+            return None if agreed else "the person here has not agreed to go on unwitnessed"
+        # A peer that refused what a majority has endorsed would only be set away for it.
+        if base.seating.is_majority(self.endorsers(proposal)) or self._policy.approves(
+            base, change
+        ):
+            return None
+        return "this peer sees no cause for some of it"
+
+    def _next_present(
+        self, handed: Iterable[Key], exits: Iterable[Key], wait_for_returning: bool
+    ) -> tuple[Key, ...]:
+        """Who should be present after the change.
+
+        Only a majority's word sets a player away, so a proposer with a bad link cannot. If those
+        who remain are too few, the away players who have handed over make up the number.
+        """
+        seating = self._ledger.state.seating
+        out = {*exits, *self._detector.silent_by_majority()}
+        returning = set(self._policy.returning())
+        if not wait_for_returning:
+            returning &= set(handed)
+        present = seating.among({*seating.present, *returning, self._me} - out)
+        return (
+            present if self._policy.is_quorum(present) else seating.among({*present, *handed} - out)
+        )
+
+    def _exits_of_all_but(self, group: tuple[Key, ...]) -> dict[Key, Exit]:
+        """An unwitnessed change removes everyone else, so no second one is needed for them."""
+        to_bot = {k.player for key in group for k in self._stances.of(key).kicks if k.to_bot}
+        members = self._ledger.state.seating.members
+        return {key: Exit(key, key in to_bot) for key in members if key not in group}
+
+    def _host_among(self, group: tuple[Key, ...]) -> Key:
+        claimants = [key for key in group if self._stances.of(key).takeover]
+        return next(iter(claimants), self._policy.host(group, exiting=True))

@@ -1,0 +1,190 @@
+"""Decides which players count as silent, by this peer's own clock and links.
+
+Pulses are not enough to go by, since a cheat or a stuck program can keep pulsing and still hold
+the game up. So a player is silent if they are not heard, or have a debt that is overdue, or this
+peer bears them a grudge. That is only this peer's opinion: it takes a majority to set anyone away.
+
+Debts. The table tells the detector who owes which statement (see `debts`), and the detector notes
+for how long. A debt that is owed again at the same point of the game, as after a change that
+altered nothing, goes on from the time that it had reached.
+
+Grudges. When this peer hands over for a change, the debts of normal play end unpaid, because
+nobody may sign in the old epoch any more. A player who withheld a share could now hand over on
+time, look blameless, stay present, and withhold again. So at its handover this peer bears a grudge
+against everyone who is overdue, or within `CLOCK_MARGIN` of it, and goes on calling them silent.
+It also bears one against whoever has just caused the change by a goodbye, even one taken back.
+A grudge ends when the log grows, or else after `GRUDGE_MEMORY`.
+
+Forgiveness. If those who are left would be no quorum, the grudges would block the very change that
+this peer has bound itself to. So it forgives them, and the change can keep them present. But
+taking part in such an empty change pays no debt. Until a forgiven player has paid, this peer does
+not count on them, so it still tells its person that there is no majority, and offers to go on
+unwitnessed.
+
+Bars. A player who is set away for a grudge while they are heard was stalling, not cut off. The
+first time they may return at once, and each further time they wait `BAR_STEP` longer.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from p2pludo.protocol import timeouts
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.table.liveness.debts import Debt
+from p2pludo.protocol.table.liveness.stances import Stances
+from p2pludo.protocol.table.liveness.standstill import Standstill
+from p2pludo.protocol.wire.crypto import Key
+
+
+class FailureDetector:
+    def __init__(self, context: Context, ledger: Ledger, gossip: Gossip) -> None:
+        self.stances = Stances(context, ledger, gossip)
+        self.standstill = Standstill(context, ledger)
+        self.forgiven: set[Key] = set()  # who has been given a new try, and has yet to pay
+        self._context = context
+        self._clock = context.clock
+        self._ledger = ledger
+        self._gossip = gossip
+        self._owed_since: dict[Debt, float] = {}
+        self._owed_before: dict[Debt, tuple[float, int]] = {}  # for how long, and in which epoch
+        self._said_goodbye: dict[Key, float] = {}  # when each one's was last in force
+        self._grudges: set[Key] = set()
+        self._last_overdue: dict[Key, float] = {}
+        self._head, self._moment = ledger.state.head, ledger.state.moment  # at the last review
+        self._epoch = ledger.state.epoch
+        self._stalls: Counter[Key] = Counter()
+        self._barred_until: dict[Key, float] = {}
+
+    def review(self, debts: Iterable[Debt], changing: bool) -> None:
+        """Note what is owed now: to a change if this peer is `changing`, else to the next step."""
+        self._time(debts)
+        self._forget_old_lapses()
+        if self._ledger.state.head != self._head:
+            self._end_grudges()
+        pulses = {key: self._gossip.pulse_of(key) for key in self._ledger.state.seating.present}
+        self._said_goodbye |= {k: self._clock.now for k, p in pulses.items() if p and p.gone}
+        if not changing:
+            self._clear_those_who_paid()
+
+    def bear_grudges(self) -> None:
+        since = self._clock.now - timeouts.CLOCK_MARGIN
+        walked_out = {k for k, at in self._said_goodbye.items() if at > since} - {self._context.me}
+        self._last_overdue.update(dict.fromkeys(walked_out, self._clock.play))
+        self._grudges |= self._overdue(timeouts.CLOCK_MARGIN) | walked_out
+
+    def forgive(self) -> None:
+        self.forgiven |= self._grudges
+        self._grudges.clear()
+        self._time(())
+
+    def restart_timed_choices(self) -> None:
+        """Without a quorum the chooser's own timer stands still, and so the time must not count."""
+        for debt in (*self._owed_since, *self._owed_before):
+            if debt.needs_person and not debt.is_untimed:
+                self._owed_before.pop(debt, None)
+                if debt in self._owed_since:
+                    self._owed_since[debt] = self._clock.play
+
+    def reachable(self) -> tuple[Key, ...]:
+        """The members who are heard, and have neither an overdue debt nor a grudge against them."""
+        failing = self._grudges | self._overdue()
+        members = self._ledger.state.seating.members
+        return tuple(key for key in members if self.stances.is_heard(key) and key not in failing)
+
+    def silent(self) -> tuple[Key, ...]:
+        """Whom this peer would set away, or keep away. During a pause that is nobody."""
+        reachable, members = self.reachable(), self._ledger.state.seating.members
+        return () if self._clock.paused else tuple(k for k in members if k not in reachable)
+
+    def silent_by_majority(self) -> set[Key]:
+        """Whom a majority calls silent. An opinion from another epoch is out of date."""
+        state, stances = self._ledger.state, self.stances
+        votes = {k: s for k, s in stances.of_voters().items() if stances.epoch_of(k) == state.epoch}
+        return {
+            key
+            for key in state.seating.members
+            if state.seating.is_majority(k for k, stance in votes.items() if key in stance.silent)
+        }
+
+    def why_silent(self, key: Key) -> str:
+        """In words, for the debug log."""
+        if not self.stances.is_heard(key):
+            pulse = self._gossip.pulse_of(key)
+            return "said goodbye" if pulse and pulse.gone else "is not heard"
+        owed = [
+            d.what[0] for d, waited in self._waits() if d.player == key and waited >= d.patience
+        ]
+        return f"is late with its {owed[0]}" if owed else "missed a deadline before this change"
+
+    def late(self) -> tuple[Key, ...]:
+        """Whom the table has been waiting for, other than to let them think."""
+        return self._ledger.state.seating.among(
+            debt.player
+            for debt, waited in self._waits()
+            if (not debt.needs_person and waited > timeouts.LATE_NOTICE)
+            or self._gossip.silence(debt.player) > timeouts.LATE_PULSE
+        )
+
+    def thinking_time(self, key: Key) -> float:
+        """How long a player has been thinking about a choice that has no timer."""
+        began = (
+            t for debt, t in self._owed_since.items() if debt.player == key and debt.is_untimed
+        )
+        return self._clock.play - min(began, default=self._clock.play)
+
+    def is_barred(self, key: Key) -> bool:
+        return self._clock.now < self._barred_until.get(key, 0.0)
+
+    def _time(self, debts: Iterable[Debt]) -> None:
+        now, epoch = self._clock.play, self._ledger.state.epoch
+        owed_since = {}
+        for debt in debts:
+            waited, then = self._owed_before.get(debt, (0.0, epoch))
+            if then != epoch:  # the statement must be signed and sent anew, which takes a moment
+                waited = min(waited, debt.patience - timeouts.CLOCK_MARGIN)
+            owed_since[debt] = self._owed_since.get(debt, now - waited)
+        for debt in self._owed_since.keys() - owed_since.keys():
+            self._owed_before[debt] = now - self._owed_since[debt], self._epoch
+        self._owed_since, self._epoch = owed_since, epoch
+
+    def _forget_old_lapses(self) -> None:
+        now = self._clock.play
+        self._last_overdue.update(dict.fromkeys(self._overdue(timeouts.CLOCK_MARGIN), now))
+        recent = {
+            key for key, at in self._last_overdue.items() if now - at < timeouts.GRUDGE_MEMORY
+        }
+        self._grudges &= recent
+        self.forgiven &= recent
+
+    def _end_grudges(self) -> None:
+        """The log has grown, so each grudge has either set its player away or been outvoted."""
+        state = self._ledger.state
+        for key in state.seating.among(self._grudges - set(state.seating.present)):
+            if self.stances.is_heard(key):
+                bar = min(self._stalls[key] * timeouts.BAR_STEP, timeouts.LONGEST_BAR)
+                self._barred_until[key] = self._clock.now + bar
+                self._stalls[key] += 1
+                self._context.trace(f"{state.name(key)} stalled, and may return in {bar:.0f} s.")
+        self._grudges, self._said_goodbye, self._head = set(), {}, state.head
+
+    def _clear_those_who_paid(self) -> None:
+        """A forgiven player has paid once they owe nothing, or the game itself has moved on."""
+        moment = self._ledger.state.moment
+        if moment == self._moment:
+            self.forgiven &= {debt.player for debt in self._owed_since}
+        else:
+            self.forgiven.clear()
+            self._owed_before.clear()
+        self._moment = moment
+
+    def _overdue(self, margin: float = 0.0) -> set[Key]:
+        return {debt.player for debt, waited in self._waits() if waited >= debt.patience - margin}
+
+    def _waits(self) -> list[tuple[Debt, float]]:
+        """What the others owe, each with how long it has been owed."""
+        now, me = self._clock.play, self._context.me
+        return [
+            (debt, now - since) for debt, since in self._owed_since.items() if debt.player != me
+        ]

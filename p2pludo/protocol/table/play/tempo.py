@@ -1,0 +1,145 @@
+"""How long this peer lets each step stand before it signs the next, so that people can follow.
+
+For a script that is half of the pace before a roll, and half before its move. For a person it
+follows what matters: a capture or one's own die stays for a while, and a bot's lapsed roll does
+not. The longer nobody has had a choice, the faster it all goes. Once no choice is left at all, the
+rest can be skipped.
+"""
+
+import math
+
+from p2pludo.problem import Problem
+from p2pludo.protocol.events import Begins, Home, Moved, Passed, Penalised, Rolled, SkipWanted
+from p2pludo.protocol.log.ledger import Entry, Ledger
+from p2pludo.protocol.log.state import State
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.timeouts import LONGEST_HOLD
+from p2pludo.protocol.wire import versions
+from p2pludo.protocol.wire.claims import Hurry
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.rules import Game
+
+# How long a step stands, in paces.
+_HOMECOMING, _CAPTURE, _ARRIVAL, _USUAL, _BRISK, _FLEETING = 2.5, 1.2, 0.8, 0.5, 0.3, 0.2
+
+_PATIENCE = 8.0  # paces without a choice, after which the game begins to speed up
+_DOUBLING = 10.0  # paces in which its speed then doubles
+_FASTEST = 25.0
+_FASTEST_TO_WATCH = 3.0  # once only bots race, since `skip` is there for whoever wants more
+
+
+class Tempo:
+    def __init__(self, context: Context, ledger: Ledger, gossip: Gossip) -> None:
+        self._context = context
+        self._ledger = ledger
+        self._gossip = gossip
+        self._paces = _USUAL  # for the step that the log ends with
+        self._last_choice = context.clock.play
+        self._was_choice = False
+        self._wants_skip = False
+
+    @property
+    def hold(self) -> float:
+        """In seconds."""
+        hold = 0.0 if self.is_skipping else self._paces * self._context.preferences.pace
+        return min(hold, LONGEST_HOLD) if len(self._ledger.state.charter.players) > 1 else hold
+
+    @property
+    def is_skipping(self) -> bool:
+        """One who is out of the race goes along with anyone. The others decide for themselves."""
+        if self._wants_skip:
+            return self._nobody_has_to_choose()
+        is_invited = bool(self._gossip.pool.all(Hurry))
+        return is_invited and not self._is_racing() and self._nobody_has_to_choose()
+
+    @property
+    def can_skip(self) -> bool:
+        """Whether to offer it. It also works under `auto`, but that person may be back soon."""
+        is_needless = self.is_skipping or self._ledger.state.game.over
+        return not is_needless and not _choosers(self._ledger.state)
+
+    def skip(self) -> None:
+        if not self._nobody_has_to_choose():
+            raise Problem("There are still moves to choose, so the rest cannot be skipped.")
+        state = self._ledger.state
+        if not self._wants_skip and state.charter.version > versions.FIRST:
+            self._gossip.spread(self._gossip.sign(Hurry()))
+        self._wants_skip = True
+
+    def hear_hurry(self, author: Key) -> None:
+        if self._nobody_has_to_choose():
+            self._context.emit(SkipWanted(self._ledger.state.name(author)))
+
+    def follow(self) -> None:
+        """The game has moved on by a roll or a move."""
+        preferences, now = self._context.preferences, self._context.clock.play
+        entry = self._ledger.entries[-1]
+        if self._was_choice or (preferences.manual_roll and entry.state.seat.key):
+            self._last_choice = now
+        self._was_choice = entry.state.is_choice
+        if preferences.attended and preferences.pace:
+            self._paces = _hurried(_paces_for(entry), self._speed(now - self._last_choice))
+
+    def _speed(self, idle_seconds: float) -> float:
+        idle = idle_seconds / self._context.preferences.pace
+        most = _FASTEST_TO_WATCH if only_bots_race(self._ledger.state) else _FASTEST
+        return math.exp2(min(max(idle - _PATIENCE, 0) / _DOUBLING, math.log2(most)))
+
+    def _is_racing(self) -> bool:
+        return bool(self._ledger.state.racing_seats(self._context.me))
+
+    def _nobody_has_to_choose(self) -> bool:
+        by_bot = {self._context.me} if self._context.preferences.bot else set()
+        return _choosers(self._ledger.state) <= by_bot
+
+
+def only_bots_race(state: State) -> bool:
+    return not any(state.seating.seat(colour).key for colour in state.game.seats_racing)
+
+
+def _choosers(state: State) -> set[Key]:
+    """The players who may still get a choice."""
+    game, auto_move = state.game, state.charter.settings.auto_move
+    return {
+        key
+        for colour in (() if game.over else game.colours)
+        if (key := state.seat_of(colour).key) and _may_get_a_choice(game, colour, auto_move)
+    }
+
+
+def _may_get_a_choice(game: Game, colour: int, auto_move: bool) -> bool:
+    """A colour with one piece that can still move has one move at most, unless it may go back."""
+    own = game.pieces[colour] or ()
+    parked = max(n for n in range(len(own) + 1) if own[len(own) - n :] == game.board.at_far_end(n))
+    needed = 2 if auto_move and not game.rules.backward_capture else 1
+    return not game.is_home(colour) and len(own) - parked >= needed
+
+
+def _hurried(paces: float, speed: float) -> float:
+    """What deserves a look is hurried less, and coming home not at all."""
+    if paces == _HOMECOMING:
+        return paces
+    return paces / (speed if paces < _USUAL else math.sqrt(speed))
+
+
+def _paces_for(entry: Entry) -> float:
+    people = {seat.name for seat in entry.state.seating.seats if seat.key}
+    game, found = entry.state.game, [_FLEETING]
+    for event in entry.events:
+        match event:
+            case Home(player):
+                found.append(_HOMECOMING if player in people else _CAPTURE)
+            case Penalised() | Moved(captured=str()):
+                found.append(_CAPTURE)
+            case Moved(arrives=True):
+                found.append(_ARRIVAL)
+            case Begins() | Rolled(game=None):
+                found.append(_USUAL)
+            case Rolled(player=player) | Moved(player) | Passed(player) if player in people:
+                found.append(_USUAL)
+            case Rolled() if len(game.moves) > 1:
+                found.append(_BRISK)
+            case Moved() if len(event.game.moves) > 1:
+                found.append(_BRISK)
+    return max(found)

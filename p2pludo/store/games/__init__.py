@@ -1,0 +1,1 @@
+"""The files of a game: its log, its journal, and the bookmark that lists it."""

@@ -1,0 +1,109 @@
+"""Every game in the data folder, also one whose bookmark is lost while its journal or log stays."""
+
+import re
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from p2pludo.net.access import TableAccess
+from p2pludo.problem import Problem
+from p2pludo.store import disk, keys, locks
+from p2pludo.store.disk import BadPath
+from p2pludo.store.games import bookmarks, journal, logfile, saved_game
+from p2pludo.store.games.bookmarks import LOG_NAME, Bookmark
+
+_JOURNAL_NAME = re.compile(r"(?P<game>[0-9a-f]{16})-(?P<key>[0-9a-f]{16})\.journal")
+
+_ShortSeat = tuple[str, str]  # as much of a game's id and of a key as a log's name has
+
+
+class GameList(NamedTuple):
+    games: list[Bookmark]  # the one that was played last comes first
+    problems: list[Problem]  # of the bookmarks that could be neither read nor made again
+
+
+def read() -> GameList:
+    games, unreadable = bookmarks.read_all()
+    bookmarks.forget_old_tables(games)
+    known = {(game.game[:8], game.key[:6]) for game in games}
+    for seat, path, is_own in _strays(known):
+        # A friend's log of a game that is listed already makes no second game.
+        if seat not in known and (is_own or all(game != seat[0] for game, _key in known)):
+            with suppress(Problem, OSError):
+                games.append(_salvaged(path, bytes.fromhex(seat[1])))
+                known.add(seat)
+    for game in games:
+        if isinstance(unreadable.get(game.path.name), disk.Damaged):
+            del unreadable[game.path.name]
+    return GameList(bookmarks.latest_first(games), list(unreadable.values()))
+
+
+def people_in(game: Bookmark) -> list[str]:
+    """Who played at this keyboard. Before version 6 a bookmark named only the first of them."""
+    if game.people or not game.seat:
+        return game.people
+    from p2pludo.store.games import journal, logfile
+
+    log, charter = Path(game.log), None
+    with suppress(Problem):
+        charter = logfile.charter_in(log) if disk.is_file(log) else journal.charter_in(game.journal)
+    return list(charter.terms.names(bytes.fromhex(game.key)) if charter else ()) or [game.seat]
+
+
+def _strays(known: set[_ShortSeat]) -> list[tuple[_ShortSeat, Path, bool]]:
+    """The logs and journals without a bookmark. Those of this folder's own keys come first."""
+    found = [
+        (seat, path)
+        for folder, form in (("logs", LOG_NAME), ("games", _JOURNAL_NAME))  # a log tells more
+        for path in disk.files_in(folder)
+        if (name := form.fullmatch(path.name))
+        and (seat := (name["game"][:8], name["key"][:6])) not in known
+    ]
+    own = set()
+    if found:
+        from p2pludo.store import keys
+
+        own = {key.hex()[:6] for key in keys.names_by_key()}
+    strays = [(seat, path, seat[1] in own) for seat, path in found]
+    return sorted(strays, key=lambda stray: not stray[2])
+
+
+def find_log(text: str) -> Path:
+    """The one log that `text` names. A file of that name comes first."""
+    path, wanted = Path(text), text.lower()
+    may_be_a_game = re.fullmatch("last|[0-9a-f]{3,64}", wanted)
+    if not may_be_a_game or disk.exists(path):
+        return path
+    begun = [bookmark for bookmark in read().games if bookmark.log]
+    saved = [b for b in begun if wanted == "last" or b.game.startswith(wanted)]
+    if not saved:
+        raise BadPath("There is no file or saved game {name!r}. See: p2pludo games", name=text)
+    if wanted != "last" and len({bookmark.game for bookmark in saved}) > 1:
+        raise BadPath("Several games begin with {name!r}. Type more of the id.", name=text)
+    # Several terminals on one machine each have a log of the game; take the one that got furthest.
+    logs = [Path(bookmark.log) for bookmark in saved if bookmark.game == saved[0].game]
+    return max(logs, key=lambda log: log.stat().st_size if disk.is_file(log) else -1)
+
+
+def _salvaged(path: Path, start_of_key: bytes) -> Bookmark:
+    """`path` is a log or a journal. Raises a `Problem` if it holds no game that has begun."""
+    is_log = path.suffix == logfile.SUFFIX
+    ledger = logfile.read(path).ledger if is_log else None
+    charter = (ledger.charter if ledger else None) if is_log else journal.charter_in(path)
+    if not charter or not charter.signatures:
+        raise Problem("The log is cut short before the end of its charter.")
+    players = charter.terms.keys
+    key = next((key for key in players if key.startswith(start_of_key)), start_of_key)
+    bookmarks.stored(charter.game.hex(), key.hex())  # raises if a newer release wrote it
+    bookmark = saved_game.first_bookmark(charter, key, keys.names_by_key().get(key))
+    bookmark.resumable &= bookmark.name is not None  # or else its key is not in this folder
+    bookmark.name = bookmark.name or bookmark.seat
+    bookmark.started = path.stat().st_mtime
+    bookmark.log = str(path if is_log else bookmark.usual_log)
+    bookmark.access = TableAccess(is_lost=True) if len(players) > 1 else None
+    if ledger and ledger.finished:
+        saved_game.note_result(bookmark, ledger.state)
+    with ExitStack() as held, suppress(Problem):
+        if locks.try_lock(held, "seat", bookmark.game, bookmark.key):  # else a peer saves its own
+            bookmark.save()
+    return bookmark

@@ -1,0 +1,85 @@
+"""A game in a few sentences, for people who were not there."""
+
+from pathlib import Path
+
+from p2pludo.analysis.luck import Analysis
+from p2pludo.analysis.tally import tallies
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.ui.reports import luck, winning
+from p2pludo.ui.text.characters import listed
+from p2pludo.ui.text.language import _, ngettext
+
+
+def summary(ledger: Ledger, analysis: Analysis) -> list[str]:
+    """The game in a few lines for a chat. They have no columns, since a chat does not keep them."""
+    state, rows = ledger.state, tallies(ledger)
+    places = (f"{n}. {listed(names)}" for n, names in enumerate(state.homecomers, 1))
+    lines = [
+        " ".join(["p2pludo:", headline(ledger), *caveats(ledger)]),
+        *([", ".join(places)] if len(state.homecomers) > 2 else []),
+        luck.answer(analysis, state),
+        *(
+            _("The turning point: {what}.", what=luck.turning_point(found, state))
+            for found in analysis.turning_points[:1]
+        ),
+    ]
+    counts = [
+        _(
+            "Rolls: {rolls}. Captures: {captures}.",
+            rolls=len(analysis.steps),
+            captures=sum(row.captures for row in rows),
+        )
+    ]
+    if most := max(row.captures for row in rows):
+        names = listed(row.seat.name for row in rows if row.captures == most)
+        counts.append(_("Most by {names}: {n}.", names=names, n=most))
+    return [*lines, " ".join(counts)]
+
+
+def headline(ledger: Ledger) -> str:
+    state = ledger.state
+    everyone = [seat.name for seat in state.charter.seats]
+    if not (ledger.finished and state.homecomers):
+        return _("An unfinished game of {names}.", names=listed(everyone))
+    winners = winning.first_placed(state)
+    return ngettext(
+        "{winners} wins against {others}!",
+        "{winners} win against {others}!",
+        len(winners),
+        winners=listed(winners),
+        others=listed(name for name in everyone if name not in state.homecomers[0]),
+    )
+
+
+def offer() -> str:
+    return _("To show others: page or summary.")
+
+
+def exports(ledger: Ledger) -> list[str]:
+    """The same offer, for when there is no prompt any more."""
+    command = f"  p2pludo export {ledger.state.id.hex()[:8]} --format"
+    return [
+        _("To show the game to others, as a web page or in a chat:"),
+        f"{command} html",
+        f"{command} summary",
+    ]
+
+
+def page_is_in(path: Path) -> str:
+    return _("To open in a browser, or to send to anyone: {path}", path=path)
+
+
+def caveats(ledger: Ledger) -> list[str]:
+    """Warnings for someone who sees only the result: who left or cheated, and lack of witnesses."""
+    state = ledger.state
+    cheats = listed(state.names(state.cheats))
+    gone = listed(
+        seat.name
+        for seat in state.charter.seats
+        if state.game.side(seat.colour) in state.game.retired or seat.name in state.replaced
+    )
+    return [
+        *([_("Left before the end: {names}.", names=gone)] if gone else []),
+        *([_("The result is unwitnessed.")] if state.unwitnessed else []),
+        *([_("Caught cheating: {names}.", names=cheats)] if cheats else []),
+    ]

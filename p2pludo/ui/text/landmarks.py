@@ -1,0 +1,119 @@
+"""Moves by what can be seen on the board, which shows no numbers on its fields."""
+
+from p2pludo.protocol.events import Moved, Penalised
+from p2pludo.protocol.wire.records import frozen
+from p2pludo.rules import YARD, Game, Move
+from p2pludo.ui.text.language import _, ngettext
+from p2pludo.ui.text.terms import colour_name
+
+_NEAR = 6  # fields, as far as one roll reaches
+
+
+@frozen
+class Landmarks:
+    """A move says only where it ends. Its number on the board shows which piece makes it."""
+
+    def route(self, game: Game, move: Move) -> str:
+        board, target = game.board, move.target
+        if victim := game.victim(move):
+            colour = colour_name(victim[0])
+            if target < move.source:
+                return _("back, and captures {colour}", colour=colour)
+            return _("captures {colour}", colour=colour)
+        if move.source == YARD:
+            return _("out of the yard")
+        if board.on_track(target):
+            return _on_the_track(game, target)
+        if not board.centre:
+            return _("into goal {letter}", letter=board.letter(target))
+        if target == board.last:
+            return _("into the centre")
+        return _("onto lane {letter}", letter=board.letter(target))
+
+    def option(self, game: Game, move: Move) -> str:
+        route = self.route(game, move)
+        if game.at_risk is None or game.victim(move):
+            return route
+        capture = next(m for m in game.moves if m.source == game.at_risk and game.victim(m))
+        return _(
+            "{route}, but you lose the piece of move {n} for not capturing",
+            route=route,
+            n=game.moves.index(capture) + 1,
+        )
+
+    def moved(self, event: Moved) -> str:
+        game = event.game
+        values = {"name": event.player, "die": game.die}
+        if event.captured:
+            return _("{name} captures {victim} with a {die}!", **values, victim=event.captured)
+        if event.move.source == YARD:
+            return _("{name} comes out with a {die}.", **values)
+        if event.arrives:
+            return _("{name} gets a piece home with a {die}!", **values)
+        return _("{name} moves {die}: {route}.", **values, route=self.route(game, event.move))
+
+    def penalised(self, event: Penalised) -> str:
+        return _("{name} missed a capture, so that piece goes back to the yard.", name=event.player)
+
+
+def with_piece(game: Game, move: Move) -> str:
+    """A move and the piece that makes it, for pages that show no numbered board."""
+    route = Landmarks().route(game, move)
+    if move.source == YARD:
+        return route
+    ahead = sum(move.source < other < game.board.home for other in game.pieces[game.turn] or ())
+    piece = (_("front piece"), _("second piece"), _("third piece"), _("last piece"))[ahead]
+    return (_("piece in the goal") if move.source >= game.board.home else piece) + f": {route}"
+
+
+def _on_the_track(game: Game, target: int) -> str:
+    """A field of the track, described by the nearest piece, star, start or goal."""
+    board = game.board
+    here = board.field(game.turn, target)
+    if target in (game.pieces[game.turn] or ()):
+        is_barrier = game.rules.stacks == "barrier" and not board.is_shelter(target)
+        return _("makes a barrier") if is_barrier else _("joins another piece")
+    start, past = divmod(here, board.spacing)
+    if not past:
+        return _by_start(game, start, 0)
+    if board.is_shelter(target):
+        return _("onto a star")
+    if rival := _nearest_rival(game, here):
+        lead, colour = rival
+        if lead > 0:
+            return _("{n} ahead of {colour}", n=lead, colour=colour_name(colour))
+        return _("{n} behind {colour}", n=-lead, colour=colour_name(colour))
+    if (left := board.goal - target) <= _NEAR:
+        if board.centre:
+            return ngettext("just before the lane", "{n} before the lane", left)
+        return ngettext("just before the goal", "{n} before the goal", left)
+    if past <= board.spacing // 2 or board.goal - target <= board.spacing:
+        return _by_start(game, start, past)
+    return _by_start(game, (start + 1) % board.colours, past - board.spacing)
+
+
+def _by_start(game: Game, colour: int, past: int) -> str:
+    """The board does not say whose a start would be if nobody plays that colour."""
+    n, name = abs(past), colour_name(colour)
+    if colour not in game.colours:
+        if past < 0:
+            return _("{n} before an unused start", n=n)
+        return _("{n} past an unused start", n=n) if past else _("onto an unused start")
+    if past < 0:
+        return _("{n} before {colour}'s start", n=n, colour=name)
+    if past:
+        return _("{n} past {colour}'s start", n=n, colour=name)
+    return _("onto {colour}'s start", colour=name)
+
+
+def _nearest_rival(game: Game, here: int) -> tuple[int, int] | None:
+    """By how many fields `here` leads it, and its colour. Of two as near, the one behind."""
+    board, half = game.board, game.board.lap // 2
+    leads = [
+        ((here - board.field(colour, progress) + half) % board.lap - half, colour)
+        for colour in game.colours
+        for progress in game.pieces[colour] or ()
+        if game.side(colour) != game.side(game.turn) and board.on_track(progress)
+    ]
+    near = (rival for rival in leads if abs(rival[0]) <= _NEAR)
+    return min(near, key=lambda rival: (abs(rival[0]), rival[0] < 0), default=None)

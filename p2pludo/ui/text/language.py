@@ -1,0 +1,79 @@
+"""Text for people, in their language.
+
+A message is its English sentence, and `p2pludo.languages` has the catalogues. The functions go by
+gettext's names, so that its tools find the messages. They also fill in the values.
+"""
+
+import os
+import sys
+
+from p2pludo import languages
+
+TYPE_CHECKING = False  # `--help` needs this module, and would be slowed down by the rules
+if TYPE_CHECKING:
+    from p2pludo.problem import Problem
+
+_language = "en"
+
+
+def _(template: str, /, **values: object) -> str:
+    """Translate a sentence, then fill in its values."""
+    template = languages.translations(_language).gettext(template)
+    return template.format(**values) if values else template
+
+
+def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
+    """The same for a sentence whose form depends on a number. It may name that as `{n}`."""
+    return languages.translations(_language).ngettext(singular, plural, n).format(n=n, **values)
+
+
+def pgettext(context: str, word: str, /) -> str:
+    """Translate a word that means something else in another context."""
+    return languages.translations(_language).pgettext(context, word)
+
+
+def explain(problem: "Problem") -> str:
+    """A problem in words, with any problem that it gives as its cause."""
+    from p2pludo.problem import GameWords, Problem
+
+    values = dict(problem.values)
+    for name, value in problem.values.items():
+        if isinstance(value, Problem):
+            has_own_stop = f"{{{name}}}." in problem.template
+            values[name] = explain(value).removesuffix("." if has_own_stop else "")
+        elif isinstance(value, GameWords):
+            values[name] = ", ".join(map(_, value.split(", ")))
+        elif name == "cause" and value and isinstance(value, str):  # see `borrowed`
+            values[name] = _(value)
+    return _(problem.template, **values)
+
+
+def speak(language: str) -> None:
+    """Use this language from now on. For one without a catalogue, that means English."""
+    global _language
+    _language = language
+
+
+def spoken_now() -> str:
+    return _language
+
+
+def own_name(language: str) -> str:
+    """What a language calls itself, or its code until a translator has said that."""
+    # Translators: the name of your language, in your language.
+    name = languages.translations(language).pgettext("language", "English")
+    return language if name == "English" and language != "en" else name
+
+
+def of_locale() -> str:
+    """The language that the environment asks for, in the order of gettext."""
+    names = [os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
+    if next(filter(None, names[1:]), None) in ("C", "POSIX"):  # which asks for no translation
+        return "en"
+    if sys.platform == "win32":
+        import ctypes
+        import locale
+
+        names.append(locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage()))
+    wishes = next(filter(None, names), "").split(":")
+    return next(filter(None, map(languages.named_by, wishes)), "en")
