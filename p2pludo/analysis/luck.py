@@ -36,7 +36,9 @@ class Highlight(NamedTuple):
     after: int  # and after the move
 
 
-class _Figures(NamedTuple):
+class Account(NamedTuple):
+    """How the game went for one side."""
+
     side: int
     chances: tuple[int, ...]  # before each of `Analysis.steps`, and then at the end
     luck: int  # from its own rolls
@@ -44,14 +46,8 @@ class _Figures(NamedTuple):
     cost: int
     choices: int  # how often it had more than one move
     dice: Dice
-
-
-class Account(_Figures):
-    """How the game went for one side."""
-
-    # These are no fields of the tuple, which programs unpack into seven names.
-    at_stake = 0  # what its choices would have cost if each had been the worst
-    turns = 0  # of its busier colour; whoever is away has none
+    at_stake: int = 0  # what its choices would have cost if each had been the worst
+    turns: int = 0  # of its busier colour; whoever is away has none
 
 
 class Analysis(NamedTuple):
@@ -96,7 +92,9 @@ def _account(
 ) -> Account:
     own = [verdict for verdict in verdicts if verdict.highlight.roll.side == side]
     luck = sum(verdict.luck[side] for verdict in own)
-    account = Account(
+    rollers = (verdict.highlight.roll.game.turn for verdict in verdicts)
+    turns = Counter(colour for colour, _rolls in groupby(rollers))
+    return Account(
         side=side,
         chances=tuple(found.get(side, 0) for found in history),
         luck=luck,
@@ -104,12 +102,9 @@ def _account(
         cost=sum(verdict.highlight.cost for verdict in own),
         choices=sum(verdict.chose for verdict in own),
         dice=count_dice([roll for roll in course if roll.side == side]),
+        at_stake=sum(verdict.at_stake for verdict in own),
+        turns=max((turns[verdict.highlight.roll.game.turn] for verdict in own), default=0),
     )
-    account.at_stake = sum(verdict.at_stake for verdict in own)
-    rollers = (verdict.highlight.roll.game.turn for verdict in verdicts)
-    turns = Counter(colour for colour, _rolls in groupby(rollers))
-    account.turns = max((turns[verdict.highlight.roll.game.turn] for verdict in own), default=0)
-    return account
 
 
 def _assess(roll: PlayedRoll) -> _Verdict:

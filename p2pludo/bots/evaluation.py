@@ -18,6 +18,8 @@ from p2pludo.rules.board import PIECES
 from p2pludo.rules.sides import has_partners
 
 Curve = tuple[tuple[int, int], ...]
+"""How far the formula's chances are off, as measured in games of `normal` bots: for some chances in
+percent, how many points too high each is. Between those it runs straight; below them it is nil."""
 
 _PERCENT = 10_000  # in millionths
 
@@ -33,21 +35,10 @@ _CURVES: dict[str, Curve] = {
     "mobile four": ((28, 0), (42, 2), (74, 3), (87, -3), (93, -3), (100, 0)),
 }
 
-
-def _excess(column: str, sides: int, chance: int) -> int:
-    """By how much a chance from this column of weights is too high, among so many sides."""
-    curve = _CURVES.get(column, _SEVERAL_RIVALS if sides > 2 else ())
-    for (left, low), (right, high) in pairwise(curve):
-        if left * _PERCENT <= chance < right * _PERCENT:
-            return low * _PERCENT + (high - low) * (chance - left * _PERCENT) // (right - left)
-    return 0
-
-
 CERTAIN = 1_000_000
 """Chances are counted in millionths."""
 POWER = 4
 _ODDS_SCALE = 1 << 128
-
 Chances = dict[int, int]
 """For each side that has pieces, its chance."""
 
@@ -70,6 +61,15 @@ def tempered(game: Game, found: Chances) -> Chances:
                 shown[other] += gain
                 shown[side] -= gain
     return shown
+
+
+def _excess(column: str, sides: int, chance: int) -> int:
+    """By how much a chance from this column of weights is too high, among so many sides."""
+    curve = _CURVES.get(column, _SEVERAL_RIVALS if sides > 2 else ())
+    for (left, low), (right, high) in pairwise(curve):
+        if left * _PERCENT <= chance < right * _PERCENT:
+            return low * _PERCENT + (high - low) * (chance - left * _PERCENT) // (right - left)
+    return 0
 
 
 class _Standing(NamedTuple):

@@ -4,12 +4,13 @@ import json
 from argparse import Namespace
 from typing import Any
 
+from p2pludo.analysis import stalls
 from p2pludo.cli.failures import complain, ignoring_closed_pipe
 from p2pludo.cli.log_work import checking
 from p2pludo.cli.options import as_usage
 from p2pludo.cli.progress import progress_bar
 from p2pludo.problem import Problem
-from p2pludo.protocol.log import audit, stalls
+from p2pludo.protocol.log import audit
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.store.disk import BadPath

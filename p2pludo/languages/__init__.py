@@ -18,7 +18,7 @@ def translations(language: str) -> gettext.NullTranslations:
     """For a language without a catalogue, these leave everything in English."""
     if language not in LANGUAGES[1:]:
         return gettext.NullTranslations()
-    import polib
+    import polib  # slow to import, and English needs none of it
 
     return gettext.GNUTranslations(io.BytesIO(polib.pofile(FOLDER / f"{language}.po").to_binary()))
 

@@ -1,4 +1,4 @@
-"""Where a peer listens, as people type it and as the program prints it."""
+"""Where a peer or a relay listens, as people type it and as the program prints it."""
 
 import ipaddress
 import re
@@ -20,6 +20,12 @@ _FORM = re.compile(
     r"(?:(?:\s*:\s*|\s+)(?P<port>[0-9]{1,5}))?"
 )
 _ZONE = re.compile(r"[\w.-]{0,32}", re.ASCII)
+
+RELAY_PORT = 4001
+_WEB_PORTS = {"ws": 80, "wss": 443}
+# A path has only signs that no shell alters, because it becomes part of the host's invitation.
+_WEBSOCKET = re.compile(r"(?P<scheme>wss?)://(?P<host>[^/]+)(?P<path>/[\w./~-]*)?", re.I | re.ASCII)
+_WORMHOLE = re.compile(r"tcp:(?P<address>.+:\d+)", re.IGNORECASE)
 
 
 class Address(NamedTuple):
@@ -86,14 +92,6 @@ def _is_name(host: str) -> bool:
     """192.168.1 is refused, because a resolver would read it as the number 192.168.0.1."""
     labels = host.removesuffix(".").split(".")
     return all(0 < len(label) < 64 for label in labels) and not labels[-1].isdigit()
-
-
-RELAY_PORT = 4001
-
-_WEB_PORTS = {"ws": 80, "wss": 443}
-# A path has only signs that no shell alters, because it becomes part of the host's invitation.
-_WEBSOCKET = re.compile(r"(?P<scheme>wss?)://(?P<host>[^/]+)(?P<path>/[\w./~-]*)?", re.I | re.ASCII)
-_WORMHOLE = re.compile(r"tcp:(?P<address>.+:\d+)", re.IGNORECASE)
 
 
 class WebSocketUrl(NamedTuple):

@@ -24,8 +24,19 @@ from p2pludo.protocol.wire.crypto import Key
 
 _OTHER_ANSWERS = 3.0  # seconds; a stranger's table may have taken over one player's old address
 
+REDIAL = 1.0
+"""The rest between two rounds of calls to one player. Several fit before anyone is set away."""
+_STAGGER = 0.3  # between the calls to two addresses of one player
+_REST_AFTER_REFUSAL = 3.0  # more, if something answered there but the handshake failed
+_REST_WHILE_RELAYED = 9.0  # more, if the call was only to find a better link
+
 
 class _Trial:
+    """A code or relays that were typed for `resume` replace the saved ones only once they work.
+
+    Otherwise one slip of the fingers would lock a player out of their game.
+    """
+
     def __init__(self, mesh: Mesh, saved: TableAccess) -> None:
         self._mesh = mesh
         self._saved = saved
@@ -51,14 +62,6 @@ class _Trial:
         if not self._has_code_worked and (in_use.code != saved.code or saved.is_lost):
             return replace(in_use, code=saved.code, relays=saved.relays, is_lost=saved.is_lost)
         return in_use if self._have_relays_worked else replace(in_use, relays=saved.relays)
-
-
-REDIAL = 1.0
-"""The rest between two rounds of calls to one player. Several fit before anyone is set away."""
-
-_STAGGER = 0.3  # between the calls to two addresses of one player
-_REST_AFTER_REFUSAL = 3.0  # more, if something answered there but the handshake failed
-_REST_WHILE_RELAYED = 9.0  # more, if the call was only to find a better link
 
 
 class Network:

@@ -1,9 +1,9 @@
 """What a person can ask of their peer."""
 
 import re
+from dataclasses import dataclass
 
 from p2pludo.problem import Problem
-from p2pludo.protocol.wire.records import frozen
 
 LONGEST_PACE = 3600
 
@@ -12,23 +12,23 @@ class Command:
     __slots__ = ()
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Say(Command):
     text: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Kick(Command):
     name: str
     to_bot: bool = False
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Quit(Command):
     pass
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Pace(Command):
     seconds: float
 
@@ -43,7 +43,7 @@ def read_pace(number: str, written: object) -> float:
     return float(number)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Auto(Command):
     level: str | None  # of the bot that is to choose for the people here; None to choose again
 
@@ -51,29 +51,29 @@ class Auto(Command):
 # In the lobby.
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Ready(Command):
     pass
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Rematch(Command):
     pass
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class PickColour(Command):
     colour: int
     name: str | None = None  # which of the people at this keyboard; by default the first
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Set(Command):
     option: str
     value: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class AddBot(Command):
     level: str
 
@@ -81,47 +81,47 @@ class AddBot(Command):
 # At the table.
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Pick(Command):
     move: int  # counted from 1
     roll: int | None = None  # the roll that the person was looking at, if the screen knows
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Roll(Command):
     pass
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Pause(Command):
     pass
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Wait(Command):
     """Pause until those who have dropped out are back."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Skip(Command):
     pass
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Continue(Command):
     pass
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Takeover(Command):
     pass
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Answer(Command):
     yes: bool
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Resign(Command):
     name: str | None = None  # which of the people at this keyboard

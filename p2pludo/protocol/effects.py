@@ -1,14 +1,15 @@
 """What a node asks of the world. Whoever drives it carries these out in order."""
 
+from dataclasses import dataclass
+
 from p2pludo.problem import Problem
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.messages import Message, Record
-from p2pludo.protocol.wire.records import frozen
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Reserve:
     """Note this game on the disk, with an empty journal, before anything that follows is sent.
 
@@ -19,37 +20,37 @@ class Reserve:
     charter: SignedCharter
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Begin:
     """Open this game's journal, and pass its records to `Node.begin`."""
 
     charter: SignedCharter
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Save:
     record: Record
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Sync:
     """Nothing that follows may leave the machine until all that was saved is on the disk."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Send:
     to: tuple[Key, ...]
     message: Message
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Drop:
     """Close this link, after sending what is queued."""
 
     link: Key
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Stop:
     """This peer cannot take part."""
 

@@ -1,12 +1,12 @@
 """What happened, for a screen or a script. Players are given by the names of their seats."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from p2pludo.problem import Problem
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Charter, Seat, Settings
 from p2pludo.protocol.wire.crypto import Hash, Key
-from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Game, Move
 
 
@@ -17,7 +17,7 @@ class Event:
 # What a log says. Every peer, and every replay, derives the same from the same steps.
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Rolled(Event):
     number: int
     player: str
@@ -25,14 +25,14 @@ class Rolled(Event):
     game: Game | None  # the position before the roll; None in the roll-off
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Begins(Event):
     """The roll-off is decided."""
 
     player: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Moved(Event):
     player: str
     move: Move
@@ -45,7 +45,7 @@ class Moved(Event):
         return self.move.source < self.game.board.home <= self.move.target
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Passed(Event):
     player: str
     reason: Literal["no-move", "timeout", "away"]
@@ -54,7 +54,7 @@ class Passed(Event):
     bars: bool = False  # the player is away, and their pieces block the way
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Penalised(Event):
     """A piece that could have captured went back to its yard."""
 
@@ -63,18 +63,18 @@ class Penalised(Event):
     game: Game  # the position before
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Home(Event):
     player: str
     place: int
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Away(Event):
     player: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Back(Event):
     player: str
 
@@ -82,39 +82,39 @@ class Back(Event):
 Cause = Literal["resigned", "kicked", "cheated", "unreachable"]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Removed(Event):
     player: str
     reason: Cause
     to_bot: bool
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Left(Event):
     """Someone who was no longer in the race left the table."""
 
     player: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class NewHost(Event):
     player: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Cheated(Event):
     player: str
     conflict: bool  # two statements for one slot, not one illegal statement
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Unwitnessed(Event):
     """A change was made without a majority."""
 
     players: tuple[str, ...]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class RollDisturbed(Event):
     """A change met an open roll.
 
@@ -126,7 +126,7 @@ class RollDisturbed(Event):
     players: tuple[str, ...]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class RollHeld(Event):
     """A seat's die is kept for a later turn, because these players dropped out."""
 
@@ -135,7 +135,7 @@ class RollHeld(Event):
     without: tuple[str, ...]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class HoldEnded(Event):
     """The seat now plays the die that was kept from that roll, or else rolls afresh."""
 
@@ -144,7 +144,7 @@ class HoldEnded(Event):
     played: bool
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class RollSpoiled(Event):
     """A person loses a roll, because these players dropped out of a second one of theirs."""
 
@@ -156,7 +156,7 @@ class RollSpoiled(Event):
 # What this peer sees.
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class LobbyView(Event):
     """The whole lobby, whenever anything in it changes."""
 
@@ -183,18 +183,18 @@ class LobbyView(Event):
         return seat.key is None or seat.key in self.ready
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class RematchOffered(Event):
     player: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Started(Event):
     game: Hash
     charter: Charter
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Choice(Event):
     """A person at this keyboard must pick a move, or roll if the game has no `moves`."""
 
@@ -203,14 +203,14 @@ class Choice(Event):
     game: Game
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Stalled(Event):
     """Whose statements are late. Nobody's, once the stall is over."""
 
     players: tuple[str, ...]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Waiting(Event):
     """Without whom there is no majority. Nobody, once there is one again."""
 
@@ -218,7 +218,7 @@ class Waiting(Event):
     deserted: bool = False  # this peer has resumed, and has found nobody at the table
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Paused(Event):
     """Who holds the table paused. Nobody, once it continues."""
 
@@ -226,18 +226,18 @@ class Paused(Event):
     awaited: tuple[str, ...] = ()  # whose return will end the pause, if it is a wait
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class SkipWanted(Event):
     player: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class KickWanted(Event):
     player: str
     target: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Confirm(Event):
     """Shall this peer go on unwitnessed, without these players?"""
 
@@ -245,28 +245,28 @@ class Confirm(Event):
     only_seal: bool = False  # the result stands, and all that is missing is their seal
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Rewound(Event):
     """The table went on differently while this peer was cut off."""
 
     steps: int
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class SplitOff(Event):
     """A player went on unwitnessed, without this peer."""
 
     player: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Spoke(Event):
     player: str
     text: str
     is_spectator: bool = False
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Spectating(Event):
     """Someone has begun to watch, or has stopped."""
 
@@ -274,14 +274,14 @@ class Spectating(Event):
     has_left: bool = False
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Failed(Event):
     """A command could not be carried out."""
 
     problem: Problem
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Over(Event):
     ranking: tuple[str, ...]
     head: Hash

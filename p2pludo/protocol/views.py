@@ -1,13 +1,14 @@
 """What a node shows of itself: all that a screen needs to draw it."""
 
+from dataclasses import dataclass
+
 from p2pludo.protocol.events import Choice, Confirm, KickWanted, LobbyView
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.protocol.wire.crypto import Key
-from p2pludo.protocol.wire.records import frozen
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class TableView:
     state: State
     me: Key | None = None
@@ -60,7 +61,7 @@ def is_own(view: View, seat: Seat) -> bool:
     return seat.key is not None and seat.key == view.me
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Route:
     """How this peer hears of a player."""
 

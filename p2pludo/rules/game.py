@@ -132,14 +132,6 @@ class Game(NamedTuple):
             return dict.fromkeys(offered(view, die), Reason.THIRD_SIX)
         return forbidden(view, die)
 
-    def held_back(self, die: int) -> dict[int, Reason]:
-        """For the progress of each piece that may not go forward by `die`, the reason.
-
-        It is kept for programs that were written for the first release.
-        """
-        reasons = self.forbidden(die).items()
-        return {source: reason for (source, target), reason in reasons if source < target}
-
     def roll(self, die: int) -> "Game":
         """The position after a roll. If it has no `moves`, the roll lapsed and the next is due."""
         rules, pieces, turn, pending, _, attempt, ranking, retired, over, sixes = self

@@ -1,6 +1,5 @@
 """Tournaments: many games between the same bots, with seeded dice."""
 
-import math
 import random
 import sys
 from collections.abc import Sequence
@@ -16,7 +15,6 @@ from p2pludo.scripting import own_bots, workers
 
 BASELINE = "random"
 KNOWN_LEVELS = (*LEVELS, BASELINE)
-BATCH = 10  # the fewest games that are worth a process
 
 
 class Scores(NamedTuple):
@@ -96,7 +94,6 @@ def tournament(
     match = Match(rules or Rules(), tuple(entered), seed)
     match.opening()  # refuses a table that the rules do not allow
     scores = Scores([0] * len(bots), [])
-    jobs = min(jobs, math.ceil(games / BATCH))
     with workers.mapped(match.result, games, jobs, warn) as results:
         for winner, rolls in results:
             for bot in match.side_of(winner):

@@ -1,8 +1,4 @@
-"""Numbered tasks, shared out among processes.
-
-The standard pools will not do for code that other people wrote. One waits for ever once a worker
-has died, and the other cannot stop a worker that is stuck in a loop.
-"""
+"""Shares a tournament's games out among processes, and notices a bot that does not come back."""
 
 import multiprocessing
 import os
@@ -12,10 +8,13 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from multiprocessing.connection import Connection
-from typing import NamedTuple, TypeVar
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import islice
+from multiprocessing.queues import SimpleQueue
+from typing import Any, TypeVar
 
 from p2pludo.problem import Problem
 from p2pludo.scripting import own_bots
@@ -23,11 +22,11 @@ from p2pludo.scripting import own_bots
 T = TypeVar("T")
 Warn = Callable[[Problem], None]
 
+BATCH = 10  # the fewest games that are worth sending to a process
+PATIENCE = 2.0
+"""The seconds that a choice may take. Each warning doubles them, so a slow bot causes few."""
 
-class _Warning(NamedTuple):
-    """What a worker sends while its result is not ready yet."""
-
-    problem: Problem
+_LOOK_EVERY = 0.25  # seconds
 
 
 def cores() -> int:
@@ -36,73 +35,66 @@ def cores() -> int:
 
 @contextmanager
 def mapped(task: Callable[[int], T], count: int, jobs: int, warn: Warn) -> Iterator[Iterator[T]]:
-    """`map(task, range(count))`, in processes that end with this context.
+    """`map(task, range(count))`, in up to `jobs` processes that end with this context.
 
     A task's `Problem` is raised in the order of the tasks, so it is the same for any `jobs`.
-    `warn` is told of a bot that keeps the next result waiting.
+    `warn` is told of a bot that is slow to choose.
     """
-    if jobs == 1:
-        with _watching(warn):
+    if jobs == 1 or count <= BATCH:
+        done = threading.Event()
+        _watch_bots(lambda patience, problem: warn(problem), until=done)
+        try:
             yield map(task, range(count))
+        finally:
+            done.set()
         return
+    pickled, context = _pickled(task), multiprocessing.get_context("spawn")
+    warnings, others = context.SimpleQueue(), set(multiprocessing.active_children())
+    with ProcessPoolExecutor(jobs, context, _prepare_worker, (warnings,)) as pool:
+        batches = (
+            pool.submit(_run, pickled, range(first, min(first + BATCH, count)))
+            for first in range(0, count, BATCH)
+        )
+
+        def results() -> Iterator[T]:
+            longest = 0.0  # several workers may be stuck alike, and one warning will do
+            with _ctrl_c_ignored():
+                queued = deque(islice(batches, 4 * jobs))
+            while queued:
+                if wait([queued[0]], _LOOK_EVERY).done:
+                    yield from queued.popleft().result()
+                    queued.extend(islice(batches, 1))
+                while not warnings.empty():
+                    patience, problem = warnings.get()
+                    if patience > longest:
+                        longest = patience
+                        warn(problem)
+
+        try:
+            yield results()
+        except BrokenExecutor:
+            raise Problem("A process that played the games has crashed, or was killed.") from None
+        finally:
+            # The pool would wait for its workers, and a bot may be stuck in a loop.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+
+
+def _pickled(task: Callable[[int], object]) -> bytes:
     if getattr(sys.modules["__main__"], "__file__", None) == "<stdin>":
         raise Problem("With several jobs, the script must be a file. Save it, or use jobs=1.")
     try:
-        pickled = pickle.dumps(task)
+        return pickle.dumps(task)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         raise _not_importable() from error
-    context, pipes = multiprocessing.get_context("spawn"), []
-    with ExitStack() as running:
-        with _ctrl_c_ignored():
-            for job in range(jobs):
-                pipe, far_end = context.Pipe(duplex=False)
-                share = range(job, count, jobs)
-                worker = context.Process(target=_work, args=(pickled, share, far_end))
-                with far_end:  # once only the worker holds it, the pipe ends when the worker does
-                    worker.start()
-                pipes.append(running.enter_context(pipe))
-                running.callback(worker.join)
-                running.callback(worker.kill)
-        yield _results(pipes, count, warn)
 
 
-def _results(pipes: Sequence[Connection], count: int, warn: Warn) -> Iterator[T]:
-    for number in range(count):
-        try:
-            while isinstance(result := pipes[number % len(pipes)].recv(), _Warning):
-                warn(result.problem)
-        except (EOFError, OSError):
-            raise Problem("A process that played the games has crashed, or was killed.") from None
-        if isinstance(result, Problem):
-            raise result
-        yield result
-
-
-def _work(pickled: bytes, numbers: range, pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows that is not inherited
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    sending = threading.Lock()
-
-    def send(message: object) -> None:
-        with sending:
-            pipe.send(message)
-
-    # An OSError means that the parent has gone.
-    with suppress(OSError), _watching(lambda problem: send(_Warning(problem))):
-        try:
-            task = _unpickled(pickled)
-            for number in numbers:
-                send(task(number))
-        except Problem as problem:
-            send(problem)
-
-
-def _unpickled(pickled: bytes) -> Callable[[int], object]:
+def _run(pickled: bytes, numbers: range) -> list[Any]:
     try:
-        task: Callable[[int], object] = pickle.loads(pickled)
+        task = pickle.loads(pickled)
     except (AttributeError, ImportError):
         raise _not_importable() from None
-    return task
+    return list(map(task, numbers))
 
 
 def _not_importable() -> Problem:
@@ -112,12 +104,37 @@ def _not_importable() -> Problem:
     )
 
 
+def _prepare_worker(warnings: "SimpleQueue[tuple[float, Problem]]") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows that is not inherited
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _watch_bots(lambda *warning: warnings.put(warning), until=threading.Event())
+
+
 def _end_with_parent() -> None:
     """A parent that is killed cannot stop its workers, and a task may never end."""
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
     os._exit(1)
+
+
+def _watch_bots(warn: Callable[[float, Problem], None], until: threading.Event) -> None:
+    """Start a thread that watches the bots which this thread asks. It cannot stop one.
+
+    `warn` is given the patience that a bot has exceeded, and a sentence that says where it is.
+    """
+    thread = threading.get_ident()
+
+    def watch() -> None:
+        patience = PATIENCE
+        while not until.wait(_LOOK_EVERY):
+            thought = own_bots.thoughts.get(thread)
+            if thought and (seconds := time.monotonic() - thought.began) >= patience:
+                stack = traceback.walk_stack(sys._current_frames()[thread])
+                warn(patience, thought.is_slow(seconds, reversed(list(stack))))
+                patience *= 2
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager
@@ -131,32 +148,3 @@ def _ctrl_c_ignored() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
-
-
-PATIENCE = 2.0
-"""The seconds that a choice may take. Each warning doubles them, so a slow bot causes few."""
-
-_LOOK_EVERY = 0.25  # seconds
-
-
-@contextmanager
-def _watching(warn: Callable[[Problem], None]) -> Iterator[None]:
-    """Watch the bots that this thread asks. `warn` is called from another one."""
-    done = threading.Event()
-    watcher = threading.Thread(target=_watch, args=(threading.get_ident(), warn, done), daemon=True)
-    watcher.start()
-    try:
-        yield
-    finally:
-        done.set()
-        watcher.join()
-
-
-def _watch(thread: int, warn: Callable[[Problem], None], done: threading.Event) -> None:
-    patience = PATIENCE
-    while not done.wait(_LOOK_EVERY):
-        thought = own_bots.thoughts.get(thread)
-        if thought and (seconds := time.monotonic() - thought.began) >= patience:
-            stack = traceback.walk_stack(sys._current_frames()[thread])
-            warn(thought.is_slow(seconds, reversed(list(stack))))
-            patience *= 2

@@ -7,6 +7,8 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from p2pludo.problem import Problem
 from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.store.disk import (
@@ -27,8 +29,6 @@ _NAME = re.compile(r"[0-9a-f]{32}\.json")
 def identity_of(name: str) -> Identity:
     path = _path(name)
     if not exists(path):
-        from filelock import FileLock
-
         with writing(path), FileLock(path.parent / "making.lock"):
             if not exists(path):
                 secret = {"key": secrets.token_hex(32), "seed": secrets.token_hex(32)}

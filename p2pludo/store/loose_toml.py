@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from contextlib import suppress
 from functools import cache
 from itertools import accumulate
@@ -29,8 +30,6 @@ def loads(text: str) -> dict[str, Any]:
 
     What cannot be mended raises the `ValueError` of `tomllib`, which names the line.
     """
-    import tomllib
-
     return tomllib.loads(_mended(text))
 
 
@@ -39,7 +38,7 @@ def with_value(text: str, key: str, value: str | bool) -> str:
 
     Every other line stays as it was written, also one that had to be mended to be read.
     """
-    import tomlkit
+    import tomlkit  # slow to import, and only the menu saves a setting
 
     mended = _mended(text)
     document = tomlkit.parse(mended)
@@ -76,8 +75,6 @@ def too_deep(text: str) -> int:
 
 def _mended(text: str) -> str:
     """The text as TOML, line for line, as far as it can be mended."""
-    import tomllib
-
     text = _BARE_WORD.sub(r'\1"\2"', text)
     with suppress(tomllib.TOMLDecodeError):
         tomllib.loads(text)
@@ -87,8 +84,6 @@ def _mended(text: str) -> str:
 
 def _as_meant(line: str) -> str:
     """A line in TOML, if a person or a word processor wrote it another way."""
-    import tomllib
-
     with suppress(tomllib.TOMLDecodeError):
         tomllib.loads(line)
         return line

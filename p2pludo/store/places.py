@@ -4,6 +4,8 @@ import os
 import sys
 from pathlib import Path
 
+from platformdirs import user_config_path, user_data_path
+
 ACQUAINTANCES, SETTINGS, SETUP = "acquaintances.json", "settings.toml", "setup.json"
 
 _PRIVATE_FOLDERS = ("games", "keys", "locks", "reports")
@@ -14,8 +16,6 @@ def data_folder() -> Path:
         return Path(os.path.expanduser(home)).absolute()  # noqa: PTH111, since Path's may raise
     if sys.platform == "darwin":
         return _on_a_mac("XDG_DATA_HOME", "games", "keys")
-    from platformdirs import user_data_path
-
     return user_data_path("p2pludo", appauthor=False)
 
 
@@ -24,8 +24,6 @@ def settings_file() -> Path:
         return data_folder() / SETTINGS
     if sys.platform == "darwin":
         return _on_a_mac("XDG_CONFIG_HOME", SETTINGS) / SETTINGS
-    from platformdirs import user_config_path
-
     return user_config_path("p2pludo", appauthor=False) / SETTINGS
 
 

@@ -1,6 +1,6 @@
 """A person's own defaults, in one TOML file that they edit by hand."""
 
-import codecs
+import json
 import re
 import unicodedata
 from dataclasses import dataclass, field, replace
@@ -23,12 +23,6 @@ MAX_BYTES = 1 << 20
 
 _SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader", "internet")
 _KEYS = ("name", "language", "pace", *_SWITCHES, "relays", "rules")
-_MARKS = {
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-    b"": "utf-8",
-}
 _SPACING = re.compile("[ \u00a0\u3000\u200c\u200d]")
 
 
@@ -89,13 +83,13 @@ def save(key: str, value: str | bool) -> None:
     """The other lines stay as they were written, and the file keeps its encoding and line ends."""
     load()  # a file with a mistake in it is named, and left alone
     data = _data()
-    mark, encoding = _encoding_of(data)
-    line_end = re.search("\r\n?|\n", data[len(mark) :].decode(encoding))
+    encoding = json.detect_encoding(data)
+    line_end = re.search("\r\n?|\n", data.decode(encoding))
     text = loose_toml.with_value(_text(), key, value)
     edited = text.replace("\n", line_end[0] if line_end else "\n").encode(encoding)
     with disk.writing(path()):
         disk.make_folder(path().parent)
-    disk.replace_file(path(), mark + edited, keep_mode=True)
+    disk.replace_file(path(), edited, keep_mode=True)
 
 
 def mistake_in(key: str, cause: Problem) -> BadSettings:
@@ -116,19 +110,13 @@ def _data() -> bytes:
     return data
 
 
-def _encoding_of(data: bytes) -> tuple[bytes, str]:
-    """The byte-order mark that an editor put in front, if any, and the encoding that it names."""
-    return next((mark, encoding) for mark, encoding in _MARKS.items() if data.startswith(mark))
-
-
 def _text() -> str:
     """The file's text, whatever byte-order mark and line ends an editor gave it."""
     data = _data()
-    mark, encoding = _encoding_of(data)
     try:
-        return re.sub("\r\n?", "\n", data[len(mark) :].decode(encoding))
+        return re.sub("\r\n?", "\n", data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, len(mark) + error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise _mistake(
             line, Problem("This is not UTF-8. Save the file in that encoding.")
         ) from None

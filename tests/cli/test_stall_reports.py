@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from p2pludo.analysis import stalls
 from p2pludo.cli.main import main
 from p2pludo.protocol.events import Rolled
-from p2pludo.protocol.log import audit, stalls
+from p2pludo.protocol.log import audit
 from p2pludo.protocol.wire.claims import Exit, Pass
 from tests.simulation.shortcuts import shortcuts
 from tests.tables import (

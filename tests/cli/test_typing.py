@@ -31,10 +31,12 @@ def test_a_line_becomes_one_line_of_whole_characters(typed, line):
     assert cleaned(typed) == line
 
 
-@pytest.mark.parametrize(("encoding", "said"), [("utf-8", "sch\ufffdn"), ("latin-1", "schön")])
-def test_a_line_is_read_as_utf_8_or_else_in_the_locales_encoding(monkeypatch, encoding, said):
+@pytest.mark.parametrize(
+    ("encoding", "mark", "said"), [("utf-8", "\ufeff", "sch\ufffdn"), ("latin-1", "", "schön")]
+)
+def test_a_line_is_read_in_the_encoding_of_standard_input(monkeypatch, encoding, mark, said):
     monkeypatch.setenv("PYTHONIOENCODING", encoding)
-    chat = events(b"say sch\xf6n\r\n" + "\ufeffsay schön".encode(), "chat")
+    chat = events(b"say sch\xf6n\r\n" + f"{mark}say schön".encode(encoding), "chat")
     assert [event["text"] for event in chat] == [said, "schön"]
 
 

@@ -140,7 +140,8 @@ def test_a_move_that_is_forbidden_has_a_reason(rules, own, other, die, move, rea
     ],
 )
 def test_a_piece_that_may_not_move_has_a_reason(rules, own, other, die, piece, reason):
-    assert position(rules, own, other).held_back(die)[piece] == reason
+    forbidden = position(rules, own, other).forbidden(die).items()
+    assert [why for move, why in forbidden if move.target > move.source == piece] == [reason]
 
 
 @pytest.mark.parametrize("board", BOARDS.values())

@@ -1,12 +1,12 @@
 """What a peer tells its guests: the addresses at which they can reach it, and the code."""
 
+from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
 from p2pludo.net.address import Address, RelayAddress, number_of
 from p2pludo.net.invitation.word_invitation import WordInvitation
 from p2pludo.protocol.events import Event
-from p2pludo.protocol.wire.records import frozen
 
 
 class Reach(Enum):
@@ -42,7 +42,7 @@ class NearbyTable(NamedTuple):
     is_open: bool
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Listening(Event):
     address: Address  # as bound
     code: str | None

@@ -4,6 +4,8 @@ A greeting in the clear, SPAKE2 on the table's code, Noise NNpsk0 under the key 
 and then each side's signature on the handshake.
 """
 
+from dataclasses import dataclass
+
 import trio
 from cryptography.exceptions import InvalidTag
 from noise.connection import NoiseConnection
@@ -19,7 +21,6 @@ from p2pludo.protocol.wire import crypto, versions
 from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.crypto import Identity, Key, Signature
 from p2pludo.protocol.wire.errors import Malformed
-from p2pludo.protocol.wire.records import frozen
 
 MAGIC = b"p2pludo"
 NOISE = b"Noise_NNpsk0_25519_ChaChaPoly_SHA256"
@@ -41,7 +42,7 @@ class NoGreeting(HandshakeFailed):
     """Whatever is at the other end did not greet as a peer does."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class _Hello:
     key: Key
     signature: Signature

@@ -13,7 +13,7 @@ from p2pludo.net.address import Address, RelayAddress, WebSocketUrl
 from p2pludo.net.direct import sockets
 from p2pludo.net.direct.dialling import Dialler
 from p2pludo.net.link.link import BROKEN
-from p2pludo.net.relays import defaults
+from p2pludo.net.relays import defaults, proxy, websocket
 from p2pludo.problem import Problem
 
 CONNECT_SECONDS = 6.0
@@ -70,8 +70,6 @@ class Route(NamedTuple):
             raise _down(self.target) from None
 
     async def _tunnel(self, url: str) -> trio.abc.Stream:
-        from p2pludo.net.relays import proxy  # most players need neither this nor a WebSocket
-
         try:
             return await proxy.connect(url, self._address, CONNECT_SECONDS)
         except Problem as problem:
@@ -139,8 +137,6 @@ def _proxy_for(target: RelayAddress) -> str | None:
 
 
 async def _as_websocket(stream: trio.abc.Stream, url: WebSocketUrl) -> trio.abc.Stream:
-    from p2pludo.net.relays import websocket
-
     try:
         return await websocket.open_over(stream, url)
     except BROKEN as error:

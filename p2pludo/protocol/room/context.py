@@ -8,7 +8,6 @@ from p2pludo.protocol.room.clock import Clock
 from p2pludo.protocol.timeouts import LINK_SILENCE
 from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.protocol.wire.messages import Message, Refusal, Status
-from p2pludo.protocol.wire.records import frozen
 
 OWN_BOT = "own"
 """In place of a level: the bot is outside the node. It is asked, and answers, as a person does."""
@@ -21,7 +20,7 @@ def no_trace(sentence: str) -> None:
     pass
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Preferences:
     """How the people at one keyboard take part. With no names, they only watch."""
 

@@ -24,8 +24,14 @@ from p2pludo.protocol.wire.statement import Statement
 OWN_CHAT_BURST = 20  # lines at once
 CHAT_BURST = OWN_CHAT_BURST + 10  # taken from another player, to allow for uneven delays
 
+C = TypeVar("C")
+_RUN = 1 << 32  # the serials that are set aside for each run of the program
+_FIRST_SERIALS = 30  # a run uses up this many within a minute; until then it has just resumed
+
 
 class ChatRate:
+    """How fast each person may chat, so that nobody can bury the table's screens."""
+
     def __init__(self, clock: Clock, interval: float = CHAT_INTERVAL) -> None:
         self._clock = clock
         self._interval = interval
@@ -43,12 +49,6 @@ class ChatRate:
         now = self._clock.now
         self._paid_until = {key: end for key, end in self._paid_until.items() if end > now}
         self._paid_until[author] = self._paid_until.get(author, now) + self._interval
-
-
-C = TypeVar("C")
-
-_RUN = 1 << 32  # the serials that are set aside for each run of the program
-_FIRST_SERIALS = 30  # a run uses up this many within a minute; until then it has just resumed
 
 
 class Gossip:

@@ -1,6 +1,6 @@
 """What the players agree on before the first roll. Its hash is the game's id."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar
 
 from p2pludo.bots import LEVELS
@@ -9,7 +9,6 @@ from p2pludo.protocol.wire import crypto, rule_records, versions
 from p2pludo.protocol.wire.codec import Reader, Size, building, decode, fields_reader
 from p2pludo.protocol.wire.crypto import Hash, Key, Signature
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
-from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import COLOURS, Game, Rules
 from p2pludo.rules.board import MAX_SEATS
 from p2pludo.rules.options import OPTIONS, read_option, read_value
@@ -34,7 +33,7 @@ def read_timer(text: str) -> int:
     return int(seconds)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Settings:
     rules: Rules
     timer: int = 0  # seconds for a choice; 0 is off
@@ -72,7 +71,7 @@ class Settings:
         )
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Seat:
     """A place at the board, played by the holder of a key or by a bot."""
 
@@ -89,7 +88,7 @@ class Seat:
 Seats = Annotated[tuple[Seat, ...], PerSeat]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Player:
     """A key at the table, with what it brings anew to each charter that it signs."""
 
@@ -101,7 +100,7 @@ class Player:
 Players = Annotated[tuple[Player, ...], PerSeat]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Charter:
     version: int
     bots: int  # the version of the bots
@@ -186,7 +185,7 @@ def game_id(charter_body: bytes) -> Hash:
     return crypto.digest("game", charter_body)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class SignedCharter:
     kind: ClassVar = "charter"
     body: Annotated[bytes, Size(1, 4096)]

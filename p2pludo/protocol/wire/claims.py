@@ -1,5 +1,6 @@
 """Everything that a statement can say."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
 from p2pludo.problem import Problem
@@ -7,7 +8,6 @@ from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Keys, Name, PerSeat, Player, Seats, Settings
 from p2pludo.protocol.wire.codec import Size
 from p2pludo.protocol.wire.crypto import Hash, Key, Signature
-from p2pludo.protocol.wire.records import frozen
 from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import Move, sides
 
@@ -19,7 +19,7 @@ MAX_OWED_VALUES = 2  # one from the change that set the player away, and one fro
 # Play. These name the epoch and the head at which they are owed.
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Share:
     """A player's part in a roll: it opens one commitment, and makes the next."""
 
@@ -29,7 +29,7 @@ class Share:
     seen: Annotated[tuple[Hash, ...], PerSeat] = ()  # the other shares; only the roller fills it
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Play:
     kind: ClassVar = "move"
     added: ClassVar = "target"
@@ -41,14 +41,14 @@ class Play:
         return Play(move.source + 1, None if version == versions.FIRST else move.target + 1)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Pass:
     """The author's own timer ran out."""
 
     kind: ClassVar = "pass"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Seal:
     """The game is decided at this head."""
 
@@ -60,7 +60,7 @@ Act = Share | Play | Pass
 # Table changes. A handover, a proposal and an endorsement name the epoch that they would begin.
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Handover:
     """The author stops playing and endorsing in earlier epochs. Its log ends at the named head."""
 
@@ -78,7 +78,7 @@ class Handover:
         return self.shares
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Endorsement:
     """The author's one signature on a change for this epoch."""
 
@@ -86,7 +86,7 @@ class Endorsement:
     proposal: Hash
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Resignation:
     """The author gives up one of its seats, and stays at the table."""
 
@@ -95,7 +95,7 @@ class Resignation:
     to_bot: bool
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Leave:
     """The author leaves the table, and takes part in no later change.
 
@@ -107,7 +107,7 @@ class Leave:
     kicked: bool  # the author agrees to a kick, and did not leave of its own accord
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Proof:
     """One illegal statement, or two that conflict."""
 
@@ -123,7 +123,7 @@ class Proof:
         return len(self.quoted) == 2
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Exit:
     player: Key
     to_bot: bool
@@ -132,7 +132,7 @@ class Exit:
 Exits = Annotated[tuple[Exit, ...], PerSeat]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Proposal:
     """A change of the table, to follow the statement's head."""
 
@@ -163,7 +163,7 @@ class Proposal:
 # The lobby. Its statements name the lobby's id in place of a game's.
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Plan:
     """The table as the host has set it. Players say `ready` to one plan."""
 
@@ -189,13 +189,13 @@ class Plan:
         return sides.capacity(self.settings.rules, self.size)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Rejection:
     ticket: Hash
     reason: Literal["full", "name", "removed", "bots"]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Roster:
     kind: ClassVar = "roster"
     serial: int
@@ -203,7 +203,7 @@ class Roster:
     rejections: Annotated[tuple[Rejection, ...], Size(0, MAX_REJECTIONS)] = ()
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class CharterSignature:
     """The author's signature on the charter whose hash is the statement's head."""
 
@@ -215,19 +215,19 @@ class CharterSignature:
 # Notes. They never enter a log, and later ones replace earlier ones.
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Person:
     name: Name
     colour: int | None = None  # the colour that this person picked
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Readiness:
     plan: Hash
     player: Player
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Application:
     """What a peer wants in the lobby."""
 
@@ -240,13 +240,13 @@ class Application:
     ready: Readiness | None = None
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class PauseId:
     player: Key
     number: int  # in a vote to continue, 0 stands for every pause of that player
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Stance:
     """What a peer wants at the table. None of it binds the peer."""
 
@@ -264,7 +264,7 @@ class Stance:
     listening: bool = False  # it has no journal, and cannot yet take part in a change either
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Pulse:
     """A sign of life, every two seconds and whenever its content changes."""
 
@@ -277,14 +277,14 @@ class Pulse:
     wish: Application | Stance
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Chat:
     kind: ClassVar = "chat"
     serial: int
     text: Annotated[str, Size(1, MAX_CHAT)]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Hurry:
     """The author's person wants the rest of the game played at once. Version 1 lacks it."""
 

@@ -1,20 +1,22 @@
 """What travels over a link, and what a peer writes in its journal."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Claim, Seals, Step
 from p2pludo.protocol.wire.codec import MAX_ITEMS, Size
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash
-from p2pludo.protocol.wire.records import frozen
 from p2pludo.protocol.wire.statement import Statement
 
 MAX_STEPS = 30  # so many of the largest steps still fit one message
 TAG = 8  # the bytes of a statement's hash that name it in a status
 
+_TIMER_PREFIX = b"timer "
 
-@frozen
+
+@dataclass(frozen=True, slots=True)
 class Tip:
     """Where a log ends."""
 
@@ -29,7 +31,7 @@ class Tip:
         return self.epoch, self.length, self.head
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Status:
     """What the sender has, so that the receiver can send what it lacks."""
 
@@ -40,20 +42,20 @@ class Status:
     watching: bool
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Ping:
     kind: ClassVar = "ping"
     milliseconds: int
     is_echo: bool
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Said:
     kind: ClassVar = "said"
     statement: Statement[Claim]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Steps:
     """Part of a log."""
 
@@ -67,7 +69,7 @@ class Steps:
         return first[0].head if first else NO_HASH
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Refusal:
     """Why the sender is about to close the link."""
 
@@ -75,7 +77,7 @@ class Refusal:
     reason: Literal["running", "unwitnessed", "crowded", "newer"]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Floor:
     """The journal holds all that its key has signed in this epoch and later ones."""
 
@@ -83,7 +85,7 @@ class Floor:
     epoch: int
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Run:
     """The program has opened the journal once more. Counting these keeps its serials rising."""
 
@@ -94,11 +96,12 @@ Message = Status | Ping | Said | Steps | SignedCharter | Refusal
 Record = Said | Steps | Floor | Run
 
 
-_TIMER_PREFIX = b"timer "
-
-
 def timer_mark(seconds: float) -> bytes:
-    """A timer runs for a minute at most, so the milliseconds fit."""
+    """Says in a status for how long a choice has been open, for whoever comes in during it.
+
+    A status has no field for that, and a peer refuses any field that it does not know. So the mark
+    stands among the hashes. A timer runs for a minute at most, so the milliseconds fit.
+    """
     return _TIMER_PREFIX + int(seconds * 1000).to_bytes(TAG - len(_TIMER_PREFIX))
 
 

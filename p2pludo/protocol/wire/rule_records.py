@@ -1,18 +1,17 @@
 """The two forms that `Rules` take on the wire. Neither changes when the game gains an option."""
 
-from dataclasses import asdict, astuple
+from dataclasses import asdict, astuple, dataclass
 from typing import Annotated, Any, Literal
 
 from p2pludo.problem import Problem
 from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.codec import Size, reader
 from p2pludo.protocol.wire.errors import Malformed, TooNew
-from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import Rules
 from p2pludo.rules.options import PRESETS, read_option, read_value
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class FixedRules:
     """Version 1 has these options, in this order, and can have no others."""
 
@@ -29,7 +28,7 @@ class FixedRules:
     dice: Literal["uniform", "balanced"]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class NamedOption:
     """Version 2 lists the options that differ from `official`, in the order of their names."""
 

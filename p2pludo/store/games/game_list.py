@@ -42,8 +42,6 @@ def people_in(game: Bookmark) -> list[str]:
     """Who played at this keyboard. Before version 6 a bookmark named only the first of them."""
     if game.people or not game.seat:
         return game.people
-    from p2pludo.store.games import journal, logfile
-
     log, charter = Path(game.log), None
     with suppress(Problem):
         charter = logfile.charter_in(log) if disk.is_file(log) else journal.charter_in(game.journal)
@@ -59,17 +57,13 @@ def _strays(known: set[_ShortSeat]) -> list[tuple[_ShortSeat, Path, bool]]:
         if (name := form.fullmatch(path.name))
         and (seat := (name["game"][:8], name["key"][:6])) not in known
     ]
-    own = set()
-    if found:
-        from p2pludo.store import keys
-
-        own = {key.hex()[:6] for key in keys.names_by_key()}
+    own = {key.hex()[:6] for key in keys.names_by_key()} if found else set()
     strays = [(seat, path, seat[1] in own) for seat, path in found]
     return sorted(strays, key=lambda stray: not stray[2])
 
 
 def find_log(text: str) -> Path:
-    """The one log that `text` names. A file of that name comes first."""
+    """The log that `text` names: a file, or else `last` or the start of a saved game's id."""
     path, wanted = Path(text), text.lower()
     may_be_a_game = re.fullmatch("last|[0-9a-f]{3,64}", wanted)
     if not may_be_a_game or disk.exists(path):
@@ -86,7 +80,10 @@ def find_log(text: str) -> Path:
 
 
 def _salvaged(path: Path, start_of_key: bytes) -> Bookmark:
-    """`path` is a log or a journal. Raises a `Problem` if it holds no game that has begun."""
+    """Make a lost bookmark again from a log or a journal. Its `access` cannot be brought back.
+
+    Raises a `Problem` if the file holds no game that has begun.
+    """
     is_log = path.suffix == logfile.SUFFIX
     ledger = logfile.read(path).ledger if is_log else None
     charter = (ledger.charter if ledger else None) if is_log else journal.charter_in(path)

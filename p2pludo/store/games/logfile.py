@@ -1,9 +1,11 @@
 """A game's log as a file: a header, the charter, each step, and the final signatures."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, ClassVar, NamedTuple
 
@@ -16,7 +18,6 @@ from p2pludo.protocol.wire.claims import Seals, Step
 from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
-from p2pludo.protocol.wire.records import frozen
 from p2pludo.store import disk
 
 MAGIC = b"\x89p2pludo\r\n\x1a\n"  # as in PNG, a transfer in text mode cannot leave it whole
@@ -28,14 +29,18 @@ STANDARD_INPUT = Path("-")
 MAX_RECORD = 1 << 16
 MAX_BYTES = 1 << 26
 
+EXPORT_TITLE = "p2pludo export"
+_EXPORTS = (EXPORT_TITLE, "p2pludo: ", '{"export"', '{"version"')  # how each kind begins
+_MANGLED = re.compile(rb"[\x80-\xff?]+p2p")  # whatever an encoding made of the first byte
 
-@frozen
+
+@dataclass(frozen=True, slots=True)
 class _Step:
     kind: ClassVar = "step"
     statements: Step
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class _End:
     kind: ClassVar = "end"
     seals: Seals
@@ -234,24 +239,18 @@ def _check_header(header: bytes) -> Problem | None:
             "The log is of format {version}, from a newer p2pludo. Upgrade to open it.",
             version=header[-1],
         )
-    return _advice_for(header, MAGIC)
+    return _advice_for(header)
 
 
-EXPORT_TITLE = "p2pludo export"
-
-_EXPORTS = (EXPORT_TITLE, "p2pludo: ", '{"export"', '{"version"')  # how each kind begins
-_MANGLED = re.compile(rb"[\x80-\xff?]+p2p")  # whatever an encoding made of the first byte
-
-
-def _advice_for(header: bytes, magic: bytes) -> Problem:
-    """For a file that begins with `header`, where a log has `magic` and its version."""
+def _advice_for(header: bytes) -> Problem:
+    """Recognises what people name in place of a log, so that the error can say what to do."""
     if any(_looks_like(header, start) for start in _EXPORTS):
         return Problem(
             "The file is an export, which has no signatures. Use the log that it came from."
         )
     if _looks_like(header.lower(), "<!doctype"):
         return Problem("The file is a web page, such as an export. Use the game's log.")
-    if not header.startswith(magic) and _is_mangled(header):
+    if not header.startswith(MAGIC) and _is_mangled(header):
         return Problem(
             "The log was damaged by being copied as text. Copy it again, as a binary file."
         )
@@ -266,5 +265,5 @@ def _is_mangled(header: bytes) -> bool:
 
 def _looks_like(header: bytes, text: str) -> bool:
     """Whether a file begins with this text, also as PowerShell saves it, in UTF-16."""
-    bare = header.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    return len(bare) > 4 and text.encode().startswith(bare[: len(text)])
+    start = header.decode(json.detect_encoding(header), errors="ignore")
+    return len(start) > 4 and text.startswith(start[: len(text)])

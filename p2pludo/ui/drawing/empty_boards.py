@@ -1,4 +1,4 @@
-"""The empty German boards: round fields, joined by lines."""
+"""The empty boards: the German ones of round fields, and the English one of squares."""
 
 from collections import defaultdict
 from itertools import pairwise, product
@@ -11,6 +11,10 @@ from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, ink
 
 IN_LANE = "class:lane"
 _TRACK, _LANE = "─│╲╱", "━┃╲╱"  # noqa: RUF001
+
+SHADE = "░"
+_UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
+_JOINTS = " │││─┘┐┤─└┌├─┴┬┼"  # by the sum of the directions in which a line leaves the cell
 
 
 def draw_classic(canvas: Canvas, board: Board) -> None:
@@ -53,12 +57,6 @@ def _arrows(canvas: Canvas, board: Board) -> None:
         for progress, style in (0, f"{ink(colour)} {BOLD}"), (outwards, FAINT):
             one, other = (places.point(board, colour, n) for n in (progress, progress + 1))
             canvas.point_along(one, other, style)
-
-
-SHADE = "░"
-
-_UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
-_JOINTS = " │││─┘┐┤─└┌├─┴┬┼"  # by the sum of the directions in which a line leaves the cell
 
 
 def draw_squares(canvas: Canvas, board: Board) -> None:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+
+import wcwidth
 
 from p2pludo.ui.text.characters import printable
 
@@ -98,12 +99,9 @@ def wrapped(text: str, room: int) -> list[str]:
     """Break at spaces where there are any. Each line keeps the first one's indent."""
     text = steady(text)
     indent = " " * min(len(text) - len(text.lstrip()), room // 2)
-    rest, room, lines = text.lstrip(), max(room - len(indent), 2), []
-    while width(rest) > room:
-        line = _head(rest, room + 1).rpartition(" ")[0] or _head(rest, room)
-        lines.append(indent + line)
-        rest = rest[len(line) :].lstrip(" ")
-    return [*lines, indent + rest]
+    room = max(room - len(indent), 2)
+    lines = wcwidth.wrap(text.lstrip(), room, line_break="ascii", break_on_hyphens=False)
+    return [indent + line for line in lines or [""]]
 
 
 def flowed(text: str, room: int) -> str:
@@ -131,23 +129,6 @@ def paragraph(text: str, room: int, style: str = PLAIN, lead: Line | None = None
     return [[*lead, (style, first)], *([hanging, (style, line)] for line in others)]
 
 
-def _head(text: str, room: int) -> str:
-    if text.isascii():
-        return text[: max(room, 0)]
-    for index, character in enumerate(text):
-        room -= _width_of(character)
-        if room < 0:
-            return text[:index]
-    return text
-
-
-@lru_cache(maxsize=4096)
-def _width_of(character: str) -> int:
-    from wcwidth import wcwidth  # slow to import, and scripts seldom need it
-
-    return max(wcwidth(character), 0)
-
-
 def is_command(text: str) -> bool:
     return text.lstrip().startswith("p2pludo ")
 
@@ -162,3 +143,12 @@ def command_lines(text: str, room: int) -> list[Line]:
         lines.append(part + (" \\" if rest.startswith(" ") else "\\" if rest else ""))
         rest = rest.lstrip(" ")
     return [[(BOLD, line)] for line in lines]
+
+
+def _width_of(character: str) -> int:
+    """Widths are added up character by character, because prompt-toolkit places text that way."""
+    return max(wcwidth.wcwidth(character), 0)
+
+
+def _head(text: str, room: int) -> str:
+    return wcwidth.clip(text, 0, max(room, 0), fillchar="")

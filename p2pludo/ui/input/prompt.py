@@ -85,6 +85,9 @@ class ChoiceStamp:
 
 
 def copy_to_clipboard(output: Output, text: str) -> None:
-    """By OSC 52. A terminal that does not allow it says nothing, so success is never known."""
+    """Ask the terminal to do it, by OSC 52, which works over ssh too.
+
+    A terminal that does not allow it says nothing, so success is never known.
+    """
     output.write_raw(f"\x1b]52;c;{b64encode(text.encode()).decode()}\x1b\\")
     output.flush()

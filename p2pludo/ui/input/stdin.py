@@ -27,7 +27,7 @@ def read_line() -> str | None:
         _unread.extend(data)
     line = bytes(_unread[: min(end, _KEPT)]).rstrip(b"\r")
     del _unread[: end + 1]
-    return _decoded(line).lstrip("\ufeff")
+    return line.decode(sys.stdin.encoding, errors="replace").lstrip("\ufeff")
 
 
 def read_pasted() -> str | None:
@@ -80,11 +80,3 @@ def _read() -> bytes:
         return sys.stdin.buffer.raw.read(_CHUNK) or b""  # type: ignore[union-attr]
     except (OSError, ValueError, AttributeError):  # closed, or there is none
         return b""
-
-
-def _decoded(line: bytes) -> str:
-    """A script may write UTF-8 in any locale. Text in another encoding seldom passes for that."""
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode(sys.stdin.encoding, errors="replace")

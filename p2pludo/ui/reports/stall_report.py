@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from p2pludo.protocol.log import audit, stalls
+from p2pludo.analysis import stalls
+from p2pludo.analysis.stalls import Stall
+from p2pludo.protocol.log import audit
 from p2pludo.protocol.log.ledger import Ledger
-from p2pludo.protocol.log.stalls import Stall
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire import versions
 from p2pludo.ui.text.characters import listed

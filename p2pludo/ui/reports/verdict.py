@@ -4,8 +4,9 @@ from collections import Counter
 from itertools import groupby
 
 from p2pludo import bots
+from p2pludo.analysis import stalls
 from p2pludo.protocol import events
-from p2pludo.protocol.log import audit, dice, stalls
+from p2pludo.protocol.log import audit, dice
 from p2pludo.protocol.log.audit import Comparison, Derivation
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import State

@@ -1,4 +1,4 @@
-"""The lines that a host sends to its friends."""
+"""Sentences about meeting: the lines that a host sends, the tables nearby, and the relays."""
 
 from collections.abc import Sequence
 
@@ -103,6 +103,7 @@ def pick_nearby(tables: Sequence[NearbyTable], answer: str) -> NearbyTable:
 
 
 def relay_notice(relays: Sequence[RelayAddress]) -> list[str]:
+    """What a person should know before they first play through relays."""
     if tuple(relays) == DEFAULT_RELAYS:
         whose = _(
             "Over the internet, players meet at two public relays. The author of magic-wormhole "

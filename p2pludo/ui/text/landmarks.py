@@ -1,7 +1,8 @@
 """Moves by what can be seen on the board, which shows no numbers on its fields."""
 
+from dataclasses import dataclass
+
 from p2pludo.protocol.events import Moved, Penalised
-from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import YARD, Game, Move
 from p2pludo.ui.text.language import _, ngettext
 from p2pludo.ui.text.terms import colour_name
@@ -9,7 +10,7 @@ from p2pludo.ui.text.terms import colour_name
 _NEAR = 6  # fields, as far as one roll reaches
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Landmarks:
     """A move says only where it ends. Its number on the board shows which piece makes it."""
 

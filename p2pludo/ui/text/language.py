@@ -8,10 +8,7 @@ import os
 import sys
 
 from p2pludo import languages
-
-TYPE_CHECKING = False  # `--help` needs this module, and would be slowed down by the rules
-if TYPE_CHECKING:
-    from p2pludo.problem import Problem
+from p2pludo.problem import GameWords, Problem
 
 _language = "en"
 
@@ -32,10 +29,8 @@ def pgettext(context: str, word: str, /) -> str:
     return languages.translations(_language).pgettext(context, word)
 
 
-def explain(problem: "Problem") -> str:
+def explain(problem: Problem) -> str:
     """A problem in words, with any problem that it gives as its cause."""
-    from p2pludo.problem import GameWords, Problem
-
     values = dict(problem.values)
     for name, value in problem.values.items():
         if isinstance(value, Problem):
@@ -43,7 +38,7 @@ def explain(problem: "Problem") -> str:
             values[name] = explain(value).removesuffix("." if has_own_stop else "")
         elif isinstance(value, GameWords):
             values[name] = ", ".join(map(_, value.split(", ")))
-        elif name == "cause" and value and isinstance(value, str):  # see `borrowed`
+        elif name == "cause" and value and isinstance(value, str):  # see `library_messages`
             values[name] = _(value)
     return _(problem.template, **values)
 

@@ -16,8 +16,14 @@ from p2pludo.ui.web.positions import Lineup
 # For each colour but red, which is round: the corners, the radius and the first corner's angle.
 _POLYGONS = {1: (4, 4.7, 45), 2: (3, 5.2, -90), 3: (4, 4.8, 0), 4: (6, 4.3, 0), 5: (3, 5.2, 90)}
 
+STEP = 10
+_NAME = 11  # cells, which fit above a yard
+_YARD_RADIUS = 13.5
+_IN_YARD = ((-5, -5), (5, -5), (-5, 5), (5, 5))
+
 
 def shape(colour: int, classes: str) -> Element:
+    """Each colour has a shape of its own, for those who cannot tell colours apart."""
     """About the origin, and as large as a field."""
     if colour not in _POLYGONS:
         return tag("circle", classes, r=3.9)
@@ -38,12 +44,6 @@ def icon(colour: int) -> Element:
 
 def polar(radius: float, degrees: float) -> Xy:
     return radius * cos(radians(degrees)), radius * sin(radians(degrees))
-
-
-STEP = 10
-_NAME = 11  # cells, which fit above a yard
-_YARD_RADIUS = 13.5
-_IN_YARD = ((-5, -5), (5, -5), (-5, 5), (5, 5))
 
 
 def drawing(state: State, lineup: Lineup, progress: Sequence[int | None]) -> Element:

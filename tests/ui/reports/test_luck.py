@@ -18,9 +18,9 @@ POINT = CERTAIN // 100
 
 
 def account(side, own=0, others=0, cost=0, at_stake=100, choices=20):
-    made = Account(side, (), own * POINT, others * POINT, cost * POINT, choices, None)
-    made.at_stake = at_stake * POINT
-    return made
+    return Account(
+        side, (), own * POINT, others * POINT, cost * POINT, choices, None, at_stake * POINT
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """The terminal window: a scene's picture, the prompt and the toolbar, redrawn when they change."""
 
-import gc
 import math
 import sys
 from collections.abc import Callable
@@ -71,7 +70,6 @@ class TerminalApp:
 
     async def run(self) -> None:
         """Until Ctrl-D. However it ends, the terminal is left as it was found."""
-        gc.freeze()  # else the collector walks every imported object, and the animation stutters
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._keep_fresh)
             nursery.start_soon(self._show)

@@ -41,6 +41,8 @@ _DIE_WIDTH = 11  # with the gap after it
 _ROOM_FOR_DIE = 18  # lines
 _HURRY = 10  # seconds
 
+_WIDEST = 44
+
 
 def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
     """Whatever else has to go, the roll and the moves stay."""
@@ -159,10 +161,8 @@ def _bar(share: float, width: int, style: str) -> Line:
     return [(style, "━" * filled), (FAINT, "─" * (width - filled))]
 
 
-_WIDEST = 44
-
-
 def ending(view: TableView, ledger: Ledger, width: int, winners: Winners = ()) -> list[Line]:
+    """What stands beside the final position: the places, the captures and each player's dice."""
     rows, width = tallies(ledger), min(width, _WIDEST)
     name, *partner = winning.first_placed(view.state)
     headline = (

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from p2pludo.protocol.events import Choice, Event, Moved, Rolled
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import TableView, View, choice_in
-from p2pludo.protocol.wire.records import frozen
 from p2pludo.rules import YARD, Move
 from p2pludo.ui.drawing.marks import Marks, way_of
 from p2pludo.ui.reports.winning import Winners
@@ -16,8 +16,12 @@ from p2pludo.ui.reports.winning import Winners
 _SLOWEST_HOP = 0.12  # seconds
 _HOPS_PER_PAUSE = 7  # a six, and a moment to see where it ended
 
+RECENT = 60  # steps
+
 
 class MoveAnimation(NamedTuple):
+    """A piece goes field by field, and arrives before the next roll is due."""
+
     move: Move
     began: float
     per_hop: float
@@ -36,9 +40,6 @@ class MoveAnimation(NamedTuple):
         return way[hops] if hops < len(way) else None
 
 
-RECENT = 60  # steps
-
-
 class Sheet(NamedTuple):
     """The answer to `rules`, `help` and the like."""
 
@@ -47,7 +48,7 @@ class Sheet(NamedTuple):
     page: int = 0
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Scene:
     view: View | None = None
     ledger: Ledger | None = None  # of which the view shows one step
