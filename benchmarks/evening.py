@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from benchmarks.report import Figure, at_most, under
 from p2pludo import Rules, choose
-from p2pludo.cli.options import PACE
 from p2pludo.protocol.commands import Pick
 from p2pludo.protocol.effects import Begin
 from p2pludo.protocol.events import Choice, Home, Over
@@ -17,6 +16,7 @@ from p2pludo.protocol.node import Node
 from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.crypto import Identity
+from p2pludo.store.settings import USUAL_PACE
 from tests.simulation.shortcuts import cheap_signatures
 
 GAMES = 200
@@ -33,7 +33,7 @@ def play(seed: int) -> Evening:
     """The person chooses as the `normal` bot would, and never skips."""
     entropy = random.Random(seed).randbytes
     identity = Identity(entropy(32), entropy(32))
-    node = Node(identity, Preferences(("Ann",), pace=PACE, attended=True), 0, entropy)
+    node = Node(identity, Preferences(("Ann",), pace=USUAL_PACE, attended=True), 0, entropy)
     plan = plans.first_plan(identity.key, ["Ann"], Settings(Rules()), bots=["normal"] * 3)
     node.open_lobby(plan, ready=True)
     now, marks = 0.0, [0.0]  # where a gap begins, where it ends, and so on

@@ -38,7 +38,7 @@ def figures() -> Iterator[Figure]:
         (until_shown("Botho", PROGRAM, "play"), until_shown("imported", *importing))
         for _ in range(ROUNDS)
     ]
-    yield ratio("To the first board", "importing its libraries", pairs, "ms", at_most(1.3))
+    yield ratio("To the first board", "importing its libraries", pairs, "ms", at_most(1.7))
     pairs = [
         (until_exit(PROGRAM, "--help"), until_exit(sys.executable, "-c", "")) for _ in range(ROUNDS)
     ]

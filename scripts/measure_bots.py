@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from p2pludo.analysis.luck import analyze
+from p2pludo.analysis.win_rates import interval
 from p2pludo.bots import LEVELS, choose
 from p2pludo.bots.evaluation import CERTAIN, chances
-from p2pludo.cli.simulate import interval
 from p2pludo.rules import Rules
 from p2pludo.rules.course import PlayedRoll
 from p2pludo.scripting.matches import Match

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from p2pludo.cli import relays
+from p2pludo.cli.game import relays
 from p2pludo.net.relays.defaults import DEFAULT_RELAYS
 from tests.fence import NO_RELAY
 

@@ -1,48 +1,63 @@
-"""Runs a command, importing only what it needs, and reports what goes wrong in one line."""
+"""Runs a command or the menu, and reports what goes wrong in one line."""
 
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 
-from p2pludo.cli import arguments, defaults, loading, terminal
+from p2pludo.cli import arguments, display, errors, options, terminal
+from p2pludo.cli.display import Display
+from p2pludo.cli.options import GameOptions, Options
+from p2pludo.store import settings
 
-GAMES = ("play", "host", "join", "watch", "resume")
+
+def run(flags: Namespace) -> int:
+    def start() -> int:
+        shown = Display.of(flags)
+        _set_up(shown)
+        return _run_command(options.read(flags, shown)) if flags.command else _offer_menu(shown)
+
+    return _with_errors_reported(start)
 
 
-def run(args: Namespace) -> int:
+def _with_errors_reported(work: Callable[[], int]) -> int:
     try:
-        defaults.apply(args)
-        status = _run_command(args) if args.command else _offer_menu(args)
+        status = work()
         sys.stdout.flush()  # or else a full disk shows only when Python exits
     except KeyboardInterrupt:
         raise
     except (Exception, BaseExceptionGroup) as error:  # noqa: BLE001
-        from p2pludo.cli import failures
-
-        if (status := failures.report(error)) == 130:
+        if (status := errors.report(error)) == 130:
             raise KeyboardInterrupt from None
     return status
 
 
-def _offer_menu(args: Namespace) -> int:
+def _set_up(shown: Display) -> None:
+    display.set_up(shown)  # so that a mistake in the settings file is told in the right language
+    saved = settings.load()
+    display.set_up(shown, saved.language, saved.ascii)
+
+
+def _run_command(chosen: Options) -> int:
+    """Only this command's module is imported, since `verify` needs no network and no screen."""
+    status: int = import_module(f"p2pludo.cli.commands.{chosen.command}").run(chosen)
+    return status
+
+
+def _offer_menu(shown: Display) -> int:
     """Show the menu until a game has been played or the person leaves."""
     if not terminal.is_there():
         with suppress(SystemExit):
             arguments.read(["--help"])
         return 2
-    from p2pludo.cli import menu
+    from p2pludo.cli.menu import main_menu, setup_menu  # no command needs these
 
     terminal.put_in_order()
-    while chosen := menu.next_command(args):
-        if run(chosen) == 0 and chosen.command in GAMES:
+    while chosen := main_menu.ask(setup := setup_menu.SetupMenu(shown)):
+        status = _with_errors_reported(partial(_run_command, chosen))
+        if status == 0 and isinstance(chosen, GameOptions):
             break
-        defaults.apply(args)  # the command may have changed the language
+        _set_up(shown := setup.display)  # a resumed game may have changed the language
     return 0
-
-
-def _run_command(args: Namespace) -> int:
-    with loading.uncollected():
-        module = import_module(f"p2pludo.cli.{'game' if args.command in GAMES else args.command}")
-    status: int = module.run(args)
-    return status

@@ -1,23 +1,23 @@
-"""The entry point: picks the command, and turns what goes wrong into a line and an exit status."""
+"""The entry point: parses the command line, and returns the exit status."""
 
 import sys
 from collections.abc import Sequence
 
-from p2pludo.cli import arguments, speaking, streams
+from p2pludo.cli import arguments, display, terminal
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     try:
-        streams.set_up()
-        speaking.set_up_early(words)
-        args = arguments.read(words)
-        from p2pludo.cli import dispatch
+        terminal.set_up_streams()
+        display.set_up_early(words)
+        flags = arguments.read(words)
+        from p2pludo.cli import dispatch  # only now, so that `--help` does without the game
 
-        return dispatch.run(args)
+        return dispatch.run(flags)
     except KeyboardInterrupt:
         return 130
     except Exception as error:  # noqa: BLE001
-        from p2pludo.cli import failures
+        from p2pludo.cli import errors
 
-        return failures.report(error)
+        return errors.report(error)

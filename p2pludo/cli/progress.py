@@ -1,51 +1,59 @@
-"""A bar on standard error, for work that keeps a person at a terminal waiting."""
+"""A bar on standard error for work that keeps a person waiting, and the usual work on a log."""
 
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from pathlib import Path
 
-from p2pludo.cli.streams import is_terminal
+from tqdm import tqdm
+
+from p2pludo.analysis.luck import Analysis, analyze
+from p2pludo.cli.errors import complain
+from p2pludo.cli.terminal import is_terminal
+from p2pludo.problem import Problem
 from p2pludo.progress import Progress
+from p2pludo.protocol.log import audit
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.store.games import logfile
 from p2pludo.ui.text.characters import printable
+from p2pludo.ui.text.language import _
 
-BAR = 30  # characters
 PATIENCE = 0.5
 """The seconds before a bar appears, so that quick work leaves no flicker."""
 
-
-class Bar:
-    def __init__(self) -> None:
-        self._due = time.monotonic() + PATIENCE if is_terminal(sys.stderr) else None
-        self._shown = ""
-
-    def stage(self, label: str = "") -> Progress:
-        """What one part of the work calls as it goes. Each part fills the bar anew."""
-        return partial(self._show, printable(label))
-
-    def wipe(self) -> None:
-        if self._shown:
-            self._write(" " * (len(self._shown) + len("^C")) + "\r")
-            self._shown = ""
-
-    def _show(self, label: str, share: float) -> None:
-        if self._due is None or time.monotonic() < self._due:
-            return
-        line = f"[{'#' * int(BAR * share):{BAR}}] {int(100 * share):3}% {label}"
-        if (line := line.ljust(len(self._shown))) != self._shown:
-            self._shown = line
-            self._write(line)
-
-    def _write(self, text: str) -> None:
-        print(f"\r{text}", end="", file=sys.stderr, flush=True)
+# The cursor waits at the start of the line, so that the echo of a Ctrl-C is wiped with the bar.
+_FORMAT = "[{bar:30}] {percentage:3.0f}% {desc}\r"
 
 
 @contextmanager
-def progress_bar() -> Iterator[Bar]:
+def progress_bar(label: str = "") -> Iterator[Progress]:
     """The bar is gone by the end of this context, however that ends."""
-    bar = Bar()
-    try:
-        yield bar
-    finally:
-        bar.wipe()
+    with tqdm(
+        desc=printable(label),
+        total=100,
+        bar_format=_FORMAT,
+        ascii=" #",
+        delay=PATIENCE,
+        leave=False,
+        disable=not is_terminal(sys.stderr),
+    ) as bar:
+
+        def show(share: float) -> None:
+            bar.update(int(100 * share) - bar.n)
+
+        yield show
+
+
+def complain_above_bar(problem: Problem) -> None:
+    with tqdm.external_write_mode(sys.stderr):
+        complain(problem)
+
+
+def read(log: Path, lean: bool = True) -> logfile.Reading:
+    with progress_bar(_("Checking the log")) as progress:
+        return logfile.read(log, lean, progress)
+
+
+def analysed(ledger: Ledger) -> Analysis:
+    with progress_bar(_("Weighing the moves")) as progress:
+        return analyze(audit.course(ledger), ledger.state.game, progress)

@@ -1,79 +1,94 @@
 """Picks the screen that the flags and the terminal call for, and the event loop that it needs."""
 
-from argparse import Namespace
+import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
 
 import trio
 
-from p2pludo.cli import loading, terminal
-from p2pludo.cli.options import PACE
+from p2pludo.cli import terminal
+from p2pludo.cli.display import Display
 from p2pludo.session.session import Session
-from p2pludo.ui.screens import output
+from p2pludo.store import settings
+from p2pludo.ui.screens import bridge, output
+from p2pludo.ui.screens.full.game import FullScreen
+from p2pludo.ui.screens.jsonlines import JsonLines
+from p2pludo.ui.screens.plain import Plain, Spoken
+from p2pludo.ui.screens.repl import Repl
 from p2pludo.ui.screens.screen import Screen
 from p2pludo.ui.text.language import _
+
+if sys.platform != "win32":
+    import fcntl
+    import select
+    import termios
 
 ScreenFactory = Callable[[Session], Screen]
 Main = Callable[[ScreenFactory], Awaitable[None]]
 
 
-def pace_of(args: Namespace) -> float:
-    return PACE if args.pace is None else float(args.pace)
+def with_settings(shown: Display) -> Display:
+    """Fill in from the settings file what the flags have left open."""
+    saved = settings.load()
+    usual = {name: getattr(saved, name) for name in ("screen_reader", "pace", "manual_roll")}
+    return shown._replace(**{name: usual[name] for name in usual if getattr(shown, name) is None})
 
 
-def is_attended(args: Namespace) -> bool:
-    """Whether a person plays at a terminal, and not a script or a bot."""
-    return terminal.is_there() and args.ui != "json" and not args.autoplay
+def pace_of(shown: Display) -> float:
+    return settings.USUAL_PACE if shown.pace is None else shown.pace
 
 
-def is_full(args: Namespace) -> bool:
+def is_full(shown: Display) -> bool:
     """Whether to use the full screen. Warns if it was asked for and cannot be shown."""
-    wanted = args.ui == "full" or (args.ui is None and not args.screen_reader)
-    if args.ui == "full" and not terminal.is_capable():
+    wanted = shown.ui == "full" or (shown.ui is None and not shown.screen_reader)
+    if shown.ui == "full" and not terminal.is_capable():
         note = _("The full screen needs a capable terminal, so this goes line by line.")
         output.write_aside(f"p2pludo: {note}")
     return wanted and terminal.is_capable()
 
 
-def run(args: Namespace, main: Main) -> None:
-    if is_full(args):
-        with loading.uncollected():
-            from p2pludo.ui.screens.full.game import FullScreen
-
-        run_in_terminal(partial(_attend, main, partial(FullScreen, bell=args.bell)))
-    elif args.ui != "json" and terminal.is_capable() and not (args.screen_reader or args.autoplay):
-        with loading.uncollected():
-            from p2pludo.ui.screens.repl import Repl
-
-        run_in_terminal(partial(_attend, main, partial(Repl, bell=args.bell)))
+def run(shown: Display, main: Main, takes_input: bool) -> None:
+    """Run `main` on the right event loop, and give it what makes the screen."""
+    bell = settings.load().bell
+    if is_full(shown):
+        run_in_terminal(partial(_attend, main, partial(FullScreen, bell=bell)))
+    elif takes_input and terminal.is_capable() and not (shown.is_json or shown.screen_reader):
+        run_in_terminal(partial(_attend, main, partial(Repl, bell=bell)))
     else:
+        screen = JsonLines if shown.is_json else Spoken if shown.screen_reader else Plain
         with terminal.interrupted_by_signals():
-            trio.run(main, _without_prompt(args), restrict_keyboard_interrupt_to_checkpoints=True)
-
-
-def _without_prompt(args: Namespace) -> ScreenFactory:
-    if args.ui == "json":
-        from p2pludo.ui.screens.jsonlines import JsonLines
-
-        return JsonLines
-    from p2pludo.ui.screens.plain import Plain, Spoken
-
-    return Spoken if args.screen_reader else Plain
+            trio.run(main, screen, restrict_keyboard_interrupt_to_checkpoints=True)
 
 
 def run_in_terminal(main: Callable[[], Awaitable[None]]) -> None:
-    from p2pludo.ui.screens import bridge
-
     with terminal.interrupted_by_signals():
         bridge.run(main)
 
 
 async def _attend(main: Main, screen: ScreenFactory) -> None:
     async def leave_on_ctrl_d() -> None:
-        if await terminal.ends_before_prompt():
+        if await ends_before_prompt():
             nursery.cancel_scope.cancel()
 
     async with trio.open_nursery() as nursery:
         nursery.start_soon(leave_on_ctrl_d)
         await main(screen)
         nursery.cancel_scope.cancel()
+
+
+async def ends_before_prompt() -> bool:
+    """Whether the first key is a Ctrl-D that comes while no prompt reads yet, as when connecting.
+
+    It takes no input away: a terminal that has something to read, but no bytes, is at its end.
+    """
+    if sys.platform == "win32":
+        return False
+    await trio.lowlevel.wait_readable(sys.stdin)
+    try:
+        # A prompt may have taken the key before this task woke, which leaves no bytes either.
+        still_readable, _, _ = select.select([sys.stdin], [], [], 0)
+        by_lines = termios.tcgetattr(sys.stdin)[3] & termios.ICANON
+        has_bytes = any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
+        return bool(still_readable and by_lines and not has_bytes)
+    except (termios.error, OSError):  # it has hung up
+        return False

@@ -1,14 +1,49 @@
-"""Whether there is a terminal, and the ways of leaving that no prompt sees."""
+"""The state of the standard streams and of the terminal, and the signals that end a run."""
 
+import io
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from types import FrameType
+from typing import TextIO
 
-from p2pludo.cli.streams import is_terminal
-from p2pludo.ui.screens import output
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+else:
+    import termios
+
+
+def set_up_streams() -> None:
+    """Make the standard streams fit for use, however the program before this one left them."""
+    has_chosen = "PYTHONIOENCODING" in os.environ
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # it was closed
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+        stream = getattr(sys, name)
+        if sys.platform != "win32":
+            with suppress(OSError, ValueError):
+                os.set_blocking(stream.fileno(), True)
+        elif isinstance(stream, io.TextIOWrapper) and not has_chosen:
+            with suppress(io.UnsupportedOperation):  # a program that calls `main` has read from it
+                stream.reconfigure(encoding="utf-8")  # a redirected one has the old code page
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    if stream is None or not stream.isatty():
+        return False
+    if sys.platform == "win32":  # there NUL passes for a terminal too
+        handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno())), ctypes.c_ulong()
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode)))
+    return True
+
+
+def give_up_output() -> None:
+    """Discard all further output, so that Python reports no broken pipe when it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def is_there() -> bool:
@@ -23,8 +58,6 @@ def put_in_order() -> None:
     """Restore the terminal's line mode and echo, which a program that crashed may have left off."""
     if sys.platform == "win32" or not is_there():
         return
-    import termios
-
     with suppress(termios.error, OSError):
         if os.tcgetpgrp(sys.stdin.fileno()) != os.getpgrp():
             return  # in the background, where the terminal is the shell's
@@ -56,7 +89,7 @@ def interrupted_by_signals() -> Iterator[None]:
     except* OSError:
         if is_there() or not had_terminal:
             raise
-        output.give_up()  # the window was closed, and there is nothing left to restore
+        give_up_output()  # the window was closed, and there is nothing left to restore
         raise KeyboardInterrupt from None
     finally:
         for number, handler in before.items():
@@ -65,27 +98,3 @@ def interrupted_by_signals() -> Iterator[None]:
 
 def _as_ctrl_c(number: int, frame: FrameType | None) -> None:
     signal.raise_signal(signal.SIGINT)
-
-
-async def ends_before_prompt() -> bool:
-    """Whether the first key is a Ctrl-D that comes while no prompt reads yet, as when connecting.
-
-    It takes no input away: a terminal that has something to read, but no bytes, is at its end.
-    """
-    if sys.platform == "win32":
-        return False
-    import fcntl
-    import select
-    import termios
-
-    import trio
-
-    await trio.lowlevel.wait_readable(sys.stdin)
-    try:
-        # A prompt may have taken the key before this task woke, which leaves no bytes either.
-        still_readable, _, _ = select.select([sys.stdin], [], [], 0)
-        by_lines = termios.tcgetattr(sys.stdin)[3] & termios.ICANON
-        has_bytes = any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
-        return bool(still_readable and by_lines and not has_bytes)
-    except (termios.error, OSError):  # it has hung up
-        return False

@@ -55,7 +55,7 @@ class Mesh:
         self._admission = Admission()
         self._ration = Ration()
         self._shunned: set[Key] = set()
-        self._open: set[Connection] = set()  # with those that are closing
+        self._endings: dict[Link, trio.Event] = {}  # of each link that is open, or closing
         self._leaving = False
 
     def start(self, nursery: trio.Nursery, owner: Owner) -> None:
@@ -90,7 +90,7 @@ class Mesh:
             cause = str(problem).replace(address.host, logged.host)
             _log.info("Dialling %s failed: %s", logged, cause)
             raise
-        self._nursery.start_soon(self._serve, link, True)
+        self._start_serving(link, dialled=True)
         return link
 
     async def dial_over(
@@ -102,7 +102,7 @@ class Mesh:
         except BaseException:
             await trio.aclose_forcefully(stream)
             raise
-        self._nursery.start_soon(self._serve, link, True)
+        self._start_serving(link, dialled=True)
         return link
 
     async def accept(self, stream: trio.abc.Stream) -> None:
@@ -112,6 +112,7 @@ class Mesh:
         """
         async with stream:
             if link := await self._admit(stream):
+                self._endings[link] = trio.Event()
                 await self._serve(link, dialled=False)
 
     async def admit(self, stream: trio.abc.Stream, source: str) -> None:
@@ -124,7 +125,7 @@ class Mesh:
             link = await self._admit(stream, source)
         finally:
             if link:
-                self._nursery.start_soon(self._serve, link, False)
+                self._start_serving(link, dialled=False)
             else:
                 await trio.aclose_forcefully(stream)
 
@@ -142,8 +143,17 @@ class Mesh:
         self._leaving = True
         for key in list(self.connections):
             self.drop(key)
-        while self._open:
-            await trio.sleep(0.01)
+        for ending in list(self._endings.values()):
+            await ending.wait()
+
+    async def until_unlinked(self, key: Key) -> None:
+        """Wait until every link to this key has ended, including one that was only just made."""
+        while endings := [ending for link, ending in self._endings.items() if link.key == key]:
+            await endings[0].wait()
+
+    def _start_serving(self, link: Link, dialled: bool) -> None:
+        self._endings[link] = trio.Event()
+        self._nursery.start_soon(self._serve, link, dialled)
 
     async def _shake_hands(
         self,
@@ -177,16 +187,16 @@ class Mesh:
         async with link.stream:
             if self._leaving or key in self._shunned or not self._replaces(connection):
                 _log.info("%s is not wanted.", which)
+                self._endings.pop(link).set()
                 return
             _log.info("%s is open.", which)
             self.drop(key)
             self.connections[key] = connection
-            self._open.add(connection)
             try:
                 self._owner.link_up(key)
                 await connection.run()
             finally:
-                self._open.remove(connection)
+                self._endings.pop(link).set()
             _log.info("%s has ended: %s.", which, connection.ending)
             if self.connections.get(key) is connection:
                 del self.connections[key]

@@ -16,7 +16,7 @@ from p2pludo import bots
 from p2pludo.problem import Problem
 from p2pludo.protocol.commands import Auto, Command, Pace, Quit, Ready, Say
 from p2pludo.protocol.effects import Begin, Effect, Stop
-from p2pludo.protocol.events import Failed, SplitOff, Started
+from p2pludo.protocol.events import Choice, Failed, Started
 from p2pludo.protocol.gallery import GALLERY, Gallery
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.lobby.lobby import Lobby
@@ -74,6 +74,29 @@ class Node:
         return max(0.0, clock.alarm - clock.now)
 
     @property
+    def me(self) -> Key:
+        return self.context.me
+
+    @property
+    def preferences(self) -> Preferences:
+        return self.context.preferences
+
+    @property
+    def has_arrived(self) -> bool:
+        """Whether this peer is in a lobby or at a table."""
+        return self.room is not None
+
+    @property
+    def has_seat(self) -> bool:
+        """Whether this peer is a player in the latest game, and has not left it for good."""
+        return self.table is not None and self.table.is_member
+
+    @property
+    def choice(self) -> Choice | None:
+        """What is being asked at this keyboard, of a person or of their own bot."""
+        return self.table.choice if self.table else None
+
+    @property
     def ledger(self) -> Ledger | None:
         return self.table.ledger if self.table else None
 
@@ -116,6 +139,9 @@ class Node:
     def routes(self) -> dict[Key, Route]:
         return self.room.gossip.routes(self.players) if self.room else {}
 
+    def spectators(self) -> Sequence[str]:
+        return self.gallery.names()
+
     def addresses(self) -> dict[Key, tuple[str, ...]]:
         """Where the other players say that they listen."""
         pulses = {key: self.room.gossip.pulse_of(key) for key in self.players if self.room}
@@ -150,7 +176,7 @@ class Node:
             return
         # An empty journal is complete only if this run signed the charter. Otherwise it was lost.
         if not records and isinstance(lobby, Lobby) and charter.game in lobby.signing.signed:
-            table.signer.set_floor(0)
+            table.trust_empty_journal()
         self.table, self._beginning = table, False
         context.emit(Started(charter.game, terms))
         if isinstance(lobby, Lobby):
@@ -165,6 +191,10 @@ class Node:
             if isinstance(self.room, Table):
                 self.room.adopt(None, part)
                 self._move_on()
+
+    def listens_at(self, addresses: tuple[str, ...]) -> None:
+        """Where the others can dial this peer. Its next pulse tells them."""
+        self.context.addresses = addresses
 
     def link_up(self, now: float, link: Key, relayed: bool = False) -> None:
         context = self.context
@@ -221,7 +251,7 @@ class Node:
         context, preferences = self.context, self.context.preferences
         if self.room is None:
             raise Problem("You are not at a table yet.")
-        has_left = isinstance(self.room, Table) and not self.room.signer.is_member
+        has_left = isinstance(self.room, Table) and not self.room.is_member
         match command:
             case Say(text) if preferences.spectator_name:
                 self.gallery.say(text)
@@ -265,8 +295,7 @@ class Node:
             case Ping(milliseconds):
                 neighbour.delay = max(0.0, self.context.clock.now - milliseconds / 1000)
             case Refusal("unwitnessed") if isinstance(room, Table):
-                if link in room.players:
-                    room.builder.tell(SplitOff(room.ledger.state.name(link)))
+                room.hear_split(link)
             case Refusal("crowded") if self.players:
                 pass  # it has been let in before, and another player may have room
             case Refusal("newer") if (

@@ -62,3 +62,8 @@ def open_seats(rules: Rules, players: int, wanted: int = 0) -> tuple[int, ...]:
     """The seats that there are to pick from, at the smallest table for so many."""
     colours = range(Board.seating(next_size(rules, players, wanted), rules).colours)
     return tuple(colour for colour in colours if seat_of(rules, colour) == colour)
+
+
+def usual_bots(rules: Rules, people: int) -> int:
+    """One person gets a table of four, and several get only the bots that they need."""
+    return (min(4, capacity(rules)) if people == 1 else next_size(rules, people)) - people

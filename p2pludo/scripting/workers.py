@@ -33,6 +33,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def is_shared(count: int, jobs: int) -> bool:
+    """Whether `mapped` starts processes for so many tasks."""
+    return jobs > 1 and count > BATCH
+
+
 @contextmanager
 def mapped(task: Callable[[int], T], count: int, jobs: int, warn: Warn) -> Iterator[Iterator[T]]:
     """`map(task, range(count))`, in up to `jobs` processes that end with this context.
@@ -40,7 +45,7 @@ def mapped(task: Callable[[int], T], count: int, jobs: int, warn: Warn) -> Itera
     A task's `Problem` is raised in the order of the tasks, so it is the same for any `jobs`.
     `warn` is told of a bot that is slow to choose.
     """
-    if jobs == 1 or count <= BATCH:
+    if not is_shared(count, jobs):
         done = threading.Event()
         _watch_bots(lambda patience, problem: warn(problem), until=done)
         try:

@@ -28,13 +28,13 @@ class GameFiles:
     def note_unsigned(self, charter: SignedCharter, access: TableAccess) -> None:
         self._forget_unsigned()
         self.unsigned = charter
-        saved_game.note_unsigned(charter, self._node.context.me, self._name, access)
+        saved_game.note_unsigned(charter, self._node.me, self._name, access)
 
     def open(self, charter: SignedCharter, access: TableAccess | None) -> SavedGame:
         self._forget_unsigned(unless=charter)
         if self.saved:  # this is its rematch, whose own bookmark knows the way from now on
             self.saved.retire()
-        self.saved = SavedGame(charter, self._node.context.me, self._name, self._wanted_log)
+        self.saved = SavedGame(charter, self._node.me, self._name, self._wanted_log)
         bookmark = self.saved.bookmark
         self.winners = bookmark.earlier_winners = bookmark.earlier_winners or self.winners
         self.remember(access)
@@ -60,7 +60,7 @@ class GameFiles:
     def remember(self, access: TableAccess | None) -> None:
         """Save what `resume` needs: the way to the others, and how the person likes the screen."""
         if self.saved and not self.saved.is_finished:
-            preferences = self._node.context.preferences
+            preferences = self._node.preferences
             if self.screen_settings and (
                 preferences.attended or not self.saved.bookmark.screen_settings
             ):
@@ -76,10 +76,10 @@ class GameFiles:
         """One who `may_return`, as after a window was closed, keeps the way for a rematch."""
         if not self._node.awaits_signatures:
             self._forget_unsigned()
-        if self.saved and (table := self._node.table):
-            self.saved.bookmark.home = table.ledger.state.homecomers
+        if self.saved and (ledger := self._node.ledger):
+            self.saved.bookmark.home = ledger.state.homecomers
             self.remember(access)
-            if not table.signer.is_member or (self.saved.is_finished and not may_return):
+            if not self._node.has_seat or (self.saved.is_finished and not may_return):
                 self.saved.retire()
         if access:
             with suppress(Problem):
@@ -87,9 +87,9 @@ class GameFiles:
 
     @property
     def _name(self) -> str | None:
-        return next(iter(self._node.context.preferences.names), None)
+        return next(iter(self._node.preferences.names), None)
 
     def _forget_unsigned(self, unless: SignedCharter | None = None) -> None:
         unsigned, self.unsigned = self.unsigned, None
         if unsigned and not (unless and unless.body == unsigned.body):
-            saved_game.forget_unsigned(unsigned.game, self._node.context.me)
+            saved_game.forget_unsigned(unsigned.game, self._node.me)

@@ -12,6 +12,7 @@ import trio
 
 from p2pludo.net.access import TableAccess
 from p2pludo.net.address import Address
+from p2pludo.net.direct.interfaces import LOOK_EVERY
 from p2pludo.net.relays.doors import Door
 from p2pludo.problem import Problem
 from p2pludo.protocol import events
@@ -88,6 +89,7 @@ class Peer(Session):
         self._listeners: list[Callable[[Event], None]] = []
         self._new_keys: tuple[str, ...] = ()  # as of the last change in the lobby
         self._alarm = trio.CancelScope()
+        self._watchers = trio.lowlevel.ParkingLot()  # the tasks that wait in `_until`
         self._leaving = False  # the screen is closed
         self._gone = False  # nothing more is saved or sent
         self._refusals: list[Problem] | None = None  # for lack of room, while it knocks
@@ -108,7 +110,7 @@ class Peer(Session):
         node, view = self.node, self.node.view()
         if isinstance(view, LobbyView):
             view = replace(view, new_keys=self._new_keys)
-        preferences = node.context.preferences
+        preferences = node.preferences
         return Snapshot(
             view,
             node.ledger,
@@ -120,9 +122,9 @@ class Peer(Session):
             preferences.attended,
             preferences.watching,
             preferences.stand_in,
-            node.gallery.names,
+            node.spectators,
             self.files.winners,
-            node.table.turns.choice if node.table else None,
+            node.choice,
         )
 
     def command(self, command: Command) -> None:
@@ -173,8 +175,7 @@ class Peer(Session):
         assert self.network
         await self.network.dial(address)
         with trio.move_on_after(_SEATING):
-            while self.node.view() is None:
-                await trio.sleep(0.01)
+            await self._until(self.node.view)
             return
         raise Problem("The table at {address} does not let you in. Try again.", address=address)
 
@@ -185,9 +186,7 @@ class Peer(Session):
         for _ in range(_KNOCKS):
             link = await self.network.relaying.knock(door)
             with trio.move_on_after(_SEATING) as seating:
-                await trio.sleep(0.01)
-                while self.node.view() is None and link.key in self.network.mesh.connections:
-                    await trio.sleep(0.01)
+                await self._until_seated_or_unlinked(self.network, link.key)
             if self.node.view():
                 self._refusals = None
                 return
@@ -212,7 +211,7 @@ class Peer(Session):
     def link_up(self, key: Key) -> None:
         _log.info("Linked to %s.", self._name_of(key))
         if self.network:
-            self.node.context.addresses = self.network.own_addresses()
+            self.node.listens_at(self.network.own_addresses())
         relayed = self.network is not None and self.network.mesh.is_relayed(key)
         self.node.link_up(trio.current_time(), key, relayed)
         self._run_effects()
@@ -220,6 +219,7 @@ class Peer(Session):
     def link_down(self, key: Key) -> None:
         _log.info("Lost the link to %s.", self._name_of(key))
         self.node.link_down(key)
+        self._run_effects()
 
     def receive(self, key: Key, message: Message) -> None:
         self.node.receive(trio.current_time(), key, message)
@@ -248,6 +248,7 @@ class Peer(Session):
             except _FAILED_SAVE:
                 self._gone = True  # what it could not save must never be sent
                 raise
+        self._watchers.unpark_all()
         due = trio.current_time() + self.node.next_tick_in
         if due < self._alarm.deadline - _PRECISION:  # between two ticks it can only come sooner
             self._alarm.deadline = due
@@ -327,28 +328,25 @@ class Peer(Session):
                 self.files.remember(self._access())
                 unsigned = self.files.unsigned
                 sought = self.node.sought or (unsigned.terms.keys if unsigned else ())
-                network.redial(calls, sought, self.node.context.preferences.watching)
+                network.redial(calls, sought, self.node.preferences.watching)
                 await trio.sleep(TICK)
 
     async def _keep_addresses(self, network: "Network") -> None:
         """Tell the players and the person when this machine or its router has a new address."""
-        from p2pludo.net.direct.interfaces import LOOK_EVERY
-
         while network.mesh.bound:
             await trio.sleep(LOOK_EVERY)
             if network.mesh.connections:
-                self.node.context.addresses = network.own_addresses()
+                self.node.listens_at(network.own_addresses())
             for event in network.news(is_inviting=isinstance(self.node.view(), LobbyView)):
                 self._announce(event)
 
     async def _leave(self, is_interrupted: bool = False) -> None:
-        if self._gone or self.node.room is None:
+        if self._gone or not self.node.has_arrived:
             return
         self._leaving = True
         await self._play_out()
         with trio.move_on_after(LINGER):
-            while self.node.is_needed():
-                await trio.sleep(0.01)
+            await self._until(lambda: not self.node.is_needed())
         may_return = is_interrupted and bool(self.network and self.network.mesh.connections)
         self.command(Quit())
         self._put_files_back()
@@ -362,5 +360,19 @@ class Peer(Session):
         if self.node.can_be_played_out:
             self.command(Skip())
             with trio.move_on_after(PLAYING_OUT if self.look().attended else LINGER):
-                while self.node.can_be_played_out:
-                    await trio.sleep(0.01)
+                await self._until(lambda: not self.node.can_be_played_out)
+
+    async def _until_seated_or_unlinked(self, network: "Network", key: Key) -> None:
+        async def end_once_seated() -> None:
+            await self._until(self.node.view)
+            nursery.cancel_scope.cancel()
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(end_once_seated)
+            await network.mesh.until_unlinked(key)
+            nursery.cancel_scope.cancel()
+
+    async def _until(self, condition: Callable[[], object]) -> None:
+        """Wait for something to be true of the node, and look each time that it has been fed."""
+        while not condition():
+            await self._watchers.park()

@@ -20,6 +20,7 @@ VERSION = 1
 """A file that names no `version` has this one."""
 
 MAX_BYTES = 1 << 20
+USUAL_PACE = 1.2
 
 _SWITCHES = ("ascii", "bell", "manual_roll", "screen_reader", "internet")
 _KEYS = ("name", "language", "pace", *_SWITCHES, "relays", "rules")

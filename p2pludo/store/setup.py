@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from p2pludo.bots import read_level
+from p2pludo.protocol.commands import read_pace
 from p2pludo.rules import Rules
 from p2pludo.store import disk, places, settings
 
@@ -46,6 +47,6 @@ def load() -> Setup:
             None if setup.bots is None else int(setup.bots),
             read_level(setup.level),
             list(map(settings.read_name, setup.people)),
-            None if setup.pace is None else float(setup.pace),
+            None if setup.pace is None else read_pace(str(setup.pace), setup.pace),
             setup.manual_roll,
         )

@@ -1,15 +1,13 @@
 """`export`: where it goes, the summary, and the film."""
 
+import re
 import shutil
 import sys
-from argparse import Namespace
 from pathlib import Path
 
 import pytest
 
 from p2pludo.cli import progress
-from p2pludo.cli.arguments import build
-from p2pludo.cli.export import run
 from p2pludo.cli.main import main
 from p2pludo.store import debug_log
 from tests.ui.games import played, saved
@@ -90,14 +88,6 @@ def test_the_data_folder_takes_an_export_but_no_log_under_a_name_of_its_own(expo
     assert main(["play", "--log", "home/acquaintances.json"]) == 2
 
 
-def test_a_program_may_run_it_with_a_file_and_a_format_alone(export, capsys):
-    for args in (
-        build().parse_args(["export", "game.ludo"]),
-        Namespace(file="game.ludo", format="text"),
-    ):
-        assert run(args) == 0 and capsys.readouterr().out.startswith("p2pludo export")
-
-
 @pytest.mark.parametrize("name", [".", "nowhere/game.html"])
 def test_a_path_that_will_not_do_is_named(export, name):
     status, _out, err = export("-o", name)
@@ -112,7 +102,9 @@ def test_a_bad_log_leaves_the_earlier_export(export):
 
 
 def test_a_terminal_gets_the_path_of_a_page_and_not_its_source(export, monkeypatch):
-    monkeypatch.setattr("p2pludo.cli.export.is_terminal", lambda stream: stream is sys.stdout)
+    monkeypatch.setattr(
+        "p2pludo.cli.commands.export.is_terminal", lambda stream: stream is sys.stdout
+    )
     out = export("--format", "html")[1]
     (page,) = Path.cwd().glob("*.html")
     assert out.endswith(f": {page}\n") and page.read_text().startswith("<!doctype html>")
@@ -137,8 +129,8 @@ def test_slow_work_shows_a_bar_in_a_terminal_only(export, capsys, monkeypatch, c
     assert errors() == ""
     monkeypatch.setattr(progress, "is_terminal", lambda stream: stream is sys.stderr)
     *bars, wiped, rest = errors().split("\r")
-    assert all(any(f" 50% {stage}" in bar for bar in bars) for stage in stages)
-    assert wiped.isspace() and len(wiped) >= len(bars[-1]) and not rest
+    assert all(any(re.fullmatch(rf"\[[# ]{{30}}] +\d+% {s}", bar) for bar in bars) for s in stages)
+    assert wiped.isspace() and len(wiped) >= len(bars[-2]) and not rest
     monkeypatch.setattr(progress, "PATIENCE", 3600)
     assert errors() == ""
 

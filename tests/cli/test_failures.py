@@ -15,7 +15,7 @@ from types import SimpleNamespace
 import pytest
 
 from p2pludo import read_log
-from p2pludo.cli import failures
+from p2pludo.cli import errors
 from p2pludo.cli.main import main
 from p2pludo.store import disk, keys
 from p2pludo.ui.screens.plain import Plain
@@ -225,6 +225,6 @@ def test_folders_that_sudo_left_to_root_are_named(home, command):
 def test_a_refusal_by_windows_is_not_taken_for_a_reader_that_stopped(monkeypatch, capfd):
     refusal = OSError(errno.EINVAL, "Not enough quota is available")
     refusal.winerror = 1816
-    monkeypatch.setattr(failures, "sys", SimpleNamespace(**{**vars(sys), "platform": "win32"}))
-    assert failures.report(refusal) == 1
+    monkeypatch.setattr(errors, "sys", SimpleNamespace(**{**vars(sys), "platform": "win32"}))
+    assert errors.report(refusal) == 1
     assert "Not enough quota" in capfd.readouterr().err

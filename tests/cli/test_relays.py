@@ -2,15 +2,15 @@
 
 import pytest
 
-from p2pludo.cli import arguments, listening, sitting
+from p2pludo.cli.game import listening, running
 from p2pludo.cli.main import main
+from p2pludo.cli.options import NetworkOptions
 from p2pludo.net.access import TableAccess
 from p2pludo.net.relays.defaults import DEFAULT_RELAYS
 from p2pludo.store import keys, settings
 from p2pludo.store.games import bookmarks
 from p2pludo.store.games.bookmarks import Bookmark
 from p2pludo.ui.text import invite
-from tests.processes import LOCAL
 
 WORDS = "lemon-robot-garden-apple-zebra-wolf-tulip"
 DEFAULTS = list(map(str, DEFAULT_RELAYS))
@@ -18,14 +18,14 @@ DEFAULTS = list(map(str, DEFAULT_RELAYS))
 
 @pytest.fixture
 def prepared(monkeypatch):
-    """Runs a command line only until it would sit down, and gives the `Sitting`."""
-    sittings = []
-    monkeypatch.setattr(sitting, "run", lambda args, prepared: sittings.append(prepared))
+    """Runs a command line only until it would sit down, and gives the `PeerSetup`."""
+    setups = []
+    monkeypatch.setattr(running, "run", lambda options, prepared: setups.append(prepared))
     monkeypatch.delenv("P2PLUDO_RELAYS")
 
     def prepare(*words):
         assert main(words) == 0
-        return sittings.pop()
+        return setups.pop()
 
     return prepare
 
@@ -92,8 +92,8 @@ def test_a_mistake(prepared, monkeypatch, capsys, command, saved, variable, comp
     ],
 )
 def test_the_line_carries_the_relays_that_are_not_built_in(prepared, flags, tail):
-    host, args = prepared("host", *flags), arguments.build().parse_args(["host", *LOCAL])
-    network = listening.network(args, host.identity, host.access, ())
+    host, local = prepared("host", *flags), NetworkOptions(bind="127.0.0.1", port=0)
+    network = listening.network(local, host.identity, host.access, ())
     words = f"{host.access.table_door}-{host.access.code}"
     heading, line, *rest = invite.lines(network.invitation())
     assert line == f"  p2pludo join {words}{tail}" and len(words.split("-")) == 7

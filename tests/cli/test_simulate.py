@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from p2pludo.analysis.win_rates import interval
 from p2pludo.cli.main import main
-from p2pludo.cli.simulate import interval
 from p2pludo.rules import Rules
 from p2pludo.scripting.matches import Match
 from tests.processes import run

@@ -1,13 +1,10 @@
 """What is settled before a command runs: its defaults, its language, and its imports."""
 
-import gc
 import subprocess
 import sys
-from importlib import import_module
 
 import pytest
 
-from p2pludo.cli import loading
 from p2pludo.cli.main import main
 from tests.processes import run
 
@@ -94,10 +91,3 @@ def test_light_commands_import_nothing_heavy(arguments):
     lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "argparse" in imported and not imported & {"trio", "prompt_toolkit"}
-
-
-def test_the_collector_runs_again_after_an_import_that_failed():
-    with pytest.raises(ImportError), loading.uncollected():
-        assert not gc.isenabled()
-        import_module("no_such_module")
-    assert gc.isenabled()

@@ -94,7 +94,7 @@ async def test_a_peer_that_loses_power_as_it_sends_remembers_what_it_sent(
         again.resume(journal.charter_in(saved.journal))
         with closing(again.saved):
             assert Said(statement) in again.saved.journal.records
-            assert again.node.ledger.at(statement.head) and again.node.table.signer.floor == 0
+            assert again.node.ledger.at(statement.head) and again.node.table._signer.floor == 0
 
 
 async def test_the_journal_goes_and_the_end_is_shown_only_once_the_log_is_safe(

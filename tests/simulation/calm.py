@@ -30,7 +30,7 @@ class Calm:
             if world.run(GLANCE, until=self._has_ended):
                 break
             for peer in self.staying:
-                if peer.table and not peer.finished and peer.table.signer.is_member:
+                if peer.table and not peer.finished and peer.signer.is_member:
                     self._glance(peer)
         promises.hold(Promise.NO_PEER_IS_NEEDED, self._has_ended(), "the game does not finish")
         finished = [peer for peer in self.staying if peer.finished]
@@ -47,9 +47,9 @@ class Calm:
 
     def _is_left_behind(self, peer):
         """Someone who is no longer at the table only looks on, and may see no end."""
-        if not peer.table or peer.table.signer.is_member:
+        if not peer.table or peer.signer.is_member:
             return False
-        all_left = not any(other.table and other.table.signer.is_member for other in self.world)
+        all_left = not any(other.table and other.signer.is_member for other in self.world)
         return self.forced or self.cheat or all_left
 
     def _glance(self, peer):
@@ -111,6 +111,6 @@ class Calm:
         remaining = [
             peer
             for peer in self.staying
-            if not has_left(peer) and (not peer.table or peer.table.signer.is_member)
+            if not has_left(peer) and (not peer.table or peer.signer.is_member)
         ]
         return 2 * len(remaining) <= len(self.world.peers)

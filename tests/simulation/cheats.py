@@ -53,14 +53,14 @@ def copied_commitment(world, peer):
     corrupt(peer, Share, lambda to, share: [share])
     if not peer.table:
         return
-    sign = peer.table.signer.sign
+    sign = peer.signer.sign
 
     def copy(claim, *where):
         if isinstance(claim, Share) and (theirs := peer.state.commitments.get(model.key)):
             claim = replace(claim, commitment=theirs.digest)
         sign(claim, *where)
 
-    peer.table.signer.sign = copy
+    peer.signer.sign = copy
 
 
 def two_moves(world, peer):

@@ -80,7 +80,7 @@ def _victim(peer):
 def _made_up(peer, field, value):
     """More of what a field holds, aimed at another player where it can be."""
     victim = _victim(peer).key
-    sign = peer.table.signer.draft
+    sign = peer.signer.draft
     pause, kick = claims.PauseId(victim, 1), claims.Exit(victim, to_bot=False)
     if field in ("honours", "target"):
         return {"honours": pause, "target": 1}[field]

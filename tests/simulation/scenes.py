@@ -15,8 +15,8 @@ def table(players, seed=0, timer=0, bots=(), version=2, **preferences):
 def hand_over(peer, epoch):
     """By itself, though nobody asked for that epoch."""
     state = peer.state
-    handover = Handover(state.epoch, state.length, (), bytes(32), peer.table.signer.owed_values())
-    peer.call(lambda node, now: peer.table.signer.sign(handover, epoch))
+    handover = Handover(state.epoch, state.length, (), bytes(32), peer.signer.owed_values())
+    peer.call(lambda node, now: peer.signer.sign(handover, epoch))
 
 
 def stop_at_choice(world, peer):
@@ -33,7 +33,7 @@ def stop_at_roll(world, peer):
         state = other.state
         return state.roll and state.actor == peer.key and not state.roll_off
 
-    world.until(lambda: all(due(p) and not p.table.builder.shares() for p in world if p.node), 300)
+    world.until(lambda: all(due(p) and not p.builder.shares() for p in world if p.node), 300)
 
 
 def present(peer):

@@ -73,7 +73,7 @@ class PlaysOnAfter(NamedTuple):
     def __call__(self, world, peer):
         peer.honest = False
         if peer.table:
-            state, signer = peer.state, peer.table.signer
+            state, signer = peer.state, peer.signer
             handover = claims.Handover(
                 state.epoch, state.length, (), bytes(32), signer.owed_values()
             )

@@ -125,7 +125,7 @@ class Storm:
             peer.start()
             if peer.node:
                 peer.node.context.preferences = peer.preferences
-            if peer.table and peer.table.pauses.own:
+            if peer.table and peer.pauses.own:
                 peer.do(commands.Continue())
         if gone:
             gone.crash()

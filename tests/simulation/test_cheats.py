@@ -76,7 +76,7 @@ def test_a_change_does_not_alter_a_die_whose_shares_are_out():
         stop_at_roll(world, roller)
         number = roller.state.number
         world.loses = lambda sender, to, message: crash and to is roller and says(message, Share, c)
-        world.until(lambda: b.table.builder.held_act(Share, c.key))
+        world.until(lambda: b.builder.held_act(Share, c.key))
         if crash:
             c.crash()
         world.until(lambda: b.saw(events.Rolled, number=number))
@@ -191,7 +191,7 @@ def test_all_but_one_cannot_move_for_the_last_or_roll_without_it():
     shares = []
     for member in gang:
         standing = state.roll.commitments[member.key]
-        value = member.table.signer.secret(standing.epoch, standing.roll)
+        value = member.signer.secret(standing.epoch, standing.roll)
         shares.append(
             member.table.gossip.sign(
                 Share(value, dice.commit(member.key, value)), state.epoch, state.head

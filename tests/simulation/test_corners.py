@@ -43,12 +43,12 @@ def test_two_proposals_do_not_chase_each_other_round_the_table():
 
 def test_a_proposer_who_draws_the_turn_to_itself_and_sits_on_it_is_passed_over():
     a, b, m, d, e = world = table(5)
-    m.honest, m.table.view_change._propose = False, lambda: False
+    m.honest, m.view_change._propose = False, lambda: False
 
     def claim_the_next_turn():
-        state, first = m.state, a.table.signer.promised + 1
+        state, first = m.state, a.signer.promised + 1
         epoch = next(n for n in range(first, first + 5) if change_steps.proposer(state, n) == m.key)
-        if epoch > m.table.signer.promised and e in present(m):
+        if epoch > m.signer.promised and e in present(m):
             hand_over(m, epoch)
         world.after(14, claim_the_next_turn)
 
@@ -107,12 +107,12 @@ def test_a_roll_that_timed_out_on_a_dropped_branch_passes_for_nobody():
         900,
     )
     attentive.remove(a)
-    a.table.turns.stop_timer = lambda is_stopped: None  # as if it ran out before A noticed
+    a.turns.stop_timer = lambda is_stopped: None  # as if it ran out before A noticed
     world.isolate(a)
     world.until(lambda: a not in present(b) and a not in present(c))
     b.do(Pause())
     world.run(15)
-    assert a.table.turns._rolled_late[0] == b.state.number and b.state.seat.bot
+    assert a.turns._rolled_late[0] == b.state.number and b.state.seat.bot
     world.heal()
     world.until(lambda: a in present(b))
     attentive.add(a)
@@ -150,6 +150,4 @@ def test_a_peer_that_lost_all_does_not_start_over_with_one_who_was_away(whole_ga
     world.run(60)
     assert x.state.epoch == 0 and x.table.view().waiting == ("A",)
     world.heal()
-    world.until(
-        lambda: present(a) == present(b) == present(x) == [a, b, x] and x.table.signer.may_play
-    )
+    world.until(lambda: present(a) == present(b) == present(x) == [a, b, x] and x.signer.may_play)

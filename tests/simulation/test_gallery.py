@@ -96,7 +96,7 @@ def test_a_spectator_who_comes_in_during_a_choice_sees_the_true_countdown():
 def test_nobody_can_shorten_the_time_for_a_players_own_choice():
     a, b = world = table(2, timer=60)
     stop_at_choice(world, a)
-    b.table.turns.hear_timer(b.state.head, 50)
+    b.turns.hear_timer(b.state.head, 50)
     b.table.update()
     world.run(5)
     assert b.table.view().countdown < 10 and a.table.view().countdown > 54

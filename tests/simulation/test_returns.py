@@ -19,7 +19,7 @@ def bot_is_to_roll(world):
         state = peer.state
         return state.roll and state.seat.bot and not state.roll_off
 
-    world.until(lambda: all(is_due(p) and not p.table.builder.shares() for p in world), 300)
+    world.until(lambda: all(is_due(p) and not p.builder.shares() for p in world), 300)
 
 
 def test_a_keeper_who_withholds_says_goodbye_and_returns_gets_no_other_die(whole_game):
@@ -28,8 +28,8 @@ def test_a_keeper_who_withholds_says_goodbye_and_returns_gets_no_other_die(whole
         bot_is_to_roll(world)
         seen = len(b.saw(events.Rolled, player="Botho"))
         if withholds:
-            keeper.table.turns.act = lambda: False
-            world.until(lambda: len(keeper.table.builder.shares()) == 2)
+            keeper.turns.act = lambda: False
+            world.until(lambda: len(keeper.builder.shares()) == 2)
             keeper.do(Quit())
             keeper.crash(cleanly=True)
             world.until(lambda: b.saw(events.RollHeld, player="Botho", without=("A",)))
@@ -101,7 +101,7 @@ def test_a_peer_that_has_lost_all_and_is_shown_an_old_log_signs_in_no_used_epoch
         b.crash()
         b.lose_journal(and_log=True)
         b.start()
-        world.until(lambda: b.table.signer.may_play)
+        world.until(lambda: b.signer.may_play)
         return changes(b)[-1].epoch
 
     first = recover()
@@ -143,17 +143,17 @@ def test_a_handover_that_a_late_change_overtakes_costs_its_author_nothing(whole_
     world.loses = lambda sender, to, message: (
         says(message, Endorsement, slow) or isinstance(message, Steps)
     )
-    endorse = slow.table.builder.endorsement
-    slow.table.builder.endorsement = lambda key, proposal: (
+    endorse = slow.builder.endorsement
+    slow.builder.endorsement = lambda key, proposal: (
         (key != c.key and endorse(key, proposal)) or None
     )
-    world.until(lambda: keeper.table.signer.endorsed == 1)
+    world.until(lambda: keeper.signer.endorsed == 1)
     world.loses = lambda sender, to, message: (
         says(message, Endorsement, slow)
         or says(message, Handover, slow)
         or isinstance(message, Steps)
     )
-    world.until(lambda: keeper.table.signer.promised > 1)
+    world.until(lambda: keeper.signer.promised > 1)
     (late,) = [record for record in slow.synced if says(record, Endorsement)][:1]
     world.heal()
     for peer in (keeper, b, c):

@@ -17,7 +17,7 @@ def test_a_staller_who_joins_in_empty_changes_cannot_hide_that_there_is_no_major
     a, m = world = table(2)
     cheats.withheld_reveal(world, m)
     world.until(lambda: a.saw(events.Waiting))
-    m.table.view_change.request = a.table.view_change.request
+    m.view_change.request = a.view_change.request
     world.until(lambda: changes(a))
     world.run(5)
     assert present(a) == [a, m] and a.saw(events.Waiting) == [events.Waiting(("B",))]
@@ -36,7 +36,7 @@ def test_the_table_says_that_a_peer_without_its_journal_needs_the_third_player(w
 def test_an_old_grudge_does_not_keep_a_minority_from_agreeing_on_who_it_is(whole_game):
     a, b, c, d = world = table(4)
     world.loses = lambda sender, to, message: says(message, Share, b) or isinstance(message, Steps)
-    world.until(lambda: a.table.signer.is_changing)
+    world.until(lambda: a.signer.is_changing)
     world.heal()
     c.crash()
     d.crash()
@@ -56,7 +56,7 @@ def test_a_player_who_has_signed_a_leave_has_no_vote():
     world.send(m, a, Said(m.table.gossip.sign(Leave(to_bot=False, kicked=False))))
     world.run(1)
     a.do(Kick("B"))
-    assert m in members(a) and list(a.table.policy.exits()) == [m.key]
+    assert m in members(a) and list(a.policy.exits()) == [m.key]
 
 
 def test_nobody_waits_for_an_untimed_choice_that_its_player_cannot_sign():

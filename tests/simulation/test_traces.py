@@ -48,7 +48,7 @@ def test_a_resignation_does_not_help_to_set_anyone_away():
     world.run(0.1)
     world.heal()
     world.partition([a], [b])
-    assert all(peer.table.policy.consenting() == {c.key} for peer in (a, b))
+    assert all(peer.policy.consenting() == {c.key} for peer in (a, b))
     world.run(120)
     assert a.state.epoch == b.state.epoch == 0
     assert a.saw(events.Waiting)[-1].players == ("B",)
@@ -65,7 +65,7 @@ def test_who_comes_back_has_no_share_in_the_open_roll():
     a.node.context.preferences = replace(a.preferences, manual_roll=True)
     world.run(2)
     number, commitments = a.state.number, dict(a.state.roll.commitments)
-    assert a.table.builder.shares()
+    assert a.builder.shares()
 
     world.heal()
     world.until(lambda: present(a) == present(x) == [a, b, x])
@@ -77,7 +77,7 @@ def test_of_two_the_one_who_asked_for_a_change_still_signs():
     a, b = world = table(2)
     b.crash()
     world.run(100)
-    assert a.table.view_change.request > 0 and a.table.signer.may_play
+    assert a.view_change.request > 0 and a.signer.may_play
     b.start()
     world.finish()
     assert not a.state.unwitnessed and not a.saw(events.Away)
@@ -113,7 +113,7 @@ def test_the_roll_after_a_fork_is_void():
     cheats.corrupt(accomplice, Share, lambda to, share: [])
     world.loses = lambda sender, to, message: sender is not m and to in (b, c)
     m.do(Pick(1))
-    world.until(lambda: all(peer.table.builder.held_act(Share, peer.key) for peer in (b, c)), 5)
+    world.until(lambda: all(peer.builder.held_act(Share, peer.key) for peer in (b, c)), 5)
     assert b.state.head != c.state.head
     spent, number = {p.state.roll.commitments[p.key] for p in (b, c)}, b.state.number
 
@@ -163,8 +163,8 @@ def test_a_new_charter_has_new_values():
         peer.do(Ready())
     world.until(
         lambda: (
-            (a.table and a.table.builder.held_act(Share, a.key))
-            or (x.table and x.table.builder.held_act(Share, x.key))
+            (a.table and a.builder.held_act(Share, a.key))
+            or (x.table and x.builder.held_act(Share, x.key))
         )
     )
     first = a.state.charter

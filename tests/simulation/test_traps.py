@@ -197,9 +197,9 @@ def test_a_player_who_will_not_back_a_change_is_named(version, lie, whole_game):
     a, m, c = world = table(3, version=version)
     says_in_pulses(m, **lie)
     if "request" in lie:
-        m.table.view_change.act = lambda: False
+        m.view_change.act = lambda: False
     else:
-        m.table.detector.silent = lambda: ()
+        m.detector.silent = lambda: ()
     c.crash()
     world.until(lambda: "B" in a.table.view().waiting, 360)
     a.do(Takeover())
@@ -210,7 +210,7 @@ def test_a_player_who_will_not_back_a_change_is_named(version, lie, whole_game):
 def test_the_debt_of_one_who_has_left_and_looks_on_hides_no_culprit(version, whole_game):
     a, b, m, d = world = table(4, version=version)
     says_in_pulses(m, request=0)
-    m.table.view_change.act = lambda: False
+    m.view_change.act = lambda: False
     d.do(Resign())
     d.do(Quit())
     d.crash(cleanly=True)
@@ -222,7 +222,7 @@ def test_an_endorsement_under_a_wrong_head_pays_nothing(version, whole_game):
     a, b, m, d, e = world = table(5, version=version)
     Forger(Endorsement, "head", far=True)(world, m)
     e.crash()
-    world.until(lambda: a.table.signer.endorsed)
+    world.until(lambda: a.signer.endorsed)
     world.until(lambda: a.table.view().stalled == ("C",), 5)
     world.until(lambda: e not in present(a), 20)
     assert present(a) == [a, b, d]
@@ -244,10 +244,10 @@ def test_goodbyes_that_are_taken_back_reset_no_deadline(version, players, whole_
 def test_a_debt_goes_on_from_where_it_stood_after_a_change_that_alters_nothing(version):
     a, b, m = world = table(3, timer=60, version=version)
     stop_at_choice(world, m)
-    m.table.turns.act = lambda: False
+    m.turns.act = lambda: False
     world.run(40)
     for peer in world:
-        peer.table.view_change.request = 1
+        peer.view_change.request = 1
     world.until(lambda: changes(a), 5)
     assert present(a) == [a, b, m]
     world.until(lambda: m not in present(a), 30)
@@ -341,7 +341,7 @@ def test_after_a_change_a_share_that_skips_the_roller_is_forwarded_at_once(versi
     )
     assert not world.run(2, until=lambda: c.saw(events.Rolled, number=number))
     for peer in world:
-        peer.table.view_change.request = 1
+        peer.view_change.request = 1
     world.until(lambda: c.saw(events.Rolled, number=number), 2)
 
 
@@ -351,7 +351,7 @@ def test_after_a_change_that_altered_nothing_play_gets_its_time(version, whole_g
 
     def provoke():
         gossip = m.table.gossip
-        m.table.view_change.request = m.state.epoch + 1
+        m.view_change.request = m.state.epoch + 1
         goodbye = replace(gossip.pulse_of(m.key), serial=gossip.next_serial(), gone=True)
         world.send(m, a, Said(gossip.sign(goodbye, m.state.epoch)))
         world.after(0.5, provoke)
@@ -380,10 +380,10 @@ def test_an_away_player_who_is_needed_and_sits_on_its_own_epoch_is_named(version
     world.until(lambda: m not in present(a))
     c.crash()
     m.start()
-    m.honest, m.table.view_change.act = False, lambda: False
+    m.honest, m.view_change.act = False, lambda: False
     world.until(lambda: m.state.head == a.state.head)
     epoch = next(e for e in range(a.state.epoch + 1, 99) if proposer(a.state, e) == m.key)
-    m.table.view_change.request = epoch
+    m.view_change.request = epoch
     hand_over(m, epoch)
     world.until(lambda: "B" in a.table.view().waiting, 360)
 

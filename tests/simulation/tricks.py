@@ -52,10 +52,10 @@ def _give_cause(world, cheat, kind):
     elif kind in (claims.Resignation, claims.Leave):
         cheat.do(commands.Resign())
         if kind is claims.Leave:
-            cheat.call(lambda node, now: cheat.table.signer.leave())
+            cheat.call(lambda node, now: cheat.signer.leave())
     elif kind is claims.Proof:
         honest = cheat.table.ledger.entries[1].step[-1]
-        cheat.call(lambda node, now: cheat.table.signer.sign(claims.Proof((honest,))))
+        cheat.call(lambda node, now: cheat.signer.sign(claims.Proof((honest,))))
     elif kind is claims.Chat:
         cheat.do(commands.Say("hello"))
     return None

@@ -4,6 +4,7 @@ import heapq
 import itertools
 import random
 from collections import deque
+from operator import attrgetter
 from unittest.mock import patch
 
 from p2pludo.protocol import effects, events
@@ -60,6 +61,15 @@ class Peer:
 
     def __repr__(self):
         return self.name
+
+    # The table's private parts, which tests look into, and which cheats tamper with.
+    signer = property(attrgetter("table._signer"))
+    builder = property(attrgetter("table._builder"))
+    turns = property(attrgetter("table._turns"))
+    view_change = property(attrgetter("table._membership._view_change"))
+    detector = property(attrgetter("table._membership._detector"))
+    policy = property(attrgetter("table._membership._policy"))
+    pauses = property(attrgetter("table._membership._pauses"))
 
     @property
     def table(self):

@@ -6,7 +6,7 @@ import sys
 import pytest
 import trio
 
-from p2pludo.cli.terminal import ends_before_prompt
+from p2pludo.cli.screens import ends_before_prompt
 from tests.terminal.emulator import CTRL_D, ENTER
 
 

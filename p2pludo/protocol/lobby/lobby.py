@@ -134,7 +134,7 @@ class Lobby:
     def command(self, command: commands.Command) -> None:
         match command:
             case commands.Quit():
-                self.gossip.gone = True
+                self.gossip.say_goodbye()
             case _ if self._context.preferences.watching:
                 raise Problem("Spectators can only look on, and chat.")
             case commands.Say(text):

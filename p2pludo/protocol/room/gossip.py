@@ -55,7 +55,7 @@ class Gossip:
     def __init__(self, context: Context, room: Hash, run: int = 0) -> None:
         self.room = room
         self.pool = Pool()
-        self.gone = False  # the person here has quit
+        self.has_said_goodbye = False
         self._context = context
         self._chat_rate = ChatRate(context.clock)
         self._opened = context.clock.now
@@ -102,15 +102,19 @@ class Gossip:
 
     def pulse(self, wish: Application | Stance, players: Iterable[Key], epoch: int = 0) -> None:
         """Say that this peer is alive and what it wants, if that is due or has changed."""
-        context = self._context
+        context, gone = self._context, self.has_said_goodbye
         links = tuple(filter(context.hears_directly, players))
         last = self.pool.get(Pulse, context.me)
         said = last and _content(last)
-        is_due = not self.gone and self.silence(context.me) >= PULSE_DUE
-        if is_due or said != (epoch, context.addresses, links, self.gone, wish):
+        is_due = not gone and self.silence(context.me) >= PULSE_DUE
+        if is_due or said != (epoch, context.addresses, links, gone, wish):
             delays = tuple(round(1000 * context.neighbours[key].delay) for key in links)
-            pulse = Pulse(self.next_serial(), context.addresses, links, delays, self.gone, wish)
+            pulse = Pulse(self.next_serial(), context.addresses, links, delays, gone, wish)
             self.spread(self.sign(pulse, epoch))
+
+    def say_goodbye(self) -> None:
+        """The person here has quit. The next pulse says so, and no regular one follows it."""
+        self.has_said_goodbye = True
 
     def routes(self, players: Sequence[Key]) -> dict[Key, Route]:
         """A forwarded player's delay is that of the quickest path, by what the others report."""

@@ -1,26 +1,33 @@
-"""One peer's part in a running game. `table` sets the other modules to work.
+"""One peer's part in a running game. Begin with `table`.
 
-Playing:
-    log_builder        takes in statements and steps, and grows the log
-    fork_choice        which of two logs to keep
-    cheat_reports      finds proofs of cheating, and passes them on
-    turns              this player's shares, moves and seal
-    tempo              how long each of those waits, so that people can follow
-    catching_up        holds those back after a restart
-    signer             signs them, and remembers what that commits the player to
+Each part owns its state. The others may read what it shows, but change it only by its methods.
 
-Noticing that the table must change:
-    stances            what each player wants
-    local_votes        what the person here wants; `departures` and `pauses` do the rest of that
-    absentees          pauses until those who dropped out are back
-    debts              who owes a statement
-    failure_detector   who counts as silent
-    standstill         who holds the table up without ever being late
-    change_policy      what a change should do about all this
-    notices            tells the screen
+    table              takes in commands and messages, and sets the rest to work
+    membership         reviews who is at the table, and starts a change if one is needed
+    notices            tells the screen whom the table waits for
+    catching_up        keeps a peer that has resumed from playing until it knows the game
 
-Agreeing on the change:
-    view_change        the phases, and why they cannot split the game
-    proposals          making a proposal, and deciding whether to endorse one
-    recovery           taking part again after the loss of the journal
+    play/
+      turns            this player's shares, moves and seal
+      tempo            how long each of those waits, so that people can follow
+      signer           signs them, and remembers what that commits the player to
+      log_builder      takes in statements and steps, and grows the log
+      fork_choice      which of two logs to keep
+      cheat_reports    finds proofs of cheating, and passes them on
+
+    liveness/
+      stances          what each player wants
+      debts            who owes a statement
+      failure_detector who counts as silent
+      standstill       who holds the table up without ever being late
+      pauses           who has paused the table, and when that ends
+      absentees        pauses until those who dropped out are back
+
+    change/
+      view_change      the phases of a change, and why they cannot split the game
+      policy           whether the table should change, and how
+      proposals        making a proposal, and deciding whether to endorse one
+      local_votes      what the person here votes for
+      departures       what `resign`, `kick` and `quit` mean for a seat
+      recovery         taking part again after the loss of the journal
 """

@@ -6,18 +6,20 @@ from p2pludo.protocol.events import KickWanted, Paused, Stalled, Waiting
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.table.change.policy import ChangePolicy
-from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
+from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.wire.crypto import Key
 
 
 class Notices:
     def __init__(
-        self, context: Context, ledger: Ledger, detector: FailureDetector, policy: ChangePolicy
+        self, context: Context, ledger: Ledger, stances: Stances, policy: ChangePolicy
     ) -> None:
-        self.standing: dict[type, tuple[str, ...]] = {Paused: (), Stalled: (), Waiting: ()}
+        self.paused: tuple[str, ...] = ()  # by whom
+        self.stalled: tuple[str, ...] = ()  # whose statements are late
+        self.waiting: tuple[str, ...] = ()  # without whom the table cannot go on
         self._context = context
         self._ledger = ledger
-        self._detector = detector
+        self._stances = stances
         self._policy = policy
         self._votes: list[tuple[Key, Key]] = []  # who wants whom removed
 
@@ -26,36 +28,24 @@ class Notices:
         name = self._ledger.state.name
         return tuple(KickWanted(name(voter), name(target)) for voter, target in self._votes)
 
-    def review(
-        self,
-        pausers: Iterable[Key],
-        able: Iterable[Key],
-        stuck: bool,
-        awaited: Iterable[Key] = (),
-        deserted: bool = False,
-    ) -> None:
+    def post_pause(self, pausers: Iterable[Key], awaited: Iterable[Key]) -> None:
+        """`awaited` are those whose return will end the pause."""
+        names = self._ledger.state.names
+        self.paused = self._post(Paused(names(pausers), names(awaited)), self.paused)
+
+    def post_hold_ups(self, late: Iterable[Key], missing: Iterable[Key], deserted: bool) -> None:
+        """Name those who are `missing`, or else those who are `late` and not about to leave."""
         state, leaving = self._ledger.state, self._policy.consenting()
-        unable = set(state.seating.members) - set(able)
-        missing = (unable if stuck else unable & self._detector.standstill.culprits()) - leaving
-        # If all who still race are away, those who are home may be a majority and yet have nothing
-        # to do. They are told whom they wait for, so that they can kick them.
-        if not state.actor and not state.game.over:
-            missing |= set(filter(state.racing_seats, unable))
-        self._post(Paused(state.names(pausers), state.names(awaited)))
-        self._post(Stalled(state.names(() if missing else set(self._detector.late()) - leaving)))
-        self._post(Waiting(state.names(missing), deserted))
-        self._post_votes()
+        waiting = state.names(missing)
+        stalled = () if waiting else state.names(set(late) - leaving)
+        self.stalled = self._post(Stalled(stalled), self.stalled)
+        self.waiting = self._post(Waiting(waiting, deserted), self.waiting)
 
-    def _post(self, notice: Paused | Stalled | Waiting) -> None:
-        if notice.players != self.standing[type(notice)]:
-            self.standing[type(notice)] = notice.players
-            self._context.emit(notice)
-
-    def _post_votes(self) -> None:
+    def post_votes(self) -> None:
         state = self._ledger.state
         votes = [
             (voter, kick.player)
-            for voter, stance in self._detector.stances.of_voters().items()
+            for voter, stance in self._stances.of_voters().items()
             for kick in stance.kicks
             if kick.player in state.seating.members
         ]
@@ -63,3 +53,8 @@ class Notices:
             if (voter, target) not in self._votes and target not in self._policy.exits():
                 self._context.emit(KickWanted(state.name(voter), state.name(target)))
         self._votes = votes
+
+    def _post(self, notice: Paused | Stalled | Waiting, before: tuple[str, ...]) -> tuple[str, ...]:
+        if notice.players != before:
+            self._context.emit(notice)
+        return notice.players

@@ -1,6 +1,7 @@
 """A log as the full screen shows it, step by step, without a terminal."""
 
 import io
+import json
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, pairwise
@@ -10,6 +11,7 @@ from prompt_toolkit.data_structures import Size
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from p2pludo.progress import Progress
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.ui.drawing.spans import PLAIN, Line, cells
 from p2pludo.ui.screens.full import palette
@@ -29,6 +31,17 @@ Painted = tuple[AnsiLook | None, str]  # a cell; a blank one may have any look t
 _BLANK: Painted = (None, " ")
 _CLEAR = "\x1b[2J"
 _CHEAP_GAP = 10  # cells
+_FRAME_SECONDS = 0.4
+
+
+def asciicast(ledger: Ledger, progress: Progress) -> str:
+    """The whole game as a film, in version 2 of asciinema's format."""
+    lines = [json.dumps({"version": 2, "width": COLUMNS, "height": ROWS, "title": "p2pludo"})]
+    for number, frame in enumerate(changes(ledger)):
+        event = round(number * _FRAME_SECONDS, 1), "o", frame
+        lines.append(json.dumps(event, separators=(",", ":")))
+        progress(number / len(ledger.entries))
+    return "".join(line + "\n" for line in lines)
 
 
 def changes(ledger: Ledger, width: int = COLUMNS, height: int = ROWS) -> Iterator[str]:

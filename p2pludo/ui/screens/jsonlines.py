@@ -1,25 +1,20 @@
 """`--ui json`: one object per event and line, for scripts."""
 
-import json
-
 from p2pludo.protocol.events import Event, Over, Started
 from p2pludo.ui.input import stdin
 from p2pludo.ui.input.parser import Query
-from p2pludo.ui.json.events import JsonObject, record_of
+from p2pludo.ui.json.events import record_of
+from p2pludo.ui.screens import output
 from p2pludo.ui.screens.screen import Screen
-
-
-def write(record: JsonObject) -> None:
-    print(json.dumps(record) + "\n", end="", flush=True)  # one write, also if it is unbuffered
 
 
 class JsonLines(Screen):
     def show(self, event: Event) -> None:
         names_log = isinstance(event, Started | Over)  # only these need the log's path
-        write(record_of(event, self.session.look().log if names_log else None))
+        output.write_json(record_of(event, self.session.look().log if names_log else None))
 
     def answer(self, query: Query, lines: list[str]) -> None:
-        write({"event": query.value, "lines": lines})
+        output.write_json({"event": query.value, "lines": lines})
 
     async def read(self) -> None:
         await stdin.feed(self.submit, self.is_done)

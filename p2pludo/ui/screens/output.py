@@ -1,8 +1,9 @@
 """Lines to standard output, and remarks beside it."""
 
+import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TextIO
 
 from p2pludo.ui.drawing.spans import flowed
@@ -13,6 +14,10 @@ def write(lines: Iterable[str]) -> None:
     print("".join(_for(sys.stdout, line) + "\n" for line in lines), end="", flush=True)
 
 
+def write_json(record: Mapping[str, object]) -> None:
+    print(json.dumps(record) + "\n", end="", flush=True)  # one write, also if it is unbuffered
+
+
 def write_aside(line: str) -> None:
     """To standard error, so that the line stays out of any JSON."""
     print(_for(sys.stderr, line), file=sys.stderr)
@@ -21,11 +26,6 @@ def write_aside(line: str) -> None:
 def ask(question: str) -> None:
     """The answer is typed on the same line."""
     print(_for(sys.stdout, question), end=" ", flush=True)
-
-
-def give_up() -> None:
-    """Discard all further output, so that Python reports no broken pipe when it exits."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _for(stream: TextIO, line: str) -> str:

@@ -8,19 +8,19 @@ from p2pludo.problem import Problem
 from p2pludo.protocol.events import Confirm, Failed
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
-from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
+from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.timeouts import CLOCK_MARGIN, TAKEOVER_LASTS, VOTE_LASTS
 from p2pludo.protocol.wire.claims import Exit
 from p2pludo.protocol.wire.crypto import Key
 
 
 class LocalVotes:
-    def __init__(self, context: Context, ledger: Ledger, detector: FailureDetector) -> None:
+    def __init__(self, context: Context, ledger: Ledger, stances: Stances) -> None:
         self.alone_with: tuple[Key, ...] = ()  # with whom the person agreed to go on unwitnessed
         self.question: Confirm | None = None
         self._context = context
         self._ledger = ledger
-        self._stances = detector.stances
+        self._stances = stances
         self._kicks: dict[Key, tuple[Exit, float]] = {}  # each with the time at which it lapses
         self._takeover_lapses: float | None = None
         self._asked_about: tuple[Key, ...] = ()  # the group of the last question

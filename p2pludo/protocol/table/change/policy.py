@@ -12,7 +12,8 @@ from p2pludo.protocol.log.state import State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
-from p2pludo.protocol.table.play.log_builder import LogBuilder
+from p2pludo.protocol.table.liveness.stances import Stances
+from p2pludo.protocol.table.play.cheat_reports import CheatReports
 from p2pludo.protocol.timeouts import CHANGE_REST, CLOCK_MARGIN, HOST_AWAY, UNTIMED_CHOICE
 from p2pludo.protocol.wire.claims import Exit, Leave, Proposal, Resignation
 from p2pludo.protocol.wire.crypto import Key
@@ -30,16 +31,17 @@ class ChangePolicy:
         context: Context,
         ledger: Ledger,
         gossip: Gossip,
-        builder: LogBuilder,
+        reports: CheatReports,
+        stances: Stances,
         detector: FailureDetector,
     ) -> None:
         self._clock = context.clock
         self._ledger = ledger
         self._gossip = gossip
         self._pool = gossip.pool
-        self._reports = builder.reports
+        self._reports = reports
         self._detector = detector
-        self._stances = detector.stances
+        self._stances = stances
         self._host_last_present = context.clock.play
         self._epoch, self._epoch_began = ledger.state.epoch, context.clock.now
 

@@ -7,6 +7,8 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.pool import Pool
 from p2pludo.protocol.table.change.policy import ChangePolicy
 from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
+from p2pludo.protocol.table.liveness.stances import Stances
+from p2pludo.protocol.table.play.cheat_reports import CheatReports
 from p2pludo.protocol.table.play.log_builder import LogBuilder
 from p2pludo.protocol.wire.claims import Exit, Handover, Proposal
 from p2pludo.protocol.wire.crypto import Key
@@ -21,6 +23,8 @@ class Proposals:
         ledger: Ledger,
         pool: Pool,
         builder: LogBuilder,
+        reports: CheatReports,
+        stances: Stances,
         detector: FailureDetector,
         policy: ChangePolicy,
     ) -> None:
@@ -28,8 +32,9 @@ class Proposals:
         self._ledger = ledger
         self._pool = pool
         self._builder = builder
+        self._reports = reports
         self._detector = detector
-        self._stances = detector.stances
+        self._stances = stances
         self._policy = policy
         self._excused: dict[tuple[Key, int], int] = {}  # by player and log epoch, which handover
 
@@ -45,7 +50,7 @@ class Proposals:
         So the proposer always builds on the most advanced log, and a handover that names made-up
         steps gets its author set away.
         """
-        state, cheats = self._ledger.state, self._builder.reports.cheats()
+        state, cheats = self._ledger.state, self._reports.cheats()
         forked = any(proof.is_conflict for proof in cheats.values())
         return {
             handover.author: handover
@@ -90,7 +95,7 @@ class Proposals:
             host=host,
             exits=tuple(exits.values()),
             leaves=policy.leaves(),
-            proofs=tuple(self._builder.reports.cheats().values()),
+            proofs=tuple(self._reports.cheats().values()),
             resignations=policy.resignations(),
             unwitnessed=bool(group),
         )
@@ -113,7 +118,7 @@ class Proposals:
             return "it rests on a leave from outside the log, and nobody was asked"
         # A cheat who forked the log has seen the next die on both branches. Only a proposal that
         # holds the proof draws that roll again.
-        forkers = {k for k, proof in self._builder.reports.cheats().items() if proof.is_conflict}
+        forkers = {k for k, proof in self._reports.cheats().items() if proof.is_conflict}
         if forkers - {proof.culprit for proof in change.proofs if proof.is_conflict}:
             return "it leaves out a known conflict"
         if change.unwitnessed:

@@ -67,6 +67,8 @@ from p2pludo.protocol.table.change.proposals import Proposals
 from p2pludo.protocol.table.change.recovery import SHORT_LEAP, Recovery, longest_leap
 from p2pludo.protocol.table.liveness.debts import Debt
 from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
+from p2pludo.protocol.table.liveness.stances import Stances
+from p2pludo.protocol.table.play.cheat_reports import CheatReports
 from p2pludo.protocol.table.play.log_builder import LogBuilder
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.timeouts import ENDORSEMENT_TIMEOUT, HANDOVER_TIMEOUT, RETURN_WAIT
@@ -92,6 +94,8 @@ class ViewChange:
         gossip: Gossip,
         builder: LogBuilder,
         signer: Signer,
+        reports: CheatReports,
+        stances: Stances,
         detector: FailureDetector,
         policy: ChangePolicy,
     ) -> None:
@@ -103,10 +107,14 @@ class ViewChange:
         self._pool = gossip.pool
         self._builder = builder
         self._signer = signer
+        self._reports = reports
+        self._stances = stances
         self._detector = detector
         self._policy = policy
-        self._proposals = Proposals(context.me, ledger, gossip.pool, builder, detector, policy)
-        self._recovery = Recovery(context, ledger, detector.stances, policy)
+        self._proposals = Proposals(
+            context.me, ledger, gossip.pool, builder, reports, stances, detector, policy
+        )
+        self._recovery = Recovery(context, ledger, stances, policy)
         self._signed_at = context.clock.play  # when it last handed over or endorsed
         self._timed_out: dict[Key, Hash] = {}  # proposers whose epoch did, and at which head
         self._last_objection: tuple[int, str] | None = None  # so that each is traced only once
@@ -157,7 +165,7 @@ class ViewChange:
 
     def dissenters(self) -> list[Key]:
         """Who is heard, and does not back the change that this peer wants."""
-        state, stances = self._ledger.state, self._detector.stances
+        state, stances = self._ledger.state, self._stances
         if self.request <= state.epoch or stances.own.alone_with or not self._reason_to_change():
             return []
         requests, silent = self._requests(), set(stances.own.silent) & set(state.seating.present)
@@ -177,7 +185,7 @@ class ViewChange:
 
     def able(self) -> tuple[Key, ...]:
         """Who could take part in a change now."""
-        gone = {*self._builder.reports.cheats(), *(leave.author for leave in self._policy.leaves())}
+        gone = {*self._reports.cheats(), *(leave.author for leave in self._policy.leaves())}
         return tuple(key for key in self._detector.reachable() if key not in gone)
 
     def is_stuck(self, able: tuple[Key, ...]) -> bool:
@@ -186,7 +194,7 @@ class ViewChange:
         One who is recovering counts only if the rest are enough for it to find its floor. So of
         three players, two are stuck if one of them has lost its journal.
         """
-        stances, recovery = self._detector.stances, self._recovery
+        stances, recovery = self._stances, self._recovery
         ready = [k for k in able if not stances.of(k).listening or recovery.are_enough_for(able, k)]
         return not self._policy.is_quorum(ready)
 
@@ -259,7 +267,7 @@ class ViewChange:
 
     def _latest_leap(self) -> int:
         """The epoch that a peer without its journal asks for. It can join no earlier one."""
-        near, stances = self._signer.closed_epoch + SHORT_LEAP, self._detector.stances.of_voters()
+        near, stances = self._signer.closed_epoch + SHORT_LEAP, self._stances.of_voters()
         asked = [s.request for key, s in stances.items() if s.stopped and key != self._me]
         return max((epoch for epoch in asked if near < epoch <= self._furthest_epoch()), default=0)
 
@@ -270,7 +278,7 @@ class ViewChange:
         """The latest epoch that each member wants. A handover is a request too."""
         requests = {}
         for key in self._ledger.state.seating.members:
-            handover, stance = self._pool.get(Handover, key), self._detector.stances.of(key)
+            handover, stance = self._pool.get(Handover, key), self._stances.of(key)
             requests[key] = max(stance.request, handover.epoch if handover else 0)
         return requests | {self._me: self.request}
 
@@ -296,7 +304,7 @@ class ViewChange:
         The request of a player whose log is in a later epoch counts once this peer has caught up.
         Until then it cannot know which values its handover must reveal.
         """
-        own, epoch_of = self._ledger.state.epoch, self._detector.stances.epoch_of
+        own, epoch_of = self._ledger.state.epoch, self._stances.epoch_of
         requests = {k: e for k, e in self._requests().items() if (epoch_of(k) or 0) <= own}
         group = self._policy.unwitnessed_group()
         closed = self._signer.closed_epoch

@@ -57,7 +57,7 @@ class Absentees:
 
     def stop_waiting(self) -> None:
         if self._pauses.is_waiting:
-            self._pauses.own = 0
+            self._pauses.end_own()
 
     def review(self, hears_quorum: bool) -> None:
         if self._resumed:
@@ -65,7 +65,7 @@ class Absentees:
         # Under autoplay a pause is from an earlier run, and nobody is here to type `continue`.
         ends_by_itself = self._pauses.is_waiting or self._context.preferences.autoplay
         if self._pauses.own and ends_by_itself and not self.missing():
-            self._pauses.own = 0
+            self._pauses.end_own()
 
     def _look_around(self, hears_quorum: bool) -> None:
         seating = self._ledger.state.seating

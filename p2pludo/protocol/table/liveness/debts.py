@@ -34,8 +34,6 @@ def of_next_step(state: State, builder: LogBuilder, stances: Stances) -> list[De
     The roller owes nothing while another's share is missing. Otherwise a cheat could keep its share
     from the roller alone, and have the roller set away.
     """
-    if builder.reports.cheats():
-        return []  # nobody plays on until the cheat is out
     if state.game.over:
         sealers = {seal.author for seal in builder.seals()}
         present = state.seating.present

@@ -34,19 +34,17 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.liveness.debts import Debt
 from p2pludo.protocol.table.liveness.stances import Stances
-from p2pludo.protocol.table.liveness.standstill import Standstill
 from p2pludo.protocol.wire.crypto import Key
 
 
 class FailureDetector:
-    def __init__(self, context: Context, ledger: Ledger, gossip: Gossip) -> None:
-        self.stances = Stances(context, ledger, gossip)
-        self.standstill = Standstill(context, ledger)
+    def __init__(self, context: Context, ledger: Ledger, gossip: Gossip, stances: Stances) -> None:
         self.forgiven: set[Key] = set()  # who has been given a new try, and has yet to pay
         self._context = context
         self._clock = context.clock
         self._ledger = ledger
         self._gossip = gossip
+        self._stances = stances
         self._owed_since: dict[Debt, float] = {}
         self._owed_before: dict[Debt, tuple[float, int]] = {}  # for how long, and in which epoch
         self._said_goodbye: dict[Key, float] = {}  # when each one's was last in force
@@ -91,7 +89,7 @@ class FailureDetector:
         """The members who are heard, and have neither an overdue debt nor a grudge against them."""
         failing = self._grudges | self._overdue()
         members = self._ledger.state.seating.members
-        return tuple(key for key in members if self.stances.is_heard(key) and key not in failing)
+        return tuple(key for key in members if self._stances.is_heard(key) and key not in failing)
 
     def silent(self) -> tuple[Key, ...]:
         """Whom this peer would set away, or keep away. During a pause that is nobody."""
@@ -100,7 +98,7 @@ class FailureDetector:
 
     def silent_by_majority(self) -> set[Key]:
         """Whom a majority calls silent. An opinion from another epoch is out of date."""
-        state, stances = self._ledger.state, self.stances
+        state, stances = self._ledger.state, self._stances
         votes = {k: s for k, s in stances.of_voters().items() if stances.epoch_of(k) == state.epoch}
         return {
             key
@@ -110,7 +108,7 @@ class FailureDetector:
 
     def why_silent(self, key: Key) -> str:
         """In words, for the debug log."""
-        if not self.stances.is_heard(key):
+        if not self._stances.is_heard(key):
             pulse = self._gossip.pulse_of(key)
             return "said goodbye" if pulse and pulse.gone else "is not heard"
         owed = [
@@ -162,7 +160,7 @@ class FailureDetector:
         """The log has grown, so each grudge has either set its player away or been outvoted."""
         state = self._ledger.state
         for key in state.seating.among(self._grudges - set(state.seating.present)):
-            if self.stances.is_heard(key):
+            if self._stances.is_heard(key):
                 bar = min(self._stalls[key] * timeouts.BAR_STEP, timeouts.LONGEST_BAR)
                 self._barred_until[key] = self._clock.now + bar
                 self._stalls[key] += 1

@@ -19,7 +19,8 @@ from p2pludo.protocol.effects import Save, Sync
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
-from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
+from p2pludo.protocol.table.liveness.stances import Stances
+from p2pludo.protocol.table.liveness.standstill import Standstill
 from p2pludo.protocol.timeouts import CLOCK_MARGIN, LONGEST_STANDSTILL, PAUSE_BAR, PAUSE_ECHO, TICK
 from p2pludo.protocol.wire.claims import PauseId, Pulse, Stance
 from p2pludo.protocol.wire.crypto import Key
@@ -33,7 +34,12 @@ _WAIT = 1 << 52  # is added to the number of a pause that is a wait
 
 class Pauses:
     def __init__(
-        self, context: Context, ledger: Ledger, gossip: Gossip, detector: FailureDetector
+        self,
+        context: Context,
+        ledger: Ledger,
+        gossip: Gossip,
+        stances: Stances,
+        standstill: Standstill,
     ) -> None:
         self.own = 0  # the number of this player's pause; 0 for none
         self.honours: PauseId | None = None  # a pause that this peer sees standing
@@ -42,8 +48,8 @@ class Pauses:
         self._context = context
         self._ledger = ledger
         self._gossip = gossip
-        self._stances = detector.stances
-        self._standstill = detector.standstill
+        self._stances = stances
+        self._standstill = standstill
         self._explained_at = context.clock.now  # when it last saw no echo without its pause
         self._votes: list[PauseId] = []  # the pauses that its person typed `continue` for
         self._voted_at = -math.inf
@@ -89,6 +95,10 @@ class Pauses:
             )
         self.own, self._voted_at = self._gossip.next_serial() + _WAIT * is_wait, -math.inf
 
+    def end_own(self) -> None:
+        """End this player's pause or wait, if it has one."""
+        self.own = 0
+
     def go_on(self) -> None:
         if not self._context.clock.paused:
             raise Problem("The table is not paused.")
@@ -120,7 +130,7 @@ class Pauses:
     def save(self) -> None:
         """Save the pulses that have changed: the others' once a tick, or a cheat could flood it."""
         now = self._context.clock.now
-        is_due = self._gossip.gone or now >= self._saved_at + TICK
+        is_due = self._gossip.has_said_goodbye or now >= self._saved_at + TICK
         for key in self._ledger.state.seating.members if is_due else (self._me,):
             pulse = self._gossip.pool.get(Pulse, key)
             if (

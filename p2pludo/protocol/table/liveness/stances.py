@@ -16,7 +16,7 @@ _WANTS_NOTHING = Stance()
 class Stances:
     """Another player's stance is that of their latest pulse.
 
-    This peer's stance is `own`, which the table sets. Its pulses are made from that and never read
+    This peer's stance is `own`, which `declare` sets. Its pulses are made from that and never read
     back, so nothing that the network returns to it can change what it wants.
     """
 
@@ -25,6 +25,12 @@ class Stances:
         self._me = context.me
         self._ledger = ledger
         self._gossip = gossip
+
+    def declare(self, stance: Stance) -> bool:
+        """Make this the peer's own stance, and pulse if that is due. True if it has changed."""
+        state, before, self.own = self._ledger.state, self.own, stance
+        self._gossip.pulse(stance, state.seating.members, state.epoch)
+        return stance != before
 
     def of(self, key: Key) -> Stance:
         if key == self._me:

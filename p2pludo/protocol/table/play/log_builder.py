@@ -39,13 +39,20 @@ _MOST_EARLY_ACTS = 4  # of each kind and author, since a cheat can make up any n
 
 
 class LogBuilder:
-    def __init__(self, context: Context, ledger: Ledger, gossip: Gossip, signer: Signer) -> None:
-        self.reports = CheatReports(context, ledger, gossip.pool, signer)
+    def __init__(
+        self,
+        context: Context,
+        ledger: Ledger,
+        gossip: Gossip,
+        signer: Signer,
+        reports: CheatReports,
+    ) -> None:
         self._context = context
         self._ledger = ledger
-        self.gossip = gossip
+        self._gossip = gossip
         self._pool = gossip.pool
         self._signer = signer
+        self._reports = reports
         self._told: set[tuple[type, str]] = set()
 
     def hear(self, source: Key, statement: Statement[Any]) -> bool:
@@ -59,19 +66,19 @@ class LogBuilder:
         if (
             statement.author not in state.charter.keys
             or statement == self._pool.holder(statement)
-            or self.gossip.is_too_fast(statement)
+            or self._gossip.is_too_fast(statement)
             or (spent and statement in self._ledger.rivals(statement))
         ):
             return False
         check_signed(state, statement)
-        self.reports.examine(statement)  # even a spent one may conflict with the log
+        self._reports.examine(statement)  # even a spent one may conflict with the log
         if spent or not self._is_news(statement):
             return False
         if statement.author == self._context.me:
             self._signer.remember(statement)
         if is_act and statement.head != state.head:
             self._make_room(statement)
-        self.gossip.spread(statement, source)
+        self._gossip.spread(statement, source)
         # After a change the roller's time is short (see `failure_detector`), too short to wait for
         # a status if a cheat has kept its share from the roller alone.
         if isinstance(statement.claim, Share) and self._ledger.entries[-1].change:
@@ -108,7 +115,7 @@ class LogBuilder:
         other = ledger.branch(fork.length)
         other.restore(part)
         for statement in chain.from_iterable(part.steps):
-            self.reports.find_conflict(statement)
+            self._reports.find_conflict(statement)
         gained, lost = other.entries[fork.length + 1 :], ledger.state.length - fork.length
         if splitter := fork_choice.who_split_off(self._context.me, gained):
             self.tell(SplitOff(ledger.state.name(splitter)))
@@ -152,6 +159,15 @@ class LogBuilder:
             self._told.add((type(event), event.player))
         self._context.emit(event)
 
+    def name_cheats(self) -> None:
+        """Tell the screen and the other players of each member against whom there is a proof."""
+        for key, proof in self._reports.cheats().items():
+            # Whoever sent this proof may have sent the others one that does not hold, and taken up
+            # its slot in their pools with that. So each player sends the proof on in its own name.
+            self._reports.report(proof)
+            for name in self._ledger.state.names([key]):
+                self.tell(Cheated(name, proof.is_conflict))
+
     def tidy(self) -> None:
         """Drop the spent shares and decisions from the pool."""
         for kind in ACTS:
@@ -169,7 +185,7 @@ class LogBuilder:
         self.tidy()
         # What came early could not be checked then. Its head may be in the log now.
         for early in chain.from_iterable(map(self._pool.all, ACTS)):
-            self.reports.examine(early)
+            self._reports.examine(early)
 
     def _endorsed_changes(self) -> Iterator[Step]:
         for proposal in self._pool.all(Proposal):

@@ -90,6 +90,10 @@ class Signer:
         owed = state.arrears.values.get(self._context.me, ())
         return tuple(self.secret(commitment.epoch, commitment.roll) for commitment in owed)
 
+    def recall_floor(self, epoch: int) -> None:
+        """Take up the floor that the journal holds."""
+        self.floor = epoch
+
     def set_floor(self, epoch: int) -> None:
         self.floor = epoch
         self._context.emit(Save(Floor(epoch)), Sync())

@@ -18,16 +18,16 @@ from p2pludo.protocol.wire.crypto import Hash
 
 class Turns:
     def __init__(
-        self, context: Context, ledger: Ledger, builder: LogBuilder, signer: Signer
+        self, context: Context, ledger: Ledger, builder: LogBuilder, signer: Signer, tempo: Tempo
     ) -> None:
         self.choice: Choice | None = None  # what a person here is being asked
-        self.is_leaving = False  # the person has quit
-        self.tempo = Tempo(context, ledger, builder.gossip)
         self._context = context
         self._clock = context.clock
         self._ledger = ledger
         self._builder = builder
         self._signer = signer
+        self._tempo = tempo
+        self._is_leaving = False
         self._moment: Moment | None = None  # what is due
         self._began = 0.0  # when that became due, on the clock's `now`
         self._timer_began = 0.0  # the same on its `play`, which a pause stops
@@ -50,7 +50,7 @@ class Turns:
     @property
     def rolls_by_hand(self) -> bool:
         preferences = self._context.preferences
-        return preferences.manual_roll and not preferences.bot and not self.tempo.is_skipping
+        return preferences.manual_roll and not preferences.bot and not self._tempo.is_skipping
 
     def stop_timer(self, is_stopped: bool) -> None:
         """Nobody loses a turn for waiting while the table cannot go on."""
@@ -81,6 +81,10 @@ class Turns:
             raise Problem("There is no roll for you to make right now.")
         self.choice, self._answer = None, 0
 
+    def quit(self) -> None:
+        """The person has quit, so this peer no longer holds its share back for the pace."""
+        self._is_leaving = True
+
     def follow(self) -> None:
         """Keep up with the log, and ask the person here if it is their choice."""
         state = self._ledger.state
@@ -88,7 +92,7 @@ class Turns:
             self._moment = state.moment
             self._began, self._timer_began = self._clock.now, self._timer_now
             self.choice = self._answer = None
-            self.tempo.follow()
+            self._tempo.follow()
         self._catch_up_with_timer(state)
         if not self._is_asked(state):
             self.choice = None
@@ -130,7 +134,7 @@ class Turns:
             if (end := self._timer_end()) is not None:
                 self._clock.wake_at(end)
         elif not self._must_wait_for_shares(state):
-            self._clock.wake_at(self._began + self.tempo.hold)
+            self._clock.wake_at(self._began + self._tempo.hold)
 
     def _timer_end(self) -> float | None:
         """When the time for the choice at this keyboard is up. None if no timer is running."""
@@ -167,7 +171,7 @@ class Turns:
             return None
         # During a pause no roll begins by itself, but one that has begun is finished.
         # A peer that leaves gives its share at once, so that the roll is not left short.
-        is_due = self._has_held() or (self.is_leaving and not rolling)
+        is_due = self._has_held() or (self._is_leaving and not rolling)
         if self._answer is None and (not is_due or (self._clock.paused and not others)):
             return None
         assert state.roll
@@ -203,4 +207,4 @@ class Turns:
         return self._rolled_late == (state.number, state.seat)
 
     def _has_held(self) -> bool:
-        return self._clock.has_reached(self._began + self.tempo.hold)
+        return self._clock.has_reached(self._began + self._tempo.hold)

@@ -5,7 +5,6 @@ import pytest
 from p2pludo.protocol.log.change_steps import proposer
 from p2pludo.protocol.room.clock import Clock
 from p2pludo.protocol.room.context import Context, Preferences
-from p2pludo.protocol.table.change.proposals import Proposals
 from p2pludo.protocol.table.table import Table
 from p2pludo.protocol.wire.claims import Exit, Leave, Pass, Play, Proof
 from p2pludo.protocol.wire.messages import Floor
@@ -22,9 +21,8 @@ def objection(proposal, heard=(), signers=SIGNERS):
     context = Context(signers.identities[ANN], Preferences(("Ann",)), Clock(0), bytes)
     table = Table(context, signers.charter, [Floor(0)])
     for statement in heard:
-        table.builder.hear(BOB, statement)
-    parts = table.ledger, table.gossip.pool, table.builder, table.detector, table.policy
-    return Proposals(ANN, *parts).objection(proposal)
+        table._builder.hear(BOB, statement)
+    return table._membership._view_change._proposals.objection(proposal)
 
 
 def test_a_change_that_alters_nothing_is_endorsed():

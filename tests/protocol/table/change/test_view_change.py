@@ -12,7 +12,7 @@ from tests.simulation.world import says
 
 
 def phase(peer):
-    return peer.table.view_change.phase
+    return peer.view_change.phase
 
 
 def phases(world, peer, until):
@@ -41,7 +41,7 @@ def test_a_peer_without_its_journal_recovers_first():
     b.crash()
     b.lose_journal()
     b.start()
-    seen = phases(world, b, until=lambda: b.table.signer.may_play)
+    seen = phases(world, b, until=lambda: b.signer.may_play)
     assert seen[0] == Phase.RECOVERING and Phase.HANDED_OVER in seen and seen[-1] == Phase.STEADY
 
 
@@ -69,20 +69,20 @@ def test_a_crash_leaves_a_peer_in_its_phase(withheld, reached):
     world.run(1)
     a.crash()
     a.start()
-    assert phase(a) == reached and not a.table.signer.may_play
+    assert phase(a) == reached and not a.signer.may_play
 
 
 def test_a_handover_that_a_lost_journal_held_binds_the_peer_when_it_is_sent_back():
     a, b, c = world = table(3)
     stop_at_choice(world, a)
-    b.call(lambda node, now: b.table.signer.sign(Handover(0, 0, (), bytes(32), ()), epoch=5))
+    b.call(lambda node, now: b.signer.sign(Handover(0, 0, (), bytes(32), ()), epoch=5))
     world.run(0.1)
     b.crash()
     b.lose_journal()
     b.start()
-    world.until(lambda: b.table.signer.promised == 5, 5)
-    world.until(lambda: b.table.signer.floor is not None)
-    assert b.table.signer.floor > 5 and phase(b) in (Phase.STEADY, Phase.REQUESTING)
+    world.until(lambda: b.signer.promised == 5, 5)
+    world.until(lambda: b.signer.floor is not None)
+    assert b.signer.floor > 5 and phase(b) in (Phase.STEADY, Phase.REQUESTING)
 
 
 def test_what_the_person_agreed_to_is_not_read_back_from_a_pulse():

@@ -26,7 +26,7 @@ class Ann:
         self.context.neighbours[other] = Neighbour(heard=0)
         self.gossip = Gossip(self.context, self.table.state.id)
         self.signer = Signer(self.context, self.table.ledger, self.gossip)
-        self.signer.floor = floor
+        self.signer.recall_floor(floor)
 
     def change(self, *staying, **details):
         self.table.ledger.append(change(self.table, staying, **details))

@@ -1,0 +1,41 @@
+"""Who finished where in a saved game, and so ahead of whom."""
+
+import math
+from typing import Protocol
+
+
+class Result(Protocol):
+    """How a game has ended, or how far it has got. A saved game's bookmark is one."""
+
+    players: list[str]
+    ranking: list[str]  # empty until the game is finished
+    partners: list[str]  # who shares each place, under `teams`
+    home: list[list[str]]  # who had come home in each place, if it is unfinished
+    replaced: list[str]  # the players whose seat a bot took over
+    unwitnessed: bool
+
+
+def places(game: Result) -> dict[str, int]:
+    """What a bot won in someone's seat is not theirs."""
+    return {name: n for name, n in places_of_seats(game).items() if name not in game.replaced}
+
+
+def places_of_seats(game: Result) -> dict[str, int]:
+    """Whoever came home and left before the end has a place too."""
+    if not game.ranking:
+        return {name: n for n, names in enumerate(game.home, 1) for name in names}
+    lists = game.ranking, game.partners
+    return {name: n for names in lists for n, name in enumerate(names, 1)}
+
+
+def standing(game: Result, seat: str) -> tuple[list[str], list[str]]:
+    """Whom this seat finished ahead of, and behind. Those without a place are level.
+
+    An unwitnessed game counts for nobody, since each side of it may have a win of its own.
+    """
+    certain = places(game)
+    if game.unwitnessed or seat not in (game.players if game.ranking else certain):
+        return [], []
+    place = dict.fromkeys(game.players, math.inf) | certain
+    ahead = [name for name in place if place[name] > place[seat]]
+    return ahead, [name for name in place if place[name] < place[seat]]

@@ -1,0 +1,1 @@
+"""One module for each command. Its `run` takes the options, and returns the exit status."""

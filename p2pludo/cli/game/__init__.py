@@ -1,0 +1,1 @@
+"""What `play`, `host`, `join`, `watch` and `resume` share. Begin with `running`."""

@@ -1,0 +1,1 @@
+"""What `p2pludo` shows when it is given no command."""

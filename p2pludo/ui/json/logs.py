@@ -1,0 +1,155 @@
+"""What `verify`, `analyze` and `export` say about a log, as JSON objects."""
+
+from p2pludo.analysis import stalls
+from p2pludo.analysis.luck import Analysis, Highlight
+from p2pludo.bots.evaluation import CERTAIN
+from p2pludo.problem import Problem
+from p2pludo.protocol.log import audit
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.ui.json.events import JsonObject, record_of, seat_record, settings_record
+from p2pludo.ui.reports import stall_report, verdict
+
+EXPORT_VERSION = 1
+
+
+def invalid_log_record(file: str, ledger: Ledger | None, fault: Problem) -> JsonObject:
+    return {"file": file, **_summary(ledger, fault)}
+
+
+def valid_log_record(
+    file: str, ledger: Ledger, others: list[tuple[str, Ledger]], roll: int | None
+) -> JsonObject:
+    """For `verify`. `others` are the valid logs of the same game that were named before it."""
+    state = ledger.state
+    record = {"file": file, **_summary(ledger), "notes": verdict.notes(ledger)}
+    record |= _stall_keys(ledger)
+    record["compared"] = [
+        {
+            "file": name,
+            "common_steps": found.common,
+            "forked": found.forked,
+            "signed_both": state.names(found.on_both_sides),
+            "cheats": state.names(found.cheats),
+        }
+        for name, other in others
+        for found in [audit.compare(other, ledger)]
+    ]
+    if roll:
+        step, rolled, before, values, bag = audit.derivation(ledger, roll)
+        record["roll"] = {
+            "number": roll,
+            "step": step,
+            "drawn_in": before.number,
+            "player": rolled.player,
+            "die": rolled.die,
+            "faces": bag.faces,
+            "values": {state.name(key): value.hex() for key, value in values.items()},
+        }
+    return record
+
+
+def analysis_record(analysis: Analysis, ledger: Ledger) -> JsonObject:
+    """Chances, luck and costs are fractions of a win."""
+    state = ledger.state
+
+    def highlight(found: Highlight) -> JsonObject:
+        return {
+            "step": found.roll.step,
+            "player": state.seat_of(found.roll.game.turn).name,
+            "die": found.roll.die,
+            "move": found.roll.move,
+            "better": found.better,
+            "cost": found.cost / CERTAIN,
+            "affected": state.seating.seat(found.affected).name,
+            "before": found.before / CERTAIN,
+            "after": found.after / CERTAIN,
+        }
+
+    return {
+        "game": state.id.hex(),
+        "finished": ledger.finished,
+        "steps": analysis.steps,
+        "players": [
+            {
+                "name": state.seating.seat(account.side).name,
+                "names": [seat.name for seat in state.seats_of(account.side)],
+                "luck": account.luck / CERTAIN,
+                "luck_from_others": account.luck_from_others / CERTAIN,
+                "cost": account.cost / CERTAIN,
+                "choices": account.choices,
+                "at_stake": account.at_stake / CERTAIN,
+                "dice": {
+                    "counts": account.dice.counts,
+                    "expected": account.dice.expected,
+                    "as_uneven": account.dice.as_uneven,
+                    "longest_wait": account.dice.longest_wait,
+                },
+                "chances": [chance / CERTAIN for chance in account.chances],
+            }
+            for account in analysis.accounts
+        ],
+        "turning_points": list(map(highlight, analysis.turning_points)),
+        "worst_moves": list(map(highlight, analysis.worst_moves)),
+    }
+
+
+def export_record(ledger: Ledger) -> JsonObject:
+    charter = ledger.state.charter
+    steps = [
+        {
+            "step": entry.state.length,
+            "head": entry.state.head.hex(),
+            "events": [record_of(event, None) for event in entry.events],
+        }
+        for entry in ledger.entries[1:]
+    ]
+    return {
+        "export": "p2pludo",
+        "version": EXPORT_VERSION,
+        **_summary(ledger),
+        "settings": settings_record(charter.settings),
+        "seats": list(map(seat_record, charter.seats)),
+        "steps": steps,
+    }
+
+
+def _summary(ledger: Ledger | None, fault: Problem | None = None) -> JsonObject:
+    """For an invalid log, the counts are those of the steps before the fault."""
+    state = ledger.state if ledger else None
+    return {
+        "valid": fault is None,
+        "finished": bool(ledger and ledger.finished),
+        "game": state and state.id.hex(),
+        "head": state and (state.deciding_head or state.head).hex(),
+        "rolls": audit.rolls(ledger) if ledger else 0,
+        "signatures": audit.signatures(ledger) if ledger else 0,
+        "ranking": state.ranking if state else [],
+        "partners": state.partners if state else [],
+        "unwitnessed": bool(state and state.unwitnessed),
+        "cheats": state.names(state.cheats) if state else [],
+        "error": fault and str(fault),
+    }
+
+
+def _stall_keys(ledger: Ledger) -> JsonObject:
+    state, found = ledger.state, stalls.find(ledger)
+    records = [
+        {
+            "step": stall.step,
+            "number": stall.number,
+            "players": list(map(state.name, stall.players)),
+            "roller": stall.seat.name,
+            "outcome": stall.outcome,
+            "would_have_been": stall.would_have_been,
+            "instead": stall.instead,
+            "helped": stall.helped,
+            "points": stall.points,
+        }
+        for stall in found
+    ]
+    return {
+        "protocol": state.charter.version,
+        "stalls": records,
+        "suspects": stall_report.suspects(ledger, found),
+        "unsealed": list(map(state.name, audit.unsealed(ledger))),
+    }
