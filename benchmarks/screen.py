@@ -13,7 +13,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from benchmarks.report import Figure, at_most, ratio, under
+from benchmarks.report import Figure, under
 from benchmarks.usage import usage
 from p2pludo.ui.screens import bridge
 from p2pludo.ui.screens.full.app import TerminalApp
@@ -81,13 +81,9 @@ def _slow(times: list[float]) -> float:
 
 
 def figures() -> Iterator[Figure]:
-    rounds = [(redraws(160, 50), redraws(80, 24)) for _ in range(ROUNDS)]
-    for what, summary, target in (
-        ("median", statistics.median, None),
-        ("99th percentile", _slow, at_most(1.5)),
-    ):
-        pairs = [(summary(large), summary(small)) for large, small in rounds]
-        yield ratio(f"A redraw at 160x50, {what}", "80x24", pairs, "ms", target)
+    rounds = [redraws(160, 50) for _ in range(ROUNDS)]
+    yield Figure("A redraw at 160x50, median", list(map(statistics.median, rounds)), "ms")
+    yield Figure("A redraw at 160x50, 99th percentile", list(map(_slow, rounds)), "ms", under(16))
     yield Figure("Waiting for a choice", waiting("play"), "% of a core", under(1))
     yield Figure(
         "With a countdown", waiting("host", "--bots", "3", *LOCAL), "% of a core", under(1)

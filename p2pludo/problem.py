@@ -1,7 +1,6 @@
 """The one kind of error that is meant for people to read."""
 
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 
 
 class Problem(ValueError):
@@ -31,4 +30,6 @@ def together(problems: Sequence[Problem]) -> Problem:
 
 def nearest(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
     """The known word that `word` is most likely a typo of."""
+    from difflib import get_close_matches  # even `--help` imports this module
+
     return next(iter(get_close_matches(word, list(known), n=1, cutoff=likeness)), None)

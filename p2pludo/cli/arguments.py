@@ -34,7 +34,7 @@ def read(words: Sequence[str]) -> argparse.Namespace:
     """Exits, as argparse does, after a mistake or once it has printed the help."""
     with _argparse_translated():
         words = loose_words.mended(words)
-        flags = build().parse_args(words)
+        flags = build(words).parse_args(words)
         if "topic" in flags:
             build().parse_args([flags.topic, "--help"] if flags.topic else ["--help"])
     if flags.command == "export" and not flags.format:
@@ -203,7 +203,8 @@ def _json(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help=_("one JSON object per line"))
 
 
-def build() -> Parser:
+def build(words: Sequence[str] | None = None) -> Parser:
+    """Given the `words` that it is to parse, it spares itself the flags of other commands."""
     parser = _Parser(
         prog="p2pludo",
         description=_("Ludo for 2 to 6 players, peer to peer, with dice that nobody can rig."),
@@ -225,8 +226,9 @@ def build() -> Parser:
     ) -> Parser:
         epilog = _("example: p2pludo {arguments}", arguments=f"{name} {example}")
         sub = commands.add_parser(name, help=does, description=does, epilog=epilog, **more)
-        for group in (*groups, _language):
-            group(sub)
+        if words is None or {name, *more.get("aliases", ())}.intersection(words):
+            for group in (*groups, _language):
+                group(sub)
         return sub
 
     _games(command)

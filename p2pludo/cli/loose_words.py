@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from p2pludo.net.invitation import codes, word_invitation
-
 _LONG_DASH = re.compile(r"^[\u200b-\u200f]*[\u2010-\u2015\u2212\uff0d]+(?=[a-z][a-z-]+(=|$))")
 _WITH_CODE = re.compile(r"--code[\u200b-\u200f]*(?:[=\s]([^-].*))?")
 _TAKE_ANY_TEXT = ("--", "--code", "--name", "--players")
@@ -31,12 +29,16 @@ def _code_apart(word: str) -> list[str]:
 def _begins_an_invitation(words: list[str]) -> bool:
     if not words or (len(words) < 7 and "-" not in words[0]):
         return False
+    from p2pludo.net.invitation import codes, word_invitation  # `--help` does without these
+
     is_listed = codes.listed_word(words[0].partition("-")[0].strip(",")) is not None
     return is_listed and word_invitation.resembles(" ".join(words))
 
 
 def _with_code_in_one(words: list[str]) -> list[str]:
     """The words after `--code` all belong to it, unless the table's address may be among them."""
+    from p2pludo.net.invitation import codes
+
     start = words.index("--code") + 1
     code = _up_to_a_flag(words[start:])
     has_address = any(not (_is_flag(a) or _is_flag(b)) for a, b in pairwise(words[:start]))

@@ -133,6 +133,10 @@ class Network:
         door = (doors.as_address(self._doors[self.mesh.key]),) if self.relaying else ()
         return self._direct_addresses()[: MAX_ADDRESSES - len(door)] + door
 
+    async def until_addresses_may_have_changed(self) -> None:
+        """No system that we run on gives notice of that in a portable way, so this only waits."""
+        await trio.sleep(interfaces.LOOK_EVERY)
+
     def learn(self, signed: Mapping[Key, tuple[str, ...]]) -> None:
         """Take note of the addresses and doors that the players have signed."""
         self._trial.note_links(signed)

@@ -77,6 +77,8 @@ def mapped(task: Callable[[int], T], count: int, jobs: int, warn: Warn) -> Itera
 
         try:
             yield results()
+        except Problem as problem:
+            raise problem from None  # the pool's traceback would say nothing about the bot
         except BrokenExecutor:
             raise Problem("A process that played the games has crashed, or was killed.") from None
         finally:

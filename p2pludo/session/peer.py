@@ -12,7 +12,6 @@ import trio
 
 from p2pludo.net.access import TableAccess
 from p2pludo.net.address import Address
-from p2pludo.net.direct.interfaces import LOOK_EVERY
 from p2pludo.net.relays.doors import Door
 from p2pludo.problem import Problem
 from p2pludo.protocol import events
@@ -334,7 +333,7 @@ class Peer(Session):
     async def _keep_addresses(self, network: "Network") -> None:
         """Tell the players and the person when this machine or its router has a new address."""
         while network.mesh.bound:
-            await trio.sleep(LOOK_EVERY)
+            await network.until_addresses_may_have_changed()
             if network.mesh.connections:
                 self.node.listens_at(network.own_addresses())
             for event in network.news(is_inviting=isinstance(self.node.view(), LobbyView)):

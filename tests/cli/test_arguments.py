@@ -22,6 +22,7 @@ def test_each_help_has_an_example_that_parses(command, capsys):
     example = capsys.readouterr().out.partition("example: p2pludo ")[2].partition(">")[0]
     words = shlex.split(example)
     assert arguments.build().parse_args(words).command == command
+    assert arguments.build(words).parse_args(words) == arguments.build().parse_args(words)
 
 
 def test_version():

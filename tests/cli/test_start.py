@@ -91,3 +91,9 @@ def test_light_commands_import_nothing_heavy(arguments):
     lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "argparse" in imported and not imported & {"trio", "prompt_toolkit"}
+
+
+def test_a_program_that_calls_main_keeps_its_garbage_collector():
+    script = "import gc; from p2pludo.cli.main import main; main(['rules']); print(gc.isenabled())"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.endswith("True\n")

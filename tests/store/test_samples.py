@@ -62,7 +62,7 @@ def test_a_data_folder_with_partners_and_the_english_board(home, spawn):
 def test_a_data_folder_with_a_set_up_and_a_paused_rematch(home, spawn):
     shutil.copytree(SAMPLES / "folder-5", home)
     assert setup.load() == setup.Setup("quick", 1, "normal", ["Ann"], 0.8)
-    assert bookmarks.saved_games()[0].habits == bookmarks.ScreenSettings("de", pace=0.8)
+    assert bookmarks.saved_games()[0].screen_settings == bookmarks.ScreenSettings("de", pace=0.8)
     game = spawn("resume")
     game.expect("paused", players=["Ann"])
     game.type("score")

@@ -32,7 +32,6 @@ from p2pludo.store.games.bookmarks import ScreenSettings
 from p2pludo.ui.screens import output
 from p2pludo.ui.text import invite, language
 from p2pludo.ui.text.language import _
-from p2pludo.ui.web.page import page
 
 if TYPE_CHECKING:
     from p2pludo.net.network import Network
@@ -146,6 +145,8 @@ def _say_how_to_resume(peer: Peer) -> None:
 
 
 def _save_page(ledger: Ledger, analysis: Analysis) -> Path:
+    from p2pludo.ui.web.page import page  # few games need it, and the first board should not wait
+
     return exports.write_page(ledger.state.id, page(ledger, analysis))
 
 

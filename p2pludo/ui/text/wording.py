@@ -250,5 +250,5 @@ def _of_relays(event: Event) -> str | None:
 def numbered_steps(entries: Iterable[Entry], listener: Listener = READER) -> Iterator[str]:
     """A sentence for each event, behind the number of its step."""
     for entry in entries:
-        for sentence in filter(None, (sentence(event, listener) for event in entry.events)):
-            yield f"{entry.state.length:>5}  {sentence}"
+        for told in filter(None, (sentence(event, listener) for event in entry.events)):
+            yield f"{entry.state.length:>5}  {told}"
