@@ -8,7 +8,7 @@ _PLAYERS = {"easy": easy, "normal": normal, "hard": hard}
 
 LEVELS = tuple(_PLAYERS)
 VERSION = 1
-"""Named in every charter. It goes up with any change to what a bot chooses."""
+"""The bots' version, which every game's terms name. Raise it with any change to their choices."""
 
 
 def read_level(text: str, known: tuple[str, ...] = LEVELS) -> str:

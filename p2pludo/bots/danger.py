@@ -1,7 +1,7 @@
 """Who can capture whom.
 
-A set of pieces is an integer with one bit for each colour and progress. The hunters of a field are
-such a set too, so one `&` finds those that are really there.
+A set of pieces is an integer with one bit for each colour and progress. The *hunters* of a field,
+the places that threaten it, are such a set too, so one `&` finds the rivals that are really there.
 """
 
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def bits(colour: int, places: tuple[int, ...] | range) -> int:
 
 @lru_cache(maxsize=4096)
 def hunters(rules: Rules, board: Board, colour: int, progress: int) -> Hunters:
-    """For a piece that stands alone there."""
+    """The places from which rivals threaten a lone piece of `colour` at `progress`."""
     is_safe_start = rules.safe_starts and progress % board.spacing == 0
     if not board.on_track(progress) or board.is_shelter(progress) or is_safe_start:
         return Hunters()

@@ -18,8 +18,8 @@ from p2pludo.rules.board import PIECES
 from p2pludo.rules.sides import has_partners
 
 Curve = tuple[tuple[int, int], ...]
-"""How far the formula's chances are off, as measured in games of `normal` bots: for some chances in
-percent, how many points too high each is. Between those it runs straight; below them it is nil."""
+"""The formula's error, as measured in games of `normal` bots: pairs of a chance in percent and how
+many points too high it is. The error is interpolated between pairs, and zero outside them."""
 
 _PERCENT = 10_000  # in millionths
 
@@ -73,11 +73,11 @@ def _excess(column: str, sides: int, chance: int) -> int:
 
 
 class _Standing(NamedTuple):
-    """All that follows from one colour's pieces, wherever the others are."""
+    """The part of the evaluation that depends on one colour's pieces alone."""
 
     occupied: int
     need: int
-    risks: list[tuple[int, int]]  # a set of hunters, and what each of them adds to the need
+    risks: list[tuple[int, int]]  # places that threaten a piece, and the need per rival there
 
 
 class Evaluator:
@@ -140,7 +140,10 @@ class Evaluator:
         return sum(self._weights[name] * amount for name, amount in found if amount)
 
     def _weigh_risks(self, colour: int, progress: int, to_roll: bool) -> list[tuple[int, int]]:
-        """A hunter costs more the further its prey has come, and less if the prey rolls first."""
+        """The places that threaten a piece, and what each rival there adds to the need.
+
+        A rival costs more the further the piece has come, and less if the piece rolls first.
+        """
         when = "to roll" if to_roll else "waiting"
         weights = self._weights
         found = hunters(self._rules, self._board, colour, progress)
@@ -152,7 +155,7 @@ class Evaluator:
 
 
 def table_of(game: Game) -> str:
-    """Which kind of table this is. That changes as sides come home or retire."""
+    """The kind of table, which picks the weights. It changes as sides come home or retire."""
     if has_partners(game.rules):
         return "pairs"
     racing = len(game.racing)
@@ -160,7 +163,7 @@ def table_of(game: Game) -> str:
 
 
 def family_of(rules: Rules) -> str:
-    """Rules that are not basic take the weights that were fitted to the most similar preset."""
+    """For rules that are not `is_basic`: the family of similar rules whose weights they use."""
     if rules.board == "ludo":
         return "mobile" if rules.stars else "ludo"
     return "house" if rules.pieces == PIECES else "quick"

@@ -46,7 +46,7 @@ def features(rules: Rules, board: Board, own: tuple[int, ...]) -> Iterator[tuple
 
 
 def further_features(rules: Rules, board: Board, own: tuple[int, ...]) -> Iterator[tuple[str, int]]:
-    """What matters only under rules that are not basic."""
+    """The features that count only under rules that are not `is_basic`, such as with stacks."""
     track = [progress for progress in own if board.on_track(progress)]
     sheltered = list(filter(board.is_shelter, track))
     exposed = [

@@ -14,12 +14,12 @@ def easy(game: Game) -> Move:
 
 
 def normal(game: Game) -> Move:
-    """Follow the usual advice."""
+    """Play the move that the rules of thumb in `_appeal` rank highest."""
     return max(game.moves, key=lambda move: _appeal(game, move))
 
 
 def _appeal(game: Game, move: Move) -> tuple[int, ...]:
-    """The usual advice, the most urgent first."""
+    """A sort key for a move: one entry for each rule of thumb, the most urgent first."""
     source, target = move
     goal, victim, after = game.board.goal, game.victim(move), shifted(game, move)
     dangers = list(threats(after, target))

@@ -37,7 +37,7 @@ class Address(NamedTuple):
 
     @staticmethod
     def parse(text: str, usual_port: int = DEFAULT_PORT) -> "Address":
-        """A name or a number, with or without a port, quotes around it or a scheme in front."""
+        """Read a host name or IP address. A port, quotes around it and a scheme are optional."""
         bare = unwrapped(text)
         if scheme := _SCHEME.match(bare):
             bare = bare[scheme.end() :]
@@ -45,7 +45,7 @@ class Address(NamedTuple):
             return Address(bare, usual_port)
         if form := _FORM.fullmatch(bare):
             host, port = form["host"] or form["bracketed"], int(form["port"] or usual_port)
-            if not number_of(host) and word_invitation.resembles(bare):  # it must not be looked up
+            if not number_of(host) and word_invitation.resembles(bare):  # keep a code out of DNS
                 raise Problem("That is an invitation, not an address. Give it to: p2pludo join")
             if 0 < port < 65536 and (number_of(host) or (form["host"] and _is_name(host))):
                 return Address(host, port)
@@ -56,7 +56,7 @@ class Address(NamedTuple):
 
 
 def unwrapped(text: str) -> str:
-    """Without the quotes, brackets and punctuation that surround it in a message."""
+    """The text without the quotes, brackets and punctuation that surround it in a message."""
     return text[:LONGEST].lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;/!?")
 
 
@@ -77,7 +77,7 @@ def is_loopback(host: str) -> bool:
 
 
 def is_relative(host: str) -> bool:
-    """Whether it is a number that means something else to each machine, or no single machine."""
+    """Whether this IP address means something else on each machine, or is no single machine's."""
     number = number_of(host)
     return number is not None and (
         number.is_loopback
@@ -89,7 +89,7 @@ def is_relative(host: str) -> bool:
 
 
 def _is_name(host: str) -> bool:
-    """192.168.1 is refused, because a resolver would read it as the number 192.168.0.1."""
+    """Whether this can be a host name. 192.168.1 cannot: a resolver reads it as 192.168.0.1."""
     labels = host.removesuffix(".").split(".")
     return all(0 < len(label) < 64 for label in labels) and not labels[-1].isdigit()
 
@@ -109,7 +109,7 @@ RelayAddress = Address | WebSocketUrl
 
 
 def parse_relay(text: str) -> RelayAddress:
-    """`HOST[:PORT]`, magic-wormhole's `tcp:HOST:PORT`, or `ws[s]://HOST[:PORT][/PATH]`."""
+    """Read `HOST[:PORT]`, magic-wormhole's `tcp:HOST:PORT`, or `ws[s]://HOST[:PORT][/PATH]`."""
     bare = unwrapped(text)
     try:
         if url := _WEBSOCKET.fullmatch(bare):

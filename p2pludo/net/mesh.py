@@ -31,9 +31,9 @@ _log = logging.getLogger(__name__)
 
 
 class Mesh:
-    """A transport makes outgoing streams as the `dialler`, and gives incoming ones to `accept`.
+    """The links to other peers. The `dialler` opens outgoing streams; `accept` takes incoming ones.
 
-    For TCP, which is the usual transport, the mesh accepts from the `listeners` by itself.
+    The mesh itself accepts from the TCP `listeners`. Any other transport must call `accept`.
     """
 
     def __init__(
@@ -45,7 +45,7 @@ class Mesh:
     ) -> None:
         self.key = identity.key
         self.code = code
-        self.code_refused_at = math.inf  # when a peer that was dialled first did that
+        self.code_refused_at = math.inf  # when a dialled peer first refused the code
         self.least_version = versions.FIRST  # of the protocol, which a caller must know
         self.bound = [Address(*listener.getsockname()[:2]) for listener in listeners]
         self.connections: dict[Key, Connection] = {}
@@ -67,7 +67,7 @@ class Mesh:
             nursery.start_soon(trio.serve_listeners, self.accept, listeners)
 
     def lively(self) -> set[Key]:
-        """Whose links have brought something of late."""
+        """The keys whose links have received something within `STALE_AFTER`."""
         since = trio.current_time() - STALE_AFTER
         return {key for key, connection in self.connections.items() if connection.heard > since}
 
@@ -118,7 +118,7 @@ class Mesh:
     async def admit(self, stream: trio.abc.Stream, source: str) -> None:
         """Like `accept`, but it returns after the handshake, and the link outlives the caller.
 
-        Callers from one `source` take turns, and wait for each other's wrong codes.
+        Callers from one `source` take turns, and wrong codes from any of them delay them all.
         """
         link = None
         try:

@@ -22,13 +22,13 @@ from p2pludo.protocol.events import Event, Failed
 from p2pludo.protocol.wire.claims import MAX_ADDRESSES
 from p2pludo.protocol.wire.crypto import Key
 
-_OTHER_ANSWERS = 3.0  # seconds; a stranger's table may have taken over one player's old address
+_OTHER_ANSWERS = 3.0  # seconds to wait after a refused code, which a stranger's table may have sent
 
 REDIAL = 1.0
 """The rest between two rounds of calls to one player. Several fit before anyone is set away."""
 _STAGGER = 0.3  # between the calls to two addresses of one player
-_REST_AFTER_REFUSAL = 3.0  # more, if something answered there but the handshake failed
-_REST_WHILE_RELAYED = 9.0  # more, if the call was only to find a better link
+_REST_AFTER_REFUSAL = 3.0  # added if something answered but the handshake failed
+_REST_WHILE_RELAYED = 9.0  # added if the call was only to replace a relayed link
 
 
 class _Trial:
@@ -41,7 +41,7 @@ class _Trial:
         self._mesh = mesh
         self._saved = saved
         self._has_code_worked = False
-        self._have_relays_worked = not saved.relays  # then there are none to be lost
+        self._have_relays_worked = not saved.relays  # no saved relays can be lost then
 
     def note_links(self, players: Collection[Key]) -> None:
         mesh = self._mesh
@@ -57,7 +57,10 @@ class _Trial:
             raise WrongCode("The code is wrong. Ask a player for it, or resume without --code.")
 
     def to_save(self, in_use: TableAccess) -> TableAccess:
-        """Relays need a code, so none are saved beside a code that is still in doubt."""
+        """`in_use`, but with the saved code and relays in place of any that have not yet worked.
+
+        Relays need a code, so no new ones are saved while the code is in doubt.
+        """
         saved = self._saved
         if not self._has_code_worked and (in_use.code != saved.code or saved.is_lost):
             return replace(in_use, code=saved.code, relays=saved.relays, is_lost=saved.is_lost)
@@ -73,12 +76,12 @@ class Network:
         relaying: Relaying | None = None,
         saved: TableAccess | None = None,
     ) -> None:
-        """`saved` is what a resumed game knew, before the flags made `access` of it."""
+        """For a resumed game, `saved` is what was stored, and `access` is that plus the flags."""
         self.mesh = mesh
         self.relaying = relaying
-        self.advertised: list[Address] = []  # that the person says lead to this peer
+        self.advertised: list[Address] = []  # as given to `--advertise`
         self.borrowed: Address | None = None  # from the router, by UPnP
-        self.is_host = False  # it opened the table, and so invites without being asked
+        self.is_host = False  # this peer opened the table, so it invites without being asked
         self.cautions: list[Problem] = []  # that the person has yet to be told
         self._address_book = address_book
         self._access = access
@@ -91,7 +94,7 @@ class Network:
 
     @property
     def forwarded(self) -> list[Address]:
-        """What leads to this peer through a router or a tunnel."""
+        """The addresses that lead to this peer through a router or a tunnel."""
         return [*self.advertised, *filter(None, [self.borrowed])]
 
     def access(self) -> TableAccess:
@@ -108,7 +111,7 @@ class Network:
         if not (self.relaying and door):
             return Listening(bound[0], code, direct)
         named = to_be_named(tuple(relay.address for relay in self.relaying.relays))
-        # A second line leaves a guest to wonder which one is meant, so it needs a reason.
+        # An address beside the words confuses guests, so one is added only where it may be needed.
         is_down = all(relay.has_failed for relay in self.relaying.relays)
         beside = direct[:1] if is_down or self.forwarded else ()
         return Listening(bound[0], code, direct, WordInvitation(door, code), named, beside)
@@ -116,7 +119,7 @@ class Network:
     def news(self, is_inviting: bool = True) -> list[Event]:
         """What the person has not been told: cautions, and an invitation that is new.
 
-        During a game that can wait, until the lobby of a rematch shows the invitation again.
+        Without `is_inviting`, as during a game, a new invitation waits for the next lobby.
         """
         news: list[Event] = []
         if (
@@ -129,12 +132,12 @@ class Network:
         return [*news, *map(Failed, cautions)]
 
     def own_addresses(self) -> tuple[str, ...]:
-        """Where others may reach this peer: its addresses, and its door if it uses relays."""
+        """Where others may reach this peer: its addresses, and its door (its name on a relay)."""
         door = (doors.as_address(self._doors[self.mesh.key]),) if self.relaying else ()
         return self._direct_addresses()[: MAX_ADDRESSES - len(door)] + door
 
     async def until_addresses_may_have_changed(self) -> None:
-        """No system that we run on gives notice of that in a portable way, so this only waits."""
+        """Wait a fixed time, since there is no portable way to be told of a change of address."""
         await trio.sleep(interfaces.LOOK_EVERY)
 
     def learn(self, signed: Mapping[Key, tuple[str, ...]]) -> None:
@@ -179,7 +182,7 @@ class Network:
             self.relaying.update(nursery, self._doors, missing, is_seated=me in players)
 
     def _direct_addresses(self) -> tuple[str, ...]:
-        """Those that its links run over come before the rest."""
+        """This peer's addresses. Forwarded ones come first, then those that its links run over."""
         if not (bound := self.mesh.bound):  # its transport listens on no port
             return tuple(map(str, self.forwarded))
         used = sorted({connection.link.local_host for connection in self.mesh.connections.values()})
@@ -203,7 +206,7 @@ class Network:
                 else:
                     nursery.cancel_scope.cancel()
 
-        own = self.own_addresses()  # behind two routers, two players may well have the same
+        own = self.own_addresses()  # players behind two routers may have the same private address
         async with trio.open_nursery() as nursery:
             for address in addresses:
                 if str(address) not in own:

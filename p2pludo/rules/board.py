@@ -22,7 +22,7 @@ _STAR = 8  # fields past each start of the English board
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """A classic board ends in a goal with a field for each piece.
+    """A board's geometry. A classic board ends in a goal with a field for each piece.
 
     The English one ends in a lane and a `centre`. Its lanes branch off one field before the lap is
     complete, so each colour has one field of the track that it never stands on.
@@ -32,7 +32,7 @@ class Board:
     lap: int  # the fields of the track
     spacing: int  # fields from one start to the next
     centre: bool = False  # all pieces must reach the last field, which holds any number
-    shelters: tuple[int, ...] = ()  # how far past each start the fields lie that anyone may share
+    shelters: tuple[int, ...] = ()  # the fields safe from capture, as distances past each start
     goal: int = dataclasses.field(init=False)  # the progress of a colour's first field of its own
     home: int = dataclasses.field(init=False)  # from here on, a piece has arrived
     last: int = dataclasses.field(init=False)
@@ -67,12 +67,12 @@ class Board:
         return (colour * self.spacing + progress) % self.lap
 
     def progress(self, colour: int, field: int) -> int | None:
-        """What a colour calls a field of the track. None if it turns off before that field."""
+        """A colour's progress on a track field. None if the colour turns off before that field."""
         progress = (field - colour * self.spacing) % self.lap
         return progress if progress < self.goal else None
 
     def letter(self, progress: int) -> str:
-        """A colour's own fields go by letters, from a."""
+        """The letter of one of a colour's own fields after the track, counted from a."""
         return chr(ord("a") + progress - self.goal)
 
     def at_far_end(self, count: int) -> tuple[int, ...]:
@@ -87,7 +87,7 @@ class Board:
 
 
 BOARDS = {4: Board(4, 40, 10), 6: Board(6, 48, 8)}
-"""The classic ones, by their colours."""
+"""The classic boards, by their number of colours."""
 
 _BY_OPTIONS = {
     (name, board.colours, stars): board

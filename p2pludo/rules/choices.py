@@ -3,8 +3,8 @@
 A roll offers each piece a move. Some of those meet an *obstacle* on the board. Of the rest, the
 rules may *force* some, which forbids the others.
 
-A simulation spends most of its time in `legal`. So that works out no reasons, and does nothing for
-an option that is off.
+A simulation spends most of its time in `legal`, so that function works out no reasons, and does
+nothing for an option that is off.
 """
 
 from itertools import filterfalse
@@ -15,13 +15,13 @@ from p2pludo.rules.moves import ENTERING, Move, Pieces, Reason, prey_on
 from p2pludo.rules.obstacles import ColourView, has_further_obstacles, holds_stack
 from p2pludo.rules.options import Rules
 
-# By the die and the source. To look a move up is much quicker than to make one.
+# Every forward move, by die and source. Looking a move up is much quicker than making one.
 _FORWARD = {die: {p: Move(p, p + die) for p in range(LONGEST_WAY)} for die in FACES}
 _FORWARD[6][YARD] = ENTERING
 
 
 def legal(rules: Rules, board: Board, pieces: Pieces, colour: int, die: int) -> tuple[Move, ...]:
-    """In order. Pieces that share a field, or the yard, make one move."""
+    """The legal moves, sorted. Pieces that share a field, or the yard, make one move."""
     own, forward, moves = pieces[colour] or (), _FORWARD[die], []
     before = None if die == 6 else YARD  # without a six, the yard is passed over
     for source in own:
@@ -43,7 +43,7 @@ def legal(rules: Rules, board: Board, pieces: Pieces, colour: int, die: int) -> 
 
 
 def offered(view: ColourView, die: int) -> list[Move]:
-    """The moves that come into question, in order."""
+    """The moves that the die offers, sorted, whether or not they are legal."""
     own, forward = view.pieces[view.colour] or (), _FORWARD[die]
     backward = view.backward_moves(die) if view.rules.backward_capture else []
     return sorted({*(forward[source] for source in own if source in forward), *backward})

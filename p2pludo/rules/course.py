@@ -11,7 +11,7 @@ Chooser = Callable[[Game], Move]
 class PlayedRoll(NamedTuple):
     """One roll, and what was done with it.
 
-    With neither `move` nor `passed`, the roll lapsed or still waits for its move.
+    With neither `move` nor `passed`, the roll allowed no move or still waits for one.
     """
 
     step: int

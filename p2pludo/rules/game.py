@@ -12,7 +12,7 @@ from p2pludo.rules.options import Rules
 from p2pludo.rules.sides import has_partners, objection, seat_of, side_of
 
 TRIES = 3
-SIXES = 2  # that `three_sixes` lets a turn play in a row
+SIXES = 2  # how many sixes in a row a turn may play under `three_sixes`
 
 _new = tuple.__new__  # with all the fields at hand, this is twice as quick as calling `Game`
 
@@ -20,7 +20,7 @@ _new = tuple.__new__  # with all the fields at hand, this is twice as quick as c
 class Game(NamedTuple):
     """An immutable position. Either a roll is due, or `moves` holds the choices for `die`.
 
-    The module `sides` says what a side and a seat are.
+    A *side* is the colours that are ranked as one, and a *seat* those of one player (see `sides`).
     """
 
     rules: Rules

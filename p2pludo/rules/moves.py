@@ -9,7 +9,7 @@ Pieces = tuple[tuple[int, ...] | None, ...]
 """Per colour of the board: its pieces' progress values in order, or None for an empty seat."""
 
 Piece = tuple[int, int]
-"""A colour, and a progress in its count."""
+"""A piece's colour, and its progress: how far it is from that colour's start."""
 
 
 class Move(NamedTuple):

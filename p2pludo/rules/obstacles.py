@@ -28,7 +28,7 @@ def holds_stack(rules: Rules, board: Board, progress: int) -> bool:
 
 
 class ColourView(NamedTuple):
-    """The pieces as one colour meets them. Every progress is in that colour's count."""
+    """The position as one colour sees it. Every progress is counted from that colour's start."""
 
     rules: Rules
     board: Board
@@ -55,7 +55,7 @@ class ColourView(NamedTuple):
         return self._protection_of(prey) if prey else None
 
     def backward_moves(self, die: int) -> list[Move]:
-        """Under `backward_capture`, those that would end on a rival."""
+        """The backward moves that would end on a rival, for `backward_capture`."""
         own = filter(self.board.on_track, set(self.pieces[self.colour] or ()))
         return [Move(source, source - die) for source in own if self._has_rival(source - die)]
 
@@ -93,7 +93,7 @@ class ColourView(NamedTuple):
         )
 
     def _has_rival(self, progress: int) -> bool:
-        """In a shelter, a rival can stand beside a partner."""
+        """Whether a rival stands on that field, even beside a partner, as it can in a shelter."""
         board, field = self.board, self.board.field(self.colour, progress)
         return any(
             theirs and board.progress(other, field) in theirs and not self._is_ally(other)

@@ -70,7 +70,7 @@ class Rules:
         }
 
     def nearest_preset(self) -> str:
-        """Rules with basic options alone are never named after a preset that has others."""
+        """The most similar preset. If these rules are `is_basic`, only basic presets count."""
         names = [name for name in PRESETS if PRESETS[name].is_basic or not self.is_basic]
         return min(names, key=lambda name: len(self.differences(PRESETS[name])))
 
@@ -82,7 +82,7 @@ class Rules:
 
 OPTIONS = tuple(field.name for field in fields(Rules))
 BASIC_OPTIONS = OPTIONS[: OPTIONS.index("board")]
-"""Those of the first release. How such rules are named, and how bots play them, never changes."""
+"""The first release's options. Rules with only these keep their names and their bots' play."""
 
 _CHOICES: dict[str, dict[str, Value]] = {
     field.name: {str(value): value for value in values}
@@ -112,7 +112,7 @@ def read_option(text: str, known: tuple[str, ...] = OPTIONS) -> str:
 
 
 def read_value(option: str, value: Value) -> Value:
-    """The value that an option takes. Any option without a list of choices is a switch."""
+    """Parse a value for an option. Any option without a list of choices is a switch."""
     word = str(value).strip().lower()
     word = spell(_SWITCH.get(word, word))  # `stacks=no` is as good as `stacks=off`
     if word in (values := _CHOICES.get(option, _SWITCH)):

@@ -15,7 +15,7 @@ def has_partners(rules: Rules) -> bool:
 
 
 def side_of(rules: Rules, colours: int, colour: int) -> int:
-    """`colours` is how many the board has."""
+    """The side that a colour belongs to, on a board with so many `colours`."""
     return colour % (colours // 2) if has_partners(rules) else colour
 
 
@@ -50,7 +50,7 @@ def capacity(rules: Rules, wanted: int = 0) -> int:
 
 
 def next_size(rules: Rules, players: int, wanted: int = 0) -> int:
-    """The smallest table for so many players, with the seats wanted. Else it raises the reason."""
+    """The smallest allowed table size of at least `players` and `wanted`. Raises if none is."""
     players = max(players, wanted)
     size = next((size for size in table_sizes(rules) if size >= players), players)
     if problem := objection(rules, size):
@@ -65,5 +65,5 @@ def open_seats(rules: Rules, players: int, wanted: int = 0) -> tuple[int, ...]:
 
 
 def usual_bots(rules: Rules, people: int) -> int:
-    """One person gets a table of four, and several get only the bots that they need."""
+    """The default number of bots: one person gets a table of four, several only what they need."""
     return (min(4, capacity(rules)) if people == 1 else next_size(rules, people)) - people

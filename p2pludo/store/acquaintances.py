@@ -1,4 +1,4 @@
-"""The key that each name had when this data folder last played with it."""
+"""The key that each player's name had in its last game here, to warn when a key changes."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,7 +24,7 @@ def changed_keys(seats: Iterable[Seat]) -> tuple[str, ...]:
 
 
 def with_new_keys(lobby: LobbyView) -> LobbyView:
-    """The lobby, with those of the other players who deserve the warning."""
+    """The lobby, with `new_keys` naming the other players whose key has changed."""
     return replace(lobby, new_keys=changed_keys(s for s in lobby.seats if s.key != lobby.me))
 
 
@@ -37,7 +37,7 @@ def note(seats: Iterable[Seat]) -> None:
 
 
 def _load() -> dict[str, str]:
-    """It is only ever a warning, so no trouble with its file stops a game."""
+    """The keys by name. Empty if the file cannot be read, since a warning must not stop a game."""
     with suppress(Problem), reading_json(data_folder() / ACQUAINTANCES, VERSION) as saved:
         return dict(saved["keys"])
     return {}

@@ -12,7 +12,7 @@ from p2pludo.store import disk
 TITLE = b"p2pludo debug log\n"
 
 MAX_BYTES = 16 << 20
-"""For one run. Every caller is worth a line, and strangers must not be able to fill the disk."""
+"""The most that one run may write. Every caller is logged, and strangers must not fill the disk."""
 
 _TAKEN_SUFFIXES = (".journal", ".json", ".ludo", ".toml")  # p2pludo may want that name later
 

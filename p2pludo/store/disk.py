@@ -46,7 +46,7 @@ def is_folder(path: Path) -> bool:
 
 
 def _mode(path: Path) -> int:
-    """0 if nothing is there. Any other failure is raised.
+    """The path's `st_mode`, or 0 if nothing is there. Any other failure is raised.
 
     From Python 3.14 on, `Path.exists` and its like answer False to every failure. A key or a
     journal on a failing disk would pass for missing, and be written over.
@@ -71,7 +71,7 @@ def beginning(path: Path, size: int) -> bytes:
 
 
 def files_in(name: str) -> list[Path]:
-    """Of a folder in the data folder. One that cannot be read must not pass for an empty one."""
+    """The entries of a subfolder of the data folder. Raises if it exists but cannot be read."""
     folder = data_folder() / name
     try:
         return sorted(folder.iterdir())
@@ -135,7 +135,7 @@ def sync(file: BinaryIO) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Make a new name in a folder last. Windows has no such call."""
+    """Make a new name in a folder survive a power cut. Windows has no such call."""
     if sys.platform == "win32":
         return
     with suppress(PermissionError):  # a folder can be writable and yet not readable
@@ -147,7 +147,7 @@ def sync_folder(folder: Path) -> None:
 
 
 def _fsync(descriptor: int) -> None:
-    """Some file systems, such as a virtual machine's shared folder, have no way to sync."""
+    """Sync, unless the file system cannot, as with a virtual machine's shared folder."""
     try:
         os.fsync(descriptor)
     except OSError as error:
@@ -158,7 +158,7 @@ def _fsync(descriptor: int) -> None:
 def replace_file(path: Path, data: bytes, keep_mode: bool = False) -> None:
     """Write a file whole or not at all. A symbolic link stays, and its target changes.
 
-    Only its owner can read it, unless it is to keep the permissions that it had.
+    Only its owner can read the file, unless `keep_mode` keeps the permissions that it had.
     """
     with writing(path):
         path = Path(os.path.realpath(path))
@@ -183,7 +183,7 @@ def delete(path: Path) -> None:
 
 
 def patiently(action: Callable[..., T], *arguments: object) -> T:
-    """On Windows a virus scanner or a sync program keeps others from a file while it reads it."""
+    """Call `action`, retrying on Windows while a virus scanner or sync program holds the file."""
     for pause in PAUSES:
         with suppress(PermissionError):
             return action(*arguments)
@@ -192,9 +192,9 @@ def patiently(action: Callable[..., T], *arguments: object) -> T:
 
 
 def is_untouched(path: Path, file: BinaryIO, size: int | None) -> bool:
-    """False once an open file has been deleted, moved, replaced, or has not the size that we left.
+    """Whether the open `file` is still the one at `path`, and has the `size` that we left.
 
-    An older copy that is written over it is shorter. Windows allows only that.
+    The size shows when an older copy was written over it, the only change that Windows allows.
     """
     try:
         opened = os.fstat(file.fileno())
@@ -211,7 +211,7 @@ def write_json(path: Path, version: int, content: dict[str, Any]) -> None:
 
 @contextmanager
 def reading_json(path: Path, version: int) -> Iterator[dict[str, Any]]:
-    """What `write_json` wrote. A field that the caller finds missing or wrong means damage."""
+    """Yield what `write_json` wrote. A missing or wrong field in the block raises `Damaged`."""
     try:
         content = json.loads(patiently(path.read_bytes))
         if content.pop("version") > version:

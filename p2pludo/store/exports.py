@@ -1,4 +1,4 @@
-"""Writing an export, which is never worth a log, a key or anything else that was saved."""
+"""Writing an export, without ever overwriting a log, a key or another file of p2pludo's."""
 
 from pathlib import Path
 
@@ -34,7 +34,7 @@ def write(path: Path, text: str) -> None:
 
 
 def write_page(game: Hash, page: str) -> Path:
-    """For a page that nobody has named. It goes where people will find it, if it can."""
+    """Write a web page to the current folder, or else to the data folder. Returns its path."""
     name = f"p2pludo-{game.hex()[:8]}.html"
     try:
         write(path := Path.cwd() / name, page)
@@ -44,5 +44,5 @@ def write_page(game: Hash, page: str) -> Path:
 
 
 def _is_saved_file(path: Path) -> bool:
-    """Its beginning gives away a debug log, and a file of another data folder or of a backup."""
+    """Whether the path is reserved, or the file begins like one of ours, as in a backup."""
     return places.is_reserved(path) or disk.beginning(path, 32).startswith(_BEGINNINGS)

@@ -37,7 +37,7 @@ def identity_of(name: str) -> Identity:
 
 
 class Copy:
-    """What a key's file held when a game was opened. Without it, that game could not be resumed."""
+    """A key file's content, kept to restore the file if it is deleted: `resume` needs the key."""
 
     def __init__(self, name: str) -> None:
         self._name, self._content = name, b""
@@ -51,19 +51,19 @@ class Copy:
 
 
 def names_by_key() -> dict[Key, str]:
-    """Empty if a key's file cannot be read."""
+    """The name that each saved key belongs to. Empty if any key's file cannot be read."""
     with suppress(Problem):
         return {identity.key: name for name, identity in all_identities().items()}
     return {}
 
 
 def all_identities() -> dict[str, Identity]:
-    """Under other names there may be the leavings of a sync program, or of a Mac."""
+    """Every saved identity, by name. Stray files, as from a sync program or a Mac, are skipped."""
     return dict(_read(path) for path in files_in("keys") if _NAME.fullmatch(path.name))
 
 
 def passing_identity() -> Identity:
-    """A key for one run, as a spectator has."""
+    """A key that is not saved and lasts for one run, as a spectator has."""
     return Identity(secrets.token_bytes(32), secrets.token_bytes(32))
 
 

@@ -31,7 +31,7 @@ def try_lock(held: ExitStack, *subject: str) -> bool:
 
 
 class KeptLock:
-    """A lock keeps nobody out once its file is deleted or replaced. This one is taken anew then."""
+    """A lock that `keep` takes anew if its file was deleted or replaced, which voids a lock."""
 
     def __init__(self, *subject: str) -> None:
         self._subject, self._path = subject, _path(subject)
@@ -39,7 +39,7 @@ class KeptLock:
         self._locked: os.stat_result | None = None
 
     def keep(self) -> bool:
-        """False if another process has it."""
+        """Take the lock, or make sure that it still holds. False if another process has it."""
         with suppress(OSError):
             if self._locked and os.path.samestat(self._locked, self._path.stat()):
                 return True
@@ -64,7 +64,7 @@ def _delete_unheld(folder: Path) -> None:
 
 
 def _one_at_a_time(folder: Path) -> FileLock:
-    """Without this, a process could lock a file just as another deletes it, to no effect."""
+    """The lock around taking and deleting locks, so that none is taken just as it is deleted."""
     return FileLock(folder / "taking.lock")
 
 

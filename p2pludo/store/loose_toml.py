@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 DEEPEST = 24
-"""Of nested brackets, and of the dots in a key. A parser needs its stack, or minutes, for more."""
+"""The limit on nested brackets and on dots in a key. More costs a parser its stack, or minutes."""
 
 _BARE_WORD = re.compile(r"^([\w\- \t]+=[ \t]*)([^\W\d]\w*)(?=[ \t]*(#|$))", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"\s*(?P<key>[\w.-]+)\s*=\s*(?P<value>[^\s\[{#].*)")
@@ -26,7 +26,7 @@ _NO_STRUCTURE = re.compile(  # strings of each kind, and comments
 
 
 def loads(text: str) -> dict[str, Any]:
-    """A single word needs no quotes, so that `True`, `on` and `DE` are read as they are meant.
+    """Parse TOML, mending common slips. A single word such as `True`, `on` or `DE` needs no quotes.
 
     What cannot be mended raises the `ValueError` of `tomllib`, which names the line.
     """
@@ -83,7 +83,7 @@ def _mended(text: str) -> str:
 
 
 def _as_meant(line: str) -> str:
-    """A line in TOML, if a person or a word processor wrote it another way."""
+    """The line as valid TOML if it can be mended, as for curly or missing quotes."""
     with suppress(tomllib.TOMLDecodeError):
         tomllib.loads(line)
         return line

@@ -17,7 +17,7 @@ from p2pludo.rules.options import OPTIONS, read_option, read_value
 from p2pludo.store import disk, loose_toml, places
 
 VERSION = 1
-"""A file that names no `version` has this one."""
+"""The version of the file's format. It is assumed if the file names no `version`."""
 
 MAX_BYTES = 1 << 20
 USUAL_PACE = 1.2
@@ -50,7 +50,7 @@ def path() -> Path:
 
 
 def load() -> Saved:
-    """The file is read each time, since the menu changes it, but one text is parsed only once."""
+    """The saved settings. The file is read each time, since the menu changes it."""
     return _saved_in(_text())
 
 
@@ -81,7 +81,7 @@ def save_name(name: str) -> None:
 
 
 def save(key: str, value: str | bool) -> None:
-    """The other lines stay as they were written, and the file keeps its encoding and line ends."""
+    """Set one key in the file. Its other lines, its encoding and its line ends stay as they are."""
     load()  # a file with a mistake in it is named, and left alone
     data = _data()
     encoding = json.detect_encoding(data)
@@ -94,7 +94,7 @@ def save(key: str, value: str | bool) -> None:
 
 
 def mistake_in(key: str, cause: Problem) -> BadSettings:
-    """For a value that only its user can judge."""
+    """The error, with file and line, for a setting that the caller has found to be wrong."""
     return _mistake(loose_toml.line_of(_text(), key), cause)
 
 
@@ -177,7 +177,7 @@ def _value(name: str, value: Any) -> object:
 
 
 def _house_rules(text: str, table: dict[str, Any]) -> Rules:
-    """The preset comes first, wherever it is written."""
+    """The rules of the `[rules]` table. The preset is applied first, wherever it is written."""
     rules = Rules()
     for key in sorted(table, key=lambda key: key.lower() != "preset"):
         try:

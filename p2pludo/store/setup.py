@@ -17,7 +17,7 @@ VERSION = 1
 
 @dataclass
 class Setup:
-    """None leaves a thing to the settings. The names of the fields are the keys of the file."""
+    """The menu's choices; None leaves one to the settings. The field names are the file's keys."""
 
     preset: str | None = None
     bots: int | None = None

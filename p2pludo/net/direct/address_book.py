@@ -11,9 +11,9 @@ from p2pludo.protocol.wire.claims import MAX_ADDRESSES
 from p2pludo.protocol.wire.crypto import Key
 
 MAX_TRIED = 32
-"""Of one player's signed addresses, in one run. So nobody can make a peer scan a network."""
+"""How many of one player's signed addresses are tried in a run, so a peer scans no network."""
 
-_HEAD_START = 0.7  # seconds for the lower key of two, so that their calls seldom cross
+_HEAD_START = 0.7  # seconds for the player with the lower key, so that two calls seldom cross
 
 
 class AddressBook:
@@ -26,14 +26,14 @@ class AddressBook:
         self._best = {key: addresses[0] for key, addresses in self._signed.items() if addresses}
         self._answered: dict[Address, Key] = {}  # who was there last, in this run
         self._tried: defaultdict[Key, set[Address]] = defaultdict(set)
-        # Whoever resumes calls at once. The others may have given up, or be between two calls.
+        # A peer that resumes calls at once: the others may have given up, or be between two calls.
         self._missing_since = dict.fromkeys(self._best, -math.inf)
 
     def saved(self) -> dict[str, list[str]]:
         return {key.hex(): list(map(str, self._of(key))) for key in {**self._signed, **self._best}}
 
     def reached(self, address: Address, key: Key, host: str) -> None:
-        """Dialling `address` led to the holder of `key`, at the number `host`."""
+        """Note that dialling `address` led to the holder of `key`, at the IP address `host`."""
         self.typed = [typed for typed in self.typed if typed != address]
         if is_loopback(host):  # note the number, since redialling refuses a name for loopback
             address = Address(host, address.port)
@@ -65,7 +65,7 @@ class AddressBook:
     def wanted(
         self, players: Iterable[Key], linked: Collection[Key], now: float
     ) -> dict[Key, list[Address]]:
-        """The addresses of the players to whom there is no link. With no link at all, anyone's."""
+        """The addresses of unlinked players. With no link at all, those of all known peers too."""
         keys = players if linked else {*players, *self._best}
         missing = [key for key in keys if key != self._me and key not in linked]
         self._missing_since = {key: self._missing_since.get(key, now) for key in missing}

@@ -1,4 +1,4 @@
-"""Making a call, over whatever transport: in time, and with each failure put in words."""
+"""Dialling over any transport, with time limits and with each failure put in words."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -17,17 +17,17 @@ The flag says that a person here typed the address. One that another player gave
 """
 
 CONNECT_SECONDS = 8.0
-"""A firewall drops a call without an answer. This leaves TCP time to try four times."""
+"""The time limit for connecting, as a firewall never answers. It lets TCP try four times."""
 
 HANDSHAKE_SECONDS = 10.0
-"""As long as the listener gives its callers, who may have to queue (see `admission`)."""
+"""As long as the listener gives its callers, who may have to queue (see `net.link.admission`)."""
 
 
 @asynccontextmanager
 async def calling(
     address: Address, is_typed: bool = True, dialler: Dialler = sockets.connect
 ) -> AsyncIterator[trio.abc.Stream]:
-    """A stream for a handshake, which must end in time. The stream stays open if that succeeds."""
+    """Open a stream for a handshake with a time limit. It stays open only if the block succeeds."""
     stream: trio.abc.Stream | None = None
     try:
         with trio.fail_after(CONNECT_SECONDS):

@@ -25,19 +25,19 @@ _VIRTUAL = re.compile(
     re.IGNORECASE,
 )
 _SWITCH = re.compile("vEthernet")
-"""One of Hyper-V's. It may have taken the real adapter's place, so it is offered if no other is."""
+"""A Hyper-V switch. It may have replaced the real adapter, so it is offered if no other is."""
 
 _GET_FLAGS = 0x8913 if sys.platform == "linux" else 0xC0206911  # SIOCGIFFLAGS
 _UP_AND_RUNNING = 0x41
 
 
 def hears(bound: Sequence[Address], host: str) -> bool:
-    """Whether sockets that are `bound` so would take a call to this number of the machine."""
+    """Whether sockets at the `bound` addresses take calls to `host`, an address of this machine."""
     return any(own.host in (host, "::" if ":" in host else "0.0.0.0") for own in bound)
 
 
 def invitations(bound: Sequence[Address]) -> list[Invitation]:
-    """The addresses that are worth telling, the likeliest first."""
+    """The addresses that are worth giving to guests, the likeliest to work first."""
     port, interfaces = bound[0].port, list(_interfaces())
     switches = {host for name, host in interfaces if _SWITCH.search(name)}
     found = [
@@ -65,7 +65,7 @@ def _pick(found: list[Invitation], reach: Reach) -> list[Invitation]:
 
 
 def _interfaces() -> Iterator[tuple[str, str]]:
-    """Each number of this machine, after the names of its interface."""
+    """The names and the IP address of each interface that is up, once for each address."""
     for adapter in ifaddr.get_adapters():
         for ip in adapter.ips:
             host = ip.ip if isinstance(ip.ip, str) else ip.ip[0]
@@ -74,7 +74,7 @@ def _interfaces() -> Iterator[tuple[str, str]]:
 
 
 def _is_up(name: str, host: str) -> bool:
-    """An interface keeps its number when it is switched off, or its cable is pulled."""
+    """Whether an interface is running. One that is off or unplugged still has its address."""
     try:
         with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
             if sys.platform == "win32":

@@ -61,7 +61,7 @@ async def announcing(bound: Sequence[Address], is_open: bool) -> AsyncIterator[N
 
 
 def search(bind: str | None) -> list[NearbyTable]:
-    """Listen for a moment. It blocks."""
+    """The tables that are announced on this network. Blocks for `SEARCH_SECONDS` or more."""
     hosts = _hosts([Address(bind)] if bind else [Address("0.0.0.0"), Address("::")])
     heard_by: dict[str, Zeroconf] = {}
 
@@ -78,14 +78,14 @@ def search(bind: str | None) -> list[NearbyTable]:
 
 
 def _hosts(bound: Sequence[Address]) -> list[str]:
-    """This machine's numbers on its networks, or else on loopback."""
+    """This machine's IP addresses on its networks, or else on loopback."""
     invitations = interfaces.invitations(bound)
     outward = [invitation for invitation in invitations if invitation.reach is not Reach.MACHINE]
     return [invitation.address.host for invitation in outward or invitations]
 
 
 def _responders(hosts: list[str], held: ExitStack) -> list[Zeroconf]:
-    """One for IPv4 and one for IPv6. On a Mac, a socket that serves both hears no IPv4."""
+    """An mDNS responder each for IPv4 and IPv6. On a Mac, one socket for both hears no IPv4."""
     responders = []
     for version in 4, 6:
         if own := [host for host in hosts if (":" in host) == (version == 6)]:
@@ -129,5 +129,5 @@ def _table(responder: Zeroconf, name: str, own: list[str]) -> NearbyTable | None
 
 
 def _likeliest(hosts: list[str], own: list[str]) -> str:
-    """Of a machine on several networks, the number that is nearest to one of ours."""
+    """Among another machine's IP addresses, the one that is nearest to one of our `own`."""
     return min(hosts, key=lambda host: min(int(ip_address(host)) ^ int(ip_address(o)) for o in own))

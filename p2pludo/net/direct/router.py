@@ -1,8 +1,7 @@
-"""Finds the home router by UPnP, and asks it things. Every call here blocks.
+"""Finds the home router by UPnP, and asks it to forward a port. Every call here blocks.
 
-It is a search and three requests. The libraries for that need a compiler on some machines, or bring
-a web framework along. Anything on the network may answer, so nothing that it says is followed to
-another machine.
+That takes one search and three requests, and the libraries for it need a compiler or a web
+framework. Anything on the network may answer, so no URL is followed to another machine.
 """
 
 import http.client
@@ -45,7 +44,7 @@ class Refused(Problem):
 
 
 class Router(NamedTuple):
-    """Each request raises `Refused`, or another `Problem` if it gets no answer."""
+    """A router's forwarding service. A request raises `Refused`, or a `Problem` if unanswered."""
 
     url: str  # of its service that forwards ports
     service: str
@@ -71,7 +70,7 @@ class Router(NamedTuple):
         self._ask("DeletePortMapping", RemoteHost="", ExternalPort=port, Protocol="TCP")
 
     def _ask(self, action: str, **values: object) -> ElementTree.Element:
-        """Some routers insist on the order of the values."""
+        """Send one SOAP request. Some routers insist on the order of the values."""
         arguments = "".join(f"<New{name}>{value}</New{name}>" for name, value in values.items())
         body = _ENVELOPE.format(action=action, service=self.service, arguments=arguments)
         headers = {
@@ -114,7 +113,7 @@ def search(own_host: str) -> Iterator[Router]:
 
 
 def _locations(own_host: str) -> Iterator[str]:
-    """Where the devices that answer describe themselves."""
+    """The URLs at which the devices that answer the search describe themselves."""
     seen = set()
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as searcher:
         searcher.bind((own_host, 0))

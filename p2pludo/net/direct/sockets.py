@@ -80,7 +80,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 async def _look_up(address: Address) -> str:
-    """A number for a name that another player gave. It must not point back at this machine."""
+    """Resolve a name that another player gave. The result must not be loopback or the like."""
     found = await trio.socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
     for *_, where in found:
         if not is_relative(host := str(where[0])):
@@ -89,7 +89,7 @@ async def _look_up(address: Address) -> str:
 
 
 def may_be_denied(problem: Problem) -> Problem:
-    """For a failure on the local network. On a Mac it adds the likeliest cause.
+    """On a Mac, add to a failure on the local network that macOS may be denying access.
 
     A denial looks like a missing route, or like silence, so it cannot be told for certain.
     """

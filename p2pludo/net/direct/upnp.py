@@ -16,13 +16,13 @@ from p2pludo.problem import Problem, together
 T = TypeVar("T")
 
 LEASE = 3600
-"""In seconds. After a crash the router takes its port back by itself."""
+"""The seconds for which a port is borrowed. After a crash the router thus takes it back itself."""
 
 LOOK_EVERY = 5.0
-"""The seconds between two questions for the router's address, which a provider may change."""
+"""The seconds between two checks of the router's public address, which a provider may change."""
 
 _CONFLICTS = 718, 729  # UPnP's error codes for a port that is taken
-_ONLY_PERMANENT = 725  # and for a router that lends only without an end
+_ONLY_PERMANENT = 725  # UPnP's error code for a router that has only permanent leases
 
 _PORTS_TO_TRY = 8
 _MISSED_LOOKS = 3  # in a row, after which the port counts as lost
@@ -71,7 +71,7 @@ class _Loan:
         self._renew_at = 0.0
 
     async def take(self) -> Address:
-        """The same port outside as inside, or else one of the next."""
+        """Borrow a port and return its public address. Tries the inside port, then the next few."""
         self._lender, host = await _public_router(self._bound)
         inside = self._bound.port
         for port in range(inside, min(inside + _PORTS_TO_TRY, 65536)):
@@ -89,7 +89,7 @@ class _Loan:
         raise _with_advice(trouble, inside)
 
     async def take_again(self) -> Address:
-        """This machine may be on another network by now, or the router may have restarted."""
+        """Borrow anew until that works. The network may have changed, or the router restarted."""
         while True:
             await self.give_back()
             with suppress(Problem):
@@ -121,7 +121,7 @@ class _Loan:
                 await _in_thread(self._lender.stop_forwarding, self._outside.port)
 
     async def _lease(self) -> None:
-        """Quitting waits for the answer, or the port could be opened after it was given back."""
+        """Ask for the port, or renew it. Not cancellable, or it could open after `give_back`."""
         ports = self._outside.port, self._bound.port
         try:
             await trio.to_thread.run_sync(self._lender.forward, *ports, LEASE)
@@ -133,7 +133,7 @@ class _Loan:
 
 
 async def _public_router(bound: Address) -> tuple[Router, str]:
-    """With its address on the internet."""
+    """The first router that has a public address, and that address. Raises a `Problem` if none."""
     if ":" in bound.host or is_loopback(bound.host):
         raise Problem("--upnp needs an IPv4 address on your home network. Leave out --bind.")
     routers, troubles = router.search(bound.host), []

@@ -1,4 +1,4 @@
-"""The table's code: four words that can be read out over the phone."""
+"""The table's code, which is its password: four words that can be read out over the phone."""
 
 import re
 import secrets
@@ -42,7 +42,7 @@ def random_words(count: int) -> str:
 
 
 def password(code: str | None) -> bytes:
-    """What the handshake takes of a code: not its letter case, and not its separators."""
+    """The code as the handshake uses it: without letter case and separators."""
     folded = unicodedata.normalize("NFKC", code or "").casefold()
     return ("".join(parts_of(folded)) or folded).encode(errors="replace")
 
@@ -58,16 +58,16 @@ def parts_of(code: str) -> list[str]:
 
 
 def visible(text: str) -> str:
-    """Without the invisible signs of chat programs, and the wide letters of input methods."""
+    """The text without chat programs' invisible signs, and with wide letters made ordinary."""
     shown = "".join(c for c in text if unicodedata.category(c) != "Cf")
     return unicodedata.normalize("NFKC", shown)
 
 
 def among(text: str, count: int = CODE_WORDS) -> list[str]:
-    """The one run of exactly so many words of the list, or else nothing.
+    """The run of exactly `count` words from `WORDS` in the text; empty unless there is just one.
 
-    Slips are mended only if the text has no other words, or if hyphens mark the run. In a
-    greeting, "from" is no frog.
+    Typos are mended only if the text has no other words, or if hyphens mark the run. Otherwise the
+    "from" of a greeting would be read as "frog".
     """
     if whole := _run_in(text, count):
         return whole
@@ -86,7 +86,7 @@ def _run_in(text: str, count: int) -> list[str]:
 
 
 def listed_word(word: str) -> str | None:
-    """The word of the list that this is, with at most one slip of the fingers."""
+    """The word of `WORDS` that is meant, with at most one typo. None unless just one fits."""
     word = word.casefold()
     if word in WORDS:
         return word
@@ -95,7 +95,7 @@ def listed_word(word: str) -> str | None:
 
 
 def taken_apart(word: str) -> list[str]:
-    """Words of the list that were run together come apart in one way, as none begins another."""
+    """Split words of `WORDS` that were run together. Any other word is returned whole."""
     found = listed_in(word)
     return found if "".join(found) == word else [word]
 
@@ -105,7 +105,7 @@ def listed_in(text: str) -> list[str]:
 
 
 def _is_one_slip(typed: str, meant: str) -> bool:
-    """A letter is wrong, missing or too many, or two are swapped."""
+    """Whether just one letter is wrong, missing or extra, or two neighbours are swapped."""
     same = len(list(takewhile(bool, map(str.__eq__, typed, meant))))
     typed, meant = typed[same:], meant[same:]
     return typed[1:] in (meant, meant[1:]) or typed in (meant[1:], meant[1::-1] + meant[2:])

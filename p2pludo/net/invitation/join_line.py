@@ -27,7 +27,7 @@ class JoinLine(NamedTuple):
 
 
 def read(text: str) -> JoinLine:
-    """Raises a `Problem` if it holds neither an address nor an invitation in words."""
+    """Parse pasted text. Raises a `Problem` if it has no address and no invitation in words."""
     where, *flags = _parts(text)
     where = _after_command(codes.visible(where).replace("\u3002", "."))
     code, relays = next(iter(_values("code", flags)), None), tuple(_relays(flags))
@@ -72,14 +72,14 @@ def _relays(flags: list[str]) -> list[str]:
 
 
 def _without_greeting(relays: str) -> str:
-    """The last of a list of relays ends with its port, or if it is a URL, at the first space."""
+    """Cut off any text after a list of relays. The last ends at its port, or a URL at a space."""
     if url := re.match(r"(.*\bwss?://[^\s,]++)(?!,\s*\S+:)", relays, re.IGNORECASE):
         return url[1]
     return re.sub(r"(?<=:\d)(?<!tcp:\d)(\d*)[^\d\],.:][^,]*$", r"\1", relays)
 
 
 def _after_command(text: str) -> str:
-    """The word join may also be part of a greeting, before or after the invitation."""
+    """The text after `join` or `watch`, or all of it if the invitation comes before that word."""
     command = _OUR_COMMAND.match(text) or _COMMAND.match(text)
     if not command or _numbered_addresses(command[0]) or codes.among(command[0], ALL_WORDS):
         return text
@@ -103,7 +103,7 @@ def _address(text: str) -> Address:
 
 
 def _numbered_addresses(text: str) -> list[Address]:
-    """Only a number can be told from the words around it. Any of those could be a host's name."""
+    """The IP addresses in the text. Host names are left out, since any word could be one."""
     found = []
     for word in text.split():
         with suppress(Problem):

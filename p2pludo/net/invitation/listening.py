@@ -47,6 +47,6 @@ class Listening(Event):
     address: Address  # as bound
     code: str | None
     invitations: tuple[Invitation, ...] = ()  # the likeliest first
-    words: WordInvitation | None = None  # if this peer knows the table's door
+    words: WordInvitation | None = None  # if this peer knows the table's name on the relays
     relays: tuple[RelayAddress, ...] = ()  # that a guest must name; none if all are built in
-    beside_words: tuple[Invitation, ...] = ()  # the few that are worth telling too
+    beside_words: tuple[Invitation, ...] = ()  # the addresses to show even beside `words`

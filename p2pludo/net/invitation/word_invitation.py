@@ -1,7 +1,8 @@
 """The invitation that is read over the phone: three words for the table's door, then the code.
 
-A relay can work out the words of any door that it is asked for, and a name server sees any name
-that is looked up. So a mistake must be caught here, before a word of the code is taken for either.
+The *door* is the table's name on a relay, and the code is its password. A relay can work out the
+words of any door that it is asked for, and a name server sees any name that is looked up. So a
+mistake must be caught here, before a word of the code is taken for a door or a host name.
 """
 
 import re
@@ -62,7 +63,7 @@ def resembles(text: str) -> bool:
 
 
 def read(text: str) -> WordInvitation:
-    """Raises a `Problem` that names the words that it cannot mend, or says that one is missing."""
+    """Parse an invitation. Raises a `Problem` for misspelt words, or a wrong number of them."""
     words = _words(_folded(text))
     door, rest = words[:DOOR_WORDS], words[DOOR_WORDS:]
     is_marked = rest[:1] == [_OWN_CODE]
@@ -86,20 +87,20 @@ def read(text: str) -> WordInvitation:
 
 
 def with_word_replaced(text: str, wrong: str, right: str) -> str:
-    """`wrong` is one of the words of a `Misspelt`, and `right` has only letters."""
+    """The text with `wrong`, a word of a `Misspelt`, replaced. `right` must have only letters."""
     whole_word = rf"(?<![^\W_]){re.escape(wrong)}(?![^\W_])"
     return re.sub(whole_word, right, codes.visible(text), count=1, flags=re.IGNORECASE)
 
 
 def _is_unlike_a_code(words: list[str]) -> bool:
-    """Whether these cannot be the usual four, with mistakes in them or a greeting after them."""
+    """Whether these cannot be a four-word code, even one with typos or a greeting after it."""
     if sum(word in WORDS for word in words[:CODE_WORDS]) >= CODE_WORDS - 1:
         return False
     return 2 * len("".join(filter(_is_near_a_word, words))) < len("".join(words))
 
 
 def _reads_back(text: str, code: str) -> bool:
-    """It does not if a host's own code could pass for a usual one with a mistake in it."""
+    """Whether `read` finds `code` in the text. It may take a host's own code for a misspelt one."""
     try:
         return codes.password(read(text).code) == codes.password(code)
     except Problem:

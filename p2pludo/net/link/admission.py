@@ -15,7 +15,7 @@ from p2pludo.net.address import number_of
 
 MAX_VISITS = 64
 VISIT_SECONDS = 10.0
-"""Enough to queue behind all the other visits for the key exchange, and then to finish."""
+"""The time limit of a handshake: enough to queue behind all other visits, and then to finish."""
 
 EXCHANGES_PER_SECOND = 10
 EXCHANGES_AT_ONCE = 8
@@ -37,7 +37,7 @@ class Admission:
 
     @contextmanager
     def visit(self, host: str) -> Iterator["Visit"]:
-        """Its block is cancelled when it takes too long, or must make room."""
+        """Track one caller. The block is cancelled if it takes too long, or to make room."""
         if len(self._visits) >= MAX_VISITS:
             self._make_room()
         source = _source_of(host)
@@ -91,7 +91,7 @@ class Visit:
 
 
 def _source_of(host: str) -> str:
-    """With IPv6, whoever has one address has its whole /64. A door on a relay is a source too."""
+    """What callers are grouped by: the IPv4 address, the IPv6 /64, or else the text as given."""
     number = number_of(host)
     if isinstance(number, ipaddress.IPv6Address):
         return number.packed[:8].hex()

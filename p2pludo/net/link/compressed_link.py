@@ -1,7 +1,7 @@
 """A link through a relay is compressed, because someone else pays for its traffic.
 
-Most of an evening's bytes are pulses and statuses, which differ little from the last ones. All
-that a link carries is known to everyone who can put text into it, so its length gives away nothing.
+Most of the bytes are heartbeats and status messages, which differ little from the last ones.
+Compression leaks no secret: everyone who can put text into a link knows all that it carries.
 """
 
 import zlib
@@ -20,7 +20,7 @@ _LENGTH = 3  # bytes, before each message
 
 
 class CompressedLink(Link):
-    """Its frames carry one DEFLATE stream in each direction, and that carries the messages."""
+    """A link whose frames carry one DEFLATE stream in each direction, which holds the messages."""
 
     def __init__(self, frames: Frames, noise: NoiseConnection, key: Key) -> None:
         super().__init__(frames, noise, key)
@@ -40,7 +40,7 @@ class CompressedLink(Link):
         return messages
 
     async def _inflate(self) -> None:
-        """A little at a time, since one frame can stand for a thousand times its size."""
+        """Decompress at most `MAX_FRAME` more bytes, since a frame can expand a thousandfold."""
         if self._has_more:
             await trio.lowlevel.checkpoint()
             packed = self._inflater.unconsumed_tail

@@ -1,4 +1,4 @@
-"""A link in service: a bounded queue on the way out; a deadline and an allowance on the way in."""
+"""A link in service: a bounded queue for sending, and a timeout and rate limit for receiving."""
 
 from contextlib import suppress
 from typing import Protocol
@@ -13,13 +13,13 @@ from p2pludo.protocol.wire.errors import Malformed, TooNew
 from p2pludo.protocol.wire.messages import Message, Refusal
 
 DEAD_AFTER = 8.0
-"""A live peer sends its status every two seconds, so four in a row have failed to come."""
+"""The seconds of silence that end a link. A live peer sends its status every two seconds."""
 
-_GOODBYE = 1.0  # for the last messages on a link, so that leaving never waits on a dead one
+_GOODBYE = 1.0  # seconds to send the last messages, so that leaving never hangs on a dead link
 
 
 class Owner(Protocol):
-    """Whom the links serve."""
+    """The peer that the links serve: it is told of each link and each message."""
 
     def link_up(self, key: Key) -> None: ...
     def link_down(self, key: Key) -> None: ...
@@ -45,8 +45,8 @@ class Connection:
         self._terms = PLAYER
         self._queue: list[bytes] = []
         self._unread = 0  # in bytes: the queue, and what is being sent
-        self._writer = trio.lowlevel.ParkingLot()  # where it waits while the queue is empty
-        self._rest = trio.CancelScope()  # of the writer, after a write to an unseated peer
+        self._writer = trio.lowlevel.ParkingLot()  # where `_write` waits while the queue is empty
+        self._rest = trio.CancelScope()  # `_write`'s pause after a write to an unseated peer
         self._scope = trio.CancelScope()
 
     def send(self, message: bytes) -> None:
@@ -91,7 +91,7 @@ class Connection:
                 if self._terms is UNSEATED:
                     async with self._ration.turn():
                         self._deliver(message)
-                    self._rest.cancel()  # it may be waiting for an answer
+                    self._rest.cancel()  # the sender may be waiting for an answer
                 else:
                     self._deliver(message)
 

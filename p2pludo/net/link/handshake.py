@@ -85,9 +85,9 @@ async def accept(
     visit: Visit,
     least_version: int = versions.FIRST,
 ) -> Link:
-    """The listener's side. It raises as `dial` does, and the `visit` has its deadline.
+    """The listener's side. It raises as `dial` does, and the `visit` sets its deadline.
 
-    It greets with the version that its table needs. A caller that is older then says to upgrade.
+    The greeting names the version that the table needs, so an older caller can advise an upgrade.
     """
     frames, reply = Frames(stream), _greeting(code, least_version)
     greeting = await frames.exactly(_GREETING)
@@ -126,7 +126,7 @@ def _greeting(code: str | None, version: int = versions.FIRST) -> bytes:
 
 
 def _read_greeting(greeting: bytes) -> bool:
-    """Whether its sender has a code."""
+    """Whether the greeting's sender has a code. Raises for an unknown program or version."""
     if not greeting.startswith(MAGIC):
         raise NoGreeting("Some other program answers there. Check the port that the host printed.")
     if not versions.FIRST <= greeting[-2] <= versions.NEWEST:

@@ -1,4 +1,4 @@
-"""What a peer that has the code may cost this one."""
+"""Limits on the memory and time that an admitted peer may cost this one."""
 
 import time
 from collections.abc import AsyncIterator, Callable
@@ -13,14 +13,14 @@ from p2pludo.protocol.wire.messages import Message, Said
 
 
 class Terms(NamedTuple):
-    longest: int  # message that it may send, in bytes
+    longest: int  # the largest message that the other peer may send, in bytes
     most_unread: int  # queued bytes above which its link is cut
-    rest: float  # between two writes to it, so that one write carries many messages
+    rest: float  # seconds between two writes to it, so that one write carries many messages
 
 
 PLAYER = Terms(longest=MAX_BYTES, most_unread=2 << 20, rest=0.0)
 UNSEATED = Terms(longest=128 << 10, most_unread=256 << 10, rest=0.2)
-"""For a spectator, or a newcomer to the lobby."""
+"""The limits for a peer without a seat: a spectator, or a newcomer to the lobby."""
 
 # A link's `Allowance`, in small statements: what it has at first, and what it gains for each second
 # and for each step of the log.
@@ -35,7 +35,7 @@ _SHORTEST_WAIT = 0.02  # shorter rests are added up, since each sleep has a cost
 
 
 class Allowance:
-    """How much one link may bring. It grows with time and with the log, so no game is too fast."""
+    """A link's rate limit. It refills with time and with each step, so no game is too fast."""
 
     def __init__(self, key: Key, steps: Callable[[], int]) -> None:
         self._key = key
@@ -45,7 +45,7 @@ class Allowance:
 
     def covers(self, message: Message, size: int) -> bool:
         """Charge for a message. False means a flood."""
-        if not isinstance(message, Said):  # it may call for an answer
+        if not isinstance(message, Said):  # not a signed statement, so it may call for an answer
             self._left -= 5 + size / 1024
         elif message.statement.author == self._key:
             self._left -= 1 + size / 1024

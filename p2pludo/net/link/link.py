@@ -19,12 +19,12 @@ _CHUNK = MAX_PLAIN - 1  # less our flag
 _LAST, _MORE = b"\0", b"\1"
 
 BROKEN = (trio.BrokenResourceError, trio.ClosedResourceError, OSError, EOFError, Malformed)
-"""What can end a link, through no fault of this peer."""
+"""The errors that can end a link through no fault of this peer."""
 
 
 @contextmanager
 def foreign_bytes() -> Iterator[None]:
-    """Around work on what the other end sent. No library documents all that it raises for that."""
+    """Turn any unexpected error into `Malformed`, while a library parses the other end's bytes."""
     try:
         yield
     except (*BROKEN, Problem):
@@ -111,7 +111,7 @@ class Link:
         self.relay = relay_of(self.stream)
         self._frames = frames
         self._noise = noise
-        self._begun = bytearray()  # of a message that takes several frames
+        self._begun = bytearray()  # the start of a message that takes several frames
 
     async def send(self, messages: Iterable[bytes]) -> None:
         encrypt, frames = self._noise.encrypt, []

@@ -8,7 +8,6 @@ invitation, and each player has a secret one of its own. A newcomer calls at the
 gets whichever member waits there. From then on it calls the players at their own doors, just as it
 would dial their addresses.
 
-    addresses  a relay's TCP port or WebSocket, as people write it
     defaults   the relays that are built in
     doors      the doors' names and tokens
     websocket  a WebSocket as a stream of bytes
@@ -19,6 +18,6 @@ would dial their addresses.
     waiting    keeps this peer waiting at its doors
     calling    calls the players who are missing
     knocking   a newcomer's way in, and what to tell them if there is none
-    relaying   all of that for one peer
+    relaying   combines waiting, calling and knocking for one peer
     news       what the person is told about the relays
 """

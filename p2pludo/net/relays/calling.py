@@ -1,4 +1,4 @@
-"""Calls the players who are missing, each at its own door."""
+"""Calls the players who are missing, each at its own door: its meeting place on a relay."""
 
 import logging
 import random
@@ -18,10 +18,10 @@ from p2pludo.net.relays.waiting import RELAYED_HANDSHAKE_SECONDS
 from p2pludo.protocol.wire.crypto import Key
 
 NEXT_RELAY_AFTER = 1.0
-"""A call through a working relay succeeds within this, and spares the next one the trouble."""
+"""The seconds before the next relay is tried too. A call through a working one succeeds sooner."""
 
 REPLY_SECONDS = 2.5
-"""A relay pairs a call with a peer that has lost its power too. Only silence shows that."""
+"""How long to wait for a greeting. A relay may pair a call with a peer that has lost power."""
 
 CALL_FAILED = (RelayTrouble, Displaced, HandshakeFailed, trio.TooSlowError, *BROKEN)
 
@@ -52,7 +52,7 @@ async def call(mesh: Mesh, relay: Relay, door: Door, until: float) -> Link | Non
 
 
 class Caller:
-    """A call stays open at an empty door, so a player who returns is reached at once."""
+    """Keeps a call open at each missing player's door, so one who returns is reached at once."""
 
     def __init__(self, mesh: Mesh, relays: Sequence[Relay]) -> None:
         self._mesh = mesh
@@ -65,7 +65,7 @@ class Caller:
         """Call at these doors from now on, and at no others."""
         for key, connection in self._mesh.connections.items():
             self._note(connection.link)
-            # A player who hangs up at once, as after a split, still counts as missing.
+            # Only a link that has lasted resets the backoff, since a player may hang up at once.
             if connection.heard - connection.opened > PATIENT_INTERVAL:
                 self._backoffs.pop(key, None)
         for door in self._calls.keys() - set(doors):
@@ -109,5 +109,8 @@ class Caller:
 
 
 def likeliest_first(relays: Sequence[Relay], last_used: RelayAddress | None) -> list[Relay]:
-    """The relay of a link that has ended comes late, since it may be what ended the link."""
+    """The relays in the order to try: failed ones last, and before them the one last used.
+
+    The relay of a link that has ended may be what ended it.
+    """
     return sorted(relays, key=lambda relay: (relay.has_failed, relay.address == last_used))

@@ -16,5 +16,5 @@ LEAST_AUTHORITY_TERMS = "https://winden.app/terms"
 
 
 def to_be_named(relays: tuple[RelayAddress, ...]) -> tuple[RelayAddress, ...]:
-    """Those that a guest must give with `--relay`: none if all are built in."""
+    """The relays that a guest must give with `--relay`: none if all are built in."""
     return () if set(relays) <= {*DEFAULT_RELAYS, *WEBSOCKETS.values()} else relays

@@ -1,4 +1,4 @@
-"""The names at which peers meet on a relay, and the tokens that the relay is shown for them.
+"""Doors: the names at which peers meet on a relay, and the tokens that the relay sees for them.
 
 No token derives from the table's code, because a relay could then try every code offline.
 """
@@ -24,7 +24,7 @@ class Door(NamedTuple):
 
     @staticmethod
     def of_player(key: Key, secret: str) -> "Door":
-        """The key is part of it, so that no player can pass off another's door as its own."""
+        """A player's door. Its token covers the key, so no player can claim another's door."""
         return Door(_token("player", key + secret.encode()), key)
 
 
@@ -33,12 +33,12 @@ def make_secret() -> str:
 
 
 def secret_of_game(game: bytes) -> str:
-    """Stands in for the secrets in a game that began without relays, where none were signed."""
+    """The door secret for every player of a game that began without relays, and so signed none."""
     return game[:16].hex()
 
 
 def as_address(secret: str) -> str:
-    """A door as a pulse lists it. To a peer that knows no doors it is a malformed address."""
+    """A door as an entry in a player's addresses. A peer that knows no doors finds it malformed."""
     return f"door:{secret}"
 
 
@@ -47,5 +47,5 @@ def secret_among(addresses: Iterable[str]) -> str | None:
 
 
 def _token(kind: str, name: bytes) -> bytes:
-    """The label has no version, so that peers of any two meet and can tell who must upgrade."""
+    """A door's token. It has no version, so that any two releases meet and see who must upgrade."""
     return hashlib.sha256(f"p2pludo/door/{kind}\0".encode() + name).digest()

@@ -1,4 +1,4 @@
-"""A newcomer's way in at a table's door, and what to tell them if there is none.
+"""How a newcomer calls at a table's door (its name on a relay), and the advice if that fails.
 
 No single failed call proves anything. The relay may have paired it with a peer that is dead, with
 a stranger who waits at that door, or with nobody because another guest came first.
@@ -23,7 +23,7 @@ PATIENCE = 10.0
 """How long a door must stay empty before a guest is told that no table is there."""
 
 PATIENCE_IN_A_CROWD = 40.0
-"""How long a guest goes on while others keep getting in the way, as a guesser does."""
+"""How long a guest keeps trying while other callers, such as a code guesser, get in the way."""
 
 _CHECK_RELAY_AFTER = 2.5  # a member is back at the door well within this
 _QUIET = 4.0  # a crowd has gone if it has displaced no call for this long
@@ -52,7 +52,7 @@ class _Attempt:
 
     def __init__(self, mesh: Mesh, relay: Relay, door: Door, began: float) -> None:
         self.link: Link | None = None
-        self.refusals: list[HandshakeFailed] = []  # by peers that are no match for this one
+        self.refusals: list[HandshakeFailed] = []  # such as for a wrong code or version
         self.trouble: RelayTrouble | None = None
         self.ended = trio.Event()
         self._mesh = mesh
@@ -100,7 +100,7 @@ class _Attempt:
 
 
 def _advice(attempts: Sequence[_Attempt]) -> Problem:
-    """What a peer has said counts for more than an empty door, and that for more than no relay."""
+    """The error to show: a peer's refusal, or else an empty or crowded door and relay troubles."""
     refusals = [refusal for attempt in attempts for refusal in attempt.refusals]
     troubles = [attempt.trouble for attempt in attempts if attempt.trouble]
     if refusals and isinstance(refusals[-1], WrongCode):

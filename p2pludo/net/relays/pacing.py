@@ -5,13 +5,13 @@ import random
 import trio
 
 EAGER_FOR = 45.0
-"""How long a missing player or relay is expected back at any moment. With the time that it takes
-to miss one, that is under a minute."""
+"""The seconds for which a missing player or relay is tried often. With the time that it takes to
+notice the loss, that is under a minute."""
 
 EAGER_INTERVAL = 2.0
 PATIENT_INTERVAL = 10.0
 
-_JITTER = 0.05, 0.3  # all whom one pairing displaced try again, and should not come together
+_JITTER = 0.05, 0.3  # seconds; callers that a relay dropped together must not retry together
 
 
 class Throttle:
@@ -23,7 +23,7 @@ class Throttle:
         self._booked_until = trio.current_time()
 
     async def rest(self) -> None:
-        """Call it between two tries."""
+        """Wait between two tries."""
         now = trio.current_time()
         self._booked_until = max(self._booked_until, now) + self._interval
         await trio.sleep_until(max(now + random.uniform(*_JITTER), self._booked_until - self._lead))
@@ -38,7 +38,7 @@ class Backoff:
         self._last_try: float | None = None
 
     async def turn(self) -> None:
-        """Call it before each try. The first does not wait."""
+        """Wait until the next try is due. The first is due at once."""
         if self._last_try is not None:
             await self._throttle.rest()
             if trio.current_time() - self._since > EAGER_FOR:

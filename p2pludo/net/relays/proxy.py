@@ -19,7 +19,7 @@ _KINDS = {
 
 
 async def connect(url: str, target: Address, seconds: float) -> trio.abc.Stream:
-    """Raises a `Problem`, which never shows the password that `url` may hold."""
+    """Connect through the proxy at `url`. A `Problem` never shows the password in that URL."""
     try:
         proxy = parse_proxy(url if "://" in url else f"http://{url}")
         kind, address = _KINDS[proxy.scheme], Address(proxy.host, proxy.port)

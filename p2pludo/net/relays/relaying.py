@@ -47,9 +47,10 @@ class Relaying:
         missing: Collection[Key],
         is_seated: bool,
     ) -> None:
-        """Call those who are missing, and wait at the doors while this peer has a seat.
+        """Call the missing players, and take calls while this peer has a seat.
 
-        A peer that waited at the table's door before it was seated could get its own call.
+        Both happen at *doors*, the names at which peers meet on a relay. A peer that waited at the
+        table's door before it was seated could get its own call.
         """
         doors = {key: Door.of_player(key, secret) for key, secret in secrets.items()}
         wanted = [doors[key] for key in missing if key in doors]
@@ -72,7 +73,7 @@ class Relaying:
                     nursery.start_soon(keeper.keep, doors)
 
     def _report(self, relay: Relay, trouble: RelayTrouble | None) -> None:
-        """The person hears once that a relay is lost, and once that it is back."""
+        """Tell the person once that a relay is lost, and once that it is back."""
         _log.info("Checked the relay %s: %s", relay.address, trouble or "It works.")
         if trouble and relay not in self._lost:
             self._lost.add(relay)

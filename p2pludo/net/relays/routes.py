@@ -17,7 +17,7 @@ from p2pludo.net.relays import defaults, proxy, websocket
 from p2pludo.problem import Problem
 
 CONNECT_SECONDS = 6.0
-"""For one route. It lets TCP try three times, and a guest hear of a failure within 15 s."""
+"""The time limit for one route. TCP can try three times, and a guest hears of failure in 15 s."""
 
 _NEXT_ROUTE_AFTER = 0.7  # a firewall drops a call in silence, so the next route does not wait long
 
@@ -39,7 +39,7 @@ class Route(NamedTuple):
     proxy: str | None = None  # its URL
 
     async def open(self, dialler: Dialler) -> trio.abc.Stream:
-        """Raises `RelayTrouble`. It may be cancelled."""
+        """A stream to the relay by this route. Raises `RelayTrouble`. It may be cancelled."""
         deadline = trio.current_time() + CONNECT_SECONDS
         stream = await (self._tunnel(self.proxy) if self.proxy else self._dial(dialler))
         _keep_alive(stream)
@@ -81,7 +81,7 @@ class Route(NamedTuple):
 
 
 def to(relay: RelayAddress) -> list[Route]:
-    """The likeliest first. Direct ones follow a proxy's, which may belong to another network."""
+    """The routes to a relay: by proxy first, then direct, as the proxy may be another network's."""
     targets = [relay, *filter(None, [defaults.WEBSOCKETS.get(relay)])]
     # Many proxies let only port 443 through, so there the WebSocket comes first.
     proxied = [Route(target, url) for target in reversed(targets) if (url := _proxy_for(target))]
@@ -130,7 +130,7 @@ def _down(relay: RelayAddress) -> RelayTrouble:
 
 
 def _proxy_for(target: RelayAddress) -> str | None:
-    """From `https_proxy` or `all_proxy` unless `no_proxy` has it, or from the system's settings."""
+    """The proxy's URL, if any: from `https_proxy`, `all_proxy` and `no_proxy`, or the system."""
     proxies = urllib.request.getproxies()
     url = proxies.get("https") or proxies.get("all")
     return url if url and not urllib.request.proxy_bypass(f"{target.host}:{target.port}") else None

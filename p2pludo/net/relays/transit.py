@@ -1,4 +1,7 @@
-"""One transit relay: how to ask it for a partner, and how to tell that it is none."""
+"""One transit relay: how to ask it for a partner, and how to check that it works.
+
+The relay pairs two connections that ask for the same *door*, and then copies bytes between them.
+"""
 
 import secrets
 from collections.abc import Awaitable, Callable
@@ -16,7 +19,7 @@ from p2pludo.net.relays.doors import Door
 from p2pludo.net.relays.routes import RelayTrouble, Route
 
 MAX_CONNECTIONS = 10
-"""To one relay, which may be a donated machine. `waiting` says how they are shared out."""
+"""The most connections to one relay, which may be a donated machine. `waiting` shares them out."""
 
 RENEW_AFTER = 60.0
 """How long one connection waits for a partner. A relay that has forgotten it would not say so."""
@@ -69,7 +72,7 @@ class RelayedStream(trio.abc.HalfCloseableStream):
 
 
 class Relay:
-    """Until a check has shown which route to the relay works, each connection tries them all."""
+    """One relay. Each connection tries all routes to it, until a check has shown which works."""
 
     def __init__(self, address: RelayAddress, dialler: Dialler = sockets.connect) -> None:
         self.address = address
@@ -100,7 +103,7 @@ class Relay:
     async def check(self) -> None:
         """Raise `RelayTrouble` unless the relay pairs two connections and copies between them.
 
-        Nothing less will do, because an empty door is as silent as many another program.
+        A plain call proves nothing: a relay is silent at an empty door, as is many another program.
         """
         async with self._places, self._places:
             self._checked = await self._race(self._routes, self._check)

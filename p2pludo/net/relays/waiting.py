@@ -1,8 +1,8 @@
-"""Keeps a seated peer waiting at its doors on one relay.
+"""Keeps a seated peer waiting for calls on one relay, at its own door and at the table's.
 
-Of its ten connections to that relay, five are for the other players and one waits at its own
-door. Only the other four are open to visitors. So a stranger at the table's door can get in the
-way of newcomers, but not of the players.
+A *door* is a name at which peers meet. Of a peer's ten connections to the relay, five are for the
+other players and one waits at its own door. Only the other four are open to visitors. So a stranger
+at the table's door can get in the way of newcomers, but not of the players.
 """
 
 import logging
@@ -26,10 +26,10 @@ from p2pludo.net.relays.transit import (
 from p2pludo.rules.board import MAX_SEATS
 
 MAX_VISITORS = MAX_CONNECTIONS - MAX_SEATS
-"""The connections at the table's door, and the links of peers that have no seat."""
+"""The limit on connections at the table's door, together with links of peers that have no seat."""
 
 RELAYED_HANDSHAKE_SECONDS = 5.0
-"""Four slow round trips, and the wait after wrong codes. Whoever stalls holds a place this long."""
+"""The time limit of a handshake: four slow round trips, and the wait after wrong codes."""
 
 # A door reopens at once for a whole table that arrives together, and then once a second. That is
 # also the rate at which codes can be guessed there.
@@ -49,7 +49,7 @@ class Doorkeeper:
         self._relay = relay
         self._report = report
         self._handshakes: Counter[Door] = Counter()
-        self._displaced = 0  # times since the last check, at its own door, where nobody else waits
+        self._displaced = 0  # how often the relay hung up at this peer's own door since a check
 
     async def keep(self, doors: Sequence[Door]) -> None:
         """Wait at these doors until cancelled, also through outages of the relay."""
@@ -78,7 +78,10 @@ class Doorkeeper:
         return True
 
     async def _until_it_fails(self) -> None:
-        """A waiting connection cannot tell that a relay is stuck, so any sign leads to a check."""
+        """Return once a check of the relay fails. Losing all links or many connections starts one.
+
+        A connection that is only waiting cannot tell that the relay is stuck.
+        """
         had_links = False
         while True:
             await trio.sleep(_LOOK_FOR_SIGNS)
@@ -90,7 +93,7 @@ class Doorkeeper:
             had_links = has_links
 
     async def _wait_at(self, door: Door, nursery: trio.Nursery) -> None:
-        """Any trouble with the relay cancels the whole `nursery`."""
+        """Answer each call at one door. Any trouble with the relay cancels the whole `nursery`."""
         throttle = Throttle(_QUICK_OPENINGS, _OPENING_INTERVAL)
         while True:
             while door.owner is None and self._visitors(door) >= MAX_VISITORS:
@@ -107,7 +110,7 @@ class Doorkeeper:
             await throttle.rest()
 
     async def _admit(self, stream: RelayedStream, door: Door) -> None:
-        """Wrong codes count against their door, so they never slow a player at another."""
+        """Shake hands with a caller. Wrong codes slow only the door at which they were given."""
         source = f"{'a player' if door.owner else 'the table'}'s door on {self._relay.address}"
         self._handshakes[door] += 1
         try:

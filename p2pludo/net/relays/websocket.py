@@ -17,7 +17,10 @@ from p2pludo.net.address import WebSocketUrl
 
 
 async def open_over(stream: trio.abc.Stream, url: WebSocketUrl) -> "WebSocketStream":
-    """Raises `trio.BrokenResourceError`, with the reason as its cause. The caller then closes."""
+    """Open a WebSocket over `stream`, which the caller must close if that fails.
+
+    Raises `trio.BrokenResourceError`, with the reason as its cause.
+    """
     if url.scheme == "wss":
         # The system's certificates count, because Python's own list is often empty on a Mac.
         context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -14,7 +14,7 @@ from p2pludo.store.disk import Damaged, files_in, is_file, private_folder, readi
 from p2pludo.store.places import data_folder
 
 VERSION = 6
-"""Each version added fields at the end of these classes. An older file gets their defaults."""
+"""The file's format. Each version added fields below, and an older file gets their defaults."""
 
 REMATCH_WITHIN = 12 * 3600
 """The seconds in which a player who was cut off at the end of a game may still want its table."""
@@ -45,8 +45,8 @@ class Bookmark:
 
     game: str  # in hex, as is the key
     key: str
-    name: str | None  # that the key belongs to; None for a spectator
-    log: str  # empty until the charter has all its signatures
+    name: str | None  # the name that the key is saved under; None for a spectator
+    log: str  # its path; empty until all players have signed the game's terms
     started: float  # in seconds since 1970
     resumable: bool = True
     players: list[str] = field(default_factory=list)
@@ -56,9 +56,9 @@ class Bookmark:
     access: TableAccess | None = None  # None for a game at one keyboard
     partners: list[str] = field(default_factory=list)  # who shares each place, under `teams`
     screen_settings: ScreenSettings | None = None  # None if only scripts have played this seat
-    home: list[list[str]] = field(default_factory=list)  # in each place, when the player last left
+    home: list[list[str]] = field(default_factory=list)  # names by place, when the player left
     earlier_winners: list[list[str]] = field(default_factory=list)  # if this game is a rematch
-    played: float = 0.0  # when it was last taken up, or finished
+    played: float = 0.0  # when the game was last opened, or finished
     replaced: list[str] = field(default_factory=list)  # the players whose seat a bot took over
     people: list[str] = field(default_factory=list)  # all who sat at this keyboard, `seat` first
 
@@ -76,7 +76,7 @@ class Bookmark:
         return data_folder() / "logs" / f"{day}-{self.game[:8]}-{self.key[:6]}.ludo"
 
     def forget_the_way(self) -> None:
-        """Drop the table's code, and everyone's addresses and doors."""
+        """Drop how to reach the table: its code, and everyone's addresses and doors on relays."""
         if self.access:
             self.access = TableAccess(is_lost=True)
 
@@ -107,7 +107,7 @@ def load(path: Path) -> Bookmark:
 
 
 def stored(game: str, key: str) -> Bookmark | None:
-    """None if it is missing or damaged. One that a newer release wrote raises a `Problem`."""
+    """A seat's bookmark, or None if missing or damaged. Raises if it is unreadable or too new."""
     found, unreadable = read_all(game[:16])
     problem = unreadable.get(path_of(game, key).name)
     if problem and not isinstance(problem, Damaged):
@@ -118,7 +118,7 @@ def stored(game: str, key: str) -> Bookmark | None:
 def read_all(prefix: str = "") -> tuple[list[Bookmark], dict[str, Problem]]:
     """One bookmark for each seat, and by their names the files that could not be read.
 
-    A sync program leaves copies under other names, which count only where they know more.
+    A sync program's copy under another name counts if the original is gone or lacks its result.
     """
     copies: list[tuple[bool, bool, Bookmark]] = []
     unreadable = {}
@@ -135,7 +135,7 @@ def read_all(prefix: str = "") -> tuple[list[Bookmark], dict[str, Problem]]:
 
 
 def saved_games() -> list[Bookmark]:
-    """All that can be read. `game_list` also finds the games that have lost their bookmark."""
+    """All readable bookmarks, latest first. `game_list` also finds games that have lost theirs."""
     return latest_first(read_all()[0])
 
 
@@ -144,7 +144,7 @@ def latest_first(found: Iterable[Bookmark]) -> list[Bookmark]:
 
 
 def known_doors(table_door: str | None, key: str) -> dict[str, str]:
-    """The doors of this player's last game at that table. Absent players will still call there."""
+    """The relay doors of this player's last game at that table, where absent players still call."""
     for bookmark in saved_games() if table_door else ():
         access = bookmark.access
         if bookmark.key == key and access and access.table_door == table_door:
@@ -153,7 +153,7 @@ def known_doors(table_door: str | None, key: str) -> dict[str, str]:
 
 
 def forget_old_tables(games: Iterable[Bookmark]) -> None:
-    """A peer forgets the way to a table when it leaves for good. This is for the others."""
+    """Drop the code and addresses of old, ended games whose peer did not do so when it left."""
     for bookmark in games:
         way = bookmark.access
         is_old = time.time() - _last_played(bookmark) > REMATCH_WITHIN
@@ -184,7 +184,7 @@ def _last_played(bookmark: Bookmark) -> float:
 
 
 def _relocated(log: str) -> str:
-    """A log of the data folder has moved with it, perhaps from another kind of system."""
+    """The log's path, corrected if the data folder has moved, perhaps from another system."""
     written = PureWindowsPath(log)  # which takes either kind of slash
     if not written.name:
         return log

@@ -19,7 +19,7 @@ _ShortSeat = tuple[str, str]  # as much of a game's id and of a key as a log's n
 
 class GameList(NamedTuple):
     games: list[Bookmark]  # the one that was played last comes first
-    problems: list[Problem]  # of the bookmarks that could be neither read nor made again
+    problems: list[Problem]  # one for each bookmark that could be neither read nor made again
 
 
 def read() -> GameList:

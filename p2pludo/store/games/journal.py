@@ -1,11 +1,11 @@
 """The journal: all that one key has signed in one game, and the steps of that game's log.
 
-It only grows, and it is synced before a statement leaves the machine. A player's log can be made
-again from it; it cannot be made again from a log.
+The file only grows, and is synced before a signed statement leaves the machine. A player's log can
+be rebuilt from the journal, but not the journal from a log.
 
 A crash can tear only what was not yet synced. So the header has a *mark*: where the last synced
 record begins. A file that ends before its mark was cut back by something else, and may have lost
-promises. Version 1 had no mark, and gets one when it is opened.
+statements that were sent. Version 1 had no mark, and gets one when it is opened.
 """
 
 import os
@@ -33,30 +33,30 @@ _FRAME = struct.Struct(">III")  # a record's length, the CRC of that length, the
 
 class _Contents(NamedTuple):
     entries: list[Record | SignedCharter]  # the whole records
-    end: int = 0  # of those
-    damaged: bool = False  # what is wrong with the rest is worse than a torn write
+    end: int = 0  # the offset at which the whole records end
+    damaged: bool = False  # the file has a fault that a torn write cannot explain
 
 
 class Journal:
     def __init__(self, path: Path, charter: SignedCharter) -> None:
-        """Open it, mend a torn end, and read its `records`."""
+        """Open the journal, mend a torn end, and read its `records`."""
         self._path = path
         data = _read(path)
         entries, end, damaged = _parse(data, path)
         self.records = [entry for entry in entries if not isinstance(entry, SignedCharter)]
-        # The lost records may have held promises. Without its floor, the signer treats the journal
-        # as incomplete and waits for a new epoch.
+        # The lost records may have been signed and sent. A `Floor` says that the journal is
+        # complete; without one, the signer waits for a new epoch so as not to contradict them.
         if damaged:
             self.records = [record for record in self.records if not isinstance(record, Floor)]
             disk.replace_file(path.with_suffix(DAMAGED), data)
-        # From these it is written again if the file is lost. The ledger holds most of them anyway.
+        # Kept to write the file again if it is lost. The ledger holds most of them anyway.
         self._entries: list[Record | SignedCharter] = [charter, *self.records]
         is_current = data.startswith(_HEADER) and entries[:1] == [charter] and end == len(data)
         if damaged or not is_current:
             data = self._whole()
             disk.replace_file(path, data)
         self._size = len(data)
-        self._last_record: int | None = None  # where it begins, until the mark says so
+        self._last_record: int | None = None  # its offset, until `sync` writes that as the mark
         with disk.writing(path):
             self._file = disk.open_for_update(path, 0o600)
         self.sync()  # the run that wrote the last records may not have lived to sync them
@@ -80,7 +80,7 @@ class Journal:
                 self._last_record = None
 
     def keep_in_place(self) -> None:
-        """Write it again if another program has deleted it, moved it or written over it."""
+        """Write the file again if another program has deleted it, moved it or written over it."""
         if not disk.is_untouched(self._path, self._file, self._size):
             with disk.writing(self._path):
                 self._write_anew()
@@ -93,7 +93,7 @@ class Journal:
 
     def _write_anew(self) -> None:
         with self._file as former:
-            # One that was moved grows no more, so it must never pass for complete.
+            # Spoil the old file's mark: if it was only moved, it must never pass for complete.
             former.seek(len(_HEADER))
             disk.write_all(former, bytes(_MARK.size))
         disk.make_folder(self._path.parent, mode=0o700)

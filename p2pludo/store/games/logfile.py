@@ -1,4 +1,4 @@
-"""A game's log as a file: a header, the charter, each step, and the final signatures."""
+"""A log file: a header, the charter (the game's terms), each step, and the final signatures."""
 
 import json
 import re
@@ -81,7 +81,7 @@ def read(path: Path, lean: bool = False, progress: Progress = unwatched) -> Read
 
 
 def charter_in(path: Path) -> SignedCharter | None:
-    """Only the first record is read, and its signatures are not checked."""
+    """A log's charter, with its signatures unchecked, or None if it cannot be read."""
     with suppress(OSError, Problem), path.open("rb") as file:
         if not _check_header(file.read(len(MAGIC) + 1)):
             charter: SignedCharter = decode(SignedCharter, next(_records(file, 0, unwatched), b""))
@@ -116,7 +116,7 @@ def adds_nothing(path: Path, ledger: Ledger) -> bool:
 
 
 class LogWriter:
-    """Keeps a file equal to a ledger. It need not sync as it goes, for the journal does."""
+    """Keeps a file equal to a ledger (a log in memory). The journal syncs, so this need not."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

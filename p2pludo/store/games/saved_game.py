@@ -22,7 +22,7 @@ from p2pludo.store.games.journal import DAMAGED, Journal
 
 
 class SavedGame:
-    """While this is open, no other process can play the same seat from this data folder.
+    """One seat's open files. Until they close, no other process can play it from this data folder.
 
     The journal and the log must be written, or the peer stops. The bookmark is only a note: it is
     tried again later, and can be made anew from the other two.
@@ -49,9 +49,9 @@ class SavedGame:
             self._held = held.pop_all()
 
     def logged(self, known: Ledger | None = None) -> Iterator[Steps]:
-        """What the log already holds, unless all of it is `known`.
+        """The steps that the log file already holds, unless all of them are in `known`.
 
-        It is ahead of the journal only if that has lost its end.
+        The log file is ahead of the journal only if the journal has lost its end.
         """
         path = self.log.path
         has_news = disk.is_file(path) and not (known and logfile.adds_nothing(path, known))
@@ -155,7 +155,7 @@ def forget_unsigned(game: Hash, key: Key) -> None:
 
 
 def lock_for_resume(held: ExitStack, bookmark: Bookmark) -> bool:
-    """Keep a seat that is not in use for this process, which is about to open it."""
+    """Reserve a seat until `held` closes. False if another process is playing or resuming it."""
     seat = bookmark.game, bookmark.key
     with ExitStack() as briefly:
         return locks.try_lock(held, "resume", *seat) and locks.try_lock(briefly, "seat", *seat)
