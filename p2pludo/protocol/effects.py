@@ -52,7 +52,7 @@ class Drop:
 
 @dataclass(frozen=True, slots=True)
 class Stop:
-    """This peer cannot take part."""
+    """This peer cannot take part in the lobby or the game, and `problem` says why."""
 
     problem: Problem
 

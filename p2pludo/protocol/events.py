@@ -41,7 +41,7 @@ class Moved(Event):
 
     @property
     def arrives(self) -> bool:
-        """Whether it brings its piece home."""
+        """Whether the move brings its piece home."""
         return self.move.source < self.game.board.home <= self.move.target
 
 
@@ -104,21 +104,22 @@ class NewHost(Event):
 @dataclass(frozen=True, slots=True)
 class Cheated(Event):
     player: str
-    conflict: bool  # two statements for one slot, not one illegal statement
+    conflict: bool  # the proof is two conflicting statements, not one illegal statement
 
 
 @dataclass(frozen=True, slots=True)
 class Unwitnessed(Event):
-    """A change was made without a majority."""
+    """The table was changed without a majority, and these players went on alone."""
 
     players: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class RollDisturbed(Event):
-    """A change met an open roll.
+    """A table change came while a roll was open.
 
-    The roller lost it, or it is drawn again after a fork, or it goes on without `players`' shares.
+    The roller forfeits the roll, or it is drawn again, or it is reduced: it goes on without the
+    shares of `players`.
     """
 
     number: int
@@ -137,7 +138,7 @@ class RollHeld(Event):
 
 @dataclass(frozen=True, slots=True)
 class HoldEnded(Event):
-    """The seat now plays the die that was kept from that roll, or else rolls afresh."""
+    """The seat now plays the die that was kept from roll `number`, or else rolls afresh."""
 
     number: int
     player: str
@@ -146,7 +147,7 @@ class HoldEnded(Event):
 
 @dataclass(frozen=True, slots=True)
 class RollSpoiled(Event):
-    """A person loses a roll, because these players dropped out of a second one of theirs."""
+    """A person loses a turn, because the players in `without` dropped out of their rolls again."""
 
     number: int
     player: str
@@ -168,8 +169,8 @@ class LobbyView(Event):
     ready: tuple[Key, ...]
     hub: Key | None = None  # a player without whom the others could not reach each other
     new_keys: tuple[str, ...] = ()  # names known with another key; the running peer adds them
-    outdated: tuple[Key, ...] = ()  # whose p2pludo is too old for the newest protocol
-    kept_colours: frozenset[int] = frozenset()  # those that nobody else may pick
+    outdated: tuple[Key, ...] = ()  # players whose p2pludo is too old for the newest protocol
+    kept_colours: frozenset[int] = frozenset()  # the colours that nobody else may pick
 
     @property
     def version(self) -> int:
@@ -205,14 +206,14 @@ class Choice(Event):
 
 @dataclass(frozen=True, slots=True)
 class Stalled(Event):
-    """Whose statements are late. Nobody's, once the stall is over."""
+    """The table waits for late statements from these players. Empty once the stall is over."""
 
     players: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Waiting(Event):
-    """Without whom there is no majority. Nobody, once there is one again."""
+    """The table cannot go on without these players. Empty once it can again."""
 
     players: tuple[str, ...]
     deserted: bool = False  # this peer has resumed, and has found nobody at the table
@@ -220,10 +221,10 @@ class Waiting(Event):
 
 @dataclass(frozen=True, slots=True)
 class Paused(Event):
-    """Who holds the table paused. Nobody, once it continues."""
+    """These players have paused the table. Empty once play continues."""
 
     players: tuple[str, ...]
-    awaited: tuple[str, ...] = ()  # whose return will end the pause, if it is a wait
+    awaited: tuple[str, ...] = ()  # whose return will end the pause, if `wait` began it
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,7 +240,7 @@ class KickWanted(Event):
 
 @dataclass(frozen=True, slots=True)
 class Confirm(Event):
-    """Shall this peer go on unwitnessed, without these players?"""
+    """Asks the person whether to go on without these players, and so without a majority."""
 
     without: tuple[str, ...]
     only_seal: bool = False  # the result stands, and all that is missing is their seal
@@ -247,7 +248,7 @@ class Confirm(Event):
 
 @dataclass(frozen=True, slots=True)
 class Rewound(Event):
-    """The table went on differently while this peer was cut off."""
+    """This peer dropped its last `steps`: the table went on differently while it was cut off."""
 
     steps: int
 

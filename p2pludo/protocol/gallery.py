@@ -1,8 +1,9 @@
 """The spectators: who they are, and what they say.
 
-A spectator sends a pulse with its name now and then, and chat. These statements name `GALLERY` in
-place of a lobby or a game. So they outlast a game, never meet its pool or its log, and are passed
-over by a peer of the first release. Each peer forwards what is new to it, on all its links.
+A spectator sends chat, and now and then a *pulse*: a sign of life with its name. These statements
+name `GALLERY` in place of a lobby or a game. So they outlast a game, never meet its pool or its
+log, and are passed over by a peer of the first release. Each peer forwards what is new to it, on
+all its links.
 
 Anyone with the code can make up keys, so the gallery has few places and a slow rate.
 """
@@ -29,12 +30,12 @@ GALLERY = crypto.digest("gallery")
 PLACES = 12
 
 _BURST = 9  # statements that one spectator may send at once
-_OWN_BURST = 6  # lines of its own chat, which leaves room for its pulses and for uneven delays
+_OWN_BURST = 6  # this peer's own chat lines at once; leaves room for pulses and uneven delays
 
 
 @dataclass(slots=True)
 class _Spectator:
-    name: str  # as it first gave it, with a number if another spectator had that name
+    name: str  # from its first pulse, with a number if another spectator had that name
     pulse: Statement[Pulse]
     heard: float
     chat_serial: int = 0
@@ -60,7 +61,7 @@ class Gallery:
                 self._context.send(Said(spectator.pulse), to=[link])
 
     def update(self) -> None:
-        """Forget the silent, and pulse if this peer is a spectator and that is due."""
+        """Forget the spectators who went silent. If this peer is a spectator, pulse when due."""
         now, own = self._clock.now, self._spectators.get(self._context.me)
         if own is None or (now - own.heard >= GALLERY_PULSE and not own.pulse.claim.gone):
             self._pulse(gone=False)
@@ -82,7 +83,7 @@ class Gallery:
             self._pulse(gone=True)
 
     def hear(self, source: Key, statement: Statement[Any]) -> None:
-        """Raises `Illegal` if its signature is false."""
+        """Keep and forward a spectator's new statement. Raises `Illegal` for a false signature."""
         known = self._spectators.get(statement.author)
         match statement.claim:
             case _ if statement.author == self._context.me:
@@ -132,5 +133,5 @@ class Gallery:
         context.send(Said(statement), to=others)
 
     def _shown(self, spectator: _Spectator) -> str:
-        """Nobody can speak under the name of a seat."""
+        """The name to show, with a number if a seat has it, so that nobody can pose as a player."""
         return free_name(spectator.name, self._seat_names())

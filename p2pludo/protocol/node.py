@@ -5,8 +5,9 @@
     for effect in node.take_effects(): ...
     # and call node.tick(now) once node.next_tick_in seconds have passed
 
-A link is known by the key at its other end. The *driver* is whoever makes these calls and carries
-out the effects: the running peer, or the simulator. `trace` is given sentences for a debug log.
+A *room* is a lobby or a table. A link is known by the key at its other end. The *driver* is whoever
+makes these calls and carries out the effects: the running peer, or the simulator. `trace` is given
+sentences for a debug log.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -46,7 +47,7 @@ MAX_UNSEATED = MAX_SPECTATORS + 10
 
 MAX_RELAYED_SPECTATORS = 2
 MAX_RELAYED_UNSEATED = MAX_RELAYED_SPECTATORS + 1
-"""The same for links through relays, of which a peer holds only a few."""
+"""The limits for links through relays, of which a peer holds only a few."""
 
 
 class Node:
@@ -60,10 +61,10 @@ class Node:
     ) -> None:
         self.context = Context(identity, preferences, Clock(now), entropy, trace=trace)
         self.room: Lobby | Table | None = None
-        self.table: Table | None = None  # the latest, which still answers after its game is over
+        self.table: Table | None = None  # the latest table; it still answers after its game is over
         self.gallery = Gallery(self.context, self._seat_names)
         self._next_status = 0.0
-        self._beginning = False  # it has asked the driver for a journal, and waits for `begin`
+        self._beginning = False  # the driver was asked for a journal, and has yet to call `begin`
 
     # What the driver and the screens ask.
 
@@ -106,7 +107,7 @@ class Node:
 
     @property
     def sought(self) -> tuple[Key, ...]:
-        """To whom it wants links: the players, and any who may have split off from its lobby."""
+        """The peers to link to: the players, and any who may have split off from the lobby."""
         return self.players + (self.room.vanished if isinstance(self.room, Lobby) else ())
 
     @property
@@ -119,7 +120,7 @@ class Node:
 
     @property
     def awaits_signatures(self) -> bool:
-        """Whether the charter that it last signed could still begin a game."""
+        """Whether the charter that this peer last signed could still begin a game."""
         room = self.room
         return isinstance(room, Lobby) and bool(room.plan and room.signing.has_signed(room.plan))
 
@@ -148,7 +149,7 @@ class Node:
         return {k: pulse.addresses for k, pulse in pulses.items() if pulse and k != self.context.me}
 
     def is_needed(self) -> bool:
-        """Whether to stay a moment: to end a bot's roll, or for a neighbour who lacks the end."""
+        """Whether to delay quitting: to end a bot's roll, or for a neighbour who lacks the end."""
         if isinstance(self.room, Table):
             return self.room.is_rolling_for_bot
         return self.table is not None and any(
@@ -193,7 +194,7 @@ class Node:
                 self._move_on()
 
     def listens_at(self, addresses: tuple[str, ...]) -> None:
-        """Where the others can dial this peer. Its next pulse tells them."""
+        """Set the addresses at which others can dial this peer. Its next pulse announces them."""
         self.context.addresses = addresses
 
     def link_up(self, now: float, link: Key, relayed: bool = False) -> None:
@@ -284,7 +285,7 @@ class Node:
                 room.adopt(link, message)
             case Status():
                 before, neighbour.status = neighbour.status, message
-                # It has changed rooms, and so may have ignored this peer's last status.
+                # The neighbour has changed rooms, and so may have ignored this peer's last status.
                 if before and before.room != message.room:
                     self._greet([link])
                 self._answer(link, message)
@@ -297,7 +298,7 @@ class Node:
             case Refusal("unwitnessed") if isinstance(room, Table):
                 room.hear_split(link)
             case Refusal("crowded") if self.players:
-                pass  # it has been let in before, and another player may have room
+                pass  # this peer has been let in before, and another player may have room
             case Refusal("newer") if (
                 isinstance(room, Lobby) and room.plan and link == room.plan.host
             ):
@@ -322,7 +323,10 @@ class Node:
                 self.context.refuse(link, Refusal("running"))
 
     def _send_old_spectators_away(self, lobby: Lobby, version: int) -> None:
-        """They were let in while this was a lobby. Only chat can give them a new sentence."""
+        """Tell the spectators who are too old for this game to upgrade, and close their links.
+
+        The advice goes as chat, because an old peer knows no refusal that says it.
+        """
         for link, neighbour in list(self.context.neighbours.items()):
             if (status := neighbour.status) and status.watching and _version_in(status) < version:
                 advice = "This game needs a newer p2pludo. Upgrade to watch it."

@@ -1,6 +1,8 @@
 """Every length of time in the protocol, in seconds, each with its reason.
 
-Only `RECOVERY_LISTENING` bears on safety. Any other that ends too early sets a player away or
+A *pulse* is a player's sign of life. A *status* tells a neighbour what a peer holds.
+
+Only `RECOVERY_LISTENING` bears on safety. Any other time that ends too early sets a player away or
 wastes an epoch, but cannot split a game. The times of the links themselves are in `p2pludo.net`.
 """
 
@@ -39,8 +41,9 @@ PLAYER_SILENCE = 10.0
 dial a broken link again, and short enough for the others to sit through."""
 
 LOBBY_SILENCE = 15.0
-"""The same in the lobby. It is longer, because no game is held up there, and because dropping a
-guest makes everyone say `ready` again."""
+"""After this long without a pulse, a peer counts as gone from the lobby. This is longer than
+`PLAYER_SILENCE`, because no game is held up there, and because dropping a guest makes everyone say
+`ready` again."""
 
 CHAT_INTERVAL = 1.0
 """In the long run a player may chat one line in this time, which is faster than people type."""
@@ -50,7 +53,7 @@ GALLERY_PULSE = 15.0
 for them."""
 
 GALLERY_SILENCE = 3 * GALLERY_PULSE
-"""After this long without one, a spectator is no longer listed."""
+"""After this long without a pulse, a spectator is no longer listed."""
 
 GALLERY_INTERVAL = 2.0
 """In the long run a spectator may send one statement in this time: enough to chat, not to flood."""
@@ -58,8 +61,9 @@ GALLERY_INTERVAL = 2.0
 # Waiting for a statement.
 
 STATEMENT_DEADLINE = 10.0
-"""For a statement that needs no person. It is as long as `PLAYER_SILENCE`, so that a player whose
-link broke is treated the same whether or not it was their turn."""
+"""The time for a statement that needs no person, such as a share of a roll. It is as long as
+`PLAYER_SILENCE`, so that a player whose link broke is treated the same whether or not it was their
+turn."""
 
 CHOICE_GRACE = 2 * CLOCK_MARGIN
 """Added to the timer for a choice. The chooser may have learned of the roll late, and its move or
@@ -70,7 +74,7 @@ LONGEST_HOLD = 4.0
 that is still short of `STATEMENT_DEADLINE`, so a slow pace never gets a player set away."""
 
 LATE_NOTICE = 2.0
-"""When the screen says whom the table waits for. Shorter waits are ordinary."""
+"""After this long a wait, the screen says whom the table waits for. Shorter waits are ordinary."""
 
 LATE_PULSE = PULSE_INTERVAL + LATE_NOTICE
 """After this long without a pulse, the screen names a player as missing."""
@@ -92,15 +96,16 @@ this much longer each further time. So stalling again and again takes ever less 
 time."""
 
 LONGEST_BAR = 60.0
-"""The most that this grows to, since the cause may be a bad link and not bad will."""
+"""The longest that a staller must wait to return, since the cause may be a bad link."""
 
 LONGEST_STANDSTILL = 300.0
 """How long one player may hold the table, by pausing or in any other way, before the others can go
 on without them. It is time enough for the doorbell. A break lasts longer if nobody objects."""
 
 HOLDING_UP = 45.0
-"""For how much of a standstill the table must have waited for a player, to blame them. So nobody is
-blamed the moment that a long pause ends. With `LONGEST_STANDSTILL` it is under six minutes."""
+"""A player is blamed for a standstill only if the table has waited this long for them, pauses
+excluded. So nobody is blamed the moment that a long pause ends. Added to `LONGEST_STANDSTILL`, this
+is under six minutes."""
 
 LASTING_PAUSE = 15.0
 """Nobody is blamed for a standstill during a pause that has lasted this long. A shorter one may be
@@ -151,7 +156,7 @@ VOTE_LASTS = 60.0
 vote removes someone who has since returned to the game."""
 
 EMPTY_TABLE = 2 * PLAYER_SILENCE
-"""A resumed peer that has found nobody for this long takes it that all had left."""
+"""A resumed peer that has found nobody for this long assumes that everyone had left the table."""
 
 TAKEOVER_LASTS = PLAYER_SILENCE + CLOCK_MARGIN
 """How long a `takeover` lasts while a quorum can be reached. The person may see that the host is

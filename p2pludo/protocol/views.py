@@ -1,4 +1,4 @@
-"""What a node shows of itself: all that a screen needs to draw it."""
+"""A snapshot of a node's lobby or table, with all that a screen needs to draw it."""
 
 from dataclasses import dataclass
 
@@ -17,12 +17,12 @@ class TableView:
     question: Confirm | None = None
     stalled: tuple[str, ...] = ()  # whose statements are late
     waiting: tuple[str, ...] = ()  # without whom there is no majority
-    paused: tuple[str, ...] = ()  # by whom
+    paused: tuple[str, ...] = ()  # who has paused the table
     finished: bool = False
-    awaited: tuple[str, ...] = ()  # whose return will end the pause, if it is a wait
+    awaited: tuple[str, ...] = ()  # whose return will end the pause, if `wait` began it
     missing: tuple[str, ...] = ()  # who is in the race and has dropped out
     deserted: bool = False  # this peer has resumed, and has found nobody at the table
-    votes: tuple[KickWanted, ...] = ()  # that are still open
+    votes: tuple[KickWanted, ...] = ()  # the votes to kick that are still open
     hold: float = 0.0  # the seconds for which this peer lets the last step stand
     can_skip: bool = False
 
@@ -57,7 +57,7 @@ def choice_in(view: View | None) -> Choice | None:
 
 
 def is_own(view: View, seat: Seat) -> bool:
-    """A bot has no key, and neither has the viewer of a replay."""
+    """Whether the seat is played at this keyboard. Never true for a bot, or in a replay."""
     return seat.key is not None and seat.key == view.me
 
 
@@ -68,4 +68,4 @@ class Route:
     direct: bool  # there is a link to them, and no other player has to forward
     delay: float | None  # of a round trip in seconds; None if no path is known
     silence: float  # the seconds since their last sign of life, by any path
-    relayed: bool = False  # that link runs through a relay
+    relayed: bool = False  # the direct link runs through a relay

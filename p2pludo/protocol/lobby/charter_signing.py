@@ -1,4 +1,4 @@
-"""From `ready` to a charter that everyone has signed."""
+"""Takes a lobby from each player's `ready` to a charter that everyone has signed."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -30,9 +30,9 @@ class CharterSigning:
         self._context = context
         self._gossip = gossip
         self._readiness: Readiness | None = None
-        self._draft: Charter | None = None  # the one that it signed with that readiness
-        self._least_version = versions.FIRST  # that its person agreed to play
-        self._version = versions.NEWEST  # that the table would play
+        self._draft: Charter | None = None  # the charter signed with that readiness
+        self._least_version = versions.FIRST  # the oldest protocol that the person agreed to play
+        self._version = versions.NEWEST  # the protocol that the table would play
 
     def readiness(self, plan: Plan) -> Readiness | None:
         ready = self._readiness
@@ -51,9 +51,10 @@ class CharterSigning:
             self._readiness, self._draft = Readiness(plans.digest(plan), player), None
 
     def set_table_version(self, version: int) -> None:
-        """A `ready` is void while the table would play an older protocol than its person was shown.
+        """Note the protocol that the table would play.
 
-        Otherwise a cheat could wait until all are ready, and only then pose as an old peer.
+        A `ready` is void while that is older than the one its person was shown. Otherwise a cheat
+        could wait until all are ready, and only then pose as an old peer.
         """
         self._version = version
 

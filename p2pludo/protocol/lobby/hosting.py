@@ -26,12 +26,13 @@ class Hosting:
         seniors: Collection[Key] = (),
         last_seats: Seats = (),
     ) -> None:
-        """`seniors` would have been the host rather than this peer, had they been heard.
+        """`seniors` are the players ahead of this peer in the order of succession.
 
-        In a rematch everyone keeps their colour of the `last_seats`, unless they pick another.
+        `last_seats` are those of the game before a rematch. Everyone keeps their colour from there,
+        unless they pick another.
         """
         self.plan = plan
-        self.dropped: set[Key] = set()  # guests who vanished, and may have gone on without it
+        self.dropped: set[Key] = set()  # guests who vanished, and may have another host now
         self._context = context
         self._gossip = gossip
         self._seniors = seniors
@@ -51,7 +52,7 @@ class Hosting:
                 self._remove(name)
 
     def update(self, applications: Mapping[Key, Application]) -> None:
-        """`applications` are those of the peers that are heard, and follow this host."""
+        """Drop absent guests, answer the `applications` to this host, and publish the plan."""
         # A new host gives the old host's guests time to notice the change and apply again.
         grace_is_over = self._context.clock.now - self._since > LOBBY_SILENCE
         for key in keys_of(self.plan.seats):
@@ -142,14 +143,14 @@ class Hosting:
         self._revise(plans.without(self.plan, seat.key))
 
     def _revise(self, plan: Plan, anew: bool = False) -> None:
-        """A new revision clears everyone's `ready`."""
+        """Take a changed plan as the next revision, which clears everyone's `ready`."""
         plan = plans.recoloured(plan, self._picks)
         if anew or plan != self.plan:
             self.plan = replace(plan, revision=plan.revision + 1)
 
 
 def standing(plan: Plan) -> tuple[bool, int, Key]:
-    """Of rival plans the highest is followed: one that has guests, else that of the later term."""
+    """A plan's rank among rivals: first by having guests, then by term, then by its host's key."""
     return _has_guests(plan), plan.term, plan.host
 
 

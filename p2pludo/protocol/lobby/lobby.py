@@ -33,7 +33,7 @@ from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import COLOURS
 from p2pludo.rules.board import MAX_SEATS
 
-_MOST_AUTHORS = 16  # whose statements are kept, since anyone with the code can make up keys
+_MOST_AUTHORS = 16  # peers whose statements are kept; anyone with the code can make up keys
 
 REJECTIONS = {
     "full": Problem("The table is full. Ask the host for a seat, or look on with: p2pludo watch"),
@@ -44,7 +44,7 @@ REJECTIONS = {
 
 
 class Lobby:
-    """After a game the same peers meet in a lobby that is `dormant` until one wants a rematch."""
+    """The room before a game. After a game it is `dormant` until someone here wants a rematch."""
 
     def __init__(
         self,
@@ -67,7 +67,7 @@ class Lobby:
         if plan and plan.host == context.me:
             last_seats = last_game.charter.seats if last_game else ()
             self._hosting = Hosting(context, self.gossip, plan, last_seats=last_seats)
-        self._said_ready = False  # it takes effect once the person has a seat
+        self._said_ready = False  # a `ready` takes effect once the person has a seat
         self._known_version = last_game.charter.version if last_game else versions.FIRST
         self._shown: LobbyView | None = None
 
@@ -77,7 +77,7 @@ class Lobby:
 
     @property
     def vanished(self) -> tuple[Key, ...]:
-        """Whom this host has dropped, though they never said goodbye, and still has seats for."""
+        """The guests whom this host dropped without their goodbye, as many as there are seats."""
         dropped = self._hosting.dropped if self._hosting and not self.dormant else ()
         pulses = {key: self.gossip.pulse_of(key) for key in sorted({*dropped} - {*self.players})}
         found = [key for key, pulse in pulses.items() if not (pulse and pulse.gone)]
@@ -178,7 +178,7 @@ class Lobby:
 
     @property
     def _wants_seat(self) -> bool:
-        """A player who was away when the last game ended is not in the plan, and applies."""
+        """Whether this peer applies for seats. After a game, only that game's members do."""
         return not self.dormant or self.is_seated or self._was_member
 
     def _outdated(self) -> tuple[Key, ...]:
@@ -190,7 +190,7 @@ class Lobby:
         )
 
     def _would_break_links(self, author: Key, plan: Plan) -> bool:
-        """An old peer closes the link that brings it a rule which it cannot read."""
+        """Whether a rival host's plan has a rule that would make an old peer close its link."""
         is_rival = self.plan is not None and author != self.plan.host
         return is_rival and plans.least_version(plan) > self.version
 
@@ -221,8 +221,8 @@ class Lobby:
         """Whether to take a plan from its host.
 
         Anyone with the code can publish a plan. So a seated player changes hosts only once the old
-        host is gone: to whomever that one follows now, or for a later term to someone who was at
-        the table.
+        host is gone. The new host is the one whom the old host now follows, or else a seated player
+        whose plan has a later term.
         """
         plan, host = self.plan, offered.host
         if not self._is_hosting(host):
@@ -292,13 +292,16 @@ class Lobby:
         ]
 
     def _kept_colours(self, plan: Plan) -> set[int]:
-        """Teams leave no colour free, so there a player may swap with one who has picked none."""
+        """The colours that nobody else may pick: all that are held, or under `teams` all picked.
+
+        Teams leave no colour free, so there a player may swap with one who has picked none.
+        """
         held = {seat.colour for seat in plan.seats}
         people = (person for wish in self._applications(plan).values() for person in wish.people)
         return held & {person.colour for person in people} if plan.settings.rules.teams else held
 
     def _hub(self) -> Key | None:
-        """The player, if there is one, who holds the only links of all the others."""
+        """The player, if any, through whom alone all the others are linked."""
         links = {key: pulse.links for key in self.players if (pulse := self.gossip.pulse_of(key))}
         for hub in links:
             if len(links) > 2 and all(links[key] == (hub,) for key in links if key != hub):
@@ -332,7 +335,7 @@ class Lobby:
 
 
 def _people_at(context: Context, plan: Plan | None, last_game: State | None) -> list[Person]:
-    """Who sits at this keyboard, by the names that the table knows them by if it does."""
+    """The people at this keyboard, under their seats' names if they have or had seats."""
     seats = last_game.charter.seats if last_game else plan.seats if plan else ()
     names = [seat.name for seat in seats if seat.key == context.me]
     return list(map(Person, names or context.preferences.names))

@@ -1,4 +1,4 @@
-"""The host's edits to the plan of a table. Each gives a new plan, or says why it cannot."""
+"""Makes, edits and inspects a lobby's plan. An edit returns a new plan, or raises `Problem`."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -29,7 +29,7 @@ def first_plan(
 
 
 def rematch(state: State) -> Plan:
-    """The same table again, for those who saw the end of its game. Any who were away apply."""
+    """A rematch's plan, with the bots and all who were present at the end. The others may apply."""
     seating = state.seating
     host = seating.host if seating.host in seating.present else seating.present[0]
     seats = tuple(seat for seat in state.charter.seats if seating.can_play(seat))

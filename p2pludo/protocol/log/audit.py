@@ -31,7 +31,7 @@ class Comparison(NamedTuple):
     common: int  # the steps that both logs have
     forked: bool  # each has steps that the other lacks
     on_both_sides: tuple[Key, ...] = ()  # who signed something in each branch
-    cheats: tuple[Key, ...] = ()  # who signed two things for one slot
+    cheats: tuple[Key, ...] = ()  # who signed two conflicting statements
 
 
 def happenings(ledger: Ledger, kind: type[E]) -> Iterator[tuple[int, E]]:
@@ -74,7 +74,7 @@ def derivation(ledger: Ledger, number: int) -> Derivation:
 
 
 def _of_held_die(ledger: Ledger, step: int, rolled: Rolled, held: HeldRoll) -> Derivation:
-    if not held.roll.commitments:  # it was showing when its player dropped out
+    if not held.roll.commitments:  # the die was showing when its player dropped out
         return derivation(ledger, held.number)._replace(step=step, rolled=rolled)
     before = next(e.state for e in ledger.entries if e.state.number == held.number and e.state.roll)
     values = play_steps.revealed(before._replace(roll=held.roll), ())
@@ -82,7 +82,7 @@ def _of_held_die(ledger: Ledger, step: int, rolled: Rolled, held: HeldRoll) -> D
 
 
 def untimed_passes(ledger: Ledger) -> list[str]:
-    """Who passed where no timer could run out, once for each time. Only version 1 allows that."""
+    """The player's name for each pass made with no timer running. Only version 1 allows that."""
     return [
         passed.player
         for step, passed in happenings(ledger, Passed)
@@ -91,7 +91,7 @@ def untimed_passes(ledger: Ledger) -> list[str]:
 
 
 def stray_leaves(ledger: Ledger) -> list[tuple[int, tuple[Key, ...]]]:
-    """The changes that rest on a leave which was signed outside this log, and whose it is."""
+    """Each change that needed a leave signed outside this log: its step, and who signed those."""
     found = []
     for earlier, entry in pairwise(ledger.entries):
         if (change := entry.change) and change.leaves:

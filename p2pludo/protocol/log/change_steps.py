@@ -1,7 +1,7 @@
 """Checks a table change, and works out the table that follows it.
 
 This is what anyone can check from the log. Whether a change is *called for*, which takes a clock
-and a view of the links, is for its signers to decide: see `table.change_policy`.
+and a view of the links, is for its signers to decide: see `table.change.policy`.
 """
 
 from collections.abc import Iterable, Sequence
@@ -47,8 +47,9 @@ def consenting(
     A leave from an epoch that this log has not reached does not count. Its author may have helped
     to make a change there, which a change here that does without them would contradict.
 
-    Nor does one whose head is not in the `history`. Otherwise a winner's leave could be attached to
-    an earlier part of the game, and the loser play on from there alone. Version 1 allows that.
+    Nor does a leave whose head is not in the `history`. Otherwise a winner's leave could be
+    attached to an earlier part of the game, and the loser play on from there alone. Version 1
+    allows that.
     """
     in_time = {
         leave.author
@@ -110,7 +111,7 @@ def check_proposal(history: History, state: State, proposal: Statement[Proposal]
 
 
 def rests_on_stray_leave(history: History, state: State, change: Proposal) -> bool:
-    """Whether this is a quorum only as version 1 counts, by a leave from outside the log."""
+    """Whether a change has a quorum only by a leave from outside the log, as version 1 allows."""
     return (
         state.charter.version == versions.FIRST
         and not change.unwitnessed
@@ -193,7 +194,10 @@ def _cause(change: Proposal, player: Key) -> Cause:
 
 
 def _vacate(state: State, seat: Seat, cause: Cause, to_bot: bool, events: list[Event]) -> State:
-    """A side stays in the race while one of its people is at the table, with a bot as partner."""
+    """Give a seat to a bot, or take its side off the board.
+
+    A bot always takes over if the partner's player is still a member.
+    """
     if seat.colour not in state.game.seats_racing:  # the exit before this one ended its race
         return state
     side = state.game.side(seat.colour)

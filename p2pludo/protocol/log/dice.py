@@ -9,7 +9,7 @@ from p2pludo.rules import Bag
 
 
 class Commitment(NamedTuple):
-    """A standing commitment. Its author derives the value again from the epoch and the roll."""
+    """A commitment to a secret value, which its author derives again from `epoch` and `roll`."""
 
     digest: Hash
     epoch: int
@@ -22,7 +22,7 @@ class OpenRoll(NamedTuple):
     commitments: Mapping[Key, Commitment]
     recorded: Mapping[Key, Hash]  # values that were revealed before a change
     ignored: frozenset[Key] = frozenset()  # who signs a share whose value does not go into the die
-    held_die: int = 0  # if the die was drawn by an earlier roll; then all shares are ignored
+    held_die: int = 0  # a die kept from an earlier roll, or 0. With one, all shares are ignored
 
     @property
     def counted(self) -> set[Key]:
@@ -46,7 +46,7 @@ def mix(game: Hash, roll: int, values: Iterable[Hash]) -> Hash:
 
 
 def limit(faces: int) -> int:
-    """A byte from here up would favour the first faces."""
+    """The lowest byte that `draw` rejects, since using it would favour the first faces."""
     return 256 - 256 % faces
 
 

@@ -21,7 +21,7 @@ class Entry(NamedTuple):
     step: Step
     state: State  # after the step
     events: tuple[Event, ...]
-    signatures: int = 0  # that were checked for it
+    signatures: int = 0  # how many were checked for the step
 
     @property
     def change(self) -> Proposal | None:
@@ -34,7 +34,7 @@ def next_head(step: Step) -> Hash:
 
 
 def check_signed(state: State, statement: Statement[Any]) -> int:
-    """Check that players of this game signed it and all that it quotes. Counts the signatures."""
+    """Check the signatures on a statement and on all that it quotes, and return their number."""
     if statement.game != state.id or statement.author not in state.charter.keys:
         raise Illegal("a statement belongs to another game")
     if not is_of_version(statement.claim, state.charter.version):
@@ -46,7 +46,7 @@ def check_signed(state: State, statement: Statement[Any]) -> int:
 
 
 def apply_step(history: History, state: State, step: Step) -> Entry:
-    """What a step makes of a state. Raises `Illegal` if it may not follow it."""
+    """Check a step and work out the next state. Raises `Illegal` if it may not follow `state`."""
     signatures = 0
     for statement in step:
         signatures += check_signed(state, statement)
@@ -64,13 +64,13 @@ def apply_step(history: History, state: State, step: Step) -> Entry:
 
 
 def has_enough_seals(state: State, seals: Sequence[Statement[Seal]]) -> bool:
-    """Whether so many have sealed that no change can take the end back."""
+    """Whether enough players have signed the end of the game that no change can take it back."""
     sealers = [seal.author for seal in seals]
     return len(sealers) == len(state.seating.present) or state.seating.is_majority(sealers)
 
 
 class Ledger:
-    """`entries[n]` is step n, counted from 1; `entries[0]` stands for the charter."""
+    """A checked log. `entries[n]` is step n, counted from 1; `entries[0]` is for the charter."""
 
     def __init__(self, charter: SignedCharter) -> None:
         self.charter = charter
@@ -95,7 +95,7 @@ class Ledger:
         """Check a step and add it.
 
         Without `keep`, only its state and events stay in memory. A change and the step after it are
-        always kept, since they are few, and show what became of a roll that was left short.
+        always kept, since they are few, and show what became of a roll that someone dropped out of.
         """
         if self.finished:
             raise Illegal("a step follows the end of the game")
@@ -118,7 +118,7 @@ class Ledger:
         self.seals = seals
 
     def restore(self, part: Steps) -> None:
-        """Take over a part that follows any head of this log, and drop what followed that head."""
+        """Append a part at the head that it follows, dropping any steps after that head."""
         fork = self.at(part.parent)
         if fork is None:
             raise Illegal("a statement does not follow the step before it")

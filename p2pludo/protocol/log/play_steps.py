@@ -165,7 +165,7 @@ def _move(state: State, play: Play) -> Move:
 
 
 def _proceed_roll_off(state: State, events: list[Event]) -> State:
-    """Whoever is away when their roll is due drops out. Those tied for highest roll again."""
+    """Advance the roll-off. A seat that is away at its roll drops out; the highest tied reroll."""
     if state.game.over:
         return state._replace(roll_off={})
     racing, seating = state.game.seats_racing, state.seating

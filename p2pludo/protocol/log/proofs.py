@@ -40,7 +40,7 @@ def holds(history: History, proof: Proof) -> bool:
 
 
 def needs_other_bots(history: History, proof: Proof) -> bool:
-    """Whether only another version of the bots could confirm it: a keeper's move for its bot."""
+    """Whether a proof is about a bot's move, in a game with another version of the bots."""
     act = proof.quoted[0]
     state = history(act.head)
     return (

@@ -8,7 +8,9 @@ from p2pludo.protocol.wire.crypto import Key
 
 
 class Seating(NamedTuple):
-    """Each tuple of keys is in the charter's order, and includes the tuple before it.
+    """The seats and their players. Each tuple of keys is in the charter's order.
+
+    `members` includes `present`, and `counted` includes `members`.
 
     A majority is measured against the `counted`, who include those who left very recently. The
     change by which they left can still be dropped, until the next settled head. If it made the
@@ -23,7 +25,7 @@ class Seating(NamedTuple):
     counted: tuple[Key, ...]  # the members, and those whose exit is not settled yet
 
     def seat(self, side: int) -> Seat:
-        """The seat with this colour, which for a side is its first."""
+        """The seat with this colour. A side of two seats goes by the colour of its first."""
         for seat in self.seats:
             if seat.colour == side:
                 return seat

@@ -1,4 +1,4 @@
-"""All that a log has decided up to one head, and so who owes what."""
+"""The state of a game after one step of its log, and who must sign the next step."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class State(NamedTuple):
     head: Hash
     game: Game
     seating: Seating
-    roll_off: Mapping[int, int]  # the seats still in it and their dice, 0 until rolled
+    roll_off: Mapping[int, int]  # each remaining seat's die in the roll-off; 0 until rolled
     bags: tuple[Bag, ...]  # per colour
     commitments: Mapping[Key, Commitment]  # of those present, for the next roll to open
     roll: OpenRoll | None = None  # None while a move is due, and while nobody can play
@@ -42,7 +42,7 @@ class State(NamedTuple):
 
     @property
     def moment(self) -> Moment:
-        """Unlike the head, this stays the same across a change that does not touch the turn."""
+        """Where the game stands. Unlike the head, it outlasts a change that leaves the turn be."""
         return self.number, self.seat, self.game
 
     @property
@@ -64,7 +64,8 @@ class State(NamedTuple):
     def actor(self) -> Key | None:
         """Who signs the turn's last share or its move: the seat's player, or the bot's keeper.
 
-        A keeper who has dropped out of the bot's rolls leaves the last share to one who has not.
+        A bot's *keeper* is the first present player. But the last share of a bot's roll falls to
+        the contributor who has dropped out of that bot's rolls least often.
         """
         if self.roll:
             return self.seat.key or self._steadiest_contributor()
@@ -98,7 +99,7 @@ class State(NamedTuple):
 
     @property
     def may_pass(self) -> bool:
-        """Version 1 takes any pass for a time-out, though passing at will is an advantage."""
+        """Whether the move that is due may be passed. Version 1 allows that even with no timer."""
         return (self.is_timed and not self.blocks) or self.charter.version == versions.FIRST
 
     @property
@@ -117,7 +118,7 @@ class State(NamedTuple):
 
     @property
     def ranking(self) -> tuple[str, ...]:
-        """A side of two seats goes by the first. The second is in `partners`."""
+        """The names by place. A side of two goes by its first seat; `partners` has the second."""
         return tuple(self.seating.seat(side).name for side in self.game.ranking)
 
     @property

@@ -8,9 +8,9 @@ _ROUNDING = 1e-6  # sums of floats may fall just short of the moment for which a
 class Clock:
     """Counts only the time during which this peer was awake.
 
-    A peer that slept or was frozen heard nothing meanwhile, and must not blame the others for
-    that. So `now` counts at most `LONGEST_CLOCK_STEP` of a gap between two readings. `play` is the
-    same, but also stands still during a pause; the players' deadlines are measured on it.
+    A peer that slept or was frozen heard nothing meanwhile, and must not blame the others for that.
+    So `now` counts at most `LONGEST_CLOCK_STEP` of a gap between two readings. `play` counts like
+    `now`, but also stands still during a pause; the players' deadlines are measured on it.
     """
 
     def __init__(self, reading: float) -> None:
@@ -31,7 +31,7 @@ class Clock:
         return self.now >= time - _ROUNDING
 
     def wake_at(self, time: float) -> None:
-        """Ask for a tick when `now` reaches this time. One that is past asks for nothing."""
+        """Ask for a tick when `now` reaches `time`. A time that is past is ignored."""
         if not self.has_reached(time):
             self.alarm = min(self.alarm, time)
 

@@ -10,7 +10,7 @@ from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.protocol.wire.messages import Message, Refusal, Status
 
 OWN_BOT = "own"
-"""In place of a level: the bot is outside the node. It is asked, and answers, as a person does."""
+"""The level of a bot that runs outside the node. That bot is asked, and answers, as a person is."""
 
 Trace = Callable[[str], None]
 """Takes a sentence about what the node does, and why. Never give it a key, a secret or chat."""
@@ -29,10 +29,10 @@ class Preferences:
     pace: float = 0.0
     autoplay: str | None = None  # the level of a bot that makes their choices, or `OWN_BOT`
     manual_roll: bool = False
-    # A person sits at a terminal. Only then does the pace vary, and may the peer wait unasked.
+    # A person sits at a terminal. Only then does the pace vary, or the peer pause for absentees.
     attended: bool = False
     stand_in: str | None = None  # like `autoplay`, but only for the moves, and only for a while
-    spectator_name: str | None = None  # by which one who only watches is known
+    spectator_name: str | None = None  # the name that a spectator goes by
 
     @property
     def bot(self) -> str | None:

@@ -1,7 +1,8 @@
 """How statements reach everyone in a lobby or at a table, over any connected graph of links.
 
 An author sends to all its neighbours. They forward to whoever does not hear that author directly.
-What still goes missing is found when neighbours tell each other their status.
+What still goes missing is found when neighbours exchange a *status*: a list of what each holds. A
+*pulse* is a peer's regular sign of life, and its *wish* says what that peer wants.
 """
 
 import math
@@ -22,7 +23,7 @@ from p2pludo.protocol.wire.messages import TAG, Said, Status, Tip
 from p2pludo.protocol.wire.statement import Statement
 
 OWN_CHAT_BURST = 20  # lines at once
-CHAT_BURST = OWN_CHAT_BURST + 10  # taken from another player, to allow for uneven delays
+CHAT_BURST = OWN_CHAT_BURST + 10  # from another player; more, to allow for uneven delays
 
 C = TypeVar("C")
 _RUN = 1 << 32  # the serials that are set aside for each run of the program
@@ -60,7 +61,7 @@ class Gossip:
         self._chat_rate = ChatRate(context.clock)
         self._opened = context.clock.now
         self._heard: dict[Key, float] = {}
-        self._pulsed: dict[Key, float] = {}  # the same, but a goodbye counts too
+        self._pulsed: dict[Key, float] = {}  # when each one last pulsed, even to say goodbye
         self._repeated: dict[Key, bytes] = {}  # the tag of a pulse that the latest only repeats
         # Each run of the program counts from a higher number, so that nobody can replay a pulse of
         # an earlier run, such as its goodbye.
@@ -117,7 +118,7 @@ class Gossip:
         self.has_said_goodbye = True
 
     def routes(self, players: Sequence[Key]) -> dict[Key, Route]:
-        """A forwarded player's delay is that of the quickest path, by what the others report."""
+        """How each other player is reached. Without a link, the delay is the quickest path's."""
         me, neighbours = self._context.me, self._context.neighbours
         direct = {key: neighbours[key].delay for key in players if key in neighbours}
         quickest = dict(direct)
@@ -134,7 +135,7 @@ class Gossip:
         }
 
     def is_too_fast(self, statement: Statement[Any]) -> bool:
-        """Such a line is not kept. If it is among its author's last, a status fetches it later."""
+        """Whether this is chat beyond its author's rate. A status may fetch such a line later."""
         return isinstance(statement.claim, Chat) and not self._chat_rate.allows(statement.author)
 
     def chat(self, text: str) -> None:
@@ -154,7 +155,7 @@ class Gossip:
         return self._context.clock.now - self._pulsed.get(key, -math.inf) < PLAYER_SILENCE
 
     def has_just_resumed(self, key: Key) -> bool:
-        """As far as a player's latest pulse tells."""
+        """Whether a player's latest pulse is among the first since their program restarted."""
         pulse = self.pulse_of(key)
         return pulse is not None and pulse.serial > _RUN and pulse.serial % _RUN <= _FIRST_SERIALS
 
@@ -172,7 +173,7 @@ class Gossip:
         """Send a neighbour the statements that it lacks.
 
         A status often crosses a pulse on its way, and sending those again would be a third of a
-        relay's traffic. So there a neighbour may be behind by one pulse that says nothing new.
+        relay's traffic. So a relayed neighbour may be behind by one pulse that says nothing new.
         """
         held, neighbour = set(status.holds), self._context.neighbours.get(link)
         if neighbour and neighbour.relayed:

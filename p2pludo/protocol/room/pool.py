@@ -42,7 +42,7 @@ class Pool:
         return self._kinds[kind].get((author, detail))
 
     def holder(self, statement: Statement[Any]) -> Statement[Any] | None:
-        """What is in the slot that this statement would take."""
+        """The statement now in the slot that this one would take, if any."""
         return self.get(type(statement.claim), statement.author, _detail(statement))
 
     def is_news(self, statement: Statement[Any]) -> bool:
@@ -74,7 +74,7 @@ def _detail(statement: Statement[Any]) -> Hashable:
 
 
 def _rank(statement: Statement[Any]) -> int:
-    """Of two statements for one slot, the pool keeps the higher, or else the first."""
+    """How new a statement is. It replaces the one in its slot only if its rank is higher."""
     claim = statement.claim
     if isinstance(claim, Pulse | Chat | Roster | CharterSignature):
         return claim.serial

@@ -9,8 +9,8 @@ Each part owns its state. The others may read what it shows, but change it only 
 
     play/
       turns            this player's shares, moves and seal
-      tempo            how long each of those waits, so that people can follow
-      signer           signs them, and remembers what that commits the player to
+      tempo            how long each step stays on the screen, so that people can follow
+      signer           signs this player's statements, and remembers what they promise
       log_builder      takes in statements and steps, and grows the log
       fork_choice      which of two logs to keep
       cheat_reports    finds proofs of cheating, and passes them on

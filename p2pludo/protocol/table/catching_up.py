@@ -22,10 +22,10 @@ class CatchingUp:
         self._policy = policy
         self._is_done = not resumed
         self._length = 0
-        self._waiting_since = context.clock.now  # for the log to grow, with a quorum in reach
+        self._waiting_since = context.clock.now  # for new steps, while a quorum is heard
 
     def is_done(self) -> bool:
-        """Once true, it stays so."""
+        """Whether this peer has caught up, or has given up waiting to. Once true, it stays so."""
         if not self._is_done:
             now, length = self._context.clock.now, self._ledger.state.length
             hears_quorum = self.hears_quorum()

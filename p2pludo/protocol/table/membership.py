@@ -96,7 +96,7 @@ class Membership:
         )
 
     def recall(self, pulse: Statement[Pulse]) -> None:
-        """Take up a pulse from the journal, with any pause that it holds."""
+        """Restore the pause, and the votes to end one, that a pulse in the journal holds."""
         self._pauses.recall(pulse)
 
     def command(self, command: commands.Command) -> None:
@@ -124,7 +124,7 @@ class Membership:
                 raise Problem("The game is under way: that is for the lobby.")
 
     def review(self) -> None:
-        """Look at how the table stands now. Each step needs the result of the one before it."""
+        """Work out who pauses, who is late, and whether the rest are a quorum, in that order."""
         hears_quorum = self._catching_up.hears_quorum()
 
         # 1. Is the table paused? That stops the clock on which all deadlines are measured. Waiting
@@ -155,13 +155,13 @@ class Membership:
     def act(self, rolls_by_hand: bool) -> bool:
         """Act on the last review. Returns True if it did anything, which calls for another review.
 
-        This peer's own stance counts in a review. So after a change of stance, the view change
-        waits for the next review before it takes a step.
+        This peer's own *stance*, which is what its pulse says that it wants, counts in a review. So
+        after a change of stance, the view change waits for the next review before it takes a step.
         """
         return self._declare_stance(rolls_by_hand) or self._view_change.act()
 
     def _debts(self, hears_quorum: bool) -> list[debts.Debt]:
-        """The statements whose deadlines are running."""
+        """The statements that players owe the table, and whose deadlines are running."""
         is_heard, is_changing = self._stances.is_heard, self._signer.is_changing
         if is_changing:
             owed = self._view_change.debts()
@@ -179,7 +179,7 @@ class Membership:
         return [debt for debt in owed if is_changing or not is_heard(debt.player)]
 
     def _review_standstill(self, owed: list[debts.Debt]) -> None:
-        """Waiting counts only against players who still pulse. The screen names the others."""
+        """Tell `Standstill` whom the table waits for. Only players who still pulse are counted."""
         state, me, standstill = self._ledger.state, self._context.me, self._standstill
         is_pulsing = self._gossip.is_pulsing
         # Whoever is leaving is never named, so their debt must not shield those who could be.

@@ -14,7 +14,7 @@ class Notices:
     def __init__(
         self, context: Context, ledger: Ledger, stances: Stances, policy: ChangePolicy
     ) -> None:
-        self.paused: tuple[str, ...] = ()  # by whom
+        self.paused: tuple[str, ...] = ()  # who has paused the table
         self.stalled: tuple[str, ...] = ()  # whose statements are late
         self.waiting: tuple[str, ...] = ()  # without whom the table cannot go on
         self._context = context
@@ -29,7 +29,7 @@ class Notices:
         return tuple(KickWanted(name(voter), name(target)) for voter, target in self._votes)
 
     def post_pause(self, pausers: Iterable[Key], awaited: Iterable[Key]) -> None:
-        """`awaited` are those whose return will end the pause."""
+        """Announce who has paused the table. `awaited` are those whose return ends the pause."""
         names = self._ledger.state.names
         self.paused = self._post(Paused(names(pausers), names(awaited)), self.paused)
 

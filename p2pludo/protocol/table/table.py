@@ -1,4 +1,4 @@
-"""One peer's place at a running game. It takes in commands and messages, and plays."""
+"""One peer at a running game: takes in commands and messages, and drives the other parts."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -36,13 +36,13 @@ from p2pludo.protocol.wire.messages import (
 )
 from p2pludo.protocol.wire.statement import Statement
 
-_MOST_PARTS = 8  # of the log in answer to one status, so that a small message costs little
-_MOST_ROUNDS = 16  # of work in one call, so that a table of bots leaves time for the screen
+_MOST_PARTS = 8  # parts of the log sent for one status, so that a small message costs little
+_MOST_ROUNDS = 16  # rounds in one `update`, so that a table of bots leaves time for the screen
 
 
 class Table:
     def __init__(self, context: Context, charter: SignedCharter, records: Sequence[Record]) -> None:
-        """`records` are those of this game's journal."""
+        """Start a game, or resume it from the `records` of its journal."""
         self.ledger = ledger = Ledger(charter)
         self.gossip = gossip = Gossip(context, charter.game, run=records.count(Run()))
         self._context = context
@@ -55,7 +55,7 @@ class Table:
         self._membership = Membership(
             context, ledger, gossip, signer, builder, reports, stances, resumed=Run() in records
         )
-        self._seals_due: float | None = None  # when it stops waiting for the last seals
+        self._seals_due: float | None = None  # when to stop waiting for the last seals
         for record in records:
             self._restore(record)
         builder.tidy()
@@ -137,7 +137,7 @@ class Table:
         if theirs and (ledger.finished or theirs.rank < ledger.state.tip.rank):
             common = ledger.at(theirs.head)
             start = common.length if common else min(theirs.settled, ledger.state.length)
-            # If its head is not in this log, the two fork somewhere after its settled steps. It
+            # If the neighbour's head is not in this log, the logs fork after its settled steps. It
             # can see that this log is the better one only from parts that reach past its own end.
             needed = 1 + max(0, theirs.length + MAX_STEPS // 2 - start) // MAX_STEPS
             for part in islice(ledger.parts(start), min(needed, _MOST_PARTS)):
@@ -154,7 +154,7 @@ class Table:
             self._context.send(self.status(), to=[link])  # which asks for the next parts
 
     def turns_away(self, link: Key) -> bool:
-        """Refuse a link to someone whom this branch of the game left behind, unwitnessed."""
+        """Refuse the link if its player is out of a game that went on unwitnessed. True if so."""
         state = self.ledger.state
         if state.unwitnessed and link in state.charter.keys and link not in self.players:
             self._context.refuse(link, Refusal("unwitnessed"))
@@ -228,7 +228,7 @@ class Table:
                 self._builder.tidy()
 
     def _review(self) -> bool:
-        """Returns whether this peer did anything about the table, which calls for another look."""
+        """Look for cheats and hold-ups, and act. True if that calls for another review."""
         self._builder.name_cheats()
         self._membership.review()
         for link in list(self._context.neighbours):

@@ -1,4 +1,4 @@
-"""What the players agree on before the first roll. Its hash is the game's id."""
+"""The charter: what the players agree on before the first roll. Its hash is the game's id."""
 
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar
@@ -45,7 +45,7 @@ class Settings:
             read_timer(str(self.timer))  # raises if it is out of range
 
     def changed(self, name: str, value: str) -> "Settings":
-        """These settings with one of `SETTINGS` changed, both as typed."""
+        """A copy with one of `SETTINGS` changed. `name` and `value` are as a person typed them."""
         match read_option(name, SETTINGS):
             case "preset":
                 return replace(self, rules=Rules.preset(value))
@@ -59,7 +59,7 @@ class Settings:
                 return replace(self, rules=self.rules.changed(**{option: value}))
 
     def to_wire(self, version: int | None = None) -> tuple[Any, ...]:
-        """A lobby's plan has no version, and takes the form that the most peers can read."""
+        """The fields to encode. With no `version`, as in a lobby, rules take their oldest form."""
         rules = rule_records.write(self.rules, version or rule_records.least_version(self.rules))
         return rules, self.timer, self.auto_move, self.hints
 
@@ -90,7 +90,7 @@ Seats = Annotated[tuple[Seat, ...], PerSeat]
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """A key at the table, with what it brings anew to each charter that it signs."""
+    """A player's key, with the nonce and dice commitment that it makes anew for each charter."""
 
     key: Key
     nonce: Hash
@@ -155,7 +155,7 @@ class Charter:
 
 
 def _version_of(raw: Any) -> int:
-    """It is read before anything else, since a later version may lay out the rest in any way."""
+    """The version of a raw charter. Read it first: a later one may lay out the rest in any way."""
     version = raw[0] if type(raw) is tuple and raw else None
     if type(version) is not int or version < versions.FIRST:
         raise Malformed("the charter has no version")

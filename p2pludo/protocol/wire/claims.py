@@ -1,4 +1,4 @@
-"""Everything that a statement can say."""
+"""Everything that a statement can say. A claim's *author* is whoever signs the statement."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
@@ -62,13 +62,13 @@ Act = Share | Play | Pass
 
 @dataclass(frozen=True, slots=True)
 class Handover:
-    """The author stops playing and endorsing in earlier epochs. Its log ends at the named head."""
+    """The author promises not to play or endorse in earlier epochs, and says where its log ends."""
 
     kind: ClassVar = "handover"
     added: ClassVar = "values"
     log_epoch: int
     log_length: int
-    shares: Annotated[tuple[Statement[Share], ...], PerSeat]  # what it holds of the open roll
+    shares: Annotated[tuple[Statement[Share], ...], PerSeat]  # the open roll's, as far as held
     commitment: Hash  # for the next roll to open in the new epoch
     # The author's values for earlier rolls that had to do without them. See `log.absences`.
     values: Annotated[tuple[Hash, ...], Size(0, MAX_OWED_VALUES)] | None = None
@@ -151,7 +151,7 @@ class Proposal:
 
     @property
     def proves_fork(self) -> bool:
-        """Whether it proves that a cheat signed two things for one slot."""
+        """Whether the proposal proves that a cheat signed two conflicting statements."""
         return any(proof.is_conflict for proof in self.proofs)
 
     @property
@@ -233,7 +233,7 @@ class Application:
 
     kind: ClassVar = "application"
     ticket: Hash  # new each time that the program runs; it begins with `versions.BADGE`
-    host: Key  # whose roster it follows
+    host: Key  # the host whose roster the author follows
     bots: int  # the version of its bots
     people: Annotated[tuple[Person, ...], Size(1, 6)]
     numbered: bool  # a name that is taken may get a number
@@ -251,17 +251,17 @@ class Stance:
     """What a peer wants at the table. None of it binds the peer."""
 
     kind: ClassVar = "stance"
-    request: int = 0  # the epoch that it asks for
-    silent: Keys = ()  # whom it would set away
+    request: int = 0  # the epoch that the author asks for
+    silent: Keys = ()  # the players whom the author would set away
     kicks: Exits = ()
     takeover: bool = False
     alone_with: Keys = ()  # with whom its person agreed to go on unwitnessed
     pause: int = 0  # the number of its own pause, new each time
     honours: PauseId | None = None  # a pause that it sees standing
-    overrulings: Annotated[tuple[PauseId, ...], PerSeat] = ()  # its votes to continue
+    overrulings: Annotated[tuple[PauseId, ...], PerSeat] = ()  # the pauses that it votes to end
     manual_roll: bool = False
-    stopped: bool = False  # it cannot play until a change, so it gets no time for a choice
-    listening: bool = False  # it has no journal, and cannot yet take part in a change either
+    stopped: bool = False  # the author cannot play until a change, so gets no time for a choice
+    listening: bool = False  # the author has no journal, and cannot yet take part in a change
 
 
 @dataclass(frozen=True, slots=True)
@@ -271,9 +271,9 @@ class Pulse:
     kind: ClassVar = "pulse"
     serial: int
     addresses: Annotated[tuple[Annotated[str, Size(1, 270)], ...], Size(0, MAX_ADDRESSES)]
-    links: Keys  # the players whom it hears directly
-    delays: Annotated[tuple[int, ...], PerSeat]  # of a round trip on each, in milliseconds
-    gone: bool  # its person quit
+    links: Keys  # the players whom the author hears directly
+    delays: Annotated[tuple[int, ...], PerSeat]  # each link's round trip, in milliseconds
+    gone: bool  # the author's person has quit
     wish: Application | Stance
 
 

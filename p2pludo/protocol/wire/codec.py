@@ -115,7 +115,7 @@ _packer = msgpack.Packer(default=_as_array)
 
 
 def _array_counter() -> Reader:
-    """An empty array is one byte on the wire and many in memory, so their number is limited."""
+    """A hook that limits the number of arrays: an empty one is a byte to send, many to hold."""
     count = itertools.count(1)
 
     def note(array: object) -> object:

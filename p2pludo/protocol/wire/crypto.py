@@ -42,7 +42,7 @@ def number(value: int) -> bytes:
 
 
 def is_sound(key: Key) -> bool:
-    """False for a small-order key. Under it, one signature fits every message."""
+    """Whether a key is usable. Under a key of small order, one signature fits every message."""
     y = int.from_bytes(key, "little") & ((1 << 255) - 1)
     return y < _PRIME and y not in _SMALL_ORDER
 

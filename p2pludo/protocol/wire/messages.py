@@ -27,7 +27,7 @@ class Tip:
 
     @property
     def rank(self) -> tuple[int, int, Hash]:
-        """Of two logs, peers keep the one with the higher rank. `table.fork_choice` says why."""
+        """Of two logs, peers keep the higher in rank. `table.play.fork_choice` says why."""
         return self.epoch, self.length, self.head
 
 
@@ -79,7 +79,7 @@ class Refusal:
 
 @dataclass(frozen=True, slots=True)
 class Floor:
-    """The journal holds all that its key has signed in this epoch and later ones."""
+    """Notes that the journal holds all that this player has signed from this epoch on."""
 
     kind: ClassVar = "floor"
     epoch: int
@@ -87,7 +87,7 @@ class Floor:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """The program has opened the journal once more. Counting these keeps its serials rising."""
+    """Notes one start of the program. The count of these keeps serials rising across restarts."""
 
     kind: ClassVar = "run"
 
@@ -97,7 +97,7 @@ Record = Said | Steps | Floor | Run
 
 
 def timer_mark(seconds: float) -> bytes:
-    """Says in a status for how long a choice has been open, for whoever comes in during it.
+    """A tag for a status that says how long a choice has been open, for peers who come in late.
 
     A status has no field for that, and a peer refuses any field that it does not know. So the mark
     stands among the hashes. A timer runs for a minute at most, so the milliseconds fit.

@@ -13,7 +13,7 @@ from p2pludo.rules.options import PRESETS, read_option, read_value
 
 @dataclass(frozen=True, slots=True)
 class FixedRules:
-    """Version 1 has these options, in this order, and can have no others."""
+    """The rules as version 1 writes them: exactly these options, in this order."""
 
     start_out: bool
     must_enter: bool
@@ -30,7 +30,7 @@ class FixedRules:
 
 @dataclass(frozen=True, slots=True)
 class NamedOption:
-    """Version 2 lists the options that differ from `official`, in the order of their names."""
+    """An option in version 2, which lists by name just those that differ from `official`."""
 
     name: Annotated[str, Size(1, 32)]
     value: Annotated[str, Size(1, 32)]
@@ -48,7 +48,7 @@ def write(rules: Rules, version: int) -> tuple[Any, ...]:
 
 
 def read(raw: tuple[Any, ...], version: int | None) -> Rules:
-    """With no `version`, as in a lobby, the rules must have the earliest form that holds them."""
+    """Decode the rules. With no `version`, as in a lobby, they must be in the earliest form."""
     is_fixed = version == versions.FIRST if version else bool(raw) and type(raw[0]) is bool
     rules = Rules(**asdict(reader(FixedRules)(raw))) if is_fixed else _read_named(raw)
     if write(rules, version or least_version(rules)) != raw:

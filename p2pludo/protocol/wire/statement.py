@@ -67,5 +67,5 @@ class Statement(Generic[C]):
 
 @lru_cache(maxsize=64)
 def _shared(value: bytes) -> bytes:
-    """One object for a hash or key that many statements name. That spares a long game megabytes."""
+    """Intern a hash or key that many statements name. That spares a long game megabytes."""
     return value

@@ -1,19 +1,18 @@
 """The versions of the protocol, and how a peer tells which of them another can play.
 
 A game keeps the version of its charter for ever. Links, labels and the lobby's records are the same
-in both versions, so a peer of the first release can sit down with newer ones. The versions differ
-in these places, and nowhere else:
+in both versions, so a peer of the first release can sit down with newer ones. Version 2 differs
+from version 1 in these places, and nowhere else:
 
-    wire.rule_records      version 2 names its options
-    wire.claims            its moves name their target, its handovers reveal old values, and it
-                           has `Hurry`
-    log.state              it allows a pass only where a timer can run out
-    log.change_steps       it takes a leave for consent only if the log holds the leave's head
-    log.interruptions      it applies `log.absences` to a value that is missing from a roll
-    table.recovery         it lets a peer without a journal leap to an epoch that was never used
-    table.signer           it puts the values that are owed into each handover
-    table.tempo            it tells the others of a `skip`, with `Hurry`
-    table.table            its timer stands still while the table cannot go on, and a player who
+    wire.rule_records      options are listed by name
+    wire.claims            moves name their target, handovers reveal old values, and `Hurry` exists
+    log.state              a pass is allowed only where a timer can run out
+    log.change_steps       a leave counts as consent only if the log holds the leave's head
+    log.interruptions      `log.absences` applies to a value that is missing from a roll
+    table.change.recovery  a peer without a journal leaps to an epoch that was never used
+    table.play.signer      each handover holds the values that its author owes
+    table.play.tempo       a peer tells the others of a `skip`, with `Hurry`
+    table.table            the timer stands still while the table cannot go on, and a player who
                            quits can count on the others to hurry through the bots' rolls
 """
 

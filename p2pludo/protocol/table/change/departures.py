@@ -39,7 +39,7 @@ class Departures:
             self._votes.kick(Exit(seat.key, to_bot))
 
     def quit(self) -> None:
-        """A player who is still in the race will only be away. Any other leaves for good."""
+        """Leave the table for good, unless this player still races and so will only be away."""
         state = self._ledger.state
         racing = {seat.colour for seat in state.racing_seats(self._me)}
         if racing <= self._resigned() and len(state.seating.members) > 1 and not state.game.over:

@@ -1,7 +1,8 @@
 """What the person at this keyboard votes for: a kick, the host's role, going on unwitnessed.
 
-A vote goes out in this peer's stance, and binds nobody. If those who can be reached are no quorum,
-a vote cannot succeed in the usual way. The person is then asked whether to go on unwitnessed.
+A vote goes out in this peer's pulse, and binds nobody. If those who can be reached are no quorum, a
+vote cannot succeed in the usual way. The person is then asked whether to go on *unwitnessed*:
+without a quorum, and with a log that says so.
 """
 
 from p2pludo.problem import Problem
@@ -61,7 +62,7 @@ class LocalVotes:
             self._takeover_lapses = None
 
     def review(self, group: tuple[Key, ...]) -> None:
-        """Let votes lapse, or put the question.
+        """Let old votes lapse, and ask whether to go on unwitnessed if that is called for.
 
         `group` is those who can be reached, if they are no quorum; otherwise it is empty. A yes
         holds only for the group that was asked about.

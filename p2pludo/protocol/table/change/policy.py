@@ -21,9 +21,10 @@ from p2pludo.protocol.wire.statement import Statement
 
 
 class ChangePolicy:
-    """Where a method takes a `margin`, a wait counts as over that many seconds early.
+    """Decides which returns, exits and new host are called for.
 
-    A peer allows that when it checks a proposal, because the proposer's clock may be ahead.
+    Where a method takes a `margin`, a wait counts as over that many seconds early. A peer allows
+    that when it checks a proposal, because the proposer's clock may be ahead.
     """
 
     def __init__(
@@ -90,7 +91,7 @@ class ChangePolicy:
         return tuple(filter(None, held))
 
     def resignations(self) -> tuple[Statement[Resignation], ...]:
-        """Those that the log has yet to carry out."""
+        """The resignations that the log has yet to carry out."""
         state = self._ledger.state
         return tuple(
             resignation
@@ -101,7 +102,7 @@ class ChangePolicy:
         )
 
     def consenting(self) -> set[Key]:
-        """Whose exit needs no vote."""
+        """The players whose exit needs no vote: cheats, and those who have signed a leave."""
         ledger, evidence = self._ledger, self._reports.cheats().values()
         return change_steps.consenting(ledger.state, self.leaves(), evidence, ledger.at)
 
@@ -113,7 +114,7 @@ class ChangePolicy:
         return exits
 
     def kicks(self, margin: float = 0.0) -> list[Exit]:
-        """The kicks that carry: a majority's of anyone, and the host's of those it may remove."""
+        """The kicks with enough votes: a majority's, or just the host's if `host_may_remove`."""
         seating, stances = self._ledger.state.seating, self._stances.of_voters()
         return [
             kick

@@ -1,4 +1,7 @@
-"""Composes a proposal when it is this peer's turn, and decides whether to endorse anyone's."""
+"""Composes the proposal for a table change, and decides whether to endorse anyone's.
+
+A *handover* is a player's promise to stop playing in earlier epochs. See `view_change`.
+"""
 
 from collections.abc import Iterable
 
@@ -36,7 +39,7 @@ class Proposals:
         self._detector = detector
         self._stances = stances
         self._policy = policy
-        self._excused: dict[tuple[Key, int], int] = {}  # by player and log epoch, which handover
+        self._excused: dict[tuple[Key, int], int] = {}  # (player, log epoch): the excused epoch
 
     def held(self, epoch: int) -> Statement[Proposal] | None:
         """The proposal for an epoch, if its proposer has sent it."""
@@ -46,9 +49,9 @@ class Proposals:
     def handovers(self, epoch: int) -> dict[Key, Statement[Handover]]:
         """The handovers for an epoch that this peer's log continues, and that can be used.
 
-        One that names steps which this peer lacks counts as not given, until those steps arrive.
-        So the proposer always builds on the most advanced log, and a handover that names made-up
-        steps gets its author set away.
+        A handover that names steps which this peer lacks counts as not given, until those steps
+        arrive. So the proposer always builds on the most advanced log, and a handover that names
+        made-up steps gets its author set away.
         """
         state, cheats = self._ledger.state, self._reports.cheats()
         forked = any(proof.is_conflict for proof in cheats.values())
@@ -61,9 +64,9 @@ class Proposals:
         }
 
     def overtaken(self, epoch: int) -> list[Key]:
-        """Who handed over before a late change made them owe a value, and needs another try.
+        """The players whose handover lacks a dice value that a later change made them owe.
 
-        Each player gets one for that change, or a cheat could make every epoch fail.
+        Each is excused for one epoch per such change, or a cheat could make every epoch fail.
         """
         state = self._ledger.state
         return [
@@ -150,7 +153,7 @@ class Proposals:
         )
 
     def _exits_of_all_but(self, group: tuple[Key, ...]) -> dict[Key, Exit]:
-        """An unwitnessed change removes everyone else, so no second one is needed for them."""
+        """An exit for each member outside `group`, since an unwitnessed change removes them all."""
         to_bot = {k.player for key in group for k in self._stances.of(key).kicks if k.to_bot}
         members = self._ledger.state.seating.members
         return {key: Exit(key, key in to_bot) for key in members if key not in group}

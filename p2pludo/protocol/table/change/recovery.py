@@ -1,16 +1,17 @@
 """How a peer that has lost its journal can take part again without contradicting itself.
 
-It does not know what it has signed. So it takes no part until it has found a *floor*: an epoch
-above all in which it may have played or endorsed. The table then changes to such an epoch.
+Such a peer does not know what it has signed. So it takes no part until it has found a *floor*: an
+epoch above all those in which it may have played or endorsed. The table then changes to such an
+epoch.
 
 A peer plays or endorses in an epoch only after a quorum has handed over for it. So it listens until
 it hears someone from every majority that it may have been part of, and puts its floor above every
 epoch that they have handed over for. A handover of its own that none of them saw may lie above that
-floor. It cannot put the peer into a change, which also takes the peer's endorsement.
+floor. That handover cannot put the peer into a change, which also takes the peer's endorsement.
 
-Whom it hears may lie, and show it an old part of the log. So under version 2 it also leaps ahead by
-a random number of epochs, to one that it has almost surely never used. A peer of version 1 follows
-nobody that far.
+The players whom the peer hears may lie, and show it an old part of the log. So under version 2 it
+also leaps ahead by a random number of epochs, to one that it has almost surely never used. A peer
+of version 1 follows nobody that far.
 """
 
 from collections.abc import Iterable

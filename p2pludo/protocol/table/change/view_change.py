@@ -18,7 +18,7 @@ A peer is in one `Phase` at a time:
                      +-- the change enters the log, in whatever phase
 
 RECOVERING    The journal is lost. The peer only listens, until it has a floor (see `recovery`).
-STEADY        No change is under way. When the `change_policy` calls for one, or this player cannot
+STEADY        No change is under way. When the `policy` calls for one, or this player cannot
               play without one, the peer requests the next epoch whose proposer it hears.
 REQUESTING    A request binds nobody, and the peer plays on. So a peer with a bad link cannot stop
               the table, nor lock itself out of it. Once a quorum has requested an epoch, the peer
@@ -48,7 +48,7 @@ Why no two histories can result
    than that log, the change to that epoch has kept the head, by the same argument.)
 4. A branch that a change left behind soon stops. It may finish its open roll and that roll's move,
    but a further roll needs a new share from everyone present there, and one of them has handed
-   over. So only a few steps can ever be dropped (see `fork_choice`).
+   over. So only a few steps can ever be dropped (see `play.fork_choice`).
 
 Point 3 needs quorums to overlap even while players leave; `log.seating` sees to that. The argument
 holds against crashes, delays and partitions. A cheat can break points 1 and 2 by signing twice,
@@ -115,8 +115,8 @@ class ViewChange:
             context.me, ledger, gossip.pool, builder, reports, stances, detector, policy
         )
         self._recovery = Recovery(context, ledger, stances, policy)
-        self._signed_at = context.clock.play  # when it last handed over or endorsed
-        self._timed_out: dict[Key, Hash] = {}  # proposers whose epoch did, and at which head
+        self._signed_at = context.clock.play  # when this peer last handed over or endorsed
+        self._timed_out: dict[Key, Hash] = {}  # the head at which each proposer's epoch timed out
         self._last_objection: tuple[int, str] | None = None  # so that each is traced only once
 
     @property
@@ -191,8 +191,8 @@ class ViewChange:
     def is_stuck(self, able: tuple[Key, ...]) -> bool:
         """Whether these players are no quorum, and can only wait for others.
 
-        One who is recovering counts only if the rest are enough for it to find its floor. So of
-        three players, two are stuck if one of them has lost its journal.
+        A player without a journal counts only if the rest are enough for it to recover. So of three
+        players, two are stuck if one of them has lost its journal.
         """
         stances, recovery = self._stances, self._recovery
         ready = [k for k in able if not stances.of(k).listening or recovery.are_enough_for(able, k)]
@@ -202,7 +202,7 @@ class ViewChange:
 
     def _find_floor(self) -> None:
         if self._policy.unwitnessed_group():
-            # Nobody can tell it what it has signed, so it skips more than a game uses.
+            # Nobody can tell this peer what it has signed, so it skips more epochs than games use.
             used = self._signer.closed_epoch + SHORT_LEAP - 1
         elif self._recovery.listen():
             used = max(self._signer.closed_epoch, self._latest_handover())
@@ -266,7 +266,7 @@ class ViewChange:
         return min(max(epochs, default=0), self._furthest_epoch())
 
     def _latest_leap(self) -> int:
-        """The epoch that a peer without its journal asks for. It can join no earlier one."""
+        """The highest far-off epoch that another peer asks for after losing its journal, or 0."""
         near, stances = self._signer.closed_epoch + SHORT_LEAP, self._stances.of_voters()
         asked = [s.request for key, s in stances.items() if s.stopped and key != self._me]
         return max((epoch for epoch in asked if near < epoch <= self._furthest_epoch()), default=0)

@@ -1,8 +1,8 @@
 """Waiting for those who have dropped out: a pause that ends by itself when they are back.
 
 A person asks for that with `wait`. Their peer also does it unasked when they resume a table that
-all had left, or else the first two who are back would play on without the third. It takes the table
-for such a one if it finds nobody there for a while, or only players who have just resumed too.
+all had left, or else the first two who are back would play on without the third. The peer assumes
+that all had left if it finds nobody there for a while, or only players who have just resumed too.
 """
 
 from contextlib import suppress
@@ -26,7 +26,7 @@ class Absentees:
         self._pauses = pauses
         self._resumed = resumed
         self._may_all_have_left = resumed and context.preferences.attended
-        self._found: set[Key] = set()  # whom it has heard since it resumed
+        self._found: set[Key] = set()  # the players heard since this peer resumed
         self._opened = context.clock.now
 
     @property
@@ -45,7 +45,7 @@ class Absentees:
         )
 
     def awaited(self) -> tuple[Key, ...]:
-        """Whom the table is paused for. One who is heard may only be waiting for the rest."""
+        """The missing players whom the table is paused for: those not heard, or else all."""
         missing = self.missing() if self._pauses.are_all_waits else ()
         return tuple(key for key in missing if not self._has_fresh_pulse(key)) or missing
 

@@ -12,7 +12,7 @@ from p2pludo.protocol.wire.crypto import Key
 
 
 class Debt(NamedTuple):
-    """The clock of a debt runs whenever an equal one is owed, until the game moves on."""
+    """A statement that is owed. Equal debts share one clock, until the game moves on."""
 
     player: Key
     what: tuple[str, Hashable]  # the kind of statement, and the roll or epoch that it is for
@@ -48,9 +48,10 @@ def of_next_step(state: State, builder: LogBuilder, stances: Stances) -> list[De
 
 
 def _patience_with_actor(state: State, actor: Key, stances: Stances) -> float:
-    """A person gets time to think, unless their peer says that it could not sign their choice.
+    """The seconds that the actor gets for the last share of a roll, or for a move.
 
-    With the timer off, the table would wait for such a choice for ever.
+    A person gets time to think, unless their peer says that it could not sign their choice. With
+    the timer off, the table would wait for such a choice for ever.
     """
     stance, timer = stances.of(actor), state.charter.settings.timer
     rolls_by_hand = state.roll and state.seat.key and stance.manual_roll

@@ -4,9 +4,9 @@ Pulses are not enough to go by, since a cheat or a stuck program can keep pulsin
 the game up. So a player is silent if they are not heard, or have a debt that is overdue, or this
 peer bears them a grudge. That is only this peer's opinion: it takes a majority to set anyone away.
 
-Debts. The table tells the detector who owes which statement (see `debts`), and the detector notes
-for how long. A debt that is owed again at the same point of the game, as after a change that
-altered nothing, goes on from the time that it had reached.
+Debts. A debt is a statement that a player owes (see `debts`). The table tells the detector of each,
+and the detector notes for how long. A debt that is owed again at the same point of the game, as
+after a change that altered nothing, goes on from the time that it had reached.
 
 Grudges. When this peer hands over for a change, the debts of normal play end unpaid, because
 nobody may sign in the old epoch any more. A player who withheld a share could now hand over on
@@ -46,8 +46,8 @@ class FailureDetector:
         self._gossip = gossip
         self._stances = stances
         self._owed_since: dict[Debt, float] = {}
-        self._owed_before: dict[Debt, tuple[float, int]] = {}  # for how long, and in which epoch
-        self._said_goodbye: dict[Key, float] = {}  # when each one's was last in force
+        self._owed_before: dict[Debt, tuple[float, int]] = {}  # seconds waited, and the epoch
+        self._said_goodbye: dict[Key, float] = {}  # when each player's goodbye was last in force
         self._grudges: set[Key] = set()
         self._last_overdue: dict[Key, float] = {}
         self._head, self._moment = ledger.state.head, ledger.state.moment  # at the last review
@@ -78,7 +78,7 @@ class FailureDetector:
         self._time(())
 
     def restart_timed_choices(self) -> None:
-        """Without a quorum the chooser's own timer stands still, and so the time must not count."""
+        """Time each timed choice anew, since the chooser's own timer stops without a quorum."""
         for debt in (*self._owed_since, *self._owed_before):
             if debt.needs_person and not debt.is_untimed:
                 self._owed_before.pop(debt, None)
@@ -107,7 +107,7 @@ class FailureDetector:
         }
 
     def why_silent(self, key: Key) -> str:
-        """In words, for the debug log."""
+        """Why a player counts as silent, in words for the debug log."""
         if not self._stances.is_heard(key):
             pulse = self._gossip.pulse_of(key)
             return "said goodbye" if pulse and pulse.gone else "is not heard"
@@ -157,7 +157,7 @@ class FailureDetector:
         self.forgiven &= recent
 
     def _end_grudges(self) -> None:
-        """The log has grown, so each grudge has either set its player away or been outvoted."""
+        """End all grudges, since the log has grown. Bar those who were set away while heard."""
         state = self._ledger.state
         for key in state.seating.among(self._grudges - set(state.seating.present)):
             if self._stances.is_heard(key):
@@ -168,7 +168,7 @@ class FailureDetector:
         self._grudges, self._said_goodbye, self._head = set(), {}, state.head
 
     def _clear_those_who_paid(self) -> None:
-        """A forgiven player has paid once they owe nothing, or the game itself has moved on."""
+        """Drop from `forgiven` whoever owes nothing, and everyone if the game has moved on."""
         moment = self._ledger.state.moment
         if moment == self._moment:
             self.forgiven &= {debt.player for debt in self._owed_since}

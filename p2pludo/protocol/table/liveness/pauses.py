@@ -2,9 +2,10 @@
 
 A majority ends a pause at once. But of two players there is no majority, and a cheat can pause
 again as often as it is overruled. So once the game has stood still for `LONGEST_STANDSTILL`, a vote
-to continue is against the *holder*, and no longer against one pause. If all the others who are
-there have cast it, the holder's pauses count for nothing until `PAUSE_BAR` has passed. If the
-holder is no longer heard, one vote is enough. Whoever still wants to wait can pause in their turn.
+to continue is against the *holder*, the player who keeps the table paused, and no longer against
+one pause. If all the others who are there have cast it, the holder's pauses count for nothing until
+`PAUSE_BAR` has passed. If the holder is no longer heard, one vote is enough. Whoever still wants to
+wait can pause in their turn.
 
 People pause, quit, and come back the next day, so a pause must outlast every peer. Each peer saves
 the pulses that begin and end one, the others' too, and after a restart goes by those until it
@@ -43,17 +44,17 @@ class Pauses:
     ) -> None:
         self.own = 0  # the number of this player's pause; 0 for none
         self.honours: PauseId | None = None  # a pause that this peer sees standing
-        self.overrulings: tuple[PauseId, ...] = ()  # those that it votes to end
+        self.overrulings: tuple[PauseId, ...] = ()  # the pauses that this peer votes to end
         self._me = context.me
         self._context = context
         self._ledger = ledger
         self._gossip = gossip
         self._stances = stances
         self._standstill = standstill
-        self._explained_at = context.clock.now  # when it last saw no echo without its pause
-        self._votes: list[PauseId] = []  # the pauses that its person typed `continue` for
+        self._explained_at = context.clock.now  # when there last was no echo without a known pause
+        self._votes: list[PauseId] = []  # the pauses that the person typed `continue` for
         self._voted_at = -math.inf
-        self._ended: list[PauseId] = []  # they stay over, even if the votes for that go missing
+        self._ended: list[PauseId] = []  # pauses voted down; they stay over if votes go missing
         self._barred_until: dict[Key, float] = {}
         self._recalled: dict[Key, Pulse] = {}  # from the journal
         self._saved: dict[Key, tuple[int, tuple[PauseId, ...]]] = {}  # each one's pause and votes
@@ -108,12 +109,12 @@ class Pauses:
             self._voted_at = self._context.clock.now
 
     def _recall_votes(self, overrulings: tuple[PauseId, ...]) -> None:
-        """Take up the votes of an earlier run."""
+        """Restore the votes to continue that an earlier run saved."""
         self._votes = [pause for pause in overrulings if pause.number != _EVERY_PAUSE]
         self.overrulings = tuple(self._votes)
 
     def recall(self, pulse: Statement[Pulse]) -> None:
-        """Take up a pulse that an earlier run saved."""
+        """Restore the pause and the votes from a pulse that an earlier run saved."""
         key, stance = pulse.author, pulse.claim.wish
         assert isinstance(stance, Stance)
         number, votes = self._saved[key] = self._worth_saving(key, stance)
@@ -128,7 +129,7 @@ class Pauses:
                 self._recalled.pop(other, None)
 
     def save(self) -> None:
-        """Save the pulses that have changed: the others' once a tick, or a cheat could flood it."""
+        """Save each pulse whose pause has changed: the others' only once a tick, against floods."""
         now = self._context.clock.now
         is_due = self._gossip.has_said_goodbye or now >= self._saved_at + TICK
         for key in self._ledger.state.seating.members if is_due else (self._me,):
@@ -148,9 +149,10 @@ class Pauses:
         return number, stance.overrulings if key == self._me else ()
 
     def _latest_pulse(self, key: Key) -> Pulse | None:
-        """A recalled one never counts for a player who is away.
+        """A player's newest pulse, whether heard or recalled from the journal.
 
-        The others would not stop for that player's echo, and yet might need them for a change.
+        While this peer is away it ignores recalled pulses. The others would not stop for its echo
+        of such a pause, and yet might need this peer for a change.
         """
         heard, recalled = self._gossip.pulse_of(key), self._recalled.get(key)
         if recalled is None or self._me not in self._ledger.state.seating.present:
@@ -193,7 +195,11 @@ class Pauses:
         return seating.is_majority(k for k in seating.members if pause in stance(k).overrulings)
 
     def _is_voted_down(self, holder: Key) -> bool:
-        """Where one vote could decide, this peer goes by its own clock too."""
+        """Whether the others have voted to end all pauses of `holder`.
+
+        If the holder is this peer or is not heard, this peer's own clock must show a standstill
+        too.
+        """
         is_long = self._standstill.seconds >= LONGEST_STANDSTILL - CLOCK_MARGIN
         present = self._ledger.state.seating.present
         others = [key for key in self._stances.of_voters() if key != holder and key in present]
@@ -211,7 +217,7 @@ class Pauses:
         return named & set(self._ledger.state.seating.members)
 
     def _asked(self) -> list[PauseId]:
-        """A pause holds even while its player is not heard, since people pause to step away."""
+        """The standing pauses of present players, even unheard ones: people pause to step away."""
         return list(filter(self._stands, self._made_by(self._ledger.state.seating.present)))
 
     def _echoed(self) -> dict[Key, PauseId]:

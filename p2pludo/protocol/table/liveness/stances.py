@@ -1,4 +1,4 @@
-"""What each member of the table wants just now."""
+"""Each member's *stance*: what they want just now, as their pulse (their sign of life) says."""
 
 from typing import Any
 
@@ -57,7 +57,7 @@ class Stances:
         return key == self._me or self._gossip.silence(key) < PLAYER_SILENCE
 
     def is_routine(self, statement: Statement[Any]) -> bool:
-        """Whether it is a pulse that only says again what is known."""
+        """Whether a statement is a pulse that only repeats what is known."""
         author, claim = statement.author, statement.claim
         return (
             isinstance(claim, Pulse)

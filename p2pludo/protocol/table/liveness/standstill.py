@@ -1,8 +1,8 @@
 """How long the game has not moved, and because of whom.
 
-Deadlines catch a player who is late with one statement. They miss one who thinks for ever with the
-timer off, or will not back a change that cannot be made without them. This is the net under all of
-that: it only asks whom the table has been waiting for, whatever for.
+Deadlines catch a player who is late with one statement. They miss a player who thinks for ever with
+the timer off, or will not back a change that cannot be made without them. This module catches those
+too, by adding up how long the table has waited for each player, for any reason.
 """
 
 from collections import defaultdict
@@ -22,15 +22,15 @@ class Standstill:
         self._moment = ledger.state.moment
         self._began = context.clock.now
         self._reviewed = context.clock.play
-        self._awaited: set[Key] = set()  # since the last review
-        self._waited: defaultdict[Key, float] = defaultdict(float)  # in all, since it began
+        self._awaited: set[Key] = set()  # whom the table has waited for since the last review
+        self._waited: defaultdict[Key, float] = defaultdict(float)  # seconds, in this standstill
         self._undecided: set[Key] = set()  # who has kept the person here waiting for a yes
         self._pardoned: set[Key] = set()
         self._last_unpaused = context.clock.now
 
     @property
     def seconds(self) -> float:
-        """Since the last roll or move, pauses included."""
+        """The seconds since the last roll or move, pauses included."""
         return self._clock.now - self._began if self._ledger.state.moment == self._moment else 0.0
 
     def review(self, awaited: Iterable[Key], undecided: Collection[Key] = ()) -> None:
@@ -47,13 +47,16 @@ class Standstill:
             self._last_unpaused = self._clock.now
 
     def pardon(self, key: Key) -> None:
-        """A culprit has said yes after all. It counts once, or a cheat could waver for ever."""
+        """Clear the wait counted against a player who has now agreed to go on unwitnessed.
+
+        Each player is pardoned once, so that a cheat cannot stall by changing sides.
+        """
         if key in self._undecided - self._pardoned:
             self._pardoned.add(key)
             del self._waited[key]
 
     def culprits(self) -> set[Key]:
-        """Whom the person here may stop waiting for. A pause has its own way out, in `pauses`."""
+        """The players to blame for a long standstill. Nobody in a lasting pause: see `pauses`."""
         is_paused = self._clock.now - self._last_unpaused > LASTING_PAUSE
         if self.seconds < LONGEST_STANDSTILL or is_paused:
             return set()

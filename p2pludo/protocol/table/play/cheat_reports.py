@@ -22,7 +22,7 @@ class CheatReports:
     def cheats(self) -> dict[Key, Proof]:
         """The members against whom there is a proof that holds in this peer's log.
 
-        Of two proofs against one player it gives the conflict, which also voids the open roll.
+        A proof of two conflicting statements is preferred, because it also voids the open roll.
         """
         if not (reports := self._pool.all(Proof)):
             return {}

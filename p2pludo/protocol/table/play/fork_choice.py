@@ -12,12 +12,13 @@ rule, so all end up with the same log. The rule, in order:
 4. The higher head wins. This decides only if a cheat signed two things for one step. Either branch
    would do, but the peers need the same one to agree on removing the cheat.
 
-Whatever the rule says, a peer never drops a settled head. An honest table cannot ask for that (see
-`view_change`), so a log that does was made by cheats.
+Whatever the rule says, a peer never drops a *settled* head: one on which all who were present have
+signed their shares. An honest table cannot ask for that (see `change.view_change`), so a log that
+does was made by cheats.
 
-An unwitnessed change stands outside the rule. Any single player can make one, with as high an epoch
-as they like, so nobody follows it who did not sign it. And those who did sign have removed the
-others for good, so they never go back.
+An *unwitnessed* change, made without a quorum, stands outside the rule. Any single player can make
+one, with as high an epoch as they like, so nobody follows it who did not sign it. And those who did
+sign have removed the others for good, so they never go back.
 """
 
 from collections.abc import Iterator, Sequence

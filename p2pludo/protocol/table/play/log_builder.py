@@ -35,7 +35,7 @@ from p2pludo.protocol.wire.statement import Statement
 
 ACTS: tuple[type[Any], ...] = (Share, Play, Pass)
 
-_MOST_EARLY_ACTS = 4  # of each kind and author, since a cheat can make up any number of heads
+_MOST_EARLY_ACTS = 4  # kept per kind and author, since a cheat can make up any number of heads
 
 
 class LogBuilder:
@@ -104,7 +104,7 @@ class LogBuilder:
     def adopt(self, part: Steps) -> None:
         """Take over part of another log, if `fork_choice` prefers that log to this one.
 
-        Raises `Illegal` if a step of it is, and then leaves the log as it was.
+        Raises `Illegal` if the part has an illegal step, and then leaves the log as it was.
         """
         ledger = self._ledger
         news = dropwhile(lambda step: ledger.at(next_head(step)), part.steps)
@@ -183,7 +183,7 @@ class LogBuilder:
             for event in entry.events:
                 self.tell(event)
         self.tidy()
-        # What came early could not be checked then. Its head may be in the log now.
+        # An early statement could not be checked when it came. Its head may be in the log now.
         for early in chain.from_iterable(map(self._pool.all, ACTS)):
             self._reports.examine(early)
 
@@ -195,7 +195,7 @@ class LogBuilder:
                     yield (proposal, *filter(None, signed))
 
     def _next_step(self) -> Step | None:
-        """A roll or a decision. The actor's statement comes last, so it is looked for first."""
+        """The next roll or decision, once the pool holds the statement that comes last in it."""
         state = self._ledger.state
         if (actor := state.actor) is None:
             return None
@@ -205,7 +205,7 @@ class LogBuilder:
         return (*self.shares(), last) if (last := self.held_act(Share, actor)) else None
 
     def _is_news(self, statement: Statement[Any]) -> bool:
-        """A proposal is kept only if its author has endorsed it.
+        """Whether to keep a statement. A proposal is kept only if its author has endorsed it.
 
         Signing two proposals proves nothing against a player, but endorsing two does. Without this
         rule a cheat could fill its slot in the pool with a different proposal at each peer.

@@ -7,7 +7,7 @@ promising not to can split the game. An honest peer must do neither, even across
   journal has too.
 - The signer keeps its own record of what it has signed, and rebuilds that from the journal. It
   never asks the gossip pool, which drops statements to stay small.
-- Without its journal it knows nothing, and has no `floor`. See `recovery`.
+- Without its journal the signer has no `floor`, and must not play. See `change.recovery`.
 """
 
 from typing import Any, TypeVar
@@ -37,7 +37,7 @@ class Signer:
     def __init__(self, context: Context, ledger: Ledger, gossip: Gossip) -> None:
         self.floor: int | None = None  # the journal is complete from this epoch on
         self.promised = 0  # the latest epoch for which this player has handed over
-        self.endorsed = 0  # and the latest in which it has endorsed a proposal
+        self.endorsed = 0  # the latest epoch in which this player has endorsed a proposal
         self._has_left = False
         self._acted_at: set[tuple[int, Hash]] = set()  # the epoch and head of each share and move
         self._context = context
@@ -46,7 +46,7 @@ class Signer:
 
     @property
     def is_member(self) -> bool:
-        """False from the moment that it signs a leave, which is before the log says so."""
+        """Whether this player is a member. False once it signs a leave, before the log says so."""
         return self._context.me in self._ledger.state.seating.members and not self._has_left
 
     @property
@@ -56,7 +56,7 @@ class Signer:
 
     @property
     def may_play(self) -> bool:
-        """Whether it may sign shares, decisions and a seal in the log's epoch."""
+        """Whether this player may sign shares, decisions and a seal in the log's epoch."""
         state = self._ledger.state
         return (
             self.floor is not None
@@ -68,7 +68,7 @@ class Signer:
 
     @property
     def has_acted(self) -> bool:
-        """Whether it has signed its share or decision for the end of the log."""
+        """Whether this player has signed its share or decision for the log's last head."""
         state = self._ledger.state
         return (state.epoch, state.head) in self._acted_at
 
@@ -83,7 +83,7 @@ class Signer:
         return self._context.identity.secret(nonce, epoch, roll)
 
     def owed_values(self) -> tuple[Hash, ...] | None:
-        """What this player's next handover must reveal. Under version 1 it has no such field."""
+        """The dice values that this player's next handover must reveal. None under version 1."""
         state = self._ledger.state
         if state.charter.version == versions.FIRST:
             return None
@@ -91,7 +91,7 @@ class Signer:
         return tuple(self.secret(commitment.epoch, commitment.roll) for commitment in owed)
 
     def recall_floor(self, epoch: int) -> None:
-        """Take up the floor that the journal holds."""
+        """Restore `floor` from the journal, without saving it again."""
         self.floor = epoch
 
     def set_floor(self, epoch: int) -> None:
@@ -103,7 +103,7 @@ class Signer:
         self.publish(self.draft(claim, epoch, head))
 
     def draft(self, claim: C, epoch: int | None = None, head: Hash | None = None) -> Statement[C]:
-        """A statement that binds nobody until it is given to `publish`."""
+        """Sign a statement without saving or sending it. It binds nobody until `publish`."""
         state = self._ledger.state
         return self._gossip.sign(claim, epoch or state.epoch, head or state.head)
 
@@ -113,10 +113,10 @@ class Signer:
         self._gossip.spread(statement)
 
     def remember(self, statement: Statement[Any]) -> None:
-        """Be bound by a statement of this player's.
+        """Note what a statement of this player's commits the player to.
 
-        It is new, or comes from the journal, or is one that a lost journal held and that another
-        peer has sent back.
+        The statement is new, or comes from the journal, or was in a lost journal and has been sent
+        back by another peer.
         """
         match statement.claim:
             case Share() | Play() | Pass():

@@ -1,9 +1,9 @@
 """How long this peer lets each step stand before it signs the next, so that people can follow.
 
-For a script that is half of the pace before a roll, and half before its move. For a person it
-follows what matters: a capture or one's own die stays for a while, and a bot's lapsed roll does
-not. The longer nobody has had a choice, the faster it all goes. Once no choice is left at all, the
-rest can be skipped.
+The unit is the *pace*, the seconds that the person has set. With nobody at a terminal, each step
+stands for half a pace. Otherwise a capture or a person's die stays for a while, and a bot's roll
+that allows no move does not. The longer nobody has had a choice, the faster it all goes. Once no
+choice is left at all, the rest can be skipped.
 """
 
 import math
@@ -41,13 +41,13 @@ class Tempo:
 
     @property
     def hold(self) -> float:
-        """In seconds."""
+        """The seconds for which the last step stands before this peer signs the next."""
         hold = 0.0 if self.is_skipping else self._paces * self._context.preferences.pace
         return min(hold, LONGEST_HOLD) if len(self._ledger.state.charter.players) > 1 else hold
 
     @property
     def is_skipping(self) -> bool:
-        """One who is out of the race goes along with anyone. The others decide for themselves."""
+        """Whether to play without delay. A player out of the race follows anyone's `skip`."""
         if self._wants_skip:
             return self._nobody_has_to_choose()
         is_invited = bool(self._gossip.pool.all(Hurry))
@@ -55,7 +55,7 @@ class Tempo:
 
     @property
     def can_skip(self) -> bool:
-        """Whether to offer it. It also works under `auto`, but that person may be back soon."""
+        """Whether to offer `skip`: only once no person, even under `auto`, can get a choice."""
         is_needless = self.is_skipping or self._ledger.state.game.over
         return not is_needless and not _choosers(self._ledger.state)
 
@@ -72,7 +72,7 @@ class Tempo:
             self._context.emit(SkipWanted(self._ledger.state.name(author)))
 
     def follow(self) -> None:
-        """The game has moved on by a roll or a move."""
+        """Work out how long the roll or move that was just made is to stand."""
         preferences, now = self._context.preferences, self._context.clock.play
         entry = self._ledger.entries[-1]
         if self._was_choice or (preferences.manual_roll and entry.state.seat.key):
@@ -109,7 +109,7 @@ def _choosers(state: State) -> set[Key]:
 
 
 def _may_get_a_choice(game: Game, colour: int, auto_move: bool) -> bool:
-    """A colour with one piece that can still move has one move at most, unless it may go back."""
+    """Whether a colour may yet get a choice. With `auto_move` that usually takes two pieces."""
     own = game.pieces[colour] or ()
     parked = max(n for n in range(len(own) + 1) if own[len(own) - n :] == game.board.at_far_end(n))
     needed = 2 if auto_move and not game.rules.backward_capture else 1
@@ -117,7 +117,7 @@ def _may_get_a_choice(game: Game, colour: int, auto_move: bool) -> bool:
 
 
 def _hurried(paces: float, speed: float) -> float:
-    """What deserves a look is hurried less, and coming home not at all."""
+    """Shorten a step's time for `speed`: a notable step's less, and a homecoming's not at all."""
     if paces == _HOMECOMING:
         return paces
     return paces / (speed if paces < _USUAL else math.sqrt(speed))

@@ -28,9 +28,9 @@ class Turns:
         self._signer = signer
         self._tempo = tempo
         self._is_leaving = False
-        self._moment: Moment | None = None  # what is due
+        self._moment: Moment | None = None  # the point of the game at which a roll or move is due
         self._began = 0.0  # when that became due, on the clock's `now`
-        self._timer_began = 0.0  # the same on its `play`, which a pause stops
+        self._timer_began = 0.0  # when the timer began, on the clock's `play`, which a pause stops
         self._timer_stopped: float | None = None  # since when the table cannot go on, on `play`
         self._timer_heard: tuple[Hash, float] | None = None
         self._answer: int | None = None  # the number of the move, or 0 to roll
@@ -53,13 +53,13 @@ class Turns:
         return preferences.manual_roll and not preferences.bot and not self._tempo.is_skipping
 
     def stop_timer(self, is_stopped: bool) -> None:
-        """Nobody loses a turn for waiting while the table cannot go on."""
+        """Stop or restart the timer, so that nobody loses a turn while the table cannot go on."""
         if not is_stopped:
             self._timer_began += self._clock.play - self._timer_now
         self._timer_stopped = self._timer_now if is_stopped else None
 
     def hear_timer(self, head: Hash, seconds: float) -> None:
-        """A player's timer has run so long at this head, which this peer may not have yet."""
+        """Note how long another player's timer has run at `head`, which may not be here yet."""
         self._timer_heard = head, seconds
 
     def pick(self, pick: Pick) -> None:
@@ -123,7 +123,7 @@ class Turns:
         return self._clock.play if self._timer_stopped is None else self._timer_stopped
 
     def _catch_up_with_timer(self, state: State) -> None:
-        """Only for another's choice, so that nobody can shorten a player's own time."""
+        """Move the countdown on to the time that was heard, but never for this player's choice."""
         if self._timer_heard and self._timer_heard[0] == state.head:
             began, self._timer_heard = self._timer_now - self._timer_heard[1], None
             if state.seat.key != self._context.me:
@@ -147,7 +147,10 @@ class Turns:
         return end is not None and self._clock.has_reached(end)
 
     def _must_wait_for_shares(self, state: State) -> bool:
-        """The roller reveals last, so that nobody else can see the die and then withhold it."""
+        """Whether this peer is the roller, and still lacks another's share.
+
+        The roller reveals last, so that nobody else can see the die and then withhold it.
+        """
         is_roller = state.roll is not None and state.actor == self._context.me
         return is_roller and len(self._builder.shares()) < len(state.owing) - 1
 
@@ -186,7 +189,7 @@ class Turns:
         game, is_late = state.game, self._was_rolled_late(state) or self._has_run_out()
         level = state.seat.bot or self._context.preferences.bot
         if self._answer:
-            if level == OWN_BOT and not self._has_held():  # it keeps the pace, as other bots do
+            if level == OWN_BOT and not self._has_held():  # an own bot keeps the pace too
                 return None
             move = game.moves[self._answer - 1]
         elif is_late and state.may_pass and not state.blocks:
