@@ -8,7 +8,7 @@ from p2pludo.rules.bag import FACES
 from p2pludo.rules.course import PlayedRoll
 
 ENOUGH_ROLLS = 30
-"""Five of each face are expected from here on, which the chi-squared test needs."""
+"""From this many rolls on, five of each face are expected, as the chi-squared test needs."""
 
 
 class Dice(NamedTuple):

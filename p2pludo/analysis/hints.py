@@ -1,4 +1,4 @@
-"""Hints: the moves from best to worst, each with its chance and the plainest thing to say of it."""
+"""Hints: the moves from best to worst, each with its chance of winning and a simple reason."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from p2pludo.rules import YARD, Game, Move
 
 
 class Why(StrEnum):
-    """What a move does. The first that applies is given. `ui.words.hints` has the sentences."""
+    """The reason for a move: the first of these that applies. `ui.text.hints` has the sentences."""
 
     FINISHES = "finishes"
     STRIKES_BACK = "strikes-back"
@@ -38,12 +38,12 @@ class Why(StrEnum):
 
 class Advice(NamedTuple):
     move: Move
-    chance: int  # in millionths, at the best place that is still free
+    chance: int  # of taking the best place that is still free, in millionths
     why: Why
 
 
 def advise(game: Game) -> tuple[Advice, ...]:
-    """Each of the game's moves, the best first. That one is what `hard` plays."""
+    """The legal moves, the best first. The best is the move that the `hard` bot plays."""
     side = game.side(game.turn)
     return tuple(
         Advice(move, tempered(game, chances)[side], _explain(game, move, best=rank == 0))
@@ -52,7 +52,7 @@ def advise(game: Game) -> tuple[Advice, ...]:
 
 
 def _explain(game: Game, move: Move, *, best: bool) -> Why:
-    """The best move is never given a risk as its reason: that is not why it is best."""
+    """The first reason that applies to a move. A risk is never the reason for the best move."""
     source, target = move
     board, own, after = game.board, game.pieces[game.turn] or (), shifted(game, move)
     goal, dangers = board.goal, list(threats(after, target))

@@ -1,8 +1,8 @@
 """Was it luck? Splits the course of a game into what the dice did and what the players did.
 
-A roll is worth the chance after its best move. Luck is that worth against the average over the
-faces that could have come; the cost of a choice is that worth against the move played. All are in
-millionths of a win, and stop counting once the game has a winner.
+A roll's worth is the chance of winning after its best move. Luck is that worth less the average
+worth of the faces that could have come. A choice's cost is that worth less the chance after the
+move played. All are in millionths of a win, and stop counting once the game has a winner.
 """
 
 from collections import Counter
@@ -47,7 +47,7 @@ class Account(NamedTuple):
     choices: int  # how often it had more than one move
     dice: Dice
     at_stake: int = 0  # what its choices would have cost if each had been the worst
-    turns: int = 0  # of its busier colour; whoever is away has none
+    turns: int = 0  # of its colour that had the most; turns missed while away do not count
 
 
 class Analysis(NamedTuple):
@@ -65,7 +65,7 @@ class _Verdict(NamedTuple):
 
 
 def analyze(course: Sequence[PlayedRoll], end: Game, progress: Progress = unwatched) -> Analysis:
-    """Analyse the rolls that led to `end`, finished or not. Their positions need not chain."""
+    """Analyse the rolls that led to `end`, finished or not. There may be gaps between the rolls."""
     history, verdicts = [], []
     for roll in course:
         history.append(chances(roll.game))

@@ -16,12 +16,12 @@ class Result(Protocol):
 
 
 def places(game: Result) -> dict[str, int]:
-    """What a bot won in someone's seat is not theirs."""
+    """Each player's place, without the players whose seat a bot took over."""
     return {name: n for name, n in places_of_seats(game).items() if name not in game.replaced}
 
 
 def places_of_seats(game: Result) -> dict[str, int]:
-    """Whoever came home and left before the end has a place too."""
+    """Each seat's place, by name. In an unfinished game, only those who came home have one."""
     if not game.ranking:
         return {name: n for n, names in enumerate(game.home, 1) for name in names}
     lists = game.ranking, game.partners
@@ -29,9 +29,10 @@ def places_of_seats(game: Result) -> dict[str, int]:
 
 
 def standing(game: Result, seat: str) -> tuple[list[str], list[str]]:
-    """Whom this seat finished ahead of, and behind. Those without a place are level.
+    """The players whom this seat finished ahead of, and behind. Those without a place are level.
 
-    An unwitnessed game counts for nobody, since each side of it may have a win of its own.
+    A game that went on without a majority ("unwitnessed") counts for nobody, since the players who
+    were left out may have finished it with another winner.
     """
     certain = places(game)
     if game.unwitnessed or seat not in (game.players if game.ranking else certain):

@@ -14,11 +14,11 @@ class Tally(NamedTuple):
     place: int | None
     captures: int
     losses: int
-    dice: tuple[int, ...]  # how often each face came up, after the roll-off
+    dice: tuple[int, ...]  # how often each face came up, not counting the rolls for who begins
 
 
 def tallies(ledger: Ledger) -> tuple[Tally, ...]:
-    """The best place first, and those without one last."""
+    """A tally for each seat, in the order of their places. Seats without a place come last."""
     events = [event for entry in ledger.entries for event in entry.events]
     captures = [event for event in events if isinstance(event, Moved) and event.captured]
     in_race = (event for event in events if isinstance(event, Rolled) and event.game)

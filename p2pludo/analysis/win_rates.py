@@ -13,7 +13,7 @@ class WinRate(NamedTuple):
 
 
 class Length(NamedTuple):
-    """Of a game, in rolls. Eight games in ten lie between `short` and `long`."""
+    """The length of a game, in rolls. Eight games in ten lie between `short` and `long`."""
 
     mean: float
     short: int

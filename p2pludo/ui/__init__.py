@@ -3,9 +3,10 @@
 Each subpackage uses only those that are listed after it:
 
     web       a game as one web page
-    screens   the full screen, the plain one and JSON: the only code that writes to the terminal
+    screens   the full screen, the plain one and JSON lines: the code that writes to the terminal
     input     typed lines become commands
-    pages     answers of several lines, such as the lobby, the result or the verdict on a log
+    json      events, logs and results as JSON objects, for scripts
+    reports   answers of several lines, such as the lobby, the result or the verdict on a log
     drawing   the board and styled text, as cells
-    words     sentences in the person's language
+    text      sentences in the person's language
 """

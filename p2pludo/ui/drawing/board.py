@@ -23,7 +23,7 @@ def draw(game: Game, numbered: bool = False) -> list[str]:
 
 
 def paint(game: Game, marks: Marks, scale: Scale, names: Mapping[int, str]) -> list[Line]:
-    """`names` go on the yards of their colours, where there is room."""
+    """The position as styled lines. `names` go on their colours' yards, where there is room."""
     board, places = game.board, layout(game.board)
     canvas = _empty(board, scale).copy()
     waiting: dict[int, list[Span]] = {colour: [] for colour in range(board.colours)}

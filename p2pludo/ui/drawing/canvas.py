@@ -1,4 +1,4 @@
-"""A grid of cells on which the points of a board's layout have their place."""
+"""A grid of terminal cells to draw a board on, and the scale from board points to cells."""
 
 from functools import lru_cache
 from itertools import groupby
@@ -14,7 +14,7 @@ class Scale(NamedTuple):
     x: int  # cells per half step, or per square
     y: int  # lines per row
     framed: bool = False  # each field has a box around it
-    squares: bool = False  # it is for the English board
+    squares: bool = False  # the scale is for the English board
 
     @property
     def width(self) -> int:
@@ -56,24 +56,24 @@ class Canvas:
         return round(x * scale.x) + scale.width // 2, round(y * scale.y) + scale.height // 2
 
     def write(self, cell: Point, style: str, text: str) -> None:
-        """A text with its middle on a cell."""
+        """Write a text centred on a cell."""
         x, y = cell
         spans = [(style, part) for part in cells(text)]
         left = x - len(spans) // 2
         self._rows[y][left : left + len(spans)] = spans
 
     def label(self, cell: Point, style: str, text: str) -> None:
-        """Where fields are too close for all of a text, its middle character stands for it."""
+        """Write a field's label, or only its middle character if the scale is tight."""
         self.write(cell, style, text[len(text) // 2] if self.scale.is_tight else text)
 
     def frame(self, cell: Point, style: str, inside: Point) -> None:
-        """A box around a blank of so many cells and lines, both odd."""
+        """Draw a box centred on a cell. `inside` is its inner width and height, both odd."""
         (x, y), (across, down) = cell, inside
         dx, dy = across // 2 + 1, down // 2 + 1
         self.box(((x - dx, y - dy), (x + dx, y + dy)), style)
 
     def box(self, corners: tuple[Point, Point], style: str) -> None:
-        """A frame from its first cell to its last, and blank inside."""
+        """Draw a box from its top left cell to its bottom right one, and blank the inside."""
         (left, top), (right, bottom) = corners
         for row in range(top, bottom + 1):
             first, between, last = "╭─╮" if row == top else "╰─╯" if row == bottom else "│ │"
@@ -81,14 +81,14 @@ class Canvas:
             self.write(((left + right + 1) // 2, row), style, text)
 
     def link(self, one: Point, other: Point, style: str, strokes: str) -> None:
-        """`strokes` are for a level line, an upright one, a falling one and a rising one."""
+        """Draw a line between two points. `strokes` are: level, upright, falling and rising."""
         dx, dy = other[0] - one[0], other[1] - one[1]
         stroke = strokes[0 if not dy else 1 if not dx else 2 if dx * dy > 0 else 3]
         for cell in self._between(one, other):
             self.write(cell, style, stroke)
 
     def point_along(self, one: Point, other: Point, style: str) -> None:
-        """An arrow halfway, if there is a cell for it."""
+        """Draw an arrow halfway from one point to the other, if a cell lies between them."""
         if way := self._between(one, other):
             self.write(way[len(way) // 2], style, arrow(one, other))
 
@@ -103,7 +103,7 @@ class Canvas:
 
 @lru_cache(maxsize=256)
 def _joined(row: tuple[Span, ...], _key: object) -> Line:
-    """Cells as spans. Most rows of a board are as they were at the last redraw."""
+    """Merge neighbouring cells of one style. Cached, since most rows outlast a redraw."""
     runs = groupby(row, itemgetter(0))
     return [(style, steady("".join(map(itemgetter(1), run)))) for style, run in runs]
 

@@ -101,7 +101,7 @@ def _grid(canvas: Canvas, points: list[Point]) -> None:
 
 
 def _paint(canvas: Canvas, point: Point, colour: int, sign: str) -> None:
-    """A square in a colour. The shade shows it as one without colours too."""
+    """Fill a square with a colour's shading, which also shows on a terminal without colours."""
     cell = canvas.cell(point)
     if canvas.scale.framed:
         left, top, right, bottom = _edges(canvas, point)

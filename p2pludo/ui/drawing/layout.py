@@ -18,7 +18,7 @@ SQUARES = 15  # along each edge of the English board
 
 class Layout(NamedTuple):
     track: tuple[Point, ...]  # from red's start
-    goals: tuple[tuple[Point, ...], ...]  # per colour, from a
+    goals: tuple[tuple[Point, ...], ...]  # each colour's goal fields, from the entrance inwards
     yards: tuple[tuple[float, float], ...]  # the centre of each
 
     def point(self, board: Board, colour: int, progress: int) -> Point:

@@ -1,6 +1,7 @@
-"""What stands on a board's fields: the pieces, the last move and capture, the move in question.
+"""What is drawn on a board's fields: pieces, the last move and capture, and a previewed move.
 
-Letters, brackets and signs tell all that the colours do.
+Letters, brackets and signs carry all the information, so the board can be read without colours. A
+piece's "progress" is how far it has come from its own colour's start.
 """
 
 from collections.abc import Iterable, Iterator
@@ -25,7 +26,7 @@ class Marks(NamedTuple):
 
 
 class Label(NamedTuple):
-    colour: int  # in whose count the progress is
+    colour: int  # from whose start `progress` is counted
     progress: int
     span: Span
     shift: int = 0  # cells to the right, for a label in several colours
@@ -45,7 +46,7 @@ def numbered(colour: int, number: int, selected: bool = False) -> Span:
 
 
 def labels(game: Game, marks: Marks) -> Iterator[Label]:
-    """One label for each piece in a yard. Elsewhere a later one covers an earlier one."""
+    """The labels in drawing order. On a field a later one covers an earlier; in a yard all show."""
     last, travelling = marks.last, marks.hop is not None
     if last and marks.hop is not None:
         game = _lifted(last)
@@ -77,7 +78,7 @@ def labels(game: Game, marks: Marks) -> Iterator[Label]:
 
 
 def key(game: Game) -> list[Line]:
-    """For each field that has more pieces than its label can name, who they are."""
+    """The legend: a line for each field with more pieces, of mixed colours, than a label holds."""
     return [
         [(BOLD, f" {letter(crowd[0][0])}+{len(crowd) - 1} = "), *(piece(c) for c, _ in crowd)]
         for crowd in _crowds(game)
@@ -126,7 +127,7 @@ def _alone(game: Game, marks: Marks, which: Piece) -> Span:
 
 
 def _crowd_labels(game: Game, marks: Marks, crowd: list[Piece]) -> Iterator[Label]:
-    """A letter for each piece, as far as they fit. One that can move has its number instead."""
+    """Labels for pieces that share a field: a letter each, or the move's number, as far as fits."""
     signs = [(solid(colour), letter(colour)) for colour, _progress in crowd]
     first, progress = crowd[0]
     style = solid(first) if first == crowd[-1][0] else BOLD
@@ -160,7 +161,7 @@ def _ended_at(moved: Moved | None, colour: int, progress: int) -> bool:
 
 
 def _lifted(moved: Moved) -> Game:
-    """The position before a move, with its piece in the air."""
+    """The position before a move, without the piece that moves."""
     game = moved.game
     pieces, own = list(game.pieces), list(game.pieces[game.turn] or ())
     own.remove(moved.move.source)

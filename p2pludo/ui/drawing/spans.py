@@ -11,7 +11,7 @@ Span = tuple[str, str]  # a style, as prompt-toolkit spells it, and a text
 Line = list[Span]
 
 PLAIN, BOLD, FAINT, LOUD = "", "bold", "class:faint", "reverse bold"
-_MOVE = "class:move"  # no palette knows it, so it changes no look
+_MOVE = "class:move"  # tags the cells of a move; no palette gives this class a look
 
 # Terminals disagree about the width of joined emoji, skin tones and flags. They agree about the
 # parts, so the parts are shown, and a flag is shown as its two letters.
@@ -20,7 +20,7 @@ _STEADY = {
     **{0x1F1E6 + n: ord("A") + n for n in range(26)},
 }
 
-# A word, or a path. That goes on past a few spaces, to a word with a slash or a file's ending.
+# A word, or a path. A path may hold spaces, if a word with a slash or a file ending soon follows.
 _PATH = r"[^ ]*[/\\][^ ]*(?:(?: [^ ]+){0,2}? [^ ]*(?:[/\\]|\.\w)[^ ]*)*"
 _UNBROKEN = re.compile(rf"(?:{_PATH}|[^ ]+) ?| ")
 
@@ -31,12 +31,12 @@ def ink(colour: int) -> str:
 
 
 def solid(colour: int) -> str:
-    """The style of a patch that is filled with it."""
+    """The style of a patch that is filled with a player's colour."""
     return f"class:solid{colour}"
 
 
 def playing(style: str, numbers: Iterable[int]) -> str:
-    """The same style, for a cell that stands for these moves when it is clicked."""
+    """Tag a style with move numbers, so that a click on its cells can play those moves."""
     return style + "".join(f" {_MOVE}{number}" for number in numbers)
 
 
@@ -45,7 +45,7 @@ def moves_in(style: str) -> set[int]:
 
 
 def steady(text: str) -> str:
-    """Harmless text whose width is certain."""
+    """The text without control characters, and in a form whose width all terminals agree on."""
     text = printable(text)
     return text if text.isascii() else text.translate(_STEADY)
 
@@ -87,7 +87,7 @@ def padded(text: str, room: int) -> str:
 
 
 def fitted(line: Line, room: int) -> Line:
-    """As much of a line as there is room for, made steady."""
+    """Cut a line to `room` cells, and pass its text through `steady`."""
     kept = []
     for style, text in line:
         kept.append((style, _head(steady(text), room)))
@@ -105,9 +105,9 @@ def wrapped(text: str, room: int) -> list[str]:
 
 
 def flowed(text: str, room: int) -> str:
-    """Padded so that a terminal of this width breaks the line between words, by itself.
+    """Pad a text with spaces so that a terminal of this width wraps it between words.
 
-    It stays one line, and no path is padded, so a command or a path in it can still be copied.
+    The text stays one line, and no path is padded, so a command or a path can still be copied.
     """
     if width(text) <= room:
         return text
@@ -122,7 +122,7 @@ def flowed(text: str, room: int) -> str:
 
 
 def paragraph(text: str, room: int, style: str = PLAIN, lead: Line | None = None) -> list[Line]:
-    """Wrapped text that hangs beside its `lead`."""
+    """Wrap a text, with `lead` before the first line and the other lines indented to match."""
     lead = lead or []
     first, *others = wrapped(text, room - length(lead))
     hanging = (PLAIN, " " * length(lead))

@@ -10,7 +10,7 @@ _ACROSS = 5  # squares, from the first to the last of a yard on the English boar
 
 
 def draw(canvas: Canvas, game: Game, colour: int, waiting: list[Span], name: str | None) -> None:
-    """The English board has its four yards printed on it, even where nobody sits."""
+    """Draw a colour's yard. An unused colour gets one only on the English board, if it fits."""
     board, scale, is_seated = game.board, canvas.scale, colour in game.colours
     x, y = layout(board).yards[colour]
     slots = (waiting + [(ink(colour), " · ")] * game.rules.pieces)[: game.rules.pieces * is_seated]
@@ -49,7 +49,7 @@ def _boxed(
 
 
 def _small(canvas: Canvas, middle: Point, colour: int, slots: list[Span]) -> None:
-    """Two lines. A piece is only its letter, unless it has a number."""
+    """Draw a yard in two lines. A piece shows only its letter, or the number of its move."""
     x, y = middle
     top = max(0, min(y - (y > canvas.scale.height // 2), canvas.scale.height - 2))
     if canvas.scale.y > 1:

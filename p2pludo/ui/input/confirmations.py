@@ -11,7 +11,7 @@ from p2pludo.protocol.wire.charter import find_seat
 from p2pludo.ui.input import parser
 from p2pludo.ui.text.language import _
 
-_OFFER_LASTS = 20.0  # seconds, after which an Enter is no longer meant for the line before it
+_OFFER_LASTS = 20.0  # seconds for which a line that is no command can still be sent as chat
 
 
 class Confirmation(NamedTuple):
@@ -21,14 +21,14 @@ class Confirmation(NamedTuple):
     until: float = math.inf
 
     def applies(self, view: View | None) -> bool:
-        """Whether it would still be asked: a player who has come home has nothing to give up."""
+        """Whether the question is still open: it has not expired, and its cause has not gone."""
         is_chat = isinstance(self.command, commands.Say)
         has_cause = is_chat or about_command(self.command, view) is not None
         return has_cause and time.monotonic() < self.until
 
 
 def about_command(command: Command, view: View | None) -> Confirmation | None:
-    """To kick someone at one's own keyboard is to resign for them, so that is asked about too."""
+    """The question to ask before a player at this keyboard resigns or is kicked, or else None."""
     if not isinstance(view, TableView) or not isinstance(command, commands.Resign | commands.Kick):
         return None
     racing = view.state.racing_seats(view.me) if view.me else ()

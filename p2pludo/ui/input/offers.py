@@ -55,7 +55,7 @@ def explained(view: View) -> list[str]:
 
 
 def arguments(view: View | None, typed: Sequence[str]) -> Sequence[str]:
-    """What may follow the words that are already there."""
+    """The completions for a command's next argument, given the words typed so far."""
     if view is None:
         return ()
     match [*map(parser.command_word, typed[:1]), *map(str.lower, typed[1:])]:

@@ -13,7 +13,7 @@ from p2pludo.ui.text.terms import in_english
 
 
 class Query(StrEnum):
-    """What a screen answers by itself."""
+    """A command that the screen answers by itself, without sending anything to the table."""
 
     BOARD = "board"
     HINT = "hint"
@@ -58,12 +58,12 @@ _ALIASES = {
     **{"ja": "yes", "j": "yes", "nein": "no", "hilfe": "help", "bereit": "ready"},
     "invitation": "invite",
 }
-_NEVER_GUESSED = ("resign", "kick")  # whoever followed a wrong guess could not undo it
+_NEVER_GUESSED = ("resign", "kick")  # never suggested for a typo, since they cannot be undone
 _LIKENESS = 0.75
 
 
 def parse(line: str) -> Command | Query | Nudge:
-    """Raises a `Problem` that says what to type instead."""
+    """The command in a line. For a bad line, raises a `Problem` that says what to type instead."""
     first, rest = _split(line)
     word = command_word(first)
     if word.isdecimal():
@@ -96,7 +96,7 @@ def parse(line: str) -> Command | Query | Nudge:
 
 
 def command_word(typed: str) -> str:
-    """In English, whichever way it was typed."""
+    """The English name of a command that was typed in the person's language or as an alias."""
     word = in_english(typed, terms.commands()).lower()
     return _ALIASES.get(word, word)
 

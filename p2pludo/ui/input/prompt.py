@@ -1,4 +1,4 @@
-"""What the two prompts in a terminal share: completion, a limit, and the choice a line is for."""
+"""What the full screen's prompt and the plain one share: pasting, completion and copying."""
 
 from base64 import b64encode
 from collections.abc import Callable, Iterator
@@ -20,11 +20,11 @@ from p2pludo.ui.text.characters import harmless, printable
 
 NO_CHOICE = 0  # rolls count from 1
 
-_BURST = 50  # keys that wait at once; no hand is as quick
+_BURST = 50  # more keys than this in the queue must be a paste
 
 
 def quick_pasting() -> KeyBindings:
-    """Some terminals hand a paste over key by key. They are taken in bulk, up to the limit."""
+    """Key bindings that insert a paste in bulk, up to the line limit, if it comes key by key."""
     keys = KeyBindings()
 
     @keys.add("<any>", filter=Condition(lambda: len(get_app().key_processor.input_queue) > _BURST))
@@ -52,9 +52,9 @@ class Completions(Completer):
                 yield Completion(harmless(word), -len(begun), printable(word), printable(meaning))
 
     def _words(self, begun: str, event: CompleteEvent) -> list[str]:
-        """An empty line gets a menu only when it is asked for.
+        """The commands to offer: in the person's language, or in English if none of those matches.
 
-        The English words are completed too, but only where the person's own do not fit.
+        On an empty line there are none, unless the person asks for completion.
         """
         english = offers.words(self._view()) if begun or event.completion_requested else []
         names = terms.commands()
@@ -71,7 +71,7 @@ class ChoiceStamp:
         buffer.on_text_changed += self._note
 
     def take(self) -> int | None:
-        """The roll that the line just entered was begun at."""
+        """Return and forget the number of the roll at which the entered line was begun."""
         roll, self.roll = self.roll, None
         return roll
 
@@ -85,7 +85,7 @@ class ChoiceStamp:
 
 
 def copy_to_clipboard(output: Output, text: str) -> None:
-    """Ask the terminal to do it, by OSC 52, which works over ssh too.
+    """Ask the terminal to copy a text, with the escape sequence OSC 52, which works over ssh too.
 
     A terminal that does not allow it says nothing, so success is never known.
     """

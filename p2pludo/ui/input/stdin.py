@@ -10,14 +10,14 @@ from p2pludo.ui.input.typed import LONGEST
 
 _CHUNK = 1 << 16
 _PASTE_SECONDS = 0.03  # between two parts of one paste
-_KEPT = 4 * (LONGEST + 1)  # bytes of a line, which in any encoding still make it too long
+_KEPT = 4 * (LONGEST + 1)  # bytes kept of a long line: in any encoding, still over the limit
 
 
 _unread = bytearray()
 
 
 def read_line() -> str | None:
-    """None at the end of input. Of a line that is too long, the tail is dropped."""
+    """The next line, or None at the end of input. A line that is too long loses its tail."""
     while (end := _unread.find(b"\n")) < 0:
         del _unread[_KEPT:]
         if not (data := _read()):
@@ -42,7 +42,7 @@ def read_pasted() -> str | None:
 
 
 async def feed(submit: Callable[[str], None], is_done: Callable[[], bool] = lambda: False) -> None:
-    """Pass on each line. No read begins once `is_done`: it would rob the next screen."""
+    """Pass each line to `submit`. Once `is_done`, leave further lines for the next screen."""
     while not is_done():
         if (line := await trio.to_thread.run_sync(read_line, abandon_on_cancel=True)) is None:
             return
@@ -50,7 +50,7 @@ async def feed(submit: Callable[[str], None], is_done: Callable[[], bool] = lamb
 
 
 def _is_more_typed() -> bool:
-    """Whether a terminal has more keys already, as only a paste brings them so fast."""
+    """Whether more input is already waiting at the terminal, which means that it was pasted."""
     if not sys.stdin.isatty():
         return False
     if _unread:
@@ -65,7 +65,7 @@ def _is_more_typed() -> bool:
 
     by_lines = termios.tcgetattr(sys.stdin)
     by_keys = [*by_lines[:3], by_lines[3] & ~termios.ICANON, *by_lines[4:]]
-    termios.tcsetattr(sys.stdin, termios.TCSANOW, by_keys)  # a paste's last line has no end
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, by_keys)  # a paste may not end in a newline
     try:
         if select.select([sys.stdin], [], [], _PASTE_SECONDS)[0]:
             _unread.extend(_read())
@@ -75,7 +75,7 @@ def _is_more_typed() -> bool:
 
 
 def _read() -> bytes:
-    """Past Python's buffer, so that a thread left waiting holds no lock."""
+    """Read a chunk, bypassing Python's buffer so that a thread left waiting holds no lock."""
     try:
         return sys.stdin.buffer.raw.read(_CHUNK) or b""  # type: ignore[union-attr]
     except (OSError, ValueError, AttributeError):  # closed, or there is none

@@ -10,7 +10,7 @@ _BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
 
 
 def cleaned(line: str) -> str:
-    """One line of whole characters. Raises a `Problem` if it is too long to be meant."""
+    """The text as one line that can be encoded. Raises a `Problem` if it is too long."""
     if len(line) > LONGEST:
         raise too_long()
     return _BREAKS.sub(" ", whole_characters(line))
@@ -21,7 +21,7 @@ def too_long() -> Problem:
 
 
 def whole_characters(text: str) -> str:
-    """Such text can be encoded, and so be signed, saved and sent.
+    """Mend the surrogates in a text, so that it can be encoded to be signed, saved and sent.
 
     A Windows console hands over an emoji as two surrogates, which this joins. Python keeps a byte
     that it cannot decode as a lone one, which becomes a stand-in character.

@@ -49,7 +49,7 @@ def valid_log_record(
 
 
 def analysis_record(analysis: Analysis, ledger: Ledger) -> JsonObject:
-    """Chances, luck and costs are fractions of a win."""
+    """The record for `analyze`. Chances, luck and costs are fractions of a win."""
     state = ledger.state
 
     def highlight(found: Highlight) -> JsonObject:
@@ -114,7 +114,7 @@ def export_record(ledger: Ledger) -> JsonObject:
 
 
 def _summary(ledger: Ledger | None, fault: Problem | None = None) -> JsonObject:
-    """For an invalid log, the counts are those of the steps before the fault."""
+    """The keys that `verify` and `export` share. In an invalid log, counts stop at the fault."""
     state = ledger.state if ledger else None
     return {
         "valid": fault is None,

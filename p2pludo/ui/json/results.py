@@ -11,7 +11,7 @@ from p2pludo.ui.json.events import JsonObject
 
 
 def game_record(bookmark: Bookmark, people: list[str]) -> JsonObject:
-    """`people` are those who played it at this keyboard."""
+    """The record of one saved game. `people` are those who played it at this keyboard."""
     first = _person(bookmark, bookmark.seat or "")
     return {
         "game": bookmark.game,

@@ -1,4 +1,4 @@
-"""`analyze` on one screen: the answer, then the chances, the figures and the highlights."""
+"""The one-screen report of `analyze`: who was lucky, a chart, figures and the key moments."""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,8 +19,8 @@ _ROW = "{} {:>12} {:>12}  {:<22} {}"
 _CHART = 62
 _BLOCKS, _ASCII_BLOCKS = " ▁▂▃▄▅▆▇█", " .,:-=+*#"
 _SURPRISING = 0.05
-_LUCKY = CERTAIN // 20  # a smaller lead in luck is not worth a word
-_BETTER = 0.05  # nor is a smaller lead in the share of the stakes that was kept
+_LUCKY = CERTAIN // 20  # the least lead in luck that is mentioned
+_BETTER = 0.05  # the least lead in play (cost as a share of `at_stake`) that is mentioned
 _ENOUGH_CHOICES = 5  # to judge somebody's play
 
 
@@ -47,10 +47,10 @@ def report(analysis: Analysis, state: State, ascii_only: bool, preface: str = ""
 
 
 def answer(analysis: Analysis, state: State) -> str:
-    """Who was lucky, and who played better.
+    """A sentence that says who was lucky, and who played better.
 
-    Play goes by the share of what was at stake that a side gave away. The cost alone would count
-    against whoever leads, since they have the most to lose.
+    Play is judged by what a side's choices cost, as a share of what the worst choices would have
+    cost. The cost alone would count against whoever leads, since they have the most to lose.
     """
     accounts = analysis.accounts
     most_turns = max(account.turns for account in accounts)
@@ -91,7 +91,7 @@ def answer(analysis: Analysis, state: State) -> str:
 
 
 def _can_be_judged(account: Account, most_turns: int, state: State) -> bool:
-    """Not one who was away for most of the game, nor what a bot played in someone's seat."""
+    """Whether a side made enough choices, was there for half the game, and was not replaced."""
     was_there = 2 * account.turns >= most_turns
     is_replaced = all(seat.name in state.replaced for seat in state.seats_of(account.side))
     has_chosen = account.choices >= _ENOUGH_CHOICES and account.at_stake > 0
@@ -153,7 +153,7 @@ def dice_verdict(accounts: Sequence[Account], state: State) -> str:
     if not judged:
         return _("There were too few rolls to judge the dice.")
     side = min(judged, key=lambda side: judged[side].as_uneven or 0)
-    chance = 1 - (1 - (judged[side].as_uneven or 0)) ** len(judged)  # that it happens to anyone
+    chance = 1 - (1 - (judged[side].as_uneven or 0)) ** len(judged)  # for any of the sides
     name = _name(state, side)
     if chance >= _SURPRISING:
         return _("Everyone's rolls are as even as a fair die makes them.")

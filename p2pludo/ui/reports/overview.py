@@ -1,4 +1,4 @@
-"""Several lines at once: the lobby, the position, who is here, the result."""
+"""Reports on a table: the lobby, the position, the moves on offer, who is here, the result."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -21,7 +21,7 @@ from p2pludo.ui.text.language import _, explain, ngettext
 from p2pludo.ui.text.listener import READER
 from p2pludo.ui.text.terms import bot_of, colour_name
 
-_NOT_HEARD_AFTER = 2.5 * PULSE_INTERVAL  # two pulses in a row have failed to come
+_NOT_HEARD_AFTER = 2.5 * PULSE_INTERVAL  # seconds: two heartbeats in a row were missed
 
 
 def lobby_lines(view: LobbyView) -> list[str]:
@@ -117,7 +117,7 @@ def seat_line(view: View, seat: Seat) -> str:
 
 
 def seat_notes(view: View, seat: Seat) -> list[str]:
-    """The most telling first."""
+    """The notes beside a seat's name, such as "away" or "host", the most important first."""
     notes = {
         **(_standing(view, seat) if isinstance(view, TableView) else {}),
         _("you"): is_own(view, seat),
@@ -204,7 +204,7 @@ def missed_the_end(state: State, me: Key | None) -> list[str]:
 
 
 def _size(view: View) -> int:
-    """The seats that the game has, or will have if it begins as soon as it can."""
+    """How many seats the game has, or will have if it begins as soon as it can."""
     wanted = view.size if isinstance(view, LobbyView) else 0
     return sides.next_size(view.settings.rules, len(view.seats), wanted)
 

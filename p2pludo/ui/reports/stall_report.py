@@ -1,4 +1,7 @@
-"""For `verify`: who dropped out of which rolls, and what version 1 could not rule out."""
+"""For `verify`: the stalls in a log, and the cheats that protocol version 1 cannot rule out.
+
+A stall is a player dropping out of a roll while its die is being drawn.
+"""
 
 from collections import Counter
 
@@ -13,7 +16,7 @@ from p2pludo.ui.text.language import _
 
 
 def suspects(ledger: Ledger, found: list[Stall]) -> tuple[str, ...]:
-    """Whose stalls or passes deserve a look."""
+    """The players whose stalls, or passes without a timer, might be cheating."""
     passes = Counter(audit.untimed_passes(ledger))
     frequent = (name for name, count in passes.items() if count >= stalls.OFTEN)
     return tuple(dict.fromkeys([*map(ledger.state.name, stalls.suspects(found)), *frequent]))
@@ -89,6 +92,6 @@ def _doubts(ledger: Ledger, found: list[Stall]) -> list[str]:
 
 
 def _pickers(state: State, stall: Stall) -> str:
-    """A bot's keeper can pick alone. A person's roll takes the roller too."""
+    """Who could have picked between two dice: those who dropped out, and a human roller."""
     roller = [stall.seat.name] if stall.seat.key else []
     return listed([*map(state.name, stall.players), *roller])

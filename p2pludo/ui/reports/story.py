@@ -11,7 +11,7 @@ from p2pludo.ui.text.language import _, ngettext
 
 
 def summary(ledger: Ledger, analysis: Analysis) -> list[str]:
-    """The game in a few lines for a chat. They have no columns, since a chat does not keep them."""
+    """The game in a few lines for a chat. They have no columns, which a chat would lose."""
     state, rows = ledger.state, tallies(ledger)
     places = (f"{n}. {listed(names)}" for n, names in enumerate(state.homecomers, 1))
     lines = [
@@ -56,7 +56,7 @@ def offer() -> str:
 
 
 def exports(ledger: Ledger) -> list[str]:
-    """The same offer, for when there is no prompt any more."""
+    """The `export` commands that show the game to others, for when the prompt has closed."""
     command = f"  p2pludo export {ledger.state.id.hex()[:8]} --format"
     return [
         _("To show the game to others, as a web page or in a chat:"),

@@ -1,4 +1,4 @@
-"""What a game means for the people at this keyboard, and the standing over its rematches."""
+"""The result of the people at this keyboard, and the score over a table's rematches."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -21,7 +21,7 @@ def first_placed(state: State) -> list[str]:
 
 
 def own_place(view: TableView) -> int | None:
-    """The best place of anyone here who brought their pieces home, or who won without that."""
+    """The best place of anyone at this keyboard who has won or has brought all pieces home."""
     game = view.state.game
     places = (
         place

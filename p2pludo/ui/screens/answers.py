@@ -36,7 +36,7 @@ def look_up(query: Query, view: View, now: Snapshot, listener: Listener) -> list
 
 
 def invitation(view: View, now: Snapshot) -> tuple[list[str], str | None]:
-    """Its lines, and the one that is best to send."""
+    """The lines of the invitation, and the one join line that is best to send."""
     if now.invitation is None:
         raise Problem("This game is at one keyboard. To invite friends, use: p2pludo host")
     listening = now.invitation()

@@ -1,6 +1,6 @@
-"""prompt-toolkit runs on asyncio, and all else on trio. Here trio is a guest on asyncio's loop.
+"""Runs trio as a guest on asyncio's loop, since prompt-toolkit needs asyncio and the rest trio.
 
-They share one thread, so either side may read what the other has. Nothing else imports asyncio.
+Both share one thread, so either may read the other's data. No other module imports asyncio.
 """
 
 import asyncio
@@ -41,7 +41,7 @@ def run(main: Callable[[], Awaitable[T]]) -> T:
 
 
 async def wait_for(coroutine: Coroutine[Any, Any, T]) -> T:
-    """Run an asyncio coroutine from trio. If cancelled, it gets to clean up first."""
+    """Run an asyncio coroutine from trio. On cancellation, wait for the coroutine to clean up."""
     finished = trio.Event()
 
     async def guarded() -> T | KeyboardInterrupt:
@@ -51,7 +51,7 @@ async def wait_for(coroutine: Coroutine[Any, Any, T]) -> T:
             return interrupt
 
     def fail(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-        """A key's handler or a redraw has raised. asyncio would print that, and carry on."""
+        """Stop on an error in a key's handler or a redraw, which asyncio would only print."""
         if isinstance(error := context.get("exception"), Exception):
             faults.append(error)
             task.cancel()

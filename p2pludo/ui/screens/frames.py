@@ -1,4 +1,4 @@
-"""A log as the full screen shows it, step by step, without a terminal."""
+"""A log as an asciinema recording: the full screen at each step, drawn without a terminal."""
 
 import io
 import json
@@ -23,10 +23,10 @@ from p2pludo.ui.text.language import _
 
 class AnsiLook(NamedTuple):
     escape: str
-    fills: bool  # it shows even on a space
+    fills: bool  # the look is visible even on a space, as a background is
 
 
-Painted = tuple[AnsiLook | None, str]  # a cell; a blank one may have any look that does not fill
+Painted = tuple[AnsiLook | None, str]  # a cell; None for a blank, which needs no look of its own
 
 _BLANK: Painted = (None, " ")
 _CLEAR = "\x1b[2J"
@@ -45,7 +45,7 @@ def asciicast(ledger: Ledger, progress: Progress) -> str:
 
 
 def changes(ledger: Ledger, width: int = COLUMNS, height: int = ROWS) -> Iterator[str]:
-    """For each of the ledger's entries, the ANSI that turns the one before into it."""
+    """For each step of the log, the ANSI output that updates the screen from the step before."""
     nothing: list[Line] = []
     pictures = (picture(scene, width, height) for scene in scenes(ledger))
     for before, after in pairwise(chain([nothing], pictures)):
@@ -53,7 +53,7 @@ def changes(ledger: Ledger, width: int = COLUMNS, height: int = ROWS) -> Iterato
 
 
 def scenes(ledger: Ledger) -> Iterator[Scene]:
-    """The feed tells only the current turn. One that scrolls would take most of a film's bytes."""
+    """A scene for each step. Each lists only its turn's events, as scrolling takes many bytes."""
     playback, turn_began = Playback(ledger), 0
     for step in range(playback.last + 1):
         playback.go_to(step)
@@ -64,7 +64,10 @@ def scenes(ledger: Ledger) -> Iterator[Scene]:
 
 
 def redraw(before: Sequence[Line], after: Sequence[Line], width: int) -> str:
-    """With nothing `before`, it clears the screen first. It leaves the plain look switched on."""
+    """The ANSI output that turns one picture into the next, and ends in the plain style.
+
+    If `before` is empty, the output clears the screen first.
+    """
     plain = look = _look(PLAIN)
     parts = [] if before else [plain.escape, _CLEAR]
     for row, (old, new) in enumerate(zip(before or [[]] * len(after), after, strict=True)):
@@ -91,7 +94,7 @@ def _painted(line: Line, width: int) -> list[Painted]:
 
 
 def _changed_runs(old: list[Painted], new: list[Painted]) -> list[range]:
-    """Writing a few unchanged cells again takes fewer bytes than jumping over them."""
+    """The ranges of cells to rewrite. Short gaps are included, as jumping takes more bytes."""
     runs: list[range] = []
     for column in (n for n, cell in enumerate(new) if cell != old[n]):
         is_near = runs and column - runs[-1].stop <= _CHEAP_GAP

@@ -1,4 +1,4 @@
-"""Lines to standard output, and remarks beside it."""
+"""Writes lines, questions and JSON to standard output, and side remarks to standard error."""
 
 import json
 import os
@@ -24,7 +24,7 @@ def write_aside(line: str) -> None:
 
 
 def ask(question: str) -> None:
-    """The answer is typed on the same line."""
+    """Print a question without a newline, so that the answer is typed on the same line."""
     print(_for(sys.stdout, question), end=" ", flush=True)
 
 

@@ -57,7 +57,7 @@ class Plain(Screen):
         return list(filter(None, [wording.sentence(event, self.listener())]))
 
     def _offers(self, event: Event) -> list[str]:
-        """Each comes once, when there is first a cause for it."""
+        """Lines to add after an event, each once: one's own result, or an offer to skip or wait."""
         view = self.view()
         if not isinstance(view, TableView) or not self.takes_input:
             return []

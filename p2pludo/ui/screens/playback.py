@@ -1,4 +1,4 @@
-"""A place in a log, and the ways to move it."""
+"""A cursor for replaying a log, which moves by step, by turn or by capture."""
 
 from p2pludo.problem import Problem
 from p2pludo.protocol.events import Moved
@@ -9,7 +9,7 @@ SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 
 
 class Playback:
-    """The ledger holds the state after every step, so going back costs no more than going on."""
+    """The step that a replay shows. The ledger holds every step's state, so any jump is cheap."""
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
@@ -37,7 +37,7 @@ class Playback:
         self.step = next(iter(self._ahead(direction)), self.step)
 
     def by_turn(self, direction: int) -> None:
-        """To where a turn begins, or else to that end of the log."""
+        """Go to the next start of a turn in this direction, or else to that end of the log."""
         turns = (step for step in self._ahead(direction) if self.begins_turn(step))
         self.step = next(turns, self.last if direction > 0 else 0)
 

@@ -23,7 +23,7 @@ from p2pludo.ui.text import hold_ups, terms
 from p2pludo.ui.text.language import _
 from p2pludo.ui.text.listener import Listener
 
-_PACES = (0.1, 0.25, 0.5, 0.8, 1.2, 1.8, 2.5, 4.0)  # that + and - go through
+_PACES = (0.1, 0.25, 0.5, 0.8, 1.2, 1.8, 2.5, 4.0)  # seconds; + and - step through these
 
 
 class Screen(ABC):
@@ -37,7 +37,7 @@ class Screen(ABC):
 
     @abstractmethod
     def show(self, event: Event) -> None:
-        """Something happened."""
+        """Show an event to the person."""
 
     @abstractmethod
     def answer(self, query: Query, lines: list[str]) -> None:
@@ -48,11 +48,11 @@ class Screen(ABC):
         """Pass each typed line to `submit`, and return at the end of input."""
 
     async def attend(self) -> None:
-        """The screen's own task. The game is left when it returns."""
+        """Read input, or just wait if a bot plays. The game is left when this returns."""
         await (self.read() if self.takes_input else trio.sleep_forever())
 
     def tell(self, text: str) -> None:  # noqa: B027
-        """Show a line that is the screen's own. JSON has no place for one."""
+        """Show a note or a question that comes from no event. The JSON screen shows none."""
 
     def view(self) -> View | None:
         return self.session.look().view
@@ -76,7 +76,7 @@ class Screen(ABC):
 
     @property
     def asking(self) -> Confirmation | None:
-        """What the next line may answer."""
+        """The open question, if any, that the next typed line may answer."""
         return self._asked if self._asked and self._asked.applies(self.view()) else None
 
     def stop_asking(self) -> None:
@@ -87,7 +87,7 @@ class Screen(ABC):
         return not self.session.look().autoplay
 
     async def run(self) -> None:
-        """Until the person quits or, if a bot plays for them, until the game is over."""
+        """Run until the person quits or, if a bot plays for them, until the game is over."""
 
         async def attend() -> None:
             await self.attend()
@@ -102,7 +102,7 @@ class Screen(ABC):
         return self._done.is_set()
 
     def submit(self, line: str, roll: int | None = None) -> None:
-        """Carry out a line. `roll` is the choice that was on the screen when its typing began."""
+        """Carry out a line. `roll` is the number of the roll on the screen when typing began."""
         if self.is_done():
             return
         try:
@@ -159,7 +159,7 @@ class Screen(ABC):
         return confirmation is not None
 
     def _acknowledge(self, command: Command) -> None:
-        """These commands cause no event, so the screen says what came of them."""
+        """Say what came of `pace` or `auto`, since neither causes an event."""
         now = self.session.look()
         if now.watching or not now.view:
             return
@@ -227,7 +227,7 @@ def _check_for_a_free_seat(view: View) -> None:
 
 
 def _with_seat_in_english(order: commands.Kick | commands.Resign, view: View) -> Command:
-    """A seat may be named by its colour, in the person's language."""
+    """If the command names a seat by its colour in the person's language, put that in English."""
     if not order.name or any(seat.name.casefold() == order.name.casefold() for seat in view.seats):
         return order
     return replace(order, name=terms.in_english(order.name, terms.colours()))

@@ -19,7 +19,7 @@ class Sharing:
     def __init__(
         self, answer: Callable[[Query, list[str]], None], fail: Callable[[Problem], None]
     ) -> None:
-        # A screen may not touch the disk, so the command line gives it this.
+        # A screen may not touch the disk, so `cli` sets this function.
         self.save_page: Callable[[Ledger, Analysis], Path] | None = None
         self._answer = answer
         self._fail = fail
@@ -34,7 +34,7 @@ class Sharing:
 
     @asynccontextmanager
     async def at_work(self) -> AsyncIterator[None]:
-        """What has been asked for is still done, also if the person quits at once."""
+        """Serve requests in the background. On leaving, finish those that are still waiting."""
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._work)
             with self._requests_in:

@@ -1,4 +1,4 @@
-"""The bell and the window's title say when it is your turn. The title keeps your result too."""
+"""Rings the bell on a player's turn, and shows the turn or their result in the window's title."""
 
 import sys
 

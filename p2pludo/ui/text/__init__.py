@@ -1,1 +1,1 @@
-"""Events, rules and positions as sentences in the person's language, and as JSON for scripts."""
+"""Events, rules and positions as sentences in the person's language."""

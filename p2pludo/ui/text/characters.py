@@ -1,4 +1,4 @@
-"""Text from other players stays text, and all text keeps to what the terminal can show."""
+"""Makes text safe to print: no control characters, and only what the terminal can show."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from p2pludo.ui.text.language import _, spoken_now
 _UNSAFE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}  # controls, direction overrides, line breaks
 _JOINERS = "\u200c\u200d"  # part of Persian and Indic spelling, and of many emoji
 
-# What the screens draw with, one character for one, and then the letters that German spells out.
+# An ASCII stand-in for each sign that the screens draw with. `_IN_ASCII` adds the German letters.
 _PLAIN_SIGNS = {
     **str.maketrans("○◉●•·─━│┃╱╲╭╮╰╯►◄▲▼»«×…", "o@O:.-=||/\\++++><^v><x~"),  # noqa: RUF001
     **str.maketrans("★░┌┐└┘├┤┬┴┼", "*#+++++++++"),
@@ -23,7 +23,7 @@ _plain_signs = False
 
 
 def harmless(line: str) -> str:
-    """One line in which nothing can steer a terminal."""
+    """The line with a "?" for each character that could control a terminal or break the line."""
     if line.isprintable():
         return line
     return "".join(
@@ -32,7 +32,7 @@ def harmless(line: str) -> str:
 
 
 def printable(line: str) -> str:
-    """A line as this terminal may get it. All that is printed goes through here."""
+    """The line made harmless, and reduced to ASCII or plain signs if that is switched on."""
     if _ascii_only:
         return in_ascii(harmless(line))
     return harmless(line).translate(_PLAIN_SIGNS) if _plain_signs else harmless(line)
@@ -58,18 +58,18 @@ def draws_in_ascii() -> bool:
 
 
 def cache_key() -> tuple[str, bool, bool]:
-    """The language and the two switches. Every cache of text must have them in its key."""
+    """The language and the ASCII settings. Every cache of text must have them in its key."""
     return spoken_now(), _ascii_only, _plain_signs
 
 
 def in_ascii(line: str) -> str:
-    """Accents are dropped. What has no likeness in ASCII becomes a question mark."""
+    """The line in ASCII. Accents are dropped, and what has no likeness becomes a question mark."""
     parts = unicodedata.normalize("NFKD", line.translate(_IN_ASCII))
     letters = "".join(c for c in parts if unicodedata.category(c) not in ("Mn", "Cf"))
     return letters.encode("ascii", "replace").decode()
 
 
 def listed(names: Iterable[str]) -> str:
-    """Ann, Bob and Cy."""
+    """Join names as in "Ann, Bob and Cy"."""
     *others, last = list(names) or [""]
     return _("{some} and {last}", some=", ".join(others), last=last) if others else last

@@ -1,4 +1,4 @@
-"""Moves by the numbers of their fields: for a written record, and for those who see no board."""
+"""Describes moves by field numbers: for a written record, and for those who see no board."""
 
 from typing import NamedTuple
 

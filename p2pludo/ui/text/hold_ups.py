@@ -1,4 +1,4 @@
-"""What keeps a table from playing on, each with advice that the listener can follow."""
+"""Sentences about what holds a game up (absent players, pauses, votes), and what to type then."""
 
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
@@ -88,7 +88,7 @@ def _paused(event: events.Paused, listener: Listener) -> str:
 
 
 def reminders(view: TableView, level: str | None) -> list[str]:
-    """`level` is that of the bot which chooses for the people here, if one does."""
+    """Lines that stay in view: open votes, the offer to wait, and the `auto` bot of `level`."""
     if view.finished:
         return []
     votes = (sentence(vote, Listener.at(view)) for vote in view.votes)

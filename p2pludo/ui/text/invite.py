@@ -13,7 +13,7 @@ from p2pludo.ui.text.language import _
 
 
 def lines(listening: Listening) -> list[str]:
-    """There are none for a guest who has no address to offer."""
+    """The invitation's join lines, under headings. Empty if there is no address to offer."""
     if not listening.invitations:
         return []
     groups: dict[Reach, list[str]] = {}
@@ -46,7 +46,7 @@ def words_line(words: WordInvitation, relays: tuple[RelayAddress, ...], command:
 
 
 def join_line(address: Address, code: str | None, command: str = "join") -> str:
-    """It pastes as it is into bash, zsh, PowerShell and cmd."""
+    """The command that joins at an address. It can be pasted into bash, zsh, PowerShell and cmd."""
     where = _for_any_shell(address)
     safe = codes.for_any_shell(code) if code else None
     return f"p2pludo {command} {where}" + (f" --code {safe}" if safe else "")

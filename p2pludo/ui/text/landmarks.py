@@ -1,4 +1,4 @@
-"""Moves by what can be seen on the board, which shows no numbers on its fields."""
+"""Describes moves by what can be seen on the board, whose fields show no numbers."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ _NEAR = 6  # fields, as far as one roll reaches
 
 @dataclass(frozen=True, slots=True)
 class Landmarks:
-    """A move says only where it ends. Its number on the board shows which piece makes it."""
+    """Describes only where a move ends. The move's number on the board shows which piece it is."""
 
     def route(self, game: Game, move: Move) -> str:
         board, target = game.board, move.target
@@ -94,7 +94,7 @@ def _on_the_track(game: Game, target: int) -> str:
 
 
 def _by_start(game: Game, colour: int, past: int) -> str:
-    """The board does not say whose a start would be if nobody plays that colour."""
+    """A field by its distance from a start. An unused start gets no colour's name."""
     n, name = abs(past), colour_name(colour)
     if colour not in game.colours:
         if past < 0:
@@ -108,7 +108,10 @@ def _by_start(game: Game, colour: int, past: int) -> str:
 
 
 def _nearest_rival(game: Game, here: int) -> tuple[int, int] | None:
-    """By how many fields `here` leads it, and its colour. Of two as near, the one behind."""
+    """How far `here` is ahead of the nearest rival piece within a roll, and that piece's colour.
+
+    Of two pieces that are equally near, the one behind `here` is taken.
+    """
     board, half = game.board, game.board.lap // 2
     leads = [
         ((here - board.field(colour, progress) + half) % board.lap - half, colour)

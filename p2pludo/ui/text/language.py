@@ -20,7 +20,7 @@ def _(template: str, /, **values: object) -> str:
 
 
 def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
-    """The same for a sentence whose form depends on a number. It may name that as `{n}`."""
+    """Translate a sentence whose form depends on the number `n`, and fill in `{n}` and the rest."""
     return languages.translations(_language).ngettext(singular, plural, n).format(n=n, **values)
 
 

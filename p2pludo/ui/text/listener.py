@@ -13,7 +13,7 @@ class Listener(NamedTuple):
     moves: MoveWords
     has_say: bool = True  # they can follow advice to type something at the table
     has_company: bool = True
-    reads_a_log: bool = False  # and so can look a roll up by its number
+    reads_a_log: bool = False  # they read a log, so sentences may name rolls by number
     name: str | None = None  # of their first seat
 
     @staticmethod
@@ -29,6 +29,6 @@ READER = Listener(FieldNumbers(), reads_a_log=True)
 
 
 def counting_colour(view: TableView) -> int:
-    """From whose start all fields are counted on one screen. It stays the same for a whole game."""
+    """The colour from whose start this screen numbers all fields: one's own, or else the first."""
     seats = view.state.charter.seats
     return next((seat for seat in seats if is_own(view, seat)), seats[0]).colour

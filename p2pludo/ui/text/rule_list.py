@@ -7,7 +7,7 @@ from p2pludo.ui.text.language import _
 
 
 def of_rules(rules: Rules) -> list[str]:
-    """For the command line."""
+    """The presets and the options, as the command line spells them."""
     return [
         _("Presets, for --rules NAME:"),
         *_presets(),
@@ -17,7 +17,7 @@ def of_rules(rules: Rules) -> list[str]:
 
 
 def of_table(settings: Settings) -> list[str]:
-    """For the lobby, where the host can set a few things more."""
+    """The presets and the options for `set` in the lobby, with the table's own settings."""
     timers = f"{settings.timer or 'off'}|{'off|' * bool(settings.timer)}{MIN_TIMER}-{MAX_TIMER}"
     return [
         _("Presets, for: set preset NAME"),
@@ -32,7 +32,7 @@ def of_table(settings: Settings) -> list[str]:
 
 
 def presets() -> dict[str, str]:
-    """What each is, in a few words."""
+    """Each preset's description, in a few words."""
     return {
         "official": _("Mensch ärgere Dich nicht, by the rules in the box"),
         "casual": _("the same with fewer musts and fairer dice, until the first is home"),

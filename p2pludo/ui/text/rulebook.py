@@ -72,7 +72,7 @@ def teach(settings: Settings) -> list[str]:
 
 
 def _meaning_under(rules: Rules, option: str, value: str) -> str:
-    """A few options mean something else on one board, or beside another option."""
+    """An option's sentence, adapted where the board or another option changes its meaning."""
     match option, value, rules.board:
         case "goal_jump", "on", "ludo":
             return _("Pieces in the lane may be passed.")

@@ -1,4 +1,4 @@
-"""The position in sentences, for those who listen to the screen or have no room for a board."""
+"""The position in sentences, for a screen reader or a window too small for the board."""
 
 from collections import Counter
 
@@ -15,7 +15,7 @@ from p2pludo.ui.text.terms import colour_name
 
 
 def position(view: TableView) -> list[str]:
-    """All fields are in one colour's count, so that distances can be told from the numbers."""
+    """Where every piece is. All fields count from one colour's start, so distances are plain."""
     state, game = view.state, view.state.game
     counting = counting_colour(view)
     return [
@@ -39,7 +39,7 @@ def position(view: TableView) -> list[str]:
 
 
 def option(game: Game, move: Move, numbers: FieldNumbers) -> str:
-    """A move, and who would then be within reach. It spares the listener the whole position."""
+    """Describe a move, with who could then capture the piece, and whom the piece could capture."""
     pieces = moved(game.pieces, game.turn, *move)
     if victim := game.victim(move):
         pieces = moved(pieces, *victim, YARD)
@@ -55,7 +55,7 @@ def option(game: Game, move: Move, numbers: FieldNumbers) -> str:
 
 
 def dangers(game: Game, numbers: FieldNumbers) -> list[str]:
-    """The pieces of the colour to move that one roll could capture."""
+    """A warning for each piece of the colour to move that one roll could capture."""
     return [
         _(
             "Your piece on {field} is within reach of {colours}.",

@@ -1,4 +1,4 @@
-"""The game's own words, in the person's language. The English ones are always understood too."""
+"""Colours, bot levels and commands in the person's language. English is always understood too."""
 
 from collections.abc import Mapping
 
@@ -64,7 +64,7 @@ def commands() -> dict[str, str]:
 
 
 def in_english(typed: str, terms: Mapping[str, str]) -> str:
-    """The term that was typed, in any letter case and with or without accents; else `typed`."""
+    """The English term for a typed word, ignoring case and accents. If there is none, `typed`."""
     if typed.lower() in terms:
         return typed.lower()
     return next((term for term, own in terms.items() if _bare(own) == _bare(typed)), typed)

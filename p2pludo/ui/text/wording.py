@@ -1,4 +1,4 @@
-"""One wording of events and reasons, for every screen."""
+"""The sentences for events, and for why a move is forbidden. All screens share them."""
 
 from collections.abc import Iterable, Iterator
 
@@ -22,7 +22,7 @@ def reasons(game: Game, die: int) -> list[str]:
     telling: list[tuple[Move, Reason]] = [
         (move, reason)
         for move, reason in forbidden.items()
-        # What a player can see for themselves is said only if nothing else explains the roll.
+        # Obvious reasons are left out, unless nothing else explains a roll that has no move.
         if reason != Reason.NEEDS_SIX and not _is_parked(game, move.source)
     ]
     if lapsed and not telling:
@@ -31,7 +31,7 @@ def reasons(game: Game, die: int) -> list[str]:
 
 
 def sentence(event: Event, listener: Listener = READER) -> str | None:
-    """What to tell a person about an event, if it is one to put in a line."""
+    """The sentence that tells a person of an event, or None if the event has none."""
     if isinstance(event, events.RollDisturbed):
         return _disturbed_in_log(event) if listener.reads_a_log else _disturbed(event)
     return (

@@ -23,8 +23,7 @@ _IN_YARD = ((-5, -5), (5, -5), (-5, 5), (5, 5))
 
 
 def shape(colour: int, classes: str) -> Element:
-    """Each colour has a shape of its own, for those who cannot tell colours apart."""
-    """About the origin, and as large as a field."""
+    """A colour's own shape, for those who cannot tell colours apart: field-sized, at the origin."""
     if colour not in _POLYGONS:
         return tag("circle", classes, r=3.9)
     corners, radius, first = _POLYGONS[colour]
@@ -47,7 +46,7 @@ def polar(radius: float, degrees: float) -> Xy:
 
 
 def drawing(state: State, lineup: Lineup, progress: Sequence[int | None]) -> Element:
-    """With the pieces of the lineup at this progress."""
+    """The whole board, with each piece of `lineup` at its `progress`, or hidden if that is None."""
     board = state.game.board
     across, down = (77, 77) if board.centre else (67, 80) if board.colours > 4 else (58, 58)
     pieces = [

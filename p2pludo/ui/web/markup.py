@@ -1,4 +1,4 @@
-"""HTML and SVG as trees of elements. Nothing else makes markup, so a name can never become any."""
+"""HTML and SVG as trees of elements. All text is escaped, so a name cannot inject markup."""
 
 from xml.etree.ElementTree import Element, tostring
 
@@ -8,7 +8,7 @@ Xy = tuple[float, float]
 
 
 def tag(name: str, classes: str = "", /, *content: Element | str, **attributes: object) -> Element:
-    """A string in `content` is text. In the name of an attribute, `_` stands for `-`."""
+    """Make an element. Strings in `content` are text. In an attribute's name, `_` means `-`."""
     element = Element(name, {"class": classes} if classes else {})
     for key, value in attributes.items():
         element.set(
@@ -25,7 +25,7 @@ def tag(name: str, classes: str = "", /, *content: Element | str, **attributes: 
 
 
 def written(*elements: Element) -> str:
-    """In ASCII, which survives any shell and any mail program."""
+    """The elements as HTML in ASCII, which survives any shell and any mail program."""
     return "\n".join(tostring(element, "us-ascii", "html").decode() for element in elements)
 
 

@@ -1,4 +1,4 @@
-"""Puts the page together."""
+"""Builds a game's web page from the template, the board, the sections and the script's data."""
 
 import json
 from base64 import b64encode
@@ -16,7 +16,7 @@ from p2pludo.ui.web.markup import tag, written
 
 
 def page(ledger: Ledger, analysis: Analysis) -> str:
-    """One file that needs no other, in the language that is spoken now."""
+    """The game as one self-contained HTML file, in the current language."""
     state, opening = ledger.state, ledger.entries[0].state
     lineup = positions.lineup_of(opening.game)
     placings = list(positions.placings(ledger, lineup))
@@ -50,7 +50,7 @@ def _for_script(
     placings: list[positions.Placing],
     percentages: list[list[int]],
 ) -> str:
-    """`page.js` says at its top what these are."""
+    """The game as JSON for `page.js`, whose opening comment explains the keys."""
     fields, captions = ledger.state.game.board, positions.captions(ledger)
     numbers = {caption: number for number, caption in enumerate(dict.fromkeys(captions))}
     game = {
@@ -67,12 +67,12 @@ def _for_script(
             "position": _("Position {n} of {last}", n="#", last=ledger.state.length),
         },
     }
-    # With no < in it, nothing in a name can end the element that holds it.
+    # Escape <, so that a player's name cannot close the script element that holds the JSON.
     return json.dumps(game, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _policy(style: str, script: str) -> str:
-    """The browser is to fetch nothing, and to run nothing but our own script."""
+    """The Content Security Policy: fetch nothing, and allow only our own style and script."""
 
     def digest(text: str) -> str:
         return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"

@@ -38,7 +38,7 @@ def lineup_of(opening: Game) -> Lineup:
 
 
 def placings(ledger: Ledger, lineup: Lineup) -> Iterator[Placing]:
-    """A `Game` keeps a colour's pieces sorted. Here each keeps its index, so it is seen to move."""
+    """Where the pieces are at each step. Unlike in a `Game`, each keeps its index as it moves."""
     placing: Placing = [None] * len(lineup)
     for entry in ledger.entries:
         pieces = entry.state.game.pieces
@@ -65,7 +65,7 @@ def changes(placings: list[Placing]) -> list[list[tuple[int, int | None]]]:
 
 
 def captions(ledger: Ledger) -> list[Caption]:
-    """A step that a player would not notice keeps the caption of the one before."""
+    """A caption for each step. A step with nothing to tell repeats the caption before it."""
     found = [Caption(ledger.entries[0].state.seat.colour, 0, _("The game is about to begin."))]
     for pair in pairwise(ledger.entries):
         caption = _caption(*pair)
@@ -84,7 +84,7 @@ def stops(ledger: Ledger) -> dict[str, list[int]]:
 
 
 def percentages(ledger: Ledger, analysis: Analysis) -> list[list[int]]:
-    """For each account, its chance in each position. A die counts once its move is made."""
+    """Each side's winning chance at each step, in percent. A roll counts once its move is made."""
     rolls = [
         (bisect_left if entry.state.game.moves else bisect_right)(analysis.steps, step)
         for step, entry in enumerate(ledger.entries)

@@ -48,7 +48,7 @@ def keys() -> Element:
 
 
 def chart(state: State, analysis: Analysis, percentages: Sequence[Sequence[int]]) -> list[Element]:
-    """A strip for each side, so that no curve has to be told from another by its colour."""
+    """The chart of winning chances: a strip for each side, so colours need not be told apart."""
     rows = []
     for account, curve in zip(analysis.accounts, percentages, strict=True):
         last = max(len(curve) - 1, 1)
@@ -116,7 +116,7 @@ def footing(ledger: Ledger) -> list[Element]:
 
 
 def _turning_point(ledger: Ledger, found: Highlight) -> Element:
-    """It leads to the roll, which is the position that `analyze` names."""
+    """A list item whose button jumps to the roll, at the position that `analyze` names."""
     step = found.roll.step
     text = tag("span", "", luck.turning_point(found, ledger.state))
     parts = icon(found.roll.game.turn), text, tag("span", "faint", str(step))
@@ -124,7 +124,7 @@ def _turning_point(ledger: Ledger, found: Highlight) -> Element:
 
 
 def _player(opening: Game, row: Tally) -> Element:
-    """Sentences about moves name colours, so here each is spelled out beside its shape."""
+    """A player's icons and name, with their colours spelled out, since captions name colours."""
     colours = [colour for colour in opening.colours if opening.seat(colour) == row.seat.colour]
     about = [*map(terms.colour_name, colours), *([terms.bot_of(row.seat.bot)] * bool(row.seat.bot))]
     name, note = tag("bdi", "", row.seat.name), tag("span", "faint", " " + ", ".join(about))

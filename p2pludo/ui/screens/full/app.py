@@ -36,7 +36,7 @@ _FRAME = 1 / 40  # seconds
 
 
 class TerminalApp:
-    """Keys are handled outside trio's tasks, so what they ask for goes through `later`."""
+    """Shows scenes in the terminal. Key handlers run outside trio, so they act through `later`."""
 
     def __init__(
         self,
@@ -69,7 +69,7 @@ class TerminalApp:
         self.app.timeoutlen = 0.05  # and then for the key that Alt was held with
 
     async def run(self) -> None:
-        """Until Ctrl-D. However it ends, the terminal is left as it was found."""
+        """Show the window until Ctrl-D. However it ends, the terminal is left as it was found."""
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._keep_fresh)
             nursery.start_soon(self._show)
@@ -82,7 +82,7 @@ class TerminalApp:
         self._asked.send_nowait(action)
 
     def refresh(self) -> None:
-        """The scene may have changed."""
+        """Check at once whether the scene has changed, and redraw if so."""
         self._rest.cancel()
 
     async def _show(self) -> None:
@@ -95,7 +95,7 @@ class TerminalApp:
                 return
 
     async def _keep_fresh(self) -> None:
-        """Time alone changes a scene too: a piece travels, a countdown runs."""
+        """Poll the scene and redraw on a change, since animations and countdowns need no event."""
         while True:
             scene = self._scene()
             if scene != self._drawn:

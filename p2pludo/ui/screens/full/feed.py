@@ -1,4 +1,4 @@
-"""What has just happened, and what was said. The latest is at the bottom."""
+"""The feed beside the board: recent events and chat, with the latest at the bottom."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,7 +14,7 @@ from p2pludo.ui.text.listener import Listener
 
 
 def feed(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
-    """The chat has lines of its own, where the moves do not push it away."""
+    """Recent events, and then the chat, in lines of its own where moves cannot push it out."""
     if height <= 0:
         return []
     chat = talk(scene, width, height // 2 if height < 12 else height // 3)
@@ -42,7 +42,7 @@ def divider(width: int) -> Line:
 
 
 def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
-    """The latest first."""
+    """The lines for each recent event, the latest event first."""
     colours = {seat.name: seat.colour for seat in view.seats}
     own = {seat.name for seat in view.seats if is_own(view, seat)}
     listener, key, later = Listener.at(view), cache_key(), None
@@ -75,7 +75,7 @@ def _is_routine(event: Event) -> bool:
 
 
 def _goes_without_saying(event: Event, later: Event | None, own: set[str]) -> bool:
-    """A roll needs no line if its move follows, unless a rule forced or forbade one's own move."""
+    """Whether to omit a roll: its move follows, and no rule needs explaining to one's own seat."""
     return (
         isinstance(event, Rolled)
         and isinstance(later, Moved)

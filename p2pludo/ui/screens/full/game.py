@@ -32,7 +32,7 @@ from p2pludo.ui.text import hold_ups, invite, spoken, terms, wording
 from p2pludo.ui.text.language import _, explain
 from p2pludo.ui.text.listener import Listener
 
-# An error or a note takes the place of the status for so long.
+# An error or a note replaces the status for a glance, plus the time that it takes to read.
 _GLANCE = 2.0  # seconds
 _READING_SPEED = 15  # characters in a second
 
@@ -49,7 +49,7 @@ class FullScreen(Screen):
         self._error: str | None = None
         self._note: str | None = None
         self._shown_until = 0.0  # when the error or the note leaves the status line
-        self._played_by_click = -math.inf  # when that last happened
+        self._played_by_click = -math.inf  # when a click last played a move
         self._is_closed = False
         self._animation: MoveAnimation | None = None
         self._buffer = Buffer(
@@ -67,7 +67,7 @@ class FullScreen(Screen):
 
     def show(self, event: Event) -> None:
         if isinstance(event, RelayLost) and event.was_last:
-            self._outage = event  # it stays in view for as long as it lasts, unlike a remark
+            self._outage = event  # unlike a remark, an outage stays in view until it ends
         else:
             self._remarks.hear(event, Listener.at(self.view()))
         match event:
@@ -91,7 +91,7 @@ class FullScreen(Screen):
                 self._sheet = None
                 self._clear_status()
             case events.Rolled() if self._sheet and self._sheet.beside_board:
-                self._sheet = None  # the hint is of a choice that is past
+                self._sheet = None  # the hint was for an earlier roll
             case events.Waiting() | events.Paused():
                 self._clear_status()
         self._terminal.refresh()
@@ -123,7 +123,7 @@ class FullScreen(Screen):
         return Listener.at(self.view(), self._board_fits())
 
     def position(self, view: TableView) -> list[str]:
-        """In sentences, because `answer` shows this only if the window is too small for a board."""
+        """The position in sentences, which `answer` shows only if the board does not fit."""
         return spoken.position(view)
 
     def copy(self, text: str) -> bool:
@@ -188,7 +188,7 @@ class FullScreen(Screen):
         return (*([outage] if outage else []), *overview.lobby_warnings(view))
 
     def _caption(self, view: TableView) -> str | None:
-        """While no relay works, taking over would split the game, so that is not advised."""
+        """The status while no relay works. The usual advice, to take over, would split the game."""
         if self._outage and view.waiting and not view.question:
             return _("No relay works. The game goes on by itself when one is back.")
         return None
@@ -222,7 +222,7 @@ class FullScreen(Screen):
         return self._moves().get(number.strip())
 
     def _click(self, choice: events.Choice, numbers: set[int]) -> None:
-        """A piece that has two moves shows the first, and a second click plays that."""
+        """Play the clicked move. For a piece with two moves, preview the first instead."""
         if time.monotonic() < self._played_by_click + _DOUBLE_CLICK:
             return
         if len(numbers) > 1:
@@ -250,7 +250,7 @@ class FullScreen(Screen):
             self._sheet = sheet._replace(page=sheet.page + direction)
 
     def _close(self, event: KeyPressEvent) -> None:
-        """Close the sheet if there is one, or else clear the line."""
+        """Close the open answer, such as `help`, if there is one, or else clear the line."""
         if self.takes_input and not self._sheet:
             self._buffer.text = ""
         self._sheet = self._error = None

@@ -53,7 +53,7 @@ def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
 
 
 def _invitation(texts: Sequence[str], width: int, height: int) -> list[Line]:
-    """If the join lines do not all fit, the last are left out. The advice after them stays."""
+    """The invitation, with as many join lines as fit, but at least one, and the closing advice."""
     ends = [n for n, text in enumerate(texts, 1) if is_command(text)]
     lines: list[Line] = []
     for end in reversed(ends):

@@ -1,4 +1,4 @@
-"""The colours. Words keep the terminal's own; the others can be read on dark and light alike."""
+"""The colours, chosen to be legible on dark and light. Plain text keeps the terminal's own."""
 
 import os
 import sys
@@ -33,10 +33,10 @@ def depth_of_terminal() -> ColorDepth:
 
 
 def style(depth: ColorDepth) -> Style:
-    """A fill is drawn in reverse, so that it is still one when the colours are gone."""
+    """The styles for a colour depth. Fills use reverse video, so they show without colours too."""
     rich = depth == ColorDepth.DEPTH_8_BIT
     rules = {
-        "faint": "#808080" if rich else "",  # the dark grey of the sixteen is often the background
+        "faint": "#808080" if rich else "",  # in 16 colours, dark grey is often the background
         "toolbar": "#4e4e4e bg:#ffffff reverse" if rich else "reverse",
         "completion-menu.completion.current": "bold",
     }

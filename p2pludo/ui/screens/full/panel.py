@@ -1,4 +1,4 @@
-"""Beside the board: the players, the die, the moves to choose from, and the feed."""
+"""The panel beside the board: the players, the die, the moves to choose from, recent events."""
 
 import math
 
@@ -45,7 +45,7 @@ _WIDEST = 44
 
 
 def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
-    """Whatever else has to go, the roll and the moves stay."""
+    """The panel's lines. If height is short, the roll and the moves are kept before all else."""
     banner = _banner(view, width)
     if view.finished and scene.ledger and scene.hop is None:
         lines = banner + ending(view, scene.ledger, width, scene.winners)
@@ -65,7 +65,7 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
 
 
 def roll_line(scene: Scene, width: int) -> list[Line]:
-    """For where there is no room for the die."""
+    """The last roll as one line of text, for when there is no room to draw the die."""
     if (roll := scene.roll) is None:
         return []
     rolled = " " + _("rolled a {die}", die=roll.die)
@@ -99,7 +99,7 @@ def _players(view: TableView, width: int) -> list[Line]:
         lines.append(
             [
                 (BOLD, "►" if moving else " "),
-                (PLAIN, braces[row : row + 1]),  # which hold partners together
+                (PLAIN, braces[row : row + 1]),  # a brace joins the rows of two partners
                 *map(marks.piece, overview.colours_of(view, seat)),
                 (BOLD if moving else PLAIN, " " + padded(seat.name, named) + " "),
                 *(_bar(share, bar, ink(seat.colour)) if bar >= 5 else []),

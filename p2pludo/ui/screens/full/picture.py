@@ -73,7 +73,7 @@ def _with_board(
     names = {colour: view.state.seat_of(colour).name for colour in game.colours}
     left = board.paint(game, scene.marks, scale, names)
     blank = [(PLAIN, " " * scale.width)]
-    if scale == USUAL_SQUARES:  # it is much lower than the panel
+    if scale == USUAL_SQUARES:  # this board is much shorter than the panel, so move it down
         left[:0] = [blank] * (min(height - 1 - scale.height, _ROOM_AROUND_SQUARES) // 2)
     below, beside = status_at_board(scene, columns, height - len(left), room)
     tall = height - len(below)
@@ -83,7 +83,7 @@ def _with_board(
 
 
 def _stacked(top: list[Line], foot: list[Line], height: int) -> list[Line]:
-    """Exactly so many lines, with the foot in the last of them."""
+    """Exactly `height` lines: `top`, cut or padded, and then `foot`."""
     room = height - len(foot)
     return [*top[:room], *[[]] * (room - len(top)), *foot]
 
@@ -106,7 +106,7 @@ def _text(scene: Scene, width: int, height: int, cramped: bool) -> list[Line]:
 
 
 def _page(sheet: Sheet, width: int, height: int) -> list[Line]:
-    """A sheet that is too long is shown a page at a time, and round again after its last."""
+    """The current page of an answer such as `help`. After the last page comes the first again."""
     lines: list[Line] = []
     for text in sheet.lines:
         if is_command(text):

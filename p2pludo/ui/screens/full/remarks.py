@@ -1,4 +1,4 @@
-"""Chat, and news that no view holds or that the next moves would push away before it is read."""
+"""Keeps chat and important news, so that later moves do not push them off the screen unread."""
 
 import time
 from collections import deque
@@ -42,7 +42,7 @@ class Remarks:
         is_game = isinstance(event, events.Started)
         if is_game or (isinstance(event, events.LobbyView) and self._is_at_game):
             self._is_at_game = is_game
-            self._forget(lambda old: isinstance(old, _NEWS))  # it was of the last game or lobby
+            self._forget(lambda old: isinstance(old, _NEWS))  # news of the last game or lobby
         elif isinstance(event, events.HoldEnded):
             self._forget(
                 lambda old: isinstance(old, events.RollHeld) and old.player == event.player

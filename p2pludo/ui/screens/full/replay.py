@@ -38,7 +38,7 @@ class Replay:
 
     @property
     def _pause(self) -> float:
-        """As in the game, half of the pace goes before a roll and half before its move."""
+        """Seconds between steps. As in a game, a roll and its move each take half of the pace."""
         return self._pace / 2 / SPEEDS[self._speed]
 
     async def _play(self) -> None:

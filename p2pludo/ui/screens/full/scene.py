@@ -14,7 +14,7 @@ from p2pludo.ui.drawing.marks import Marks, way_of
 from p2pludo.ui.reports.winning import Winners
 
 _SLOWEST_HOP = 0.12  # seconds
-_HOPS_PER_PAUSE = 7  # a six, and a moment to see where it ended
+_HOPS_PER_PAUSE = 7  # six hops at most, and a moment to see where the piece landed
 
 RECENT = 60  # steps
 
@@ -60,12 +60,12 @@ class Scene:
     preview: Move | None = None
     hop: int | None = None  # the progress of the last move's piece, while it travels
     error: str | None = None
-    caption: str | None = None  # in place of what there is to do
+    caption: str | None = None  # replaces the usual text of the status line
     offers: tuple[str, ...] = ()  # for the toolbar
     note: str | None = None  # the screen's own question or remark, shown as an error would be
     winners: Winners = ()  # of each finished game at this table
     is_autoplay: bool = False
-    told: int = RECENT  # how many of the latest steps the feed tells
+    told: int = RECENT  # how many of the latest steps have their events listed
 
     @property
     def clickable(self) -> Choice | None:
@@ -75,7 +75,7 @@ class Scene:
         return choice if choice and choice.game.moves and not is_covered else None
 
     def recent(self, steps: int = RECENT) -> Iterator[Event]:
-        """What the log says led here, the latest first."""
+        """The events of the last `steps` steps up to the one shown, the latest first."""
         if self.ledger and isinstance(self.view, TableView):
             end = self.view.state.length + 1
             for entry in reversed(self.ledger.entries[max(end - min(steps, RECENT), 0) : end]):
@@ -87,7 +87,7 @@ class Scene:
 
     @property
     def marks(self) -> Marks:
-        """A capture stays marked until the next one, or until its victim has moved."""
+        """What to mark on the board. A capture stays until the next, or until its victim moves."""
         moves = [event for event in self.recent() if isinstance(event, Moved)]
         capture = next((move for move in moves if move.captured), None)
         if capture and any(m.player == capture.captured for m in moves[: moves.index(capture)]):

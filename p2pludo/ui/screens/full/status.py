@@ -1,4 +1,4 @@
-"""The line above the prompt says what is wanted now; the toolbar below it, what can be typed."""
+"""The status line says what the game waits for, and the toolbar says what can be typed."""
 
 from p2pludo.protocol import events
 from p2pludo.protocol.views import TableView
@@ -30,7 +30,7 @@ def status(scene: Scene, room: int) -> list[Line]:
 def status_at_board(
     scene: Scene, room: int, rows: int, room_beside: int
 ) -> tuple[list[Line], list[Line]]:
-    """The lines for the free `rows` below the board, and those that have to go beside it."""
+    """Split the status into lines that fit the `rows` below the board, and lines beside it."""
     below, beside = _notices(scene), []
     while len(_lines(below, room)) > rows:
         beside.append(below.pop(0))
@@ -46,7 +46,7 @@ def tells_roll(scene: Scene) -> bool:
 
 
 def toolbar(scene: Scene, room: int) -> Line:
-    """In a narrow window offers are left out, but never the last, which says how to leave."""
+    """The toolbar. A narrow window drops entries, but never the last, which says how to leave."""
     offers = [_("Esc: close"), *scene.offers] if scene.sheet else list(scene.offers)
     while len(offers) > 1 and width(_GAP.join(offers)) >= room:
         del offers[-2]
@@ -58,7 +58,7 @@ def _lines(spans: list[Span], room: int) -> list[Line]:
 
 
 def _notices(scene: Scene) -> list[Span]:
-    """A reply to what was typed takes the status line, unless that asks the person something."""
+    """The status texts. An error or a note replaces the usual one, unless that is a question."""
     view, reply = scene.view, "! " + scene.error if scene.error else scene.note
     if not reply:
         return [_wanted(scene)]

@@ -67,7 +67,7 @@ class Surface(Container):
         return []
 
     def reset(self) -> None:
-        """It keeps nothing from one redraw to the next."""
+        """A surface keeps no state between redraws, so there is nothing to reset."""
 
 
 @lru_cache(maxsize=2048)
