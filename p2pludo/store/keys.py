@@ -51,20 +51,28 @@ class Copy:
 
 
 def names_by_key() -> dict[Key, str]:
-    """The name that each saved key belongs to. Empty if any key's file cannot be read."""
-    with suppress(Problem):
-        return {identity.key: name for name, identity in all_identities().items()}
-    return {}
+    """The name of each key that can be read. One damaged file hides no other key."""
+    names = {}
+    for path in _key_files():
+        with suppress(Problem):
+            name, identity = _read(path)
+            names[identity.key] = name
+    return names
 
 
 def all_identities() -> dict[str, Identity]:
-    """Every saved identity, by name. Stray files, as from a sync program or a Mac, are skipped."""
-    return dict(_read(path) for path in files_in("keys") if _NAME.fullmatch(path.name))
+    """Raises a `Problem` if a key's file cannot be read."""
+    return dict(map(_read, _key_files()))
 
 
 def passing_identity() -> Identity:
     """A key that is not saved and lasts for one run, as a spectator has."""
     return Identity(secrets.token_bytes(32), secrets.token_bytes(32))
+
+
+def _key_files() -> list[Path]:
+    """A sync program, or a Mac, may have left files of other names in the folder."""
+    return [path for path in files_in("keys") if _NAME.fullmatch(path.name)]
 
 
 def _path(name: str) -> Path:

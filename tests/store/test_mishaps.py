@@ -83,8 +83,15 @@ def test_a_lost_bookmark_is_made_again(home, content, is_finished):
     assert read_log("last").finished and not list(home.glob("games/*.journal"))
 
 
+def test_its_game_can_be_resumed_though_another_players_key_is_damaged(home):
+    shutil.copytree(SAMPLES / "folder-1", home)
+    (home / "keys" / f"{'0' * 32}.json").write_bytes(b"")
+    next(home.glob("games/*.json")).unlink()
+    assert [game["resumable"] for game in listed()] == [True]
+
+
 @pytest.mark.parametrize("change", [{"players": None}, {"ranking": [1]}, {"started": 1e30}])
-def test_so_is_one_with_a_value_that_makes_no_sense(finished, change):
+def test_a_bookmark_with_a_value_that_makes_no_sense_is_made_again(finished, change):
     finished.path.write_text(json.dumps(json.loads(finished.path.read_text()) | change))
     assert [game["players"] for game in listed()] == [finished.players]
 
