@@ -37,12 +37,15 @@ build/windows/ready: tests/windows/set-up | .venv/for-work
 wheels: .venv/for-work
 	$(BIN)/python scripts/check_wheels.py
 
-# Sweeps that take an hour or more.
+# Sweeps that take an hour or more. If it is stopped, the next run on the same code goes on from there.
+soak: export P2PLUDO_SOAK := build/soak.db
 soak: .venv/for-work
+	mkdir -p build
 	$(BIN)/python -m tests.simulation $(SEEDS)
 	$(BIN)/python -m tests.simulation.tricks
 	$(BIN)/python -m tests.greedy
 	$(BIN)/python -m tests.guards
+	rm $(P2PLUDO_SOAK)
 
 lint: .venv/for-work
 	$(BIN)/ruff check .

@@ -7,6 +7,7 @@ import multiprocessing
 import sys
 from math import sqrt
 
+from tests import soak
 from tests.greedy.cases import CASES
 
 PROMISED = 0.03
@@ -16,7 +17,8 @@ def main(games=3000, *numbers):
     broken = False
     with multiprocessing.get_context("spawn").Pool() as pool:
         for case in [CASES[number] for number in numbers] or CASES:
-            wins, tricks = map(sum, zip(*pool.map(case.play, range(games), 50), strict=True))
+            played = soak.results(repr(case), case.play, range(games), pool)
+            wins, tricks = map(sum, zip(*played, strict=True))
             rate = wins / games
             error = 1.96 * sqrt(rate * (1 - rate) / games)
             figures = f"{100 * rate:.1f} ± {100 * error:.1f}%, fair {100 * case.fair:.1f}%"

@@ -10,9 +10,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
+from tests import soak
 from tests.guards.removals import removals
 
 ROOT = Path(__file__).parents[2]
@@ -82,8 +84,8 @@ def main(wanted):
                 continue
             source = (ROOT / "p2pludo" / module).read_text(encoding="utf-8")
             found = list(removals(source, predicates.split()))
-            jobs = [(module, text) for text in (source, *(removal.source for removal in found))]
-            whole, *without = pool.starmap(passes, jobs, chunksize=1)
+            sources = [source, *(removal.source for removal in found)]
+            whole, *without = soak.results(module, partial(passes, module), sources, pool)
             if not whole:
                 sys.exit(f"The tests of {module} fail with all its guards in place.")
             for removal, passed in zip(found, without, strict=True):

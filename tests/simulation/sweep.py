@@ -4,6 +4,7 @@ import multiprocessing
 from collections import Counter
 from dataclasses import dataclass, field
 
+from tests import soak
 from tests.simulation.census import ENOUGH_FOR_RARE, KINDS, RARE, census
 from tests.simulation.storms import weather
 
@@ -32,7 +33,7 @@ class Sweep:
 def sweep(seeds, on_broken=lambda line: None):
     total = Sweep(len(seeds))
     with multiprocessing.get_context("spawn").Pool() as pool:
-        for one in pool.imap(_one, seeds):
+        for one in soak.results(f"storms from {seeds[0]}", _one, seeds, pool):
             total.waived += one.waived
             total.counts += one.counts
             total.broken += one.broken

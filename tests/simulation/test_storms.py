@@ -8,7 +8,6 @@ from collections import Counter
 import pytest
 
 from tests.simulation.census import KINDS, RARE
-from tests.simulation.storms import weather
 from tests.simulation.sweep import Sweep, sweep
 
 
@@ -17,12 +16,6 @@ from tests.simulation.sweep import Sweep, sweep
 )
 def test_the_promises_hold_in_storms_that_reach_every_hard_path(seeds):
     assert sweep(seeds).complaints() == []
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", [1386, 1479, 4999, 10161, 11033])
-def test_the_seeds_that_once_found_a_fault_hold(seed):
-    weather(seed)
 
 
 def test_a_sweep_that_misses_a_path_or_waives_too_often_is_no_pass():

@@ -11,6 +11,7 @@ from itertools import product
 
 from p2pludo.protocol import commands, events
 from p2pludo.protocol.wire import claims
+from tests import soak
 from tests.simulation import forgers, stallers
 from tests.simulation.calm import Calm
 from tests.simulation.scenes import table
@@ -70,8 +71,9 @@ def complaint(case):
 
 
 def complaints(cases):
+    part = " ".join(f"{trick} {players} {version}" for trick, players, version in cases)
     with multiprocessing.get_context("spawn").Pool() as pool:
-        yield from filter(None, pool.imap(complaint, cases))
+        yield from filter(None, soak.results(part, complaint, cases, pool))
 
 
 def main(name="", players=None, version=None):
