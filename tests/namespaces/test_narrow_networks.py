@@ -17,8 +17,9 @@ WITH_DEFAULT = [
     "-c",
     f"""
 from p2pludo.cli.main import main
-from p2pludo.net.relays import addresses, defaults
-defaults.WEBSOCKETS[addresses.parse("{RELAY}")] = addresses.parse("wss://{RELAY}")
+from p2pludo.net.address import parse_relay
+from p2pludo.net.relays import defaults
+defaults.WEBSOCKETS[parse_relay("{RELAY}")] = parse_relay("wss://{RELAY}")
 raise SystemExit(main())
 """,
 ]

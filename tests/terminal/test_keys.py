@@ -132,7 +132,7 @@ os.setpgid(0, 0)
 
 # The menu has no flag for the address on which a peer listens.
 ON_LOOPBACK = """
-from p2pludo.net import sockets
+from p2pludo.net.direct import sockets
 sockets.listen = lambda bind, port, usual, listen=sockets.listen: listen("127.0.0.1", 0, usual)
 """
 

@@ -42,10 +42,11 @@ def test_once_a_roll_is_due_enter_rolls(person):
 
 def test_whoever_was_kicked_is_not_told_that_they_choose_again(terminal, spawn, tmp_path):
     table = "--code", "c", "--pace", 0, *LOCAL
-    ann = spawn("host", "--name", "Ann", "--seats", 3, "--timer", "off", *table)
+    ann = spawn("host", "--name", "Ann", "--seats", 3, "--timer", "off", "--no-auto-move", *table)
     address = ann.expect("listening")["address"]
     bob = spawn("join", address, "--name", "Bob", *table, home=tmp_path / "bob")
-    kid = terminal("join", address, "--name", "Kid", "--ui", "plain", *table)
+    # The window is tall, or else the rolls that follow could push the notice out of it.
+    kid = terminal("join", address, "--name", "Kid", "--ui", "plain", *table, size=(80, 150))
     ann.expect("lobby", lambda lobby: len(lobby["players"]) == 3)
     bob.expect("lobby", lambda lobby: len(lobby["players"]) == 3)
     kid.see("Bob")

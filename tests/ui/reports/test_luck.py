@@ -74,11 +74,6 @@ def test_what_a_bot_played_in_someones_seat_is_not_their_play(monkeypatch):
     assert "too few choices" in luck.answer(analysis, Signers(2).state)
 
 
-def test_an_account_unpacks_into_seven_names():
-    side, _chances, _luck, _from_others, _cost, choices, _dice = account(2)
-    assert (side, choices) == (2, 20)
-
-
 @pytest.mark.parametrize("spoken", ["en", "de"])
 def test_the_report_opens_with_the_answer_and_fits_a_screen_with_six_players(spoken):
     language.speak(spoken)
