@@ -1,4 +1,4 @@
-"""The one kind of error that is meant for people to read."""
+"""`Problem`, the one kind of error that is meant for people to read, and helpers to word one."""
 
 from collections.abc import Iterable, Sequence
 
@@ -23,7 +23,7 @@ class GameWords(str):
 
 
 def together(problems: Sequence[Problem]) -> Problem:
-    """One problem that says all of these, of which there is at least one."""
+    """Join one or more problems into a single one that says all their sentences."""
     first, *rest = problems
     return Problem("{first} {second}", first=first, second=together(rest)) if rest else first
 

@@ -1,4 +1,4 @@
-"""How long work, such as checking a log, tells its caller how far it has got."""
+"""The callback through which slow work, such as checking a log, reports its progress."""
 
 from collections.abc import Callable
 

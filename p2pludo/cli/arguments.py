@@ -1,4 +1,4 @@
-"""The commands and their flags. It imports nothing heavy, so that `--help` is quick."""
+"""The parser of the commands and their flags. It imports nothing heavy, so `--help` is quick."""
 
 import argparse
 import sys
@@ -23,7 +23,7 @@ class _Parser(Parser):
         self.exit(2, printable(line) + "\n")
 
     def _print_message(self, message: str, file: Any = None) -> None:
-        """argparse would keep quiet about a write that fails."""
+        """Print as argparse does, but let a failed write raise, which argparse would hide."""
         print(message, end="", file=file or sys.stderr, flush=True)
 
     def format_help(self) -> str:
@@ -31,7 +31,7 @@ class _Parser(Parser):
 
 
 def read(words: Sequence[str]) -> argparse.Namespace:
-    """Exits, as argparse does, after a mistake or once it has printed the help."""
+    """Parse the command line. Like argparse, this exits after a mistake or after printing help."""
     with _argparse_translated():
         words = loose_words.mended(words)
         flags = build(words).parse_args(words)
@@ -44,7 +44,7 @@ def read(words: Sequence[str]) -> argparse.Namespace:
 
 @contextmanager
 def _argparse_translated() -> Iterator[None]:
-    """argparse asks gettext's global catalogue for its own sentences, and that has none of ours."""
+    """Have argparse translate its own sentences with our catalogue, not gettext's global one."""
     module: Any = argparse
     before, module._ = module._, _
     try:
@@ -91,8 +91,8 @@ def _screen(parser: Parser) -> None:
     _screen_reader(parser)
 
 
-# These three flags may also stand before the command, or without one. So they have no default in a
-# command's own parser, where it would overwrite them.
+# `--screen-reader`, `--lang` and `--ascii` may also stand before the command, or without one. So a
+# command's own parser has no defaults for them, which would overwrite what was given there.
 
 
 def _screen_reader(parser: Parser) -> None:
@@ -204,7 +204,7 @@ def _json(parser: Parser) -> None:
 
 
 def build(words: Sequence[str] | None = None) -> Parser:
-    """Given the `words` that it is to parse, it spares itself the flags of other commands."""
+    """Build the parser. With `words`, only the commands named there get their shared flags."""
     parser = _Parser(
         prog="p2pludo",
         description=_("Ludo for 2 to 6 players, peer to peer, with dice that nobody can rig."),

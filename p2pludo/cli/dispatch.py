@@ -49,10 +49,10 @@ def _run_command(chosen: Options) -> int:
 
 @cache
 def _module_of(command: str) -> ModuleType:
-    """Only one command is imported, since `verify` needs no network and no screen.
+    """Import the module of this command alone, so that `verify`, say, need not load the screens.
 
-    What an import makes lives until exit. Keeping the garbage collector away from it brings the
-    first board a sixth sooner.
+    The imported objects live until exit, so the garbage collector is kept away from them. That
+    shortens the wait for the first board by a sixth.
     """
     was_on = gc.isenabled()
     gc.disable()

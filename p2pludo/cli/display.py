@@ -17,7 +17,7 @@ from p2pludo.ui.text import characters, language
 
 
 class Display(NamedTuple):
-    """What the flags say. None leaves a thing to a saved game, the settings or the locale."""
+    """The display flags. For a field that is None, a saved game, settings or locale decide."""
 
     ui: str | None = None  # "full", "plain" or "json", which `--json` stands for too
     language: str | None = None
@@ -28,7 +28,7 @@ class Display(NamedTuple):
 
     @staticmethod
     def of(flags: Namespace) -> "Display":
-        """No command takes all of these flags."""
+        """Collect the display flags. One that the command does not take counts as not given."""
         given = vars(flags).get
         return Display(
             "json" if given("json") or given("format") == "json" else given("ui"),
@@ -57,7 +57,7 @@ def set_up(shown: Display, saved_language: str | None = None, saved_ascii: bool 
 
 
 def set_up_early(words: Sequence[str]) -> None:
-    """For `--help` and for mistakes in the command line, which come before it has been read."""
+    """Set the language and characters before parsing, for `--help` and the parser's errors."""
     flags = Namespace(lang=None, ascii=False)
     glance = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     glance.add_argument("--lang", type=languages.named_by, nargs="?")
@@ -77,9 +77,9 @@ def set_up_early(words: Sequence[str]) -> None:
 
 
 def _may_widen_signs() -> bool:
-    """In East Asia some terminals give a line or a circle two cells, and others give it one.
+    """Whether the locale is East Asian, where a terminal may give a line or a circle two cells.
 
-    Nothing says which of them this is, and only ASCII lines up on both.
+    There is no telling whether this terminal does, and only ASCII lines up either way.
     """
     if sys.platform == "win32":
         return locale.getencoding() in ("cp932", "cp936", "cp949", "cp950")
@@ -93,7 +93,7 @@ def _lacks_unicode() -> bool:
     if sys.platform == "win32":  # its console takes Unicode whatever the code page
         return False
     # Where the locale is C, Python quietly takes C.UTF-8, but the terminal has not been told.
-    # It notes that in LC_CTYPE. Any other value there is the person's own, and outranks LANG.
+    # Python then sets LC_CTYPE to that. Any other LC_CTYPE is the person's own, and outranks LANG.
     is_own = os.environ.get("LC_ALL") or os.environ.get("LC_CTYPE", "C.UTF-8") != "C.UTF-8"
     coerced = sys.flags.utf8_mode and not is_own and os.environ.get("LANG") in ("C", "POSIX")
     utf8 = locale.getencoding().lower().replace("-", "") == "utf8"

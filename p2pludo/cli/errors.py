@@ -67,7 +67,7 @@ def complain(problem: Problem) -> None:
 
 @contextmanager
 def ignoring_closed_pipe() -> Iterator[None]:
-    """For a command whose exit status must hold, even if nobody reads what it prints."""
+    """Go on silently if the output pipe is closed, so that the command keeps its exit status."""
     try:
         yield
     except OSError as error:
@@ -84,7 +84,7 @@ def first_of(group: BaseExceptionGroup[E]) -> E:
 def _has_reader_gone(error: OSError) -> bool:
     """Whether the program that read our output has closed the pipe."""
     if sys.platform == "win32" and error.errno == errno.EINVAL:
-        # There a closed pipe gives a bare EINVAL. Most other errors get that number too, but they
+        # On Windows a closed pipe gives a bare EINVAL. Most other errors get that number too, but
         # come with a path or with a number of Windows' own.
         return not error.filename and not error.winerror
     return isinstance(error, BrokenPipeError)
@@ -116,7 +116,7 @@ def _own_fault(error: BaseException) -> Problem:
 def _write_bug_report(error: BaseException) -> Path | None:
     """Save the traceback of a fault of our own, in a file that a player can send.
 
-    It goes in the data folder, or else among the temporary files. Returns None if neither takes it.
+    Returns its path, in the data folder or else the temporary one. None if neither can be written.
     """
     system = f"p2pludo {__version__}, Python {platform.python_version()}, {platform.platform()}"
     lines = [system, *"".join(traceback.format_exception(error)).splitlines()]

@@ -21,7 +21,7 @@ def mended(words: Sequence[str]) -> list[str]:
 
 
 def _code_apart(word: str) -> list[str]:
-    """The flag may be joined to the code, by `=` or by a space that the shell does not know."""
+    """Split `--code` from a code joined to it by `=`, or by a space the shell did not split at."""
     found = _WITH_CODE.fullmatch(word)
     return ["--code", *filter(None, [found[1]])] if found else [word]
 
@@ -36,7 +36,7 @@ def _begins_an_invitation(words: list[str]) -> bool:
 
 
 def _with_code_in_one(words: list[str]) -> list[str]:
-    """The words after `--code` all belong to it, unless the table's address may be among them."""
+    """Join the words after `--code` into one argument, except any that may be the address."""
     from p2pludo.net.invitation import codes
 
     start = words.index("--code") + 1

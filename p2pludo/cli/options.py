@@ -25,7 +25,7 @@ class TableOptions(NamedTuple):
     """How `play` or `host` sets its table up."""
 
     rules: Rules
-    bots: int | None = None  # None leaves it to the levels, or else to the command
+    bots: int | None = None  # None if not given: then the levels decide, or else the command
     levels: tuple[str, ...] = ("normal",)  # one for all bots, or one for each
     timer: int | None = None  # None for the command's usual one
     auto_move: bool = True
@@ -33,7 +33,7 @@ class TableOptions(NamedTuple):
 
     @property
     def bot_count(self) -> int:
-        """Several levels say how many bots there are. A single one does not."""
+        """`bots` if given. Otherwise one bot for each of several levels, or 0 for one level."""
         if self.bots is None:
             return len(self.levels) if len(self.levels) > 1 else 0
         return self.bots
@@ -58,7 +58,7 @@ class Options:
 
 @dataclass(frozen=True, kw_only=True)
 class GameOptions(Options):
-    """For the commands that sit down at a table."""
+    """The options that `play`, `host`, `join`, `watch` and `resume` share."""
 
     names: tuple[str, ...] = ()  # of the people at this keyboard, if any were given
     autoplay: str | BotFile | None = None  # a level, or a person's own bot
@@ -77,7 +77,7 @@ class PlayOptions(GameOptions):
 class HostOptions(GameOptions):
     command = "host"
     table: TableOptions
-    seats: int = 0  # to wait for; 0 for any number
+    seats: int = 0  # how many to wait for, bots included; 0 for any number
     is_open: bool = False
 
 
@@ -252,9 +252,9 @@ def _level(typed: str) -> str:
 
 
 def _bot_file(word: str) -> BotFile | None:
-    """The one place where a word becomes a bot's file. None for a word that is meant as a level.
+    """The bot's file that `word` names, or None if the word is meant as a level.
 
-    The file is run at once, to find its faults.
+    No other place makes a `BotFile`. The file is run at once, to find its faults.
     """
     word = word.strip()
     if not word.lower().endswith(SUFFIX):

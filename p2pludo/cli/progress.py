@@ -1,4 +1,4 @@
-"""A bar on standard error for work that keeps a person waiting, and the usual work on a log."""
+"""A progress bar on standard error, and functions that read and analyse a log with one."""
 
 import sys
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _FORMAT = "[{bar:30}] {percentage:3.0f}% {desc}\r"
 
 @contextmanager
 def progress_bar(label: str = "") -> Iterator[Progress]:
-    """The bar is gone by the end of this context, however that ends."""
+    """Yield a function that moves the bar. The bar is wiped however the block ends."""
     with tqdm(
         desc=printable(label),
         total=100,

@@ -48,7 +48,7 @@ def is_full(shown: Display) -> bool:
 
 
 def run(shown: Display, main: Main, takes_input: bool) -> None:
-    """Run `main` on the right event loop, and give it what makes the screen."""
+    """Pick a screen, and run `main` with its factory on the event loop that it needs."""
     bell = settings.load().bell
     if is_full(shown):
         run_in_terminal(partial(_attend, main, partial(FullScreen, bell=bell)))
@@ -79,7 +79,7 @@ async def _attend(main: Main, screen: ScreenFactory) -> None:
 async def ends_before_prompt() -> bool:
     """Whether the first key is a Ctrl-D that comes while no prompt reads yet, as when connecting.
 
-    It takes no input away: a terminal that has something to read, but no bytes, is at its end.
+    This consumes no input: a terminal that is readable but holds no bytes has been sent Ctrl-D.
     """
     if sys.platform == "win32":
         return False
@@ -90,5 +90,5 @@ async def ends_before_prompt() -> bool:
         by_lines = termios.tcgetattr(sys.stdin)[3] & termios.ICANON
         has_bytes = any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
         return bool(still_readable and by_lines and not has_bytes)
-    except (termios.error, OSError):  # it has hung up
+    except (termios.error, OSError):  # the terminal has hung up
         return False

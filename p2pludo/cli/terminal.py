@@ -29,13 +29,13 @@ def set_up_streams() -> None:
                 os.set_blocking(stream.fileno(), True)
         elif isinstance(stream, io.TextIOWrapper) and not has_chosen:
             with suppress(io.UnsupportedOperation):  # a program that calls `main` has read from it
-                stream.reconfigure(encoding="utf-8")  # a redirected one has the old code page
+                stream.reconfigure(encoding="utf-8")  # a redirected stream has the old code page
 
 
 def is_terminal(stream: TextIO | None) -> bool:
     if stream is None or not stream.isatty():
         return False
-    if sys.platform == "win32":  # there NUL passes for a terminal too
+    if sys.platform == "win32":  # on Windows, NUL passes for a terminal too
         handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno())), ctypes.c_ulong()
         return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode)))
     return True

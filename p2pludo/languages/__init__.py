@@ -15,7 +15,7 @@ LANGUAGES = ("en", *sorted(path.stem for path in FOLDER.glob("*.po")))
 
 @cache
 def translations(language: str) -> gettext.NullTranslations:
-    """For a language without a catalogue, these leave everything in English."""
+    """The compiled catalogue of a language. Without a catalogue, all text stays in English."""
     if language not in LANGUAGES[1:]:
         return gettext.NullTranslations()
     import polib  # slow to import, and English needs none of it

@@ -14,7 +14,7 @@ _is_bot_running = ContextVar("is_bot_running", default=False)
 
 
 class Isolation:
-    """A bot's module, and those that it imports from its folder. They exist only while it runs.
+    """A bot's module and those it imports from its folder, in `sys.modules` only while it runs.
 
     So two bots may each have a `helper.py`, as two versions of one bot will.
     """
@@ -53,7 +53,7 @@ class Isolation:
 
 
 class _Output:
-    """Standard output, which only p2pludo's own lines reach. A bot's must stay out of the JSON.
+    """A standard output that diverts a bot's prints to standard error, to keep them out of JSON.
 
     `redirect_stdout` would not do: at a table, the screen writes while the bot thinks. And a bot
     may start threads, or programs, which write to the descriptor itself.

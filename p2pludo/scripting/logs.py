@@ -1,4 +1,4 @@
-"""A log as a program wants it: checked, and with the protocol out of sight."""
+"""Reads a game's log for a script: checks it, and gives its players, turns and result."""
 
 import os
 from functools import cached_property

@@ -55,7 +55,7 @@ class Match(NamedTuple):
         return Game.new(self.rules, len(self.bots))
 
     def seating(self, number: int) -> dict[int, int]:
-        """Which bot plays each seat. They move on by one seat a game, so each begins in turn."""
+        """Which bot plays each seat in this game. The bots rotate, so that each begins in turn."""
         seats = self.opening().seats
         return {seat: (place + number) % len(seats) for place, seat in enumerate(seats)}
 

@@ -25,9 +25,9 @@ SUFFIX = ".py"
 
 @dataclass(frozen=True)
 class BotFile:
-    """A chooser that lives in a file. Each process that uses it runs the file once.
+    """A bot that is the function `choose` in a file. Each process runs the file once.
 
-    That is the user's own code, with all of their rights. So only a name on the command line may
+    The file is the user's own code, with all their rights. So only a name on the command line may
     ever become a `BotFile`: never one from a setting, a peer or a log.
     """
 
@@ -52,7 +52,7 @@ _Stack = Iterable[tuple[FrameType, int]]  # with the line that each is at, the i
 
 
 class Thought(NamedTuple):
-    """A choice that a bot has not made yet."""
+    """A call to a bot that has not returned yet."""
 
     choose: Chooser
     game: Game
@@ -69,7 +69,7 @@ class Thought(NamedTuple):
 
 
 thoughts: dict[int, Thought] = {}
-"""By the thread that thinks, for the watchdog to look at."""
+"""The calls under way, by the id of their thread. `workers` reads this to notice a slow bot."""
 
 
 def ask(bot: Chooser, game: Game) -> Move:
@@ -79,7 +79,7 @@ def ask(bot: Chooser, game: Game) -> Move:
 
 @contextmanager
 def random_seeded(seed: str) -> Iterator[None]:
-    """For bots that call `random.choice` and the like. The caller's own sequence goes on after."""
+    """Seed the module `random` for bots that use it, and restore its state afterwards."""
     before = random.getstate()
     random.seed(seed)
     try:
@@ -124,7 +124,7 @@ def _load(path: Path, name: str) -> _Loaded:
         raise Problem("{path} is saved as UTF-16, but Python needs UTF-8.", path=name)
     isolation = Isolation(path)
     try:
-        # Each process must load the same bot, and paths on the command line must keep their sense.
+        # The seed makes each process load the same bot. `chdir` undoes a change of folder.
         with isolation.entered(), random_seeded("loading"), chdir("."):
             exec(compile(source, name, "exec"), vars(isolation.module))
     except KeyboardInterrupt:
@@ -155,7 +155,7 @@ def _place_of_error(error: BaseException, file: str, line: int) -> Problem:
 
 
 def _place_in(stack: _Stack, file: str, line: int) -> Problem:
-    """The last line of the bot's own file that ran, which says more than one deep in a library."""
+    """The innermost place in `stack` that is in the bot's `file`, or else `line` of that file."""
     lines = [number for frame, number in stack if frame.f_code.co_filename == file]
     return _place(file, lines[-1] if lines else line)
 

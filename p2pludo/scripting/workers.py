@@ -1,4 +1,4 @@
-"""Shares a tournament's games out among processes, and notices a bot that does not come back."""
+"""Shares a tournament's games out among processes, and warns of a bot that is slow to choose."""
 
 import multiprocessing
 import os
@@ -24,7 +24,7 @@ Warn = Callable[[Problem], None]
 
 BATCH = 10  # the fewest games that are worth sending to a process
 PATIENCE = 2.0
-"""The seconds that a choice may take. Each warning doubles them, so a slow bot causes few."""
+"""The seconds that a choice may take before a warning. Each warning doubles them."""
 
 _LOOK_EVERY = 0.25  # seconds
 
@@ -112,13 +112,13 @@ def _not_importable() -> Problem:
 
 
 def _prepare_worker(warnings: "SimpleQueue[tuple[float, Problem]]") -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows that is not inherited
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass on the parent's setting
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _watch_bots(lambda *warning: warnings.put(warning), until=threading.Event())
 
 
 def _end_with_parent() -> None:
-    """A parent that is killed cannot stop its workers, and a task may never end."""
+    """End this worker when its parent dies, since a parent that is killed cannot stop it."""
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
@@ -126,9 +126,9 @@ def _end_with_parent() -> None:
 
 
 def _watch_bots(warn: Callable[[float, Problem], None], until: threading.Event) -> None:
-    """Start a thread that watches the bots which this thread asks. It cannot stop one.
+    """Start a thread that reports slow bots among those this thread calls. It cannot stop them.
 
-    `warn` is given the patience that a bot has exceeded, and a sentence that says where it is.
+    `warn` is given the limit that a bot has exceeded, in seconds, and a sentence with its line.
     """
     thread = threading.get_ident()
 
@@ -146,8 +146,8 @@ def _watch_bots(warn: Callable[[float, Problem], None], until: threading.Event) 
 
 @contextmanager
 def _ctrl_c_ignored() -> Iterator[None]:
-    """Workers that start meanwhile inherit this. Otherwise each would print a traceback."""
-    if threading.current_thread() is not threading.main_thread():  # only that one may ask for it
+    """Ignore Ctrl-C, so that workers started meanwhile ignore it too and print no traceback."""
+    if threading.current_thread() is not threading.main_thread():  # only it may set a handler
         yield
         return
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,4 +1,8 @@
-"""Keeps the files of a running peer in step with its node, from one game to the next."""
+"""Keeps the files of a running peer in step with its node, from one game to the next.
+
+A *charter* holds the seats and settings that all players sign to begin a game. A *bookmark* is a
+seat's entry in the list of games, and holds the *access*: how to reach the other players.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -32,7 +36,7 @@ class GameFiles:
 
     def open(self, charter: SignedCharter, access: TableAccess | None) -> SavedGame:
         self._forget_unsigned(unless=charter)
-        if self.saved:  # this is its rematch, whose own bookmark knows the way from now on
+        if self.saved:  # a rematch begins, and its own bookmark holds the access from now on
             self.saved.retire()
         self.saved = SavedGame(charter, self._node.me, self._name, self._wanted_log)
         bookmark = self.saved.bookmark
@@ -73,7 +77,10 @@ class GameFiles:
             self.saved.keep_in_place(self._node.ledger)
 
     def note_leaving(self, access: TableAccess | None, may_return: bool) -> None:
-        """One who `may_return`, as after a window was closed, keeps the way for a rematch."""
+        """Update the bookmark on leaving. Forget the access if the seat is lost or the game over.
+
+        With `may_return`, as after a closed window, a finished game keeps it for a rematch.
+        """
         if not self._node.awaits_signatures:
             self._forget_unsigned()
         if self.saved and (ledger := self._node.ledger):

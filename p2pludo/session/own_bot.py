@@ -16,7 +16,7 @@ from p2pludo.session.session import Session
 async def playing(session: Session, choose: Chooser) -> AsyncIterator[None]:
     """While this block runs, `choose` answers each `Choice`. What it raises ends the block.
 
-    It thinks in a thread, so a slow bot keeps its links, and runs out of time as a person does.
+    `choose` runs in a thread, so the links stay up, and a slow bot times out as a person does.
     """
     ask, asked = trio.open_memory_channel[Choice](math.inf)
 

@@ -1,4 +1,7 @@
-"""The running peer. It feeds the node, and carries out its effects: disk first, then the rest."""
+"""The running peer: drives the `Node`, which is the protocol's state machine and does no I/O.
+
+The peer feeds the node, and carries out the effects that it returns: disk first, then the rest.
+"""
 
 import logging
 import secrets
@@ -42,7 +45,7 @@ PLAYING_OUT = 60.0
 """How long a person who quits waits for the bots to finish. A script waits for `LINGER` at most."""
 
 _SEATING = LOBBY_SILENCE + 5  # long enough for a lobby to pass to a new host
-_KNOCKS = 12  # each may reach another member, and perhaps only one of six has room
+_KNOCKS = 12  # tries through a relay; each may reach another player, and only one may have room
 _FAILED_SAVE = (Problem, OSError)
 _PRECISION = 0.001  # an alarm is not moved for less
 
@@ -73,7 +76,7 @@ _trace = logging.getLogger("p2pludo.protocol").info
 
 
 class Peer(Session):
-    """With no `network`, it is a game at one keyboard."""
+    """One program's part in a table. With no `network`, the game is at one keyboard."""
 
     def __init__(
         self,
@@ -91,7 +94,7 @@ class Peer(Session):
         self._watchers = trio.lowlevel.ParkingLot()  # the tasks that wait in `_until`
         self._leaving = False  # the screen is closed
         self._gone = False  # nothing more is saved or sent
-        self._refusals: list[Problem] | None = None  # for lack of room, while it knocks
+        self._refusals: list[Problem] | None = None  # those for lack of room, kept during `knock`
         if network and network.relaying:
             network.relaying.tell = self._announce
 
@@ -179,7 +182,10 @@ class Peer(Session):
         raise Problem("The table at {address} does not let you in. Try again.", address=address)
 
     async def knock(self, door: Door) -> None:
-        """Like `join`, at a table's door. Who answers is chance, so one refusal is not final."""
+        """Like `join`, but through the table's *door*, which is its meeting place on a relay.
+
+        Any of the players may answer there, so a refusal for lack of room leads to another try.
+        """
         assert self.network and self.network.relaying
         self._refusals = []
         for _ in range(_KNOCKS):
@@ -249,7 +255,7 @@ class Peer(Session):
                 raise
         self._watchers.unpark_all()
         due = trio.current_time() + self.node.next_tick_in
-        if due < self._alarm.deadline - _PRECISION:  # between two ticks it can only come sooner
+        if due < self._alarm.deadline - _PRECISION:  # between ticks, the alarm only moves up
             self._alarm.deadline = due
 
     def _carry_out(self, effect: Effect) -> None:
@@ -289,7 +295,7 @@ class Peer(Session):
         _log.info("Game %s is open at step %d.", charter.game.hex()[:8], self.steps())
 
     def _access(self) -> TableAccess | None:
-        """The way to the others, with the addresses that they have signed by now."""
+        """How to reach the other players, with the addresses that they have signed by now."""
         if self.network is None:
             return None
         self.network.learn(self.node.addresses())
@@ -355,7 +361,7 @@ class Peer(Session):
             await self.network.mesh.leave()
 
     async def _play_out(self) -> None:
-        """Whoever leaves only bots behind should still have a finished game."""
+        """If only bots still race, skip to the end and wait for it, so that the game finishes."""
         if self.node.can_be_played_out:
             self.command(Skip())
             with trio.move_on_after(PLAYING_OUT if self.look().attended else LINGER):
@@ -372,6 +378,6 @@ class Peer(Session):
             nursery.cancel_scope.cancel()
 
     async def _until(self, condition: Callable[[], object]) -> None:
-        """Wait for something to be true of the node, and look each time that it has been fed."""
+        """Wait until `condition` holds. It is checked after each run of the node's effects."""
         while not condition():
             await self._watchers.park()

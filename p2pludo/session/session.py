@@ -25,11 +25,11 @@ class Snapshot(NamedTuple):
     stand_in: str | None = None  # the level of the bot that `auto` has called
     spectators: Callable[[], Sequence[str]] = tuple
     winners: Sequence[Sequence[str]] = ()  # of each finished game at this table
-    choice: Choice | None = None  # that is open here, also if it is for a person's own bot
+    choice: Choice | None = None  # what is being asked here, of a person or of their own bot
 
 
 class Session(Protocol):
-    """`peer.Peer` is the real one. None of its methods waits for the network."""
+    """A screen's handle on the game, which `peer.Peer` implements. No method waits for a link."""
 
     def look(self) -> Snapshot:
         """How things stand now. This changes nothing, so it may be called outside trio's tasks."""

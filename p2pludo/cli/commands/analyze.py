@@ -1,4 +1,4 @@
-"""`p2pludo analyze`: was it luck?"""
+"""`p2pludo analyze`: how much of a game was luck, and how much was skill."""
 
 from p2pludo.cli import progress
 from p2pludo.cli.options import AnalyzeOptions

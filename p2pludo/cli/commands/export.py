@@ -1,4 +1,4 @@
-"""`p2pludo export`: a log for people, for programs, or as a film. None of them can be verified."""
+"""`p2pludo export`: a log as text, a web page, JSON or a film. No export can be verified."""
 
 import json
 import sys
@@ -30,7 +30,7 @@ def run(options: ExportOptions) -> int:
     is_page, is_watched = kind == "html", is_terminal(sys.stdout)
     if path:
         exports.write(path, text)
-    elif is_page and is_watched and named is None:  # nobody wants to read its source
+    elif is_page and is_watched and named is None:  # a terminal would only show the HTML
         path = exports.write_page(ledger.state.id, text)
     else:
         print(text, end="", flush=True)

@@ -36,7 +36,7 @@ def run(options: ReplayOptions) -> int:
 
 
 def _events(playback: Playback) -> Iterator[Event]:
-    """From the playback's step on."""
+    """The game's `Started`, its events from the playback's step on, and `Over` if it ended."""
     ledger, state = playback.ledger, playback.ledger.state
     yield Started(state.id, state.charter)
     for entry in ledger.entries[playback.step :]:

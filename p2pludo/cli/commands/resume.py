@@ -47,13 +47,13 @@ def _seats_for(named: str | None) -> tuple[Ledger | None, list[Bookmark]]:
 
 
 def _as_before(options: ResumeOptions, before: ScreenSettings) -> Display:
-    """Show the game as it was shown before, unless a flag says otherwise."""
+    """Apply the game's saved language, and return its saved display where no flag overrides it."""
     shown = options.display._replace(ascii=options.display.ascii or before.ascii)
     display.set_up(shown, before.language, settings.load().ascii)
     if shown.ui is None and shown.screen_reader is None:
         ui = "plain" if before.screen == "plain" else None
         shown = shown._replace(ui=ui, screen_reader=before.screen == "reader" or None)
-    if running.is_attended(options) and before.pace is not None:  # these could hold a script up
+    if running.is_attended(options) and before.pace is not None:  # a script gets no saved pace
         pace = before.pace if shown.pace is None else shown.pace
         shown = shown._replace(pace=pace, manual_roll=shown.manual_roll or before.manual_roll)
     return shown
@@ -79,7 +79,10 @@ def _setup(
 
 
 def _with_flags(saved: TableAccess, options: ResumeOptions, charter: SignedCharter) -> TableAccess:
-    """A game that began on one network can go on through relays, if all ask for them."""
+    """The saved access to the table, with the code and relays that the flags give.
+
+    A game that began without relays can go on through them, if all players ask for them.
+    """
     code, typed = saved.code, options.network.code
     if typed:
         from p2pludo.cli.game import asking  # slow to import, and not needed at one keyboard
@@ -104,7 +107,7 @@ def _goes_by(bookmark: Bookmark, given: tuple[str, ...]) -> bool:
 
 
 def _reserved(held: ExitStack, candidates: list[Bookmark]) -> Bookmark:
-    """The first seat that no other process has. A lock decides if several resume at once."""
+    """Lock and return the first of the seats that no other process is playing."""
     if not candidates:
         raise Problem("There is no unfinished game of yours to resume. See: p2pludo games")
     for bookmark in candidates:
@@ -114,7 +117,7 @@ def _reserved(held: ExitStack, candidates: list[Bookmark]) -> Bookmark:
 
 
 def _given_log(path: Path, saved: list[Bookmark]) -> Ledger:
-    """The log that was named. One's own may be damaged, for it is made again from the journal."""
+    """Read the named log. A seat's own log may be damaged, since its journal can restore it."""
     for bookmark in saved:
         if Path(bookmark.log) == path.absolute() and (
             charter := journal.charter_in(bookmark.journal)

@@ -23,7 +23,7 @@ def run(options: SimulateOptions) -> int:
     with as_usage():
         bots = [read_level(b, KNOWN_LEVELS) if isinstance(b, str) else b for b in options.bots]
         Game.new(rules, len(bots))  # refuses a table that the rules do not allow
-    # A pool that is killed from outside makes Python warn of leaks, so it gets to end in order.
+    # With worker processes, SIGTERM acts as Ctrl-C. Dying at once would make Python warn of leaks.
     is_shared = workers.is_shared(games, jobs)
     with terminal.interrupted_by_signals() if is_shared else nullcontext(), progress_bar() as show:
         scores = tournament(

@@ -1,4 +1,7 @@
-"""Asks a guest for the table and its code, and finds out which reading of a code is right."""
+"""Asks a guest for the table and its code, and finds out which reading of a code is right.
+
+A *reading* is one guess at what a typed code means: the text as it is, or with slips mended.
+"""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -28,7 +31,7 @@ Code = TypeVar("Code", bound=str | None)
 
 
 def table_nearby(options: GameOptions) -> Address | None:
-    """List the tables that are announced on this network. None if the person picks none."""
+    """List the tables announced on this network, and return the one that is picked, or None."""
     from p2pludo.net.direct import mdns  # zeroconf is slow to import, and seldom needed
 
     tables = mdns.search(options.network.bind)
@@ -66,9 +69,10 @@ def ask_code(options: GameOptions) -> str:
 
 
 def code_meant(given: str, saved: str | None, addresses: Sequence[Address]) -> str:
-    """The reading of `--code` for `resume`, which can play with only one.
+    """Pick the one reading of the `given` code with which `resume` will play.
 
-    Raises `WrongCode` if the first address takes no reading of it.
+    A reading that matches the `saved` code wins. Otherwise each is tried at the first address, if
+    there is one, and `WrongCode` is raised if the table there refuses them all.
     """
     readings = join_line.readings(given)
     if saved and codes.password(saved) in map(codes.password, readings):
@@ -84,7 +88,7 @@ def code_meant(given: str, saved: str | None, addresses: Sequence[Address]) -> s
 
 
 def first_accepted(readings: Sequence[Code], attempt: Callable[[Code], object]) -> Code:
-    """The first reading of a code that the table takes. Else it raises the last `WrongCode`."""
+    """The first reading for which `attempt` raises no `WrongCode`. Else the last is raised."""
     for reading in readings:
         try:
             attempt(reading)

@@ -1,4 +1,4 @@
-"""What `join` and `watch` share: from what a guest was sent to the table and its code."""
+"""What `join` and `watch` share: finding the table and its code from a guest's invitation."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -23,7 +23,7 @@ Way = Address | Door
 
 
 def visit(options: JoinOptions, enter: Callable[[Way, TableAccess], None]) -> None:
-    """Find the table, and call `enter` with each reading of the code until one is accepted."""
+    """Find the table, and call `enter` with each likely spelling of the code until one works."""
     invitation = options.invitation
     if invitation is None:
         if (nearby := asking.table_nearby(options)) is None:
@@ -48,7 +48,7 @@ def visit(options: JoinOptions, enter: Callable[[Way, TableAccess], None]) -> No
 
 
 def as_player(options: JoinOptions, held: ExitStack, way: Way, access: TableAccess) -> PeerSetup:
-    """The player's name is reserved at that table until `held` closes."""
+    """The setup for taking a seat. The player's name is reserved there until `held` closes."""
     people = names.claim(held, options.names, access.code)
     identity = keys.identity_of(people[0])
     access = replace(access, doors=bookmarks.known_doors(access.table_door, identity.key.hex()))

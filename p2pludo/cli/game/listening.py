@@ -61,7 +61,7 @@ def network(
 
 
 async def publish(flags: NetworkOptions, opened: Network, held: AsyncExitStack) -> None:
-    """Ask the router and announce the table, as the flags say. A failure is only a caution."""
+    """Have the router forward a port, and announce the table, if wanted. Failures only warn."""
     bound, code = opened.mesh.bound, opened.mesh.code
 
     def note(address: Address | None) -> None:

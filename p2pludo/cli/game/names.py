@@ -1,4 +1,4 @@
-"""Who is at this keyboard."""
+"""The names of the people at this keyboard: the default, and reserving one at a table."""
 
 import getpass
 from contextlib import ExitStack
@@ -28,7 +28,7 @@ def hold(held: ExitStack, name: str, code: str | None) -> bool:
 
 
 def claim(held: ExitStack, names: tuple[str, ...], code: str | None) -> tuple[str, ...]:
-    """The typed names, or else the default name, with a number if another terminal has it."""
+    """Reserve the first of `names`. With none, take the default name, numbered if it is in use."""
     if not names:
         return (next(name for name in numbered(default()) if hold(held, name, code)),)
     if not hold(held, names[0], code):

@@ -1,4 +1,4 @@
-"""What a command settles before it sits down: the logs, the code, and the table's first plan."""
+"""What a command settles before a game: the log files, the code, and the lobby's first plan."""
 
 import logging
 import os
@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 def prepared(options: GameOptions) -> Iterator[ExitStack]:
     """Open the debug log, and check what can be checked before anyone waits for this player.
 
-    The locks that a command puts on the stack are held until the end of this block.
+    Yields a stack for the command's locks, which are held until the end of this block.
     """
     with _debug_logged(options), ExitStack() as held:
         terminal.put_in_order()
@@ -46,7 +46,7 @@ def given_code(options: GameOptions, pasted: str | None = None) -> str | None:
 def first_plan(
     table: TableOptions, identity: Identity, people: tuple[str, ...], usual_timer: int, seats: int
 ) -> Plan:
-    """The plan with which `play` or `host` opens its lobby."""
+    """The seats and settings with which `play` or `host` opens its lobby."""
     levels, bots = table.levels, table.bot_count
     if len(levels) not in (1, bots):
         raise Usage(
@@ -62,7 +62,7 @@ def first_plan(
 
 
 def _check_log(path: Path, may_exist: bool) -> None:
-    """If it `may_exist`, the file may be a log already, as for a player who returns."""
+    """Refuse a `--log` that is unwritable or holds data. With `may_exist`, it may hold a log."""
     if places.is_reserved(path):
         raise BadPath("p2pludo keeps its own data at {path}. Name another --log.", path=path)
     if disk.is_folder(path) or not os.access(path if disk.exists(path) else path.parent, os.W_OK):
@@ -101,7 +101,7 @@ def _debug_logged(options: GameOptions) -> Iterator[None]:
 
 
 def _described(error: BaseException) -> str:
-    """A problem's sentence is given without its values, which may be anything that was typed."""
+    """The error for the debug log, without a problem's values, which may be anything typed."""
     if isinstance(error, BaseExceptionGroup):
         return "; ".join(map(_described, error.exceptions))
     return error.template if isinstance(error, Problem) else type(error).__name__

@@ -1,4 +1,4 @@
-"""Which relays a run may contact. Unless its person has asked for some, that is none."""
+"""Which relays a run may contact: none, unless the person has asked for some."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -12,14 +12,14 @@ from p2pludo.store import settings
 
 
 def chosen(flags: NetworkOptions, otherwise: Sequence[str] = (), needed: bool = False) -> list[str]:
-    """`--relay`, else those of a pasted line or a saved game, else the usual ones if wanted."""
+    """The relays of `--relay`, else of a pasted line or saved game, else the usual if wanted."""
     if named := flags.relays or otherwise:
         return list(map(str, _read(named)))
     return list(map(str, usual())) if flags.internet or needed else []
 
 
 def usual() -> Sequence[RelayAddress]:
-    """Those of the environment, else those of the settings, else the defaults."""
+    """The relays in P2PLUDO_RELAYS, else those in the settings, else the defaults."""
     if listed := os.environ.get("P2PLUDO_RELAYS"):
         try:
             return _read([listed])
@@ -42,7 +42,7 @@ def check_code(relays: Sequence[str], code: str | None) -> None:
 
 
 def _read(texts: Iterable[str]) -> list[RelayAddress]:
-    """Each text may list several, with commas between them."""
+    """Parse the relays, and drop repeats. Each text may list several, with commas between."""
     with as_usage():
         relays = list(map(parse_relay, filter(str.strip, ",".join(texts).split(","))))
     if not relays:

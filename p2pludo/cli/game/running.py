@@ -39,9 +39,9 @@ if TYPE_CHECKING:
 
 class Resumption(NamedTuple):
     charter: SignedCharter
-    log: Ledger | None  # the one that was named, which may be a friend's
+    log: Ledger | None  # the log named on the command line, which may be a friend's
     at: tuple[Address, ...]
-    saved: TableAccess | None  # as they were before any flag changed them
+    saved: TableAccess | None  # the access as it was saved, before any flag changed it
 
 
 class PeerSetup(NamedTuple):
@@ -53,7 +53,7 @@ class PeerSetup(NamedTuple):
     access: TableAccess | None = None  # None at one keyboard
     numbered: bool = False  # the names may get a number if they are taken
     spectator_name: str | None = None
-    ready: bool = False  # the person has said so already, while they were watching
+    ready: bool = False  # say `ready` on arrival, for a spectator who has asked for a seat
 
 
 def is_attended(options: GameOptions) -> bool:
@@ -129,7 +129,7 @@ def _preferences(options: GameOptions, setup: PeerSetup) -> Preferences:
 
 
 def _screen_settings(options: GameOptions) -> ScreenSettings | None:
-    """What to save with the game. None for a script, which must not overwrite a person's."""
+    """The screen settings to save. None under JSON, so that a script keeps a person's intact."""
     shown = options.display
     if shown.is_json:
         return None
@@ -168,7 +168,7 @@ async def _reach_table(peer: Peer, setup: PeerSetup) -> None:
 
 
 def _way_back(peer: Peer, setup: PeerSetup) -> Address | Door:
-    """Where a spectator calls to take a seat: a linked player, as the first one may have left."""
+    """Where a spectator calls for a seat: a linked player, as the one dialled may have left."""
     assert peer.network and isinstance(setup.start, Address | Door)
     known = peer.network.access().addresses
     linked = [text for key in peer.network.mesh.connections for text in known.get(key.hex(), ())]
@@ -183,7 +183,7 @@ def _say_looking() -> None:
 
 @contextmanager
 def _with_advice_for_latecomers(way: object, access: TableAccess | None) -> Iterator[None]:
-    """Whoever gets no seat at the table that `way` leads to is given a line to watch it with."""
+    """If the table at `way` is full or already playing, add the `watch` command to the error."""
     try:
         yield
     except (Problem, ExceptionGroup) as error:

@@ -18,7 +18,7 @@ T = TypeVar("T")
 class MenuItem(NamedTuple, Generic[T]):
     label: str
     value: T
-    word: str = ""  # it, its first letter or the label can be typed in place of the number
+    word: str = ""  # the person may type this, its first letter or the label for the number
 
 
 def pick(items: Sequence[MenuItem[T]], question: str, usual: T, first: int = 1) -> T:

@@ -31,7 +31,7 @@ from p2pludo.ui.screens import output
 from p2pludo.ui.text import invite, rulebook
 from p2pludo.ui.text.language import _, explain, ngettext
 
-_Entry = Callable[[], Options | None]  # it returns None to come back to the menu
+_Entry = Callable[[], Options | None]  # gives the command to run, or None to stay in the menu
 _PAST_GAMES = 9
 
 
@@ -51,7 +51,7 @@ def ask(table: SetupMenu) -> Options | None:
 
 
 def _pick_entry(table: SetupMenu) -> _Entry:
-    """The entry for unfinished games comes and goes, so it is number 0, and shifts no other."""
+    """Ask for an entry. Resume is not always offered, so it is number 0 and shifts no other."""
     items, resume = _items(table), []
     with suppress(Problem):  # "Past games" says what is wrong with the folder
         if unfinished := [game for game in game_list.read().games if game.resumable]:
@@ -138,7 +138,7 @@ def _invitation(question: str) -> str:
 
 
 def _with_words_typed_again(line: str, words: Sequence[str]) -> str:
-    """Any other answer than one word takes the place of the whole line."""
+    """Ask again for each misspelt word. An answer that is not one word replaces the whole line."""
     for word in words:
         typed = answer(_("Type that word again, in place of {word!r}:", word=word), is_pasted=True)
         if not typed.isalpha():

@@ -35,12 +35,12 @@ class SetupMenu:
 
     @property
     def game_display(self) -> Display:
-        """For a new game. One that is resumed keeps its own pace and way of rolling."""
+        """The display for a new game, with the pace and the way of rolling that were set up."""
         return self.display._replace(pace=self.setup.pace, manual_roll=self.setup.manual_roll)
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Empty for one person, who then goes by their usual name."""
+        """The names of several people at this keyboard. Empty for one, who has the default name."""
         return read_names(self.setup.people)
 
     @property
@@ -49,14 +49,14 @@ class SetupMenu:
 
     @property
     def bots(self) -> int:
-        """As near to the chosen number as the rules and the people leave room for."""
+        """The number of bots: as near to the chosen one as the rules and the people allow."""
         counts, wanted = self._bot_counts(), self.setup.bots
         if wanted is None:
             wanted = usual_bots(self.rules, len(self.people)) if counts else 0
         return min(counts, key=lambda count: abs(count - wanted), default=0)
 
     def headline(self) -> str:
-        """What Enter starts."""
+        """The label of the main menu's entry for playing, which describes the game set up."""
         play = _("Play")
         if self.bots == 3:
             play = _("Play against three bots")
@@ -74,7 +74,7 @@ class SetupMenu:
         return f"{play} ({'; '.join(notes)})" if notes else play
 
     def run(self) -> bool:
-        """True if the person wants to play now, and False to go back."""
+        """Show the page until the person wants to play (True) or to go back (False)."""
         while callable(chosen := pick(self._items(), _("Type a number, or Enter to play:"), True)):
             try:
                 chosen()
