@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.report import Figure, ratio, under
 from p2pludo.cli.main import main as p2pludo
 from p2pludo.rules import Rules
-from p2pludo.ui.screens.frames import frames
+from p2pludo.ui.screens.film import frames
 from tests.ui.games import played, saved
 
 # Of 150 random sets of rules for four players, this one gave the longest games.

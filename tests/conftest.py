@@ -30,7 +30,7 @@ def home(tmp_path, monkeypatch):
 def english_in_unicode():
     """Both belong to the whole process, so no test may leave them changed."""
     yield
-    language.speak("en")
+    language.use("en")
     characters.keep_to_ascii(False)
     characters.keep_to_plain_signs(False)
 

@@ -47,7 +47,7 @@ class Display(NamedTuple):
 def set_up(shown: Display, saved_language: str | None = None, saved_ascii: bool = False) -> None:
     """Set the language and the characters of all that is printed from now on."""
     wanted = shown.language or saved_language or language.of_locale()
-    language.speak("en" if shown.is_json else wanted)
+    language.use("en" if shown.is_json else wanted)
     ascii_only = shown.ascii or saved_ascii or _lacks_unicode()
     characters.keep_to_ascii(ascii_only)
     characters.keep_to_plain_signs(_may_widen_signs())

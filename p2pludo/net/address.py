@@ -9,7 +9,7 @@ from p2pludo.problem import Problem
 
 DEFAULT_PORT = 47406
 
-Number = ipaddress.IPv4Address | ipaddress.IPv6Address
+IpAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 LONGEST = 1000  # of a pasted line
 QUOTES = "\"'`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
@@ -41,13 +41,13 @@ class Address(NamedTuple):
         bare = unwrapped(text)
         if scheme := _SCHEME.match(bare):
             bare = bare[scheme.end() :]
-        if number_of(bare):
+        if ip_of(bare):
             return Address(bare, usual_port)
         if form := _FORM.fullmatch(bare):
             host, port = form["host"] or form["bracketed"], int(form["port"] or usual_port)
-            if not number_of(host) and word_invitation.resembles(bare):  # keep a code out of DNS
+            if not ip_of(host) and word_invitation.resembles(bare):  # keep a code out of DNS
                 raise Problem("That is an invitation, not an address. Give it to: p2pludo join")
-            if 0 < port < 65536 and (number_of(host) or (form["host"] and _is_name(host))):
+            if 0 < port < 65536 and (ip_of(host) or (form["host"] and _is_name(host))):
                 return Address(host, port)
         raise Problem(
             "{text!r} is not an address. Use what the host printed, like 192.168.1.5:47406.",
@@ -60,7 +60,7 @@ def unwrapped(text: str) -> str:
     return text[:LONGEST].lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;/!?")
 
 
-def number_of(host: str) -> Number | None:
+def ip_of(host: str) -> IpAddress | None:
     """The IP address, or None for a name. An IPv4-mapped address gives the IPv4 one."""
     try:
         number = ipaddress.ip_address(host)
@@ -72,13 +72,13 @@ def number_of(host: str) -> Number | None:
 
 
 def is_loopback(host: str) -> bool:
-    number = number_of(host)
+    number = ip_of(host)
     return number is not None and number.is_loopback
 
 
 def is_relative(host: str) -> bool:
     """Whether this IP address means something else on each machine, or is no single machine's."""
-    number = number_of(host)
+    number = ip_of(host)
     return number is not None and (
         number.is_loopback
         or number.is_link_local

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import trio
 
-from p2pludo.net.address import Address, number_of
+from p2pludo.net.address import Address, ip_of
 from p2pludo.net.direct import sockets
 from p2pludo.net.direct.dialling import Dialler, calling
 from p2pludo.net.link import handshake
@@ -81,7 +81,7 @@ class Mesh:
     async def dial(self, address: Address, is_typed: bool = True) -> Link:
         """Open a link, and put it in service. Raises a `Problem` that names the cause."""
         # What was typed as a host's name may be the table's code by mistake, so it is not logged.
-        logged = address if number_of(address.host) else Address("(a name)", address.port)
+        logged = address if ip_of(address.host) else Address("(a name)", address.port)
         _log.debug("Dialling %s.", logged)
         try:
             async with calling(address, is_typed, self._dialler) as stream:

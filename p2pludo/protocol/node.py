@@ -22,8 +22,7 @@ from p2pludo.protocol.gallery import GALLERY, Gallery
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.lobby.lobby import Lobby
 from p2pludo.protocol.log.ledger import Ledger
-from p2pludo.protocol.room.clock import Clock
-from p2pludo.protocol.room.context import Context, Neighbour, Preferences, Trace, no_trace
+from p2pludo.protocol.room.context import Clock, Context, Neighbour, Preferences, Trace, no_trace
 from p2pludo.protocol.room.gossip import status_of
 from p2pludo.protocol.table.table import Table
 from p2pludo.protocol.timeouts import PULSE_DUE, RELAYED_PING_INTERVAL, TICK
@@ -201,7 +200,7 @@ class Node:
         context = self.context
         context.clock.advance(now)
         context.neighbours.pop(link, None)
-        if isinstance(self.room, Table) and self.room.turns_away(link):
+        if isinstance(self.room, Table) and self.room.refuse_if_left_behind(link):
             return
         context.neighbours[link] = Neighbour(heard=context.clock.now, relayed=relayed)
         players = self.players

@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, wait
 from contextlib import contextmanager
+from functools import cache
 from itertools import islice
 from multiprocessing.queues import SimpleQueue
 from typing import Any, TypeVar
@@ -27,6 +28,8 @@ PATIENCE = 2.0
 """The seconds that a choice may take before a warning. Each warning doubles them."""
 
 _LOOK_EVERY = 0.25  # seconds
+
+_pickled_task = b""  # in a worker
 
 
 def cores() -> int:
@@ -54,10 +57,12 @@ def mapped(task: Callable[[int], T], count: int, jobs: int, warn: Warn) -> Itera
             done.set()
         return
     pickled, context = _pickled(task), multiprocessing.get_context("spawn")
-    warnings, others = context.SimpleQueue(), set(multiprocessing.active_children())
-    with ProcessPoolExecutor(jobs, context, _prepare_worker, (warnings,)) as pool:
+    warnings = context.SimpleQueue()
+    if sys.platform == "win32":
+        jobs = min(jobs, 61)  # the most that a pool takes there
+    with ProcessPoolExecutor(jobs, context, _prepare_worker, (pickled, warnings)) as pool:
         batches = (
-            pool.submit(_run, pickled, range(first, min(first + BATCH, count)))
+            pool.submit(_run, range(first, min(first + BATCH, count)))
             for first in range(0, count, BATCH)
         )
 
@@ -82,8 +87,9 @@ def mapped(task: Callable[[int], T], count: int, jobs: int, warn: Warn) -> Itera
         except BrokenExecutor:
             raise Problem("A process that played the games has crashed, or was killed.") from None
         finally:
-            # The pool would wait for its workers, and a bot may be stuck in a loop.
-            for worker in set(multiprocessing.active_children()) - others:
+            # The pool would wait for its workers, and a bot may be stuck in a loop. Only from
+            # Python 3.14 on does it have a public way to kill them.
+            for worker in list(pool._processes.values()):
                 worker.kill()
 
 
@@ -96,12 +102,18 @@ def _pickled(task: Callable[[int], object]) -> bytes:
         raise _not_importable() from error
 
 
-def _run(pickled: bytes, numbers: range) -> list[Any]:
+def _run(numbers: range) -> list[Any]:
+    return list(map(_task(), numbers))
+
+
+@cache
+def _task() -> Callable[[int], object]:
+    """A worker unpickles its task only once, so that a bot keeps what it has worked out."""
     try:
-        task = pickle.loads(pickled)
+        task: Callable[[int], object] = pickle.loads(_pickled_task)
     except (AttributeError, ImportError):
         raise _not_importable() from None
-    return list(map(task, numbers))
+    return task
 
 
 def _not_importable() -> Problem:
@@ -111,7 +123,9 @@ def _not_importable() -> Problem:
     )
 
 
-def _prepare_worker(warnings: "SimpleQueue[tuple[float, Problem]]") -> None:
+def _prepare_worker(pickled: bytes, warnings: "SimpleQueue[tuple[float, Problem]]") -> None:
+    global _pickled_task
+    _pickled_task = pickled
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass on the parent's setting
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _watch_bots(lambda *warning: warnings.put(warning), until=threading.Event())

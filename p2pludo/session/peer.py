@@ -345,7 +345,7 @@ class Peer(Session):
             for event in network.news(is_inviting=isinstance(self.node.view(), LobbyView)):
                 self._announce(event)
 
-    async def _leave(self, is_interrupted: bool = False) -> None:
+    async def _leave(self, is_interrupted: bool) -> None:
         if self._gone or not self.node.has_arrived:
             return
         self._leaving = True

@@ -16,14 +16,14 @@ def check(path: Path) -> None:
     try:
         is_log = disk.is_file(path) and logfile.is_log(path)
         is_ours = path.suffix.lower() == logfile.SUFFIX or _is_saved_file(path)
-        has_room = disk.is_folder(path.parent) and not disk.is_folder(path)
+        is_in_a_folder = disk.is_folder(path.parent) and not disk.is_folder(path)
     except OSError as error:
         raise disk.unreadable(path, error) from None
     if is_log:
         raise BadPath("{path} is a log, and will not be overwritten. Name another file.", path=path)
     if is_ours:
         raise BadPath("{path} is a name for a log or a saved file. Name another file.", path=path)
-    if not has_room:
+    if not is_in_a_folder:
         raise BadPath("Cannot write {path}. Name a file in a folder that exists.", path=path)
 
 

@@ -65,7 +65,7 @@ def all_identities() -> dict[str, Identity]:
     return dict(map(_read, _key_files()))
 
 
-def passing_identity() -> Identity:
+def temporary_identity() -> Identity:
     """A key that is not saved and lasts for one run, as a spectator has."""
     return Identity(secrets.token_bytes(32), secrets.token_bytes(32))
 

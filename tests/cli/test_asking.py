@@ -16,7 +16,7 @@ THERE = Address("192.0.2.1", 5000)
 
 @pytest.mark.parametrize(("first", "picked"), [("Quit", None), ("ende", None), ("7", THERE)])
 def test_the_list_is_left_by_any_word_for_quit(monkeypatch, first, picked):
-    language.speak("de")
+    language.use("de")
     monkeypatch.setattr(mdns, "search", lambda bind: [listening.NearbyTable(THERE, False)])
     monkeypatch.setattr(stdin, "read_pasted", iter([first, "1"]).__next__)
     assert asking.table_nearby(JoinOptions(Display(), None)) == picked

@@ -1,6 +1,8 @@
 import random
+import signal
 import subprocess
 import sys
+from textwrap import dedent
 
 import pytest
 
@@ -82,3 +84,44 @@ def test_several_jobs_without_a_file_name_the_cause(flag, cause):
         [sys.executable, flag], input=typed, capture_output=True, text=True
     ).stderr
     assert cause in said and "crashed" not in said and said.count("Traceback") == 1
+
+
+def run_script(tmp_path, source):
+    (tmp_path / "script.py").write_text(dedent(source))
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_a_tournament_ends_no_process_but_its_own(tmp_path):
+    source = """
+        import multiprocessing, time
+        from p2pludo import Rules, tournament
+        if __name__ == "__main__":
+            other = multiprocessing.get_context("spawn").Process(target=time.sleep, args=[200])
+            def begin(share):
+                if other.pid is None:
+                    other.start()
+            tournament(["easy", "easy"], Rules.preset("quick"), 20, jobs=2, progress=begin)
+            other.terminate()
+            other.join()
+            print(other.exitcode)
+    """
+    assert run_script(tmp_path, source) == f"{-signal.SIGTERM}\n"
+
+
+def test_each_worker_keeps_one_copy_of_a_bot_for_all_its_games(tmp_path):
+    source = """
+        from p2pludo import Rules, tournament
+        class Bot:
+            def __reduce__(self):
+                return load, ()
+            def __call__(self, game):
+                return game.moves[0]
+        def load():
+            print("loaded", flush=True)
+            return Bot()
+        if __name__ == "__main__":
+            tournament([Bot(), "easy"], Rules.preset("quick"), 60, jobs=2)
+    """
+    assert run_script(tmp_path, source).count("loaded") in (1, 2)

@@ -58,10 +58,10 @@ def _json(ledger: Ledger) -> str:
 
 
 def _asciicast(ledger: Ledger) -> str:
-    from p2pludo.ui.screens import frames  # only this format needs prompt-toolkit
+    from p2pludo.ui.screens import film  # only this format needs prompt-toolkit
 
     with progress.progress_bar(_("Drawing the game")) as show:
-        return frames.asciicast(ledger, show)
+        return film.asciicast(ledger, show)
 
 
 _FORMATS = {

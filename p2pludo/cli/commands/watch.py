@@ -18,7 +18,7 @@ def run(options: WatchOptions) -> int:
 
 def _watch(options: WatchOptions, way: guests.Way, access: TableAccess) -> None:
     (name,) = options.names or (names.default(),)
-    spectator = PeerSetup(keys.passing_identity(), (), way, access, spectator_name=name)
+    spectator = PeerSetup(keys.temporary_identity(), (), way, access, spectator_name=name)
     if way_back := running.run(options, spectator):
         with ExitStack() as held:
             player = guests.as_player(options, held, way_back, access)

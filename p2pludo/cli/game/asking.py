@@ -113,4 +113,4 @@ async def _has_code(address: Address) -> bool:
 
 async def _try_code(address: Address, code: str) -> None:
     async with dialling.calling(address) as stream, stream:
-        await handshake.dial(stream, keys.passing_identity(), code)
+        await handshake.dial(stream, keys.temporary_identity(), code)

@@ -136,7 +136,7 @@ def _screen_settings(options: GameOptions) -> ScreenSettings | None:
     is_read_aloud = shown.screen_reader and shown.ui != "full"
     screen = "reader" if is_read_aloud else "plain" if shown.ui == "plain" else None
     by_hand = bool(shown.manual_roll) and is_attended(options)
-    return ScreenSettings(language.spoken_now(), screen, shown.ascii, by_hand)
+    return ScreenSettings(language.in_use(), screen, shown.ascii, by_hand)
 
 
 def _say_how_to_resume(peer: Peer) -> None:

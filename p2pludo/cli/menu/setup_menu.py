@@ -99,7 +99,7 @@ class SetupMenu:
             MenuItem(_("Speed: {speed}", speed=speed), self._choose_speed),
             MenuItem(_("Rolling: {how}", how=rolling), self._switch_rolling),
             MenuItem(
-                _("Language: {name}", name=language.own_name(language.spoken_now())),
+                _("Language: {name}", name=language.own_name(language.in_use())),
                 self._choose_language,
             ),
             MenuItem(_("Back"), False, "back"),
@@ -167,7 +167,7 @@ class SetupMenu:
 
     def _choose_language(self) -> None:
         items = [MenuItem(language.own_name(code), code, code) for code in languages.LANGUAGES]
-        chosen = pick_value(items, language.spoken_now())
+        chosen = pick_value(items, language.in_use())
         self.display = self.display._replace(language=chosen)
-        language.speak(chosen)
+        language.use(chosen)
         settings.save("language", chosen)

@@ -59,9 +59,9 @@ def invitations(bound: Sequence[Address]) -> list[Invitation]:
 def _pick(found: list[Invitation], reach: Reach) -> list[Invitation]:
     """All IPv4 addresses of one reach, and one IPv6 address if it is public or the only kind."""
     alike = [invitation for invitation in found if invitation.reach is reach]
-    old = [invitation for invitation in alike if ":" not in invitation.address.host]
-    new = [invitation for invitation in alike if ":" in invitation.address.host]
-    return old + new[:1] if reach is Reach.INTERNET or not old else old
+    ipv4 = [invitation for invitation in alike if ":" not in invitation.address.host]
+    ipv6 = [invitation for invitation in alike if ":" in invitation.address.host]
+    return ipv4 + ipv6[:1] if reach is Reach.INTERNET or not ipv4 else ipv4
 
 
 def _interfaces() -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import trio
 
-from p2pludo.net.address import DEFAULT_PORT, Address, is_relative, number_of
+from p2pludo.net.address import DEFAULT_PORT, Address, ip_of, is_relative
 from p2pludo.problem import Problem, together
 
 
@@ -43,7 +43,7 @@ def listen(bind: str | None, port: int | None, usual: int = DEFAULT_PORT) -> lis
 async def connect(address: Address, is_typed: bool) -> trio.SocketStream:
     """The `Dialler` for TCP."""
     try:
-        host = address.host if is_typed or number_of(address.host) else await _look_up(address)
+        host = address.host if is_typed or ip_of(address.host) else await _look_up(address)
         return await trio.open_tcp_stream(host, address.port)
     except (socket.gaierror, UnicodeError):
         raise UnknownName(
@@ -66,7 +66,7 @@ async def connect(address: Address, is_typed: bool) -> trio.SocketStream:
 
 
 def _may_be_local(address: Address) -> bool:
-    number = number_of(address.host)
+    number = ip_of(address.host)
     return number is None or number.version == 6 or not number.is_global
 
 

@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from p2pludo.net.address import LONGEST, QUOTES, Address, number_of, unwrapped
+from p2pludo.net.address import LONGEST, QUOTES, Address, ip_of, unwrapped
 from p2pludo.net.invitation import codes, word_invitation
 from p2pludo.net.invitation.word_invitation import ALL_WORDS, WordInvitation
 from p2pludo.problem import Problem
@@ -108,4 +108,4 @@ def _numbered_addresses(text: str) -> list[Address]:
     for word in text.split():
         with suppress(Problem):
             found.append(Address.parse(word.rstrip("!?")))
-    return [address for address in found if number_of(address.host)]
+    return [address for address in found if ip_of(address.host)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from p2pludo.net.address import Address, RelayAddress, number_of
+from p2pludo.net.address import Address, RelayAddress, ip_of
 from p2pludo.net.invitation.word_invitation import WordInvitation
 from p2pludo.protocol.events import Event
 
@@ -26,7 +26,7 @@ class Invitation(NamedTuple):
     @staticmethod
     def at(address: Address) -> "Invitation":
         """An invitation with the reach that the address itself suggests."""
-        number = number_of(address.host)
+        number = ip_of(address.host)
         if number is None:
             return Invitation(address, Reach.NAMED)
         if number.is_loopback:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 import trio
 
-from p2pludo.net.address import number_of
+from p2pludo.net.address import ip_of
 
 MAX_VISITS = 64
 VISIT_SECONDS = 10.0
@@ -92,7 +92,7 @@ class Visit:
 
 def _source_of(host: str) -> str:
     """What callers are grouped by: the IPv4 address, the IPv6 /64, or else the text as given."""
-    number = number_of(host)
+    number = ip_of(host)
     if isinstance(number, ipaddress.IPv6Address):
         return number.packed[:8].hex()
     return str(number or host)

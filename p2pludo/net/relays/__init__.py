@@ -11,7 +11,6 @@ would dial their addresses.
     defaults   the relays that are built in
     doors      the doors' names and tokens
     websocket  a WebSocket as a stream of bytes
-    proxy      the system's proxy, and a connection through it
     routes     the ways to one relay, and the race between them
     transit    one relay: its protocol, and the bound on connections to it
     pacing     how often a relay is asked again

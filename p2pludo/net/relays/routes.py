@@ -8,12 +8,16 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import trio
+from python_socks import ProxyError, ProxyType
+from python_socks.async_.trio.v2 import Proxy
+from websockets.exceptions import InvalidProxy
+from websockets.proxy import parse_proxy
 
 from p2pludo.net.address import Address, RelayAddress, WebSocketUrl
 from p2pludo.net.direct import sockets
 from p2pludo.net.direct.dialling import Dialler
 from p2pludo.net.link.link import BROKEN
-from p2pludo.net.relays import defaults, proxy, websocket
+from p2pludo.net.relays import defaults, websocket
 from p2pludo.problem import Problem
 
 CONNECT_SECONDS = 6.0
@@ -24,6 +28,14 @@ _NEXT_ROUTE_AFTER = 0.7  # a firewall drops a call in silence, so the next route
 # An idle connection is probed after 5 s and given up 6 s later. That keeps a router from forgetting
 # it, and shows when this machine has a new address. macOS has its own name for the first option.
 _KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3}
+
+_PROXY_KINDS = {
+    "http": ProxyType.HTTP,
+    "socks4": ProxyType.SOCKS4,
+    "socks4a": ProxyType.SOCKS4,
+    "socks5": ProxyType.SOCKS5,
+    "socks5h": ProxyType.SOCKS5,
+}
 
 
 class RelayTrouble(Problem):
@@ -71,7 +83,7 @@ class Route(NamedTuple):
 
     async def _tunnel(self, url: str) -> trio.abc.Stream:
         try:
-            return await proxy.connect(url, self._address, CONNECT_SECONDS)
+            return await _through_proxy(url, self._address, CONNECT_SECONDS)
         except Problem as problem:
             raise RelayTrouble(
                 "The relay {relay} cannot be reached, with the proxy or without. {cause}",
@@ -157,3 +169,23 @@ def _keep_alive(stream: trio.abc.Stream) -> None:
             for name, value in _KEEPALIVE.items():
                 if hasattr(socket, name):
                     stream.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+async def _through_proxy(url: str, target: Address, seconds: float) -> trio.abc.Stream:
+    """Connect through the proxy at `url`. A `Problem` never shows the password in that URL."""
+    try:
+        proxy = parse_proxy(url if "://" in url else f"http://{url}")
+        kind, address = _PROXY_KINDS[proxy.scheme], Address(proxy.host, proxy.port)
+    except (InvalidProxy, KeyError, ValueError):
+        raise Problem("Write https_proxy like http://proxy.example.org:3128.") from None
+    tunnel = Proxy(kind, *address, proxy.username, proxy.password, rdns=True)
+    try:
+        return (await tunnel.connect(*target, timeout=seconds)).trio_stream
+    except TimeoutError:
+        raise Problem("The proxy {proxy} does not get through in time.", proxy=address) from None
+    except (OSError, UnicodeError, trio.BrokenResourceError):
+        raise Problem("The proxy {proxy} cannot be reached.", proxy=address) from None
+    except ProxyError as refusal:
+        raise Problem(
+            "The proxy {proxy} says: {reply}.", proxy=address, reply=str(refusal)[:80].rstrip(".")
+        ) from None

@@ -10,8 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from p2pludo.problem import Problem
-from p2pludo.protocol.room.clock import Clock
-from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.context import Clock, Context
 from p2pludo.protocol.room.pool import Pool
 from p2pludo.protocol.timeouts import CHAT_INTERVAL, PLAYER_SILENCE, PULSE_DUE
 from p2pludo.protocol.views import Route

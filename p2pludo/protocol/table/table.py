@@ -153,7 +153,7 @@ class Table:
         if link and self.ledger.state.head != head and not self.ledger.finished:
             self._context.send(self.status(), to=[link])  # which asks for the next parts
 
-    def turns_away(self, link: Key) -> bool:
+    def refuse_if_left_behind(self, link: Key) -> bool:
         """Refuse the link if its player is out of a game that went on unwitnessed. True if so."""
         state = self.ledger.state
         if state.unwitnessed and link in state.charter.keys and link not in self.players:
@@ -232,7 +232,7 @@ class Table:
         self._builder.name_cheats()
         self._membership.review()
         for link in list(self._context.neighbours):
-            self.turns_away(link)
+            self.refuse_if_left_behind(link)
         # Under version 1 the timer runs on, since an old peer would set the chooser away.
         if self.ledger.state.charter.version > versions.FIRST:
             self._turns.stop_timer(self._membership.is_waiting)

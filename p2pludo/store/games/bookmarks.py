@@ -75,7 +75,7 @@ class Bookmark:
         day = time.strftime("%Y-%m-%d", time.localtime(self.started))
         return data_folder() / "logs" / f"{day}-{self.game[:8]}-{self.key[:6]}.ludo"
 
-    def forget_the_way(self) -> None:
+    def forget_access(self) -> None:
         """Drop how to reach the table: its code, and everyone's addresses and doors on relays."""
         if self.access:
             self.access = TableAccess(is_lost=True)
@@ -158,7 +158,7 @@ def forget_old_tables(games: Iterable[Bookmark]) -> None:
         way = bookmark.access
         is_old = time.time() - _last_played(bookmark) > REMATCH_WITHIN
         if is_old and not bookmark.resumable and way and not way.is_lost:
-            bookmark.forget_the_way()
+            bookmark.forget_access()
             with suppress(Problem):
                 bookmark.save()
 

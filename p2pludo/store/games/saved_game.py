@@ -83,7 +83,7 @@ class SavedGame:
     def retire(self) -> None:
         """Note that this player has no more part in the game, nor in a rematch of it."""
         self.bookmark.resumable = False
-        self.bookmark.forget_the_way()
+        self.bookmark.forget_access()
         self._save_bookmark()
 
     def finish(self, ledger: Ledger) -> None:

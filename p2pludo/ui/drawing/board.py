@@ -7,7 +7,7 @@ from p2pludo.rules import YARD, Board, Game
 from p2pludo.ui.drawing import empty_boards, yards
 from p2pludo.ui.drawing.canvas import USUAL, USUAL_SQUARES, Canvas, Scale
 from p2pludo.ui.drawing.layout import layout
-from p2pludo.ui.drawing.marks import Marks, key, labels
+from p2pludo.ui.drawing.marks import Marks, labels, legend
 from p2pludo.ui.drawing.spans import Line, Span
 from p2pludo.ui.text.characters import in_ascii
 
@@ -17,7 +17,7 @@ def draw(game: Game, numbered: bool = False) -> list[str]:
     scale = USUAL_SQUARES if game.board.centre else USUAL
     lines = (  # without their colour, the lines of the goals would pass for track
         "".join(" " * len(text) if empty_boards.IN_LANE in style else text for style, text in line)
-        for line in (*paint(game, Marks(numbered), scale, {}), *key(game))
+        for line in (*paint(game, Marks(numbered), scale, {}), *legend(game))
     )
     return [in_ascii(line).rstrip() for line in lines]
 

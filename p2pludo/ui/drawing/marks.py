@@ -10,7 +10,7 @@ from typing import NamedTuple
 from p2pludo.protocol.events import Moved
 from p2pludo.rules import COLOURS, YARD, Game, Move
 from p2pludo.rules.moves import Piece
-from p2pludo.ui.drawing.spans import BOLD, LOUD, Line, Span, ink, playing, solid
+from p2pludo.ui.drawing.spans import BOLD, LOUD, Line, Span, clickable, ink, solid
 
 TRAIL, LANDING, CAPTURE = "•", "+", "×"  # noqa: RUF001
 STAR, STACK = "★", "="
@@ -42,7 +42,7 @@ def piece(colour: int) -> Span:
 
 def numbered(colour: int, number: int, selected: bool = False) -> Span:
     style, text = (LOUD, f"»{number}«") if selected else (solid(colour), f"[{number}]")
-    return playing(style, [number]), text
+    return clickable(style, [number]), text
 
 
 def labels(game: Game, marks: Marks) -> Iterator[Label]:
@@ -68,7 +68,7 @@ def labels(game: Game, marks: Marks) -> Iterator[Label]:
         numbers = _numbers(game, marks, (colour, YARD))
         for index in range((game.pieces[colour] or ()).count(YARD)):
             style, text = piece(colour)
-            plain = playing(style, numbers), text
+            plain = clickable(style, numbers), text
             yield Label(colour, YARD, plain if index else _alone(game, marks, (colour, YARD)))
 
     if last and marks.hop is not None:
@@ -77,7 +77,7 @@ def labels(game: Game, marks: Marks) -> Iterator[Label]:
         yield Label(game.turn, marks.preview.target, _landing(game, marks.preview))
 
 
-def key(game: Game) -> list[Line]:
+def legend(game: Game) -> list[Line]:
     """The legend: a line for each field with more pieces, of mixed colours, than a label holds."""
     return [
         [(BOLD, f" {letter(crowd[0][0])}+{len(crowd) - 1} = "), *(piece(c) for c, _ in crowd)]
@@ -114,7 +114,7 @@ def _numbers(game: Game, marks: Marks, which: Piece) -> dict[int, Move]:
 def _alone(game: Game, marks: Marks, which: Piece) -> Span:
     (colour, progress), numbers = which, _numbers(game, marks, which)
     if len(numbers) > 1:
-        return playing(solid(colour), numbers), "/".join(map(str, numbers))
+        return clickable(solid(colour), numbers), "/".join(map(str, numbers))
     for number, move in numbers.items():
         return numbered(colour, number, move == marks.preview)
     if _ended_at(marks.capture, colour, progress):
@@ -143,7 +143,7 @@ def _crowd_labels(game: Game, marks: Marks, crowd: list[Piece]) -> Iterator[Labe
         more = len(crowd) - 1
         signs[1:] = (style, "+"), (style, str(more) if more < 10 else "+")
     for shift, (look, sign) in enumerate(signs, -1):
-        yield Label(first, progress, (playing(look, numbers), sign), shift)
+        yield Label(first, progress, (clickable(look, numbers), sign), shift)
 
 
 def _trail(colour: int, move: Move) -> Iterator[Label]:

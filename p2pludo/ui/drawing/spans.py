@@ -35,7 +35,7 @@ def solid(colour: int) -> str:
     return f"class:solid{colour}"
 
 
-def playing(style: str, numbers: Iterable[int]) -> str:
+def clickable(style: str, numbers: Iterable[int]) -> str:
     """Tag a style with move numbers, so that a click on its cells can play those moves."""
     return style + "".join(f" {_MOVE}{number}" for number in numbers)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from p2pludo.analysis.tally import Tally, tallies
+from p2pludo.analysis.standings import Tally, tallies
 from p2pludo.protocol.events import Choice, LobbyView
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import State

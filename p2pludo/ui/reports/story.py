@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from p2pludo.analysis.luck import Analysis
-from p2pludo.analysis.tally import tallies
+from p2pludo.analysis.standings import tallies
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.ui.reports import luck, winning
 from p2pludo.ui.text.characters import listed

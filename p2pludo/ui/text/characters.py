@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-from p2pludo.ui.text.language import _, spoken_now
+from p2pludo.ui.text.language import _, in_use
 
 _UNSAFE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}  # controls, direction overrides, line breaks
 _JOINERS = "\u200c\u200d"  # part of Persian and Indic spelling, and of many emoji
@@ -59,7 +59,7 @@ def draws_in_ascii() -> bool:
 
 def cache_key() -> tuple[str, bool, bool]:
     """The language and the ASCII settings. Every cache of text must have them in its key."""
-    return spoken_now(), _ascii_only, _plain_signs
+    return in_use(), _ascii_only, _plain_signs
 
 
 def in_ascii(line: str) -> str:

@@ -1,6 +1,7 @@
 """`hint`: the moves in order of their winning chances, each with a reason."""
 
 from p2pludo.analysis.hints import Why, advise
+from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.problem import Problem
 from p2pludo.protocol.views import TableView, View
 from p2pludo.ui.text.language import _
@@ -16,7 +17,7 @@ def lines(view: View, moves: MoveWords = READER.moves) -> list[str]:
     found = [_("Your chance at place {n} after each move, best first:", n=len(game.ranking) + 1)]
     for move, chance, why in advise(game):
         number, route = game.moves.index(move) + 1, moves.route(game, move)
-        found.append(f"  {number}) {chance / 1e6:>5.1%}  {route}: {_reason(why)}")
+        found.append(f"  {number}) {chance / CERTAIN:>5.1%}  {route}: {_reason(why)}")
     return found
 
 

@@ -43,13 +43,13 @@ def explain(problem: Problem) -> str:
     return _(problem.template, **values)
 
 
-def speak(language: str) -> None:
+def use(language: str) -> None:
     """Use this language from now on. For one without a catalogue, that means English."""
     global _language
     _language = language
 
 
-def spoken_now() -> str:
+def in_use() -> str:
     return _language
 
 

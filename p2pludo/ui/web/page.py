@@ -9,7 +9,7 @@ from string import Template
 from p2pludo.analysis.luck import Analysis
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.ui.reports import luck, story
-from p2pludo.ui.text.language import _, pgettext, spoken_now
+from p2pludo.ui.text.language import _, in_use, pgettext
 from p2pludo.ui.web import board, positions, sections
 from p2pludo.ui.web.board import icon
 from p2pludo.ui.web.markup import tag, written
@@ -25,7 +25,7 @@ def page(ledger: Ledger, analysis: Analysis) -> str:
     remarks = (*story.caveats(ledger), luck.answer(analysis, state))
     style, script = _file("page.css"), _file("page.js")
     return Template(_file("page.html")).substitute(
-        language=spoken_now(),
+        language=in_use(),
         policy=_policy(style, script),
         title=written(tag("title", "", f"p2pludo: {headline}")),
         header=written(tag("h1", "", headline), tag("p", "", " ".join(remarks))),
@@ -37,7 +37,7 @@ def page(ledger: Ledger, analysis: Analysis) -> str:
         turning_points=written(*sections.turning_points(ledger, analysis)),
         result=written(*sections.result(ledger)),
         dice=written(*sections.dice(ledger, analysis)),
-        footing=written(*sections.footing(ledger)),
+        footing=written(*sections.footer(ledger)),
         game=_for_script(ledger, lineup, placings, percentages),
         style=style,
         script=script,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element
 
 from p2pludo.analysis.luck import Analysis, Highlight
-from p2pludo.analysis.tally import Tally, tallies
+from p2pludo.analysis.standings import Tally, tallies
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import State
 from p2pludo.rules import Game
@@ -102,7 +102,7 @@ def dice(ledger: Ledger, analysis: Analysis) -> list[Element]:
     ]
 
 
-def footing(ledger: Ledger) -> list[Element]:
+def footer(ledger: Ledger) -> list[Element]:
     state = ledger.state
     rules = _("Rules: {title}", title=rulebook.title(state.game.rules))
     proof = _(

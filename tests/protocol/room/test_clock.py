@@ -1,4 +1,4 @@
-from p2pludo.protocol.room.clock import Clock
+from p2pludo.protocol.room.context import Clock
 
 
 def test_asking_the_time_sets_no_alarm():

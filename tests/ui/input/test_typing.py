@@ -92,20 +92,20 @@ def test_every_offered_setting_is_accepted():
     ],
 )
 def test_german_lines(line, meant):
-    language.speak("de")
+    language.use("de")
     assert parse(line) == meant
 
 
 @pytest.mark.parametrize("tongue", LANGUAGES)
 def test_each_command_has_one_word_of_its_own(tongue):
-    language.speak(tongue)
+    language.use(tongue)
     assert set(terms.commands()) == set(WORDS)
     for english, own in terms.commands().items():
         assert own.isalpha() and command_word(own) == command_word(english) == english
 
 
 def test_no_german_sentence_names_a_command_in_english():
-    language.speak("de")
+    language.use("de")
     english = "|".join(word for word, own in terms.commands().items() if word != own)
     for entry in polib.pofile(FOLDER / "de.po"):
         for text in entry.msgstr_plural.values() or [entry.msgstr]:
@@ -118,7 +118,7 @@ def test_no_german_sentence_names_a_command_in_english():
     ["regelm", "resing", "resig", "design", "kik", "kcik", "aufgben", "entferne", "hello", "bye"],
 )
 def test_no_guess_is_dangerous_or_far_fetched(tongue, typo):
-    language.speak(tongue)
+    language.use(tongue)
     with pytest.raises(Problem) as raised:
         parse(typo)
     assert raised.value.values.get("guess") == (

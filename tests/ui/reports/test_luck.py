@@ -76,7 +76,7 @@ def test_what_a_bot_played_in_someones_seat_is_not_their_play(monkeypatch):
 
 @pytest.mark.parametrize("spoken", ["en", "de"])
 def test_the_report_opens_with_the_answer_and_fits_a_screen_with_six_players(spoken):
-    language.speak(spoken)
+    language.use(spoken)
     ledger = played(5, pieces=2)
     analysis = analyze(audit.course(ledger), ledger.state.game)
     lines = luck.report(analysis, ledger.state, ascii_only=False)

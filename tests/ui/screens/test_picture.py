@@ -37,7 +37,7 @@ def choosing(ledger, **more):
 @pytest.mark.parametrize("ascii_only", [False, True])
 @pytest.mark.parametrize("tongue", ["en", "de"])
 def test_every_scene_fits_every_window_and_is_harmless(tongue, ascii_only):
-    language.speak(tongue)
+    language.use(tongue)
     characters.keep_to_ascii(ascii_only)
     six, partners = played(5, WIDE), played(1, NASTY, two_colours=True)
     teams = played(3, WIDE, **ENGLISH_TEAMS)
@@ -170,7 +170,7 @@ def test_one_who_missed_the_end_is_named_to_the_others_only():
 def test_what_is_cached_does_not_outlast_the_language_or_the_characters():
     scene = choosing(played())
     assert " rolls " in "\n".join(seen(scene))
-    language.speak("de")
+    language.use("de")
     german = "\n".join(seen(scene))
     assert " rolls " not in german and not german.isascii()
     characters.keep_to_ascii(True)

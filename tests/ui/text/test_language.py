@@ -68,7 +68,7 @@ def test_a_language_goes_by_its_code_until_it_has_named_itself():
 
 
 def test_the_systems_causes_and_the_games_terms_are_translated():
-    language.speak("de")
+    language.use("de")
     missing = disk.unreadable("x", OSError(errno.ENOENT, os.strerror(errno.ENOENT)))
     assert language.explain(missing).endswith("lesen: Datei oder Ordner nicht gefunden.")
     with pytest.raises(Problem, match="easy, normal, hard") as raised:
@@ -77,7 +77,7 @@ def test_the_systems_causes_and_the_games_terms_are_translated():
 
 
 def test_a_problem_is_translated_with_its_cause():
-    language.speak("de")
+    language.use("de")
     cause = Problem("The game is over.")
     problem = Problem("{path}, line {line}: {cause}", path="x", line=2, cause=cause)
     assert language.explain(problem) == "x, Zeile 2: Das Spiel ist aus."
@@ -87,14 +87,14 @@ def test_a_problem_is_translated_with_its_cause():
 @pytest.mark.parametrize("tongue", ["en", "de"])
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_rules_fit_one_screen(tongue, preset):
-    language.speak(tongue)
+    language.use(tongue)
     lines = rulebook.teach(Settings(Rules.preset(preset), timer=60))
     assert len(lines) <= 21 and max(map(len, lines)) <= 80
 
 
 @pytest.mark.parametrize("tongue", ["en", "de"])
 def test_every_preset_and_option_has_a_line_that_fits(tongue):
-    language.speak(tongue)
+    language.use(tongue)
     for lines in rule_list.of_rules(Rules()), rule_list.of_table(Settings(Rules(), timer=60)):
         assert {*PRESETS, *OPTIONS} <= {line.split()[0] for line in lines}
         assert max(map(len, lines)) <= 80

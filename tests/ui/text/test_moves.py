@@ -120,7 +120,7 @@ NEWS = [
 
 @pytest.mark.parametrize("tongue", ["en", "de"])
 def test_a_player_reads_no_jargon_and_a_spectator_no_advice_for_players(tongue):
-    language.speak(tongue)
+    language.use(tongue)
     for event in NEWS:
         told = wording.sentence(event, Listener(Landmarks()))
         assert not re.search("(?i)share|step|epoch|anteil|schritt|84", told)

@@ -9,7 +9,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from p2pludo import read_log
 from p2pludo.analysis.luck import analyze
-from p2pludo.analysis.tally import tallies
+from p2pludo.analysis.standings import tallies
 from p2pludo.protocol.events import Moved, Rolled
 from p2pludo.protocol.log import audit
 from p2pludo.rules import YARD, Rules
@@ -186,7 +186,7 @@ def test_a_name_stays_text(browse):
 
 
 def test_it_fits_a_phone_in_german_with_the_widest_names(browse):
-    language.speak("de")
+    language.use("de")
     browser = browse(played(5, "W" * 20, pieces=2), width=320)
     assert browser.execute_script("return document.documentElement.scrollWidth") <= 320
     assert find(browser, "html").get_attribute("lang") == "de"
@@ -212,6 +212,6 @@ def test_a_game_that_has_not_begun_has_a_page_too(browse):
 
 @pytest.mark.slow
 def test_a_four_player_game_is_at_most_300_kb():
-    language.speak("de")
+    language.use("de")
     ledger = played(3, "Ä" * 20, **asdict(Rules()))
     assert len(page(ledger, analyze(audit.course(ledger), ledger.state.game))) <= 300_000

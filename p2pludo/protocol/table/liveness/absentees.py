@@ -56,14 +56,14 @@ class Absentees:
             self._pauses.pause(is_wait=True)
 
     def stop_waiting(self) -> None:
-        if self._pauses.is_waiting:
+        if self._pauses.own_is_a_wait:
             self._pauses.end_own()
 
     def review(self, hears_quorum: bool) -> None:
         if self._resumed:
             self._look_around(hears_quorum)
         # Under autoplay a pause is from an earlier run, and nobody is here to type `continue`.
-        ends_by_itself = self._pauses.is_waiting or self._context.preferences.autoplay
+        ends_by_itself = self._pauses.own_is_a_wait or self._context.preferences.autoplay
         if self._pauses.own and ends_by_itself and not self.missing():
             self._pauses.end_own()
 

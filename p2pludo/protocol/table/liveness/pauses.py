@@ -61,7 +61,7 @@ class Pauses:
         self._saved_at = -math.inf
 
     @property
-    def is_waiting(self) -> bool:
+    def own_is_a_wait(self) -> bool:
         """Whether this player's own pause is a wait."""
         return self.own >= _WAIT
 

@@ -2,7 +2,7 @@
 
 import math
 
-from p2pludo.analysis.tally import tallies
+from p2pludo.analysis.standings import tallies
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import Seat
@@ -14,10 +14,10 @@ from p2pludo.ui.drawing.spans import (
     LOUD,
     PLAIN,
     Line,
+    clickable,
     ink,
     padded,
     paragraph,
-    playing,
     solid,
     wrapped,
 )
@@ -55,7 +55,7 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
         chat = talk(scene, width, max(height - len(lines), 2))
         return lines[: height - len(chat)] + chat
     players, moves = _players(view, width), _moves(scene, view, width)
-    lines = [*banner, *players, *_die(scene, view, width), *moves, *marks.key(view.state.game)]
+    lines = [*banner, *players, *_die(scene, view, width), *moves, *marks.legend(view.state.game)]
     if height >= max(_ROOM_FOR_DIE, len(lines)):
         lines.append(divider(width))
     else:
@@ -151,7 +151,7 @@ def _moves(scene: Scene, view: TableView, width: int) -> list[Line]:
     for number, move in enumerate(game.moves, 1):
         selected = move == scene.preview
         lead = [(PLAIN, " "), marks.numbered(game.turn, number, selected), (PLAIN, " ")]
-        style = playing(BOLD if selected else PLAIN, [number])
+        style = clickable(BOLD if selected else PLAIN, [number])
         lines += paragraph(Landmarks().option(game, move), width, style, lead)
     return lines
 

@@ -3,8 +3,7 @@
 import pytest
 
 from p2pludo.protocol.log.change_steps import proposer
-from p2pludo.protocol.room.clock import Clock
-from p2pludo.protocol.room.context import Context, Preferences
+from p2pludo.protocol.room.context import Clock, Context, Preferences
 from p2pludo.protocol.table.table import Table
 from p2pludo.protocol.wire.claims import Exit, Leave, Pass, Play, Proof
 from p2pludo.protocol.wire.messages import Floor

@@ -3,8 +3,7 @@
 import pytest
 
 from p2pludo.protocol.effects import Save, Send, Sync
-from p2pludo.protocol.room.clock import Clock
-from p2pludo.protocol.room.context import Context, Neighbour, Preferences
+from p2pludo.protocol.room.context import Clock, Context, Neighbour, Preferences
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Pass, Play, Share

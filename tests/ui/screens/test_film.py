@@ -4,7 +4,7 @@ from itertools import islice
 import pyte
 import pytest
 
-from p2pludo.ui.screens.frames import changes, redraw, scenes
+from p2pludo.ui.screens.film import changes, redraw, scenes
 from p2pludo.ui.screens.full.picture import picture
 from tests.ui.games import played
 
