@@ -8,6 +8,12 @@ from p2pludo.protocol.timeouts import LINK_SILENCE, LONGEST_CLOCK_STEP
 from p2pludo.protocol.wire.crypto import Identity, Key
 from p2pludo.protocol.wire.messages import Message, Refusal, Status
 
+OWN_BOT = "own"
+"""The level of a bot that runs outside the node. That bot is asked, and answers, as a person is."""
+
+Trace = Callable[[str], None]
+"""Takes a sentence about what the node does, and why. Never give it a key, a secret or chat."""
+
 _ROUNDING = 1e-6  # sums of floats may fall just short of the moment for which a tick was set
 
 
@@ -43,13 +49,6 @@ class Clock:
 
     def wake_now(self) -> None:
         self.alarm = self.now
-
-
-OWN_BOT = "own"
-"""The level of a bot that runs outside the node. That bot is asked, and answers, as a person is."""
-
-Trace = Callable[[str], None]
-"""Takes a sentence about what the node does, and why. Never give it a key, a secret or chat."""
 
 
 def no_trace(sentence: str) -> None:
