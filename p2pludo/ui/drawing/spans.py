@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 import wcwidth
 
@@ -100,7 +101,10 @@ def wrapped(text: str, room: int) -> list[str]:
     text = steady(text)
     indent = " " * min(len(text) - len(text.lstrip()), room // 2)
     room = max(room - len(indent), 2)
-    lines = wcwidth.wrap(text.lstrip(), room, line_break="ascii", break_on_hyphens=False)
+    wrap = partial(wcwidth.wrap, width=room, line_break="ascii", break_on_hyphens=False)
+    # A word that is too long, such as a link, gets lines of its own, and is only then broken.
+    by_words = wrap(text.lstrip(), break_long_words=False)
+    lines = [part for line in by_words for part in (wrap(line) if width(line) > room else [line])]
     return [indent + line for line in lines or [""]]
 
 
