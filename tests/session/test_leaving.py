@@ -71,7 +71,7 @@ async def test_a_signed_game_is_kept_unless_the_lobby_moved_on(is_given_up, wire
     (saved,) = saved_of("Ann")
     if is_given_up:
         ann.command(Set("timer", "20"))
-    await ann._leave()
+    await ann._leave(is_interrupted=False)
     assert bool(saved_of("Ann")) == saved.journal.exists() == (not is_given_up)
 
 
@@ -88,7 +88,7 @@ async def test_a_keeper_who_quits_ends_the_bots_roll_first(wires, autojump_clock
     while not bot_is_to_roll():
         await trio.sleep(0.05)
     number = ann.node.ledger.state.number
-    await ann._leave()
+    await ann._leave(is_interrupted=False)
     await until(lambda: events.Away("Ann") in bob.events)
     assert any(isinstance(e, events.Rolled) and e.number == number for e in bob.events)
     assert not any(isinstance(e, events.RollHeld) and e.player == "Botho" for e in bob.events)
@@ -113,7 +113,7 @@ async def ann_leaves_once_home(wires, bobs_pieces):
             peer.command(Auto("easy"))
         await until(lambda: {home.player for home in seen(ann, events.Home)} >= homing)
         bob.command(Pace(8))
-        await ann._leave()
+        await ann._leave(is_interrupted=False)
     return saved_of("Ann")[0], bob
 
 
