@@ -11,7 +11,8 @@ from pathlib import Path
 from benchmarks.report import Figure, ratio, under
 from p2pludo.cli.main import main as p2pludo
 from p2pludo.rules import Rules
-from p2pludo.ui.screens.film import frames
+from p2pludo.ui.screens.film import redraw, scenes
+from p2pludo.ui.screens.full.picture import COLUMNS, ROWS, picture
 from tests.ui.games import played, saved
 
 # Of 150 random sets of rules for four players, this one gave the longest games.
@@ -46,5 +47,6 @@ def figures() -> Iterator[Figure]:
         size = kilobytes(saved(ledger, folder), "game.html")
         yield Figure(f"The page for {title}, {ledger.state.length:,} steps", [size], "kB", target)
     film = kilobytes(saved(usual, folder), "game.cast")
-    whole = sum(len(json.dumps(frame)) for frame in frames(usual)) / 1000
+    frames = (redraw([], picture(scene, COLUMNS, ROWS), COLUMNS) for scene in scenes(usual))
+    whole = sum(len(json.dumps(frame)) for frame in frames) / 1000
     yield ratio("The film for four players", "whole frames", [(film, whole)], "kB", under(0.1))

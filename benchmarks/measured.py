@@ -12,16 +12,16 @@ from p2pludo.cli.main import main
 
 
 def report_usage_in_events() -> None:
-    from p2pludo.ui.screens import jsonlines
+    from p2pludo.ui.screens import output
 
-    write = jsonlines.write
+    write = output.write_json
 
     def write_with_usage(record: dict) -> None:
         if record["event"] in ("started", "over"):
             record = {**record, **usage()._asdict(), "objects": sys.getallocatedblocks()}
         write(record)
 
-    jsonlines.write = write_with_usage
+    output.write_json = write_with_usage
 
 
 def dial_through(proxy: int) -> None:

@@ -155,4 +155,4 @@ def _width_of(character: str) -> int:
 
 
 def _head(text: str, room: int) -> str:
-    return wcwidth.clip(text, 0, max(room, 0), fillchar="")
+    return text if width(text) <= room else wcwidth.clip(text, 0, max(room, 0), fillchar="")

@@ -12,7 +12,9 @@ from prompt_toolkit.layout.mouse_handlers import MouseHandler, MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
-from p2pludo.ui.drawing.spans import Line, cells, moves_in, style_at
+from p2pludo.ui.drawing.spans import PLAIN, Line, cells, moves_in, style_at
+
+_BLANK = Char(" ", PLAIN)
 
 
 class Surface(Container):
@@ -42,7 +44,9 @@ class Surface(Container):
     ) -> None:
         area = write_position
         for y, line in enumerate(self._draw(area.width, area.height)[: area.height], area.ypos):
-            chars = (char for span in line for char in _chars(*span))
+            chars = [char for span in line for char in _chars(*span)]
+            while chars and chars[-1] is _BLANK:  # the renderer would compare each of these too
+                chars.pop()
             screen.data_buffer[y].update(enumerate(chars, area.xpos))
             mouse_handlers.mouse_handlers[y] = self._handlers_of(line, area.xpos)
         screen.height = max(screen.height, area.ypos + area.height)
@@ -72,4 +76,6 @@ class Surface(Container):
 
 @lru_cache(maxsize=2048)
 def _chars(style: str, text: str) -> tuple[Char, ...]:
-    return tuple(Char(cell, style) for cell in cells(text))
+    return tuple(
+        _BLANK if (cell, style) == (" ", PLAIN) else Char(cell, style) for cell in cells(text)
+    )

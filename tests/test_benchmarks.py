@@ -1,3 +1,7 @@
+import sys
+from importlib import import_module
+
+import pytest
 from benchmarks.report import Figure, at_least, at_most, ratio
 
 
@@ -10,3 +14,12 @@ def test_a_target_is_judged_by_the_median():
 
 def test_each_round_is_set_against_its_own_baseline():
     assert ratio("Ours", "theirs", [(2, 1), (30, 10), (4, 4)], "s").rounds == [2, 3, 1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks need Linux")
+@pytest.mark.parametrize(
+    "part",
+    ["evening", "startup", "logs", "exports", "latency", "relays", "load", "screen", "strangers"],
+)
+def test_each_part_that_needs_no_other_engine_still_loads(part):
+    assert callable(import_module(f"benchmarks.{part}").figures)
