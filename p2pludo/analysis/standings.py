@@ -29,7 +29,7 @@ def places(game: Result) -> dict[str, int]:
 def places_of_seats(game: Result) -> dict[str, int]:
     """Each seat's place, by name. In an unfinished game, only those who came home have one."""
     if not game.ranking:
-        return {name: n for n, names in enumerate(game.home, 1) for name in names}
+        return _places_of(game.home)
     lists = game.ranking, game.partners
     return {name: n for names in lists for n, name in enumerate(names, 1)}
 
@@ -62,15 +62,20 @@ def tallies(ledger: Ledger) -> tuple[Tally, ...]:
     captures = [event for event in events if isinstance(event, Moved) and event.captured]
     in_race = (event for event in events if isinstance(event, Rolled) and event.game)
     dice = Counter((rolled.player, rolled.die) for rolled in in_race)
-    places = {name: n for n, names in enumerate(ledger.state.homecomers, 1) for name in names}
+    place_of = _places_of(ledger.state.homecomers)
     seats = ledger.state.seating.seats
     return tuple(
         Tally(
             seat,
-            places.get(seat.name),
+            place_of.get(seat.name),
             sum(capture.player == seat.name for capture in captures),
             sum(capture.captured == seat.name for capture in captures),
             tuple(dice[seat.name, face] for face in FACES),
         )
-        for seat in sorted(seats, key=lambda seat: places.get(seat.name, len(seats) + 1))
+        for seat in sorted(seats, key=lambda seat: place_of.get(seat.name, len(seats) + 1))
     )
+
+
+def _places_of(homecomers: list[list[str]]) -> dict[str, int]:
+    """Each name's place. `homecomers` has, for each place in turn, the names that share it."""
+    return {name: n for n, names in enumerate(homecomers, 1) for name in names}

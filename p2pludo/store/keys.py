@@ -51,7 +51,10 @@ class Copy:
 
 
 def names_by_key() -> dict[Key, str]:
-    """The name of each key that can be read. One damaged file hides no other key."""
+    """The name of each key that can be read. One damaged file hides no other key.
+
+    Raises a `Problem` if the folder itself cannot be listed, so that no key passes for missing.
+    """
     names = {}
     for path in _key_files():
         with suppress(Problem):
