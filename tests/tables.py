@@ -1,17 +1,24 @@
 """Games to test with: a few keys that sign by hand, and logs of simulated tables."""
 
 import itertools
-from contextlib import closing
 from dataclasses import replace
 
 from p2pludo import bots
 from p2pludo.protocol.events import Rolled
-from p2pludo.protocol.log import dice
+from p2pludo.protocol.log import draws, play_steps
 from p2pludo.protocol.log.change_steps import proposer
 from p2pludo.protocol.log.ledger import Ledger
-from p2pludo.protocol.wire import versions
-from p2pludo.protocol.wire.charter import Charter, Player, Seat, Settings, SignedCharter, game_id
+from p2pludo.protocol.wire.charter import (
+    VERSION,
+    Charter,
+    Player,
+    Seat,
+    Settings,
+    SignedCharter,
+    game_id,
+)
 from p2pludo.protocol.wire.claims import (
+    Deal,
     Endorsement,
     Exit,
     Handover,
@@ -19,21 +26,20 @@ from p2pludo.protocol.wire.claims import (
     Play,
     Proposal,
     Seal,
-    Share,
 )
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.protocol.wire.statement import Statement
+from p2pludo.protocol.wire.steps import Signed
 from p2pludo.rules import Rules
 from p2pludo.rules.board import usual_colours
-from p2pludo.store.games.logfile import LogWriter
+from p2pludo.store.games import logfile
 
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")
 
 
 def write_log(path, ledger):
-    with closing(LogWriter(path)) as writer:
-        writer.mirror(ledger)
+    logfile.write(path, ledger)
     return path
 
 
@@ -41,15 +47,16 @@ class Signers:
     """All the keys of one game in one hand, with no node between them and the ledger."""
 
     def __init__(self, count=3, rules=None, seed=0, bot=None, timer=0, **changes):
-        """A `bot` of that level takes one more seat."""
+        """A `bot` of that level takes one more seat. `changes` replace fields of the charter."""
         identities = [Identity(bytes([n + 1]) * 32, bytes([n + 101]) * 32) for n in range(count)]
         self.identities = {identity.key: identity for identity in identities}
+        self.keys = list(self.identities)
         self.nonce = bytes([seed]) * 32
         colours = usual_colours(count + bool(bot))
         seats = tuple(map(Seat, NAMES, colours, self.identities))
         seats += (Seat("Botho", colours[-1], bot=bot),) if bot else ()
         charter = Charter(
-            versions.NEWEST,
+            VERSION,
             bots.VERSION,
             Settings(rules or Rules(), timer),
             identities[0].key,
@@ -66,18 +73,22 @@ class Signers:
     def state(self):
         return self.ledger.state
 
-    def commitment(self, key, epoch, roll):
-        return dice.commit(key, self.identities[key].secret(self.nonce, epoch, roll))
+    def commitment(self, key, epoch, draw):
+        return draws.commit(key, draws.secrets_of(self.identities[key], self.nonce, epoch, draw))
 
-    def value(self, key, commitment):
-        return self.identities[key].secret(self.nonce, commitment.epoch, commitment.roll)
+    def secrets(self, key):
+        """What this member would reveal in the open draw."""
+        made = self.state.draw.commitments[key]
+        return draws.secrets_of(self.identities[key], self.nonce, made.epoch, made.draw)
+
+    def deal(self, key, **changes):
+        state = self.state
+        boxes = state.draw.boxes(key, self.secrets(key))
+        deal = Deal(boxes, self.commitment(key, state.epoch, state.draw.number))
+        return self.sign(key, replace(deal, **changes))
 
     def move(self, move):
-        return self.sign(self.state.actor, Play.of(move, self.state.charter.version))
-
-    def owed_values(self, key):
-        owed = tuple(self.value(key, c) for c in self.state.arrears.values.get(key, ()))
-        return None if self.state.charter.version == versions.FIRST else owed
+        return self.sign(self.state.seat.key, Play.of(move))
 
     def sign(self, key, claim, **where):
         state = self.state
@@ -85,16 +96,14 @@ class Signers:
         return Statement.sign(self.identities[key], *place.values(), claim)
 
     def next_step(self, choose=lambda game: game.moves[-1]):
-        state, step = self.state, []
-        if not state.roll:
-            move = bots.choose(state.seat.bot, state.game) if state.seat.bot else choose(state.game)
-            return (self.move(move),)
-        for key in state.owing:
-            value = self.value(key, state.roll.commitments[key])
-            seen = tuple(share.digest for share in step) if key == state.actor else ()
-            commitment = self.commitment(key, state.epoch, state.number)
-            step.append(self.sign(key, Share(value, commitment, seen)))
-        return tuple(step)
+        state = self.state
+        if state.dealt:
+            return play_steps.make_run(state, (self.secrets(k).value for k in state.draw.dealers))
+        if state.draw:
+            return Signed(tuple(map(self.deal, state.draw.owing)))
+        if state.chooser:
+            return Signed((self.move(choose(state.game)),))
+        return play_steps.make_stand_in(state)
 
     def seals(self):
         return tuple(self.sign(key, Seal()) for key in self.state.seating.present)
@@ -108,92 +117,76 @@ class Signers:
             self.ledger.append(self.next_step(**how))
         return self
 
-    def misplay_bot(self):
-        """Play until the bot has a choice, and sign another move for it than its own."""
-        state = self.play(until=lambda state: state.seat.bot and len(state.game.moves) > 1).state
-        own = bots.choose(state.seat.bot, state.game)
-        other = next(move for move in state.game.moves if move != own)
-        return self.move(other)
 
-
-def change(signers, staying, unsigned=(), ahead=False, epoch=None, by=None, shares=(), **details):
+def change(signers, staying, unsigned=(), ahead=False, epoch=None, by=None, **details):
     """The step for a change that keeps the players with these numbers present.
 
     `epoch` and the number of the player it is proposed `by` are right unless they are given. Each
-    handover quotes the `shares`.
+    handover quotes the `deals`, and is marked if its player's number is in `forgot`. The other
+    `details` are fields of the proposal.
     """
-    state, keys = signers.state, list(signers.identities)
+    state, keys = signers.state, signers.keys
     present = [keys[n] for n in staying]
+    deals, forgot = tuple(details.pop("deals", ())), details.pop("forgot", ())
     if epoch is None:
         epoch = next(e for e in itertools.count(state.epoch + 1) if proposer(state, e) in present)
-    head = bytes(32) if ahead else state.head
     handovers = tuple(
         signers.sign(
-            key,
+            keys[n],
             Handover(
                 state.epoch,
                 state.length + ahead,
-                shares,
-                signers.commitment(key, epoch, 0),
-                signers.owed_values(key),
+                deals,
+                signers.commitment(keys[n], epoch, 0),
+                n in forgot,
             ),
             epoch=epoch,
-            head=head,
+            head=bytes(32) if ahead else state.head,
         )
-        for key in present
+        for n in staying
     )
     claim = Proposal(**{"handovers": handovers, "host": present[0], **details})
     proposal = signers.sign(proposer(state, epoch) if by is None else keys[by], claim, epoch=epoch)
     signing = [keys[n] for n in staying if n not in unsigned]
-    return (
-        proposal,
-        *(signers.sign(key, Endorsement(proposal.digest), epoch=epoch) for key in signing),
-    )
+    endorsed = (signers.sign(key, Endorsement(proposal.digest), epoch=epoch) for key in signing)
+    return Signed((proposal, *endorsed))
 
 
 def leaving(signers, *numbers, epoch=0):
-    keys = [list(signers.identities)[n] for n in numbers]
+    keys = [signers.keys[n] for n in numbers]
     return {
         "exits": tuple(Exit(key, to_bot=False) for key in keys),
         "leaves": tuple(signers.sign(key, Leave(False, False), epoch=epoch) for key in keys),
     }
 
 
-def until_roll(signers, name):
-    """Play until this seat is to roll in the race."""
-    return signers.play(lambda s: s.roll and not s.roll_off and s.seat.name == name)
+def until_draw(signers, dealt=False):
+    """Play until a draw of the race has no deals yet, or else has all."""
+    return signers.play(lambda s: s.draw and not s.roll_off and s.draw.is_dealt == dealt)
 
 
-def drop_out(signers, *numbers):
-    """The players with these numbers are set away. All others but the roller have revealed."""
-    state, keys = signers.state, list(signers.identities)
-    staying = [n for n, key in enumerate(keys) if key in state.seating.present and n not in numbers]
-    revealed = signers.next_step()[:-1] if state.roll else ()
-    shares = tuple(share for share in revealed if keys.index(share.author) in staying)
-    signers.ledger.append(change(signers, staying, shares=shares))
-    return signers.ledger.entries[-1].events
+def until_choice(signers, name):
+    return signers.play(lambda s: s.is_choice and s.seat.name == name)
+
+
+def drop_out(signers, *numbers, **details):
+    """The players with these numbers are set away. Returns the events of that change."""
+    present = signers.state.seating.present
+    staying = [n for n, key in enumerate(signers.keys) if key in present and n not in numbers]
+    signers.ledger.append(change(signers, staying, **details))
+    return signers.ledger.positions[-1].events
 
 
 def come_back(signers):
     """All members are present again."""
     members = signers.state.seating.members
-    signers.ledger.append(
-        change(signers, [n for n, k in enumerate(signers.identities) if k in members])
-    )
+    signers.ledger.append(change(signers, [n for n, k in enumerate(signers.keys) if k in members]))
 
 
-def undisturbed_die(signers):
-    """What the open roll gives if nobody drops out."""
-    ledger = signers.ledger.branch(signers.state.length)
-    ledger.append(signers.next_step())
-    return next(event.die for event in ledger.entries[-1].events if isinstance(event, Rolled))
-
-
-def forged_win(version):
-    """Bob left at step 40. Ann attaches his leave to step 20."""
-    real, forged = (
-        Signers(2, version=version).play(lambda s, n=n: s.length == n) for n in (40, 20)
-    )
-    bob = real.state.charter.keys[1]
-    leave = real.sign(bob, Leave(to_bot=False, kicked=False))
-    return forged, change(forged, [0], exits=(Exit(bob, False),), leaves=(leave,))
+def next_dice(signers):
+    """What the open draw gives if nothing disturbs it. The log stays as it is."""
+    ledger, before = signers.ledger, signers.state
+    signers.ledger = ledger.branch(before.length)
+    ahead = signers.play(lambda state: state.rolls > before.rolls).ledger
+    signers.ledger = ledger
+    return [rolled.die for _, rolled in ahead.happenings(Rolled) if rolled.number > before.rolls]

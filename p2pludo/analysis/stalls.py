@@ -1,5 +1,6 @@
-"""Each time that a player dropped out of a roll: what the die would have been, and whom it helped.
+"""Each time that a player dropped out of a roll, in a log of version 1 or 2.
 
+There that could change a die, so this finds what the die would have been, and whom it helped.
 A broken link explains any one of these. Only many, or one that was worth a lot, point to a cheat.
 """
 
@@ -10,12 +11,14 @@ from typing import Literal, NamedTuple
 
 from p2pludo.analysis.luck import best_move_for
 from p2pludo.bots.evaluation import CERTAIN, chances
-from p2pludo.protocol.events import RollDisturbed, Rolled, RollHeld, RollSpoiled
-from p2pludo.protocol.log import absences, audit, dice, interruptions
-from p2pludo.protocol.log.ledger import Entry, Ledger
-from p2pludo.protocol.log.state import State
+from p2pludo.protocol.events import Rolled
+from p2pludo.protocol.legacy import absences, dice, interruptions
+from p2pludo.protocol.legacy.claims import Proposal, Share
+from p2pludo.protocol.legacy.events import RollDisturbed, RollHeld, RollSpoiled
+from p2pludo.protocol.legacy.ledger import Entry, OlderLedger
+from p2pludo.protocol.legacy.state import State
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.wire.charter import Seat
-from p2pludo.protocol.wire.claims import Proposal, Share
 from p2pludo.protocol.wire.crypto import Hash, Key
 
 OFTEN = 3
@@ -39,9 +42,11 @@ class Stall(NamedTuple):
     points: int = 0  # by how much, in hundredths
 
 
-def find(ledger: Ledger) -> list[Stall]:
+def find(ledger: Chronicle) -> list[Stall]:
+    if not isinstance(ledger, OlderLedger):
+        return []
     values = _revealed(ledger)
-    dice_rolled = {rolled.number: rolled for _step, rolled in audit.happenings(ledger, Rolled)}
+    dice_rolled = {rolled.number: rolled for _step, rolled in ledger.happenings(Rolled)}
     found = []
     for earlier, entry in pairwise(ledger.entries):
         before = earlier.state
@@ -68,7 +73,9 @@ def suspects(stalls: list[Stall]) -> list[Key]:
     return [key for key, count in counts.items() if count >= OFTEN or key in generous]
 
 
-def _dropped_out(ledger: Ledger, before: State, after: State, change: Proposal) -> tuple[Key, ...]:
+def _dropped_out(
+    ledger: OlderLedger, before: State, after: State, change: Proposal
+) -> tuple[Key, ...]:
     """The roller if it was set away, or else all who went without revealing their values."""
     seat, gone = before.seat, set(before.seating.present) - set(change.present)
     if not before.actor or after.game.over or seat not in after.seating.seats:
@@ -95,7 +102,7 @@ def _outcome(entry: Entry, before: State) -> Outcome:
     return "forfeited"
 
 
-def _revealed(ledger: Ledger) -> dict[Hash, Hash]:
+def _revealed(ledger: OlderLedger) -> dict[Hash, Hash]:
     """The values in the changes and the steps after them, by the commitments that they open."""
     values: dict[Hash, Hash] = {}
     for entry, following in pairwise([*ledger.entries, None]):

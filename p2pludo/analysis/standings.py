@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple, Protocol
 
 from p2pludo.protocol.events import Moved, Rolled
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules.bag import FACES
 
@@ -56,9 +56,9 @@ class Tally(NamedTuple):
     dice: tuple[int, ...]  # how often each face came up, not counting the rolls for who begins
 
 
-def tallies(ledger: Ledger) -> tuple[Tally, ...]:
+def tallies(ledger: Chronicle) -> tuple[Tally, ...]:
     """A tally for each seat, in the order of their places. Seats without a place come last."""
-    events = [event for entry in ledger.entries for event in entry.events]
+    events = [event for position in ledger.positions for event in position.events]
     captures = [event for event in events if isinstance(event, Moved) and event.captured]
     in_race = (event for event in events if isinstance(event, Rolled) and event.game)
     dice = Counter((rolled.player, rolled.die) for rolled in in_race)

@@ -12,8 +12,7 @@ from p2pludo.cli.errors import complain
 from p2pludo.cli.terminal import is_terminal
 from p2pludo.problem import Problem
 from p2pludo.progress import Progress
-from p2pludo.protocol.log import audit
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.store.games import logfile
 from p2pludo.ui.text.characters import printable
 from p2pludo.ui.text.language import _
@@ -56,6 +55,6 @@ def read(log: Path, lean: bool = True) -> logfile.Reading:
         return logfile.read(log, lean, progress)
 
 
-def analysed(ledger: Ledger) -> Analysis:
+def analysed(ledger: Chronicle) -> Analysis:
     with progress_bar(_("Weighing the moves")) as progress:
-        return analyze(audit.course(ledger), ledger.state.game, progress)
+        return analyze(ledger.course(), ledger.state.game, progress)

@@ -16,7 +16,6 @@ from p2pludo.net.link.connection import Connection, Owner
 from p2pludo.net.link.limits import Ration
 from p2pludo.net.link.link import BROKEN, Link, cause_of, hosts_of
 from p2pludo.problem import Problem
-from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.crypto import Identity, Key
 
 STALE_AFTER = 5.0
@@ -46,7 +45,6 @@ class Mesh:
         self.key = identity.key
         self.code = code
         self.code_refused_at = math.inf  # when a dialled peer first refused the code
-        self.least_version = versions.FIRST  # of the protocol, which a caller must know
         self.bound = [Address(*listener.getsockname()[:2]) for listener in listeners]
         self.connections: dict[Key, Connection] = {}
         self._identity = identity
@@ -172,9 +170,7 @@ class Mesh:
         try:
             source = source or hosts_of(stream)[1]
             with self._admission.visit(source) as visit:
-                return await handshake.accept(
-                    stream, self._identity, self.code, visit, self.least_version
-                )
+                return await handshake.accept(stream, self._identity, self.code, visit)
         except (*BROKEN, handshake.HandshakeFailed) as error:
             cause = cause_of(error)
         _log.info("A caller from %s was not admitted: %s", source or "elsewhere", cause)

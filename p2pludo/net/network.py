@@ -132,22 +132,23 @@ class Network:
         return [*news, *map(Failed, cautions)]
 
     def own_addresses(self) -> tuple[str, ...]:
-        """Where others may reach this peer: its addresses, and its door (its name on a relay)."""
-        door = (doors.as_address(self._doors[self.mesh.key]),) if self.relaying else ()
-        return self._direct_addresses()[: MAX_ADDRESSES - len(door)] + door
+        """Where others may dial this peer."""
+        return self._direct_addresses()[:MAX_ADDRESSES]
+
+    def own_door(self) -> str | None:
+        """The secret by which others may call this peer through a relay."""
+        return self._doors[self.mesh.key] if self.relaying else None
 
     async def until_addresses_may_have_changed(self) -> None:
         """Wait a fixed time, since there is no portable way to be told of a change of address."""
         await trio.sleep(interfaces.LOOK_EVERY)
 
-    def learn(self, signed: Mapping[Key, tuple[str, ...]]) -> None:
+    def learn(self, signed: Mapping[Key, tuple[str, ...]], secrets: Mapping[Key, str]) -> None:
         """Take note of the addresses and doors that the players have signed."""
         self._trial.note_links(signed)
         links = [connection.link for connection in self.mesh.connections.values()]
         self._address_book.learn(signed, {link.key: link.remote_host for link in links})
-        for key, addresses in signed.items():
-            if secret := doors.secret_among(addresses):
-                self._doors[key] = secret
+        self._doors |= secrets
 
     async def dial(self, address: Address, is_typed: bool = True) -> None:
         link = await self.mesh.dial(address, is_typed)

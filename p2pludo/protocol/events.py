@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from p2pludo.problem import Problem
-from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Charter, Seat, Settings
 from p2pludo.protocol.wire.crypto import Hash, Key
+from p2pludo.protocol.wire.start import Start
 from p2pludo.rules import Game, Move
 
 
@@ -23,6 +23,7 @@ class Rolled(Event):
     player: str
     die: int
     game: Game | None  # the position before the roll; None in the roll-off
+    faces: tuple[int, ...] | None = None  # what it was drawn from; None for a uniform die
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class Moved(Event):
     move: Move
     captured: str | None
     game: Game  # the position before the move
+    stand_in: bool = False  # a bot chose it, because the player is away
 
     @property
     def arrives(self) -> bool:
@@ -48,10 +50,8 @@ class Moved(Event):
 @dataclass(frozen=True, slots=True)
 class Passed(Event):
     player: str
-    reason: Literal["no-move", "timeout", "away"]
-    # "held", "owed" and "spoiled" follow from someone dropping out of a roll: see `log.absences`.
-    cause: Literal["held", "owed", "spoiled", "replaced", "third-six"] | None = None
-    bars: bool = False  # the player is away, and their pieces block the way
+    reason: Literal["no-move", "timeout"]
+    cause: Literal["third-six"] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +72,7 @@ class Home(Event):
 @dataclass(frozen=True, slots=True)
 class Away(Event):
     player: str
+    stand_in: bool = False  # a bot now chooses for this seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,46 +115,6 @@ class Unwitnessed(Event):
     players: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class RollDisturbed(Event):
-    """A table change came while a roll was open.
-
-    The roller forfeits the roll, or it is drawn again, or it is reduced: it goes on without the
-    shares of `players`.
-    """
-
-    number: int
-    how: Literal["forfeited", "redrawn", "reduced"]
-    players: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class RollHeld(Event):
-    """A seat's die is kept for a later turn, because these players dropped out."""
-
-    number: int
-    player: str
-    without: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class HoldEnded(Event):
-    """The seat now plays the die that was kept from roll `number`, or else rolls afresh."""
-
-    number: int
-    player: str
-    played: bool
-
-
-@dataclass(frozen=True, slots=True)
-class RollSpoiled(Event):
-    """A person loses a turn, because the players in `without` dropped out of their rolls again."""
-
-    number: int
-    player: str
-    without: tuple[str, ...]
-
-
 # What this peer sees.
 
 
@@ -169,13 +130,9 @@ class LobbyView(Event):
     ready: tuple[Key, ...]
     hub: Key | None = None  # a player without whom the others could not reach each other
     new_keys: tuple[str, ...] = ()  # names known with another key; the running peer adds them
-    outdated: tuple[Key, ...] = ()  # players whose p2pludo is too old for the newest protocol
     kept_colours: frozenset[int] = frozenset()  # the colours that nobody else may pick
-
-    @property
-    def version(self) -> int:
-        """The protocol that this table would play."""
-        return versions.FIRST if self.outdated else versions.NEWEST
+    start: Start | None = None  # set if the table continues an older game
+    missing: tuple[Key, ...] = ()  # the players of that game who are not here yet
 
     def name(self, key: Key) -> str:
         return next((seat.name for seat in self.seats if seat.key == key), "")
@@ -217,6 +174,7 @@ class Waiting(Event):
 
     players: tuple[str, ...]
     deserted: bool = False  # this peer has resumed, and has found nobody at the table
+    stale: bool = False  # this peer's files may be older than what it has signed
 
 
 @dataclass(frozen=True, slots=True)
@@ -248,7 +206,7 @@ class Confirm(Event):
 
 @dataclass(frozen=True, slots=True)
 class Rewound(Event):
-    """This peer dropped its last `steps`: the table went on differently while it was cut off."""
+    """This peer takes back its last positions: the table went on differently while it was cut off."""
 
     steps: int
 
@@ -256,6 +214,13 @@ class Rewound(Event):
 @dataclass(frozen=True, slots=True)
 class SplitOff(Event):
     """A player went on unwitnessed, without this peer."""
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Forked(Event):
+    """A player's log has a history of this game that can never be joined with this peer's."""
 
     player: str
 

@@ -1,9 +1,8 @@
 """The spectators: who they are, and what they say.
 
 A spectator sends chat, and now and then a *pulse*: a sign of life with its name. These statements
-name `GALLERY` in place of a lobby or a game. So they outlast a game, never meet its pool or its
-log, and are passed over by a peer of the first release. Each peer forwards what is new to it, on
-all its links.
+name `GALLERY` in place of a lobby or a game. So they outlast a game, and never meet its pool or its
+log. Each peer forwards what is new to it, on all its links.
 
 Anyone with the code can make up keys, so the gallery has few places and a slow rate.
 """
@@ -12,7 +11,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from p2pludo import bots
 from p2pludo.problem import Problem
 from p2pludo.protocol.events import Spectating, Spoke
 from p2pludo.protocol.lobby.plans import free_name
@@ -20,7 +18,7 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import ChatRate, chat_line
 from p2pludo.protocol.timeouts import GALLERY_INTERVAL, GALLERY_PULSE, GALLERY_SILENCE
 from p2pludo.protocol.wire import crypto
-from p2pludo.protocol.wire.claims import Application, Chat, Person, Pulse
+from p2pludo.protocol.wire.claims import Chat, Pulse, Watching
 from p2pludo.protocol.wire.crypto import NO_HASH, Key
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.messages import Said
@@ -88,13 +86,13 @@ class Gallery:
         match statement.claim:
             case _ if statement.author == self._context.me:
                 return
-            case Pulse(wish=Application(), gone=False) if known is None:
+            case Pulse(wish=Watching(), gone=False) if known is None:
                 is_news = len(self._spectators) < PLACES
             case _ if known is None or known.pulse.claim.gone:
                 return
             case _ if not self._rate.allows(statement.author, _BURST):
                 return
-            case Pulse(serial, wish=Application()):
+            case Pulse(serial, wish=Watching()):
                 is_news = serial > known.pulse.claim.serial
             case Chat(serial):
                 is_news = serial > known.chat_serial
@@ -107,8 +105,7 @@ class Gallery:
 
     def _pulse(self, gone: bool) -> None:
         if name := self._context.preferences.spectator_name:
-            wish = Application(NO_HASH, NO_HASH, bots.VERSION, (Person(name),), numbered=True)
-            self._publish(Pulse(self._serial + 1, (), (), (), gone, wish))
+            self._publish(Pulse(self._serial + 1, (), None, (), (), gone, 0, Watching(name)))
 
     def _publish(self, claim: Pulse | Chat) -> None:
         self._serial = claim.serial
@@ -119,7 +116,7 @@ class Gallery:
         spectator = self._spectators.get(statement.author)
         is_new = spectator is None
         if spectator is None:
-            name = free_name(claim.wish.people[0].name, self.names())
+            name = free_name(claim.wish.name, self.names())
             spectator = self._spectators[statement.author] = _Spectator(name, statement, now)
         self._rate.charge(statement.author)
         if isinstance(claim, Chat):

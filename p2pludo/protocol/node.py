@@ -21,18 +21,27 @@ from p2pludo.protocol.events import Choice, Failed, Started
 from p2pludo.protocol.gallery import GALLERY, Gallery
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.lobby.lobby import Lobby
+from p2pludo.protocol.lobby.reunion import OlderLog, Reunion
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Clock, Context, Neighbour, Preferences, Trace, no_trace
-from p2pludo.protocol.room.gossip import status_of
 from p2pludo.protocol.table.table import Table
 from p2pludo.protocol.timeouts import PULSE_DUE, RELAYED_PING_INTERVAL, TICK
 from p2pludo.protocol.views import Route, View
-from p2pludo.protocol.wire import crypto, versions
+from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Chat, Plan
+from p2pludo.protocol.wire.claims import Plan, Pulse
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash, Identity, Key
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
-from p2pludo.protocol.wire.messages import Message, Ping, Record, Refusal, Said, Status, Steps
+from p2pludo.protocol.wire.messages import (
+    Message,
+    OlderSteps,
+    Ping,
+    Record,
+    Refusal,
+    Said,
+    Status,
+    Steps,
+)
 
 REFUSALS = {
     "running": Problem("That game is already running. You can look on with: p2pludo watch"),
@@ -40,6 +49,9 @@ REFUSALS = {
     "crowded": Problem("That table has no room for another spectator."),
     "newer": Problem("That table has a rule that needs a newer p2pludo. Upgrade, and try again."),
 }
+_WENT_ON = Problem(
+    "That game went on without you, with a bot in your seat. You can look on with: p2pludo watch"
+)
 MAX_SPECTATORS = 50
 MAX_UNSEATED = MAX_SPECTATORS + 10
 """Links to peers that have no seat, with room for newcomers to the lobby."""
@@ -110,14 +122,6 @@ class Node:
         return self.players + (self.room.vanished if isinstance(self.room, Lobby) else ())
 
     @property
-    def least_version(self) -> int:
-        """The protocol that a caller must know to make sense of this room."""
-        room = self.room
-        if isinstance(room, Lobby) and room.plan and not room.dormant:
-            return plans.least_version(room.plan)
-        return self.table.ledger.state.charter.version if self.table else versions.FIRST
-
-    @property
     def awaits_signatures(self) -> bool:
         """Whether the charter that this peer last signed could still begin a game."""
         room = self.room
@@ -126,6 +130,11 @@ class Node:
     @property
     def can_be_played_out(self) -> bool:
         return isinstance(self.room, Table) and self.room.can_be_played_out
+
+    @property
+    def is_leaving(self) -> bool:
+        """Whether the person has quit, and this peer must finish a draw before it can leave."""
+        return isinstance(self.room, Table) and self.room.is_leaving
 
     def take_effects(self) -> list[Effect]:
         effects, self.context.effects = self.context.effects, []
@@ -144,13 +153,16 @@ class Node:
 
     def addresses(self) -> dict[Key, tuple[str, ...]]:
         """Where the other players say that they listen."""
-        pulses = {key: self.room.gossip.pulse_of(key) for key in self.players if self.room}
-        return {k: pulse.addresses for k, pulse in pulses.items() if pulse and k != self.context.me}
+        return {key: pulse.addresses for key, pulse in self._others_pulses().items()}
+
+    def doors(self) -> dict[Key, str]:
+        """The secrets by which the other players say that they can be called through a relay."""
+        return {key: pulse.door for key, pulse in self._others_pulses().items() if pulse.door}
 
     def is_needed(self) -> bool:
-        """Whether to delay quitting: to end a bot's roll, or for a neighbour who lacks the end."""
+        """Whether to delay quitting, for a neighbour who lacks the end of the game."""
         if isinstance(self.room, Table):
-            return self.room.is_rolling_for_bot
+            return False
         return self.table is not None and any(
             neighbour.status and neighbour.status.room == self.table.gossip.room
             for neighbour in self.context.neighbours.values()
@@ -164,23 +176,25 @@ class Node:
             self.room.command(Ready())
         self._update()
 
+    def reunite(self, log: OlderLog) -> None:
+        """Meet the players of an unfinished older game, in order to continue it."""
+        self._enter(Reunion(self.context, log))
+        self._update()
+
     def begin(self, charter: SignedCharter, records: Sequence[Record]) -> None:
         """Sit down at a game, with what its journal holds."""
         context, lobby = self.context, self.room
-        table = Table(context, charter, records)
-        terms = table.ledger.state.charter
+        terms = charter.terms
         if terms.bots != bots.VERSION and len(terms.keys) > 1 and context.me in terms.keys:
             context.emit(
                 Stop(Problem("This game needs version {version} of the bots.", version=terms.bots))
             )
             return
         # An empty journal is complete only if this run signed the charter. Otherwise it was lost.
-        if not records and isinstance(lobby, Lobby) and charter.game in lobby.signing.signed:
-            table.trust_empty_journal()
-        self.table, self._beginning = table, False
+        is_new = not records and isinstance(lobby, Lobby) and charter.game in lobby.signing.signed
+        self.table = table = Table(context, charter, records, is_new)
+        self._beginning = False
         context.emit(Started(charter.game, terms))
-        if isinstance(lobby, Lobby):
-            self._send_old_spectators_away(lobby, terms.version)
         context.send(charter, to=context.neighbours)
         self._enter(table)
         self._update()
@@ -192,9 +206,9 @@ class Node:
                 self.room.adopt(None, part)
                 self._move_on()
 
-    def listens_at(self, addresses: tuple[str, ...]) -> None:
-        """Set the addresses at which others can dial this peer. Its next pulse announces them."""
-        self.context.addresses = addresses
+    def listens_at(self, addresses: tuple[str, ...], door: str | None = None) -> None:
+        """Set where others can reach this peer. Its next pulse announces that."""
+        self.context.addresses, self.context.door = addresses, door
 
     def link_up(self, now: float, link: Key, relayed: bool = False) -> None:
         context = self.context
@@ -262,12 +276,14 @@ class Node:
                 context.preferences = replace(preferences, pace=seconds)
                 self.room.update()
             case Auto(level) if not (preferences.watching or has_left):
-                context.preferences = replace(
-                    preferences, stand_in=level and bots.read_level(level)
-                )
+                context.preferences = replace(preferences, auto=level and bots.read_level(level))
                 self.room.update()
             case _:
                 self.room.command(command)
+
+    def _others_pulses(self) -> dict[Key, Pulse]:
+        pulses = {key: self.room.gossip.pulse_of(key) for key in self.players if self.room}
+        return {key: pulse for key, pulse in pulses.items() if pulse and key != self.context.me}
 
     def _seat_names(self) -> list[str]:
         view = self.view()
@@ -281,6 +297,8 @@ class Node:
             case Said(statement) if statement.game == GALLERY:
                 self.gallery.hear(link, statement)
             case Steps() if isinstance(room, Table):
+                room.adopt(link, message)
+            case OlderSteps() if isinstance(room, Reunion):
                 room.adopt(link, message)
             case Status():
                 before, neighbour.status = neighbour.status, message
@@ -298,10 +316,13 @@ class Node:
                 room.hear_split(link)
             case Refusal("crowded") if self.players:
                 pass  # this peer has been let in before, and another player may have room
-            case Refusal("newer") if (
-                isinstance(room, Lobby) and room.plan and link == room.plan.host
-            ):
+            case Refusal("newer") if self._is_host(link):
                 self.context.emit(Stop(REFUSALS["newer"]))
+            case Refusal("forked"):
+                if isinstance(room, Table):
+                    room.hear_of_fork(link)
+            case Refusal("running") if isinstance(room, Reunion) and link in room.players:
+                self.context.emit(Stop(_WENT_ON))
             case Refusal(reason) if self._is_newcomer():
                 self.context.emit(Stop(REFUSALS[reason]))
 
@@ -321,18 +342,6 @@ class Node:
             elif table is room:
                 self.context.refuse(link, Refusal("running"))
 
-    def _send_old_spectators_away(self, lobby: Lobby, version: int) -> None:
-        """Tell the spectators who are too old for this game to upgrade, and close their links.
-
-        The advice goes as chat, because an old peer knows no refusal that says it.
-        """
-        for link, neighbour in list(self.context.neighbours.items()):
-            if (status := neighbour.status) and status.watching and _version_in(status) < version:
-                advice = "This game needs a newer p2pludo. Upgrade to watch it."
-                chat = lobby.gossip.sign(Chat(lobby.gossip.next_serial(), advice))
-                self.context.send(Said(chat), to=[link])
-                self.context.refuse(link, Refusal("running"))
-
     def _has_too_many_spectators(self) -> bool:
         spectators = [n for n in self.context.neighbours.values() if n.status and n.status.watching]
         return _are_too_many(spectators, MAX_SPECTATORS, MAX_RELAYED_SPECTATORS)
@@ -348,13 +357,22 @@ class Node:
         room = self.room
         if isinstance(room, Table) or (self.table and self.table.gossip.room == charter.game):
             return
-        mine = self.context.me in charter.open().keys and self._is_newcomer()
+        terms = charter.open()
+        continues = terms.start and terms.start.continues
+        is_awaited = self._is_newcomer() or (
+            isinstance(room, Reunion) and continues == room.continues
+        )
+        mine = self.context.me in terms.keys and is_awaited
         signed = room is not None and charter.game in room.signing.signed
         if mine or signed or self.context.preferences.watching:
             self._ask_to_begin(charter)
 
     def _is_newcomer(self) -> bool:
         return self.table is None and self.context.me not in self.players
+
+    def _is_host(self, key: Key) -> bool:
+        """Whether this is the host of the lobby, who may have set a rule that is unknown here."""
+        return isinstance(self.room, Lobby) and bool(self.room.plan and self.room.plan.host == key)
 
     def _ask_to_begin(self, charter: SignedCharter) -> None:
         if not self._beginning:
@@ -368,8 +386,8 @@ class Node:
 
     def _greet(self, links: Iterable[Key]) -> None:
         context, links = self.context, tuple(links)
-        status = self.room.status() if self.room else status_of(context, NO_HASH, None, ())
-        context.send(status, to=links)
+        roomless = Status(NO_HASH, None, (), context.preferences.watching)
+        context.send(self.room.status() if self.room else roomless, to=links)
         context.send(Ping(int(context.clock.now * 1000), is_echo=False), to=self._to_ping(links))
 
     def _to_ping(self, links: Iterable[Key]) -> Iterator[Key]:
@@ -389,7 +407,7 @@ class Node:
         room = self.room
         if isinstance(room, Lobby) and room.charter:
             self._ask_to_begin(room.charter)
-        elif isinstance(room, Table) and room.ledger.finished:
+        elif isinstance(room, Table) and room.is_over:
             state = room.ledger.state
             plan = plans.rematch(state)
             self._enter(Lobby(self.context, _rematch_id(room), plan, dormant=True, last_game=state))
@@ -397,10 +415,6 @@ class Node:
 
 def _are_too_many(neighbours: Sequence[Neighbour], most: int, most_relayed: int) -> bool:
     return len(neighbours) > most or sum(n.relayed for n in neighbours) > most_relayed
-
-
-def _version_in(status: Status) -> int:
-    return max(map(versions.shown_by, status.holds), default=versions.FIRST)
 
 
 def _rematch_id(table: Table) -> Hash:

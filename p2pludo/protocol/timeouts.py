@@ -61,7 +61,7 @@ GALLERY_INTERVAL = 2.0
 # Waiting for a statement.
 
 STATEMENT_DEADLINE = 10.0
-"""The time for a statement that needs no person, such as a share of a roll. It is as long as
+"""The time for a statement that needs no person, such as a deal. It is as long as
 `PLAYER_SILENCE`, so that a player whose link broke is treated the same whether or not it was their
 turn."""
 
@@ -70,7 +70,7 @@ CHOICE_GRACE = 2 * CLOCK_MARGIN
 pass may be as late on the way back."""
 
 LONGEST_HOLD = 4.0
-"""However slow a peer's pace, it holds a statement back no longer than this. With `CLOCK_MARGIN`
+"""However slow a peer's pace, it shows one position no longer than this. With `CLOCK_MARGIN`
 that is still short of `STATEMENT_DEADLINE`, so a slow pace never gets a player set away."""
 
 LATE_NOTICE = 2.0
@@ -122,6 +122,10 @@ CHANGE_REST = LONGEST_HOLD + TICK
 a change that altered nothing, it waits as long before any other. Otherwise one player could cause
 changes so quickly that no roll ever ends."""
 
+EXIT_WAIT = STATEMENT_DEADLINE / 2
+"""How long a peer holds its deal back while someone is about to leave or resign. That is enough for
+a change to begin, and too short for a peer that knows of no exit to call this one late."""
+
 CATCHING_UP = PULSE_INTERVAL + CLOCK_MARGIN
 """How long a resumed peer waits for steps that a neighbour says it has, and does not send."""
 
@@ -138,7 +142,7 @@ ENDORSEMENT_TIMEOUT = STATEMENT_DEADLINE
 missed a deadline, and the next proposal can leave them out."""
 
 RECOVERY_LISTENING = PLAYER_SILENCE
-"""How long a peer without its journal listens before it trusts what it hears. An old pulse
+"""How long a peer with a stale journal listens before it trusts what it hears. An old pulse
 that someone passes on makes its author count as heard for `PLAYER_SILENCE`. A player who is heard
 for longer has pulsed meanwhile, unless several old pulses were held back and sent one by one."""
 

@@ -10,7 +10,7 @@ from p2pludo.protocol.wire.crypto import Key
 
 @dataclass(frozen=True, slots=True)
 class TableView:
-    state: State
+    state: State  # as far as this peer's playback has got
     me: Key | None = None
     choice: Choice | None = None
     countdown: float | None = None
@@ -22,8 +22,9 @@ class TableView:
     awaited: tuple[str, ...] = ()  # whose return will end the pause, if `wait` began it
     missing: tuple[str, ...] = ()  # who is in the race and has dropped out
     deserted: bool = False  # this peer has resumed, and has found nobody at the table
+    stale: bool = False  # this peer's files may be older than what it has signed
     votes: tuple[KickWanted, ...] = ()  # the votes to kick that are still open
-    hold: float = 0.0  # the seconds for which this peer lets the last step stand
+    hold: float = 0.0  # the seconds for which this peer lets this position stand
     can_skip: bool = False
 
     @property

@@ -58,15 +58,21 @@ def _read(words: list[str]) -> Game:
         for group in groups
     ]
     turn = COLOURS.index(turn_word)
-    game = Game.at(rules, pieces, turn, retired=retired)
-    if extras or (ranking and sorted(ranking) != sorted(game.ranking)):
+    if extras:
         raise ValueError
-    game = game._replace(ranking=ranking or game.ranking)
+    game = Game.at(rules, pieces, turn, retired=retired)
+    return within_turn(game, die, attempt, sixes, ranking)
+
+
+def within_turn(game: Game, die: int, attempt: int, sixes: int, ranking: tuple[int, ...]) -> Game:
+    """Add to `Game.at` what the pieces do not show. Raises `ValueError` for what cannot be."""
+    if ranking and sorted(ranking) != sorted(game.ranking):
+        raise ValueError
     if attempt and not (game.attempt and 0 < attempt <= TRIES):
         raise ValueError
-    if sixes and not (rules.three_sixes and 0 < sixes <= SIXES and not game.over):
+    if sixes and not (game.rules.three_sixes and 0 < sixes <= SIXES and not game.over):
         raise ValueError
-    game = game._replace(attempt=attempt, sixes=sixes)
+    game = game._replace(ranking=ranking or game.ranking, attempt=attempt, sixes=sixes)
     if die and not (game := game.roll(die)).moves:
         raise ValueError
     return game

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from p2pludo.progress import Progress, unwatched
-from p2pludo.protocol.log import audit
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.rules import Game, Move, Rules
 from p2pludo.store.games import logfile
 from p2pludo.store.games.game_list import find_log
@@ -26,7 +25,7 @@ class Turn(NamedTuple):
 class Log:
     """A game whose signatures, dice and moves have all been checked."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Chronicle) -> None:
         self.ledger = ledger  # the protocol's view, which is not public
 
     @property
@@ -64,7 +63,7 @@ class Log:
         seat_of = self.ledger.state.seat_of
         return [
             Turn(seat_of(roll.game.turn).name, roll.game, roll.die, roll.move, roll.step)
-            for roll in audit.course(self.ledger)
+            for roll in self.ledger.course()
         ]
 
 

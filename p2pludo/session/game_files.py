@@ -7,6 +7,7 @@ seat's entry in the list of games, and holds the *access*: how to reach the othe
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from p2pludo.net.access import TableAccess
 from p2pludo.problem import Problem
@@ -19,6 +20,9 @@ from p2pludo.store.games import bookmarks, saved_game
 from p2pludo.store.games.bookmarks import ScreenSettings
 from p2pludo.store.games.saved_game import SavedGame
 
+if TYPE_CHECKING:
+    from p2pludo.store.games.older_game import OlderGame
+
 
 class GameFiles:
     def __init__(self, node: Node, wanted_log: Path | None) -> None:
@@ -26,6 +30,7 @@ class GameFiles:
         self.screen_settings: ScreenSettings | None = None  # to be saved with each game
         self.winners: list[list[str]] = []  # of each finished game at this table
         self.unsigned: SignedCharter | None = None  # a charter that waits for its signatures
+        self.older: OlderGame | None = None  # a game that the next one will continue
         self._node = node
         self._wanted_log = wanted_log
 
@@ -40,8 +45,13 @@ class GameFiles:
             self.saved.retire()
         self.saved = SavedGame(charter, self._node.me, self._name, self._wanted_log)
         bookmark = self.saved.bookmark
+        older, self.older = self.older, None
+        if older:
+            older.pass_on(bookmark, charter.terms)
         self.winners = bookmark.earlier_winners = bookmark.earlier_winners or self.winners
         self.remember(access)
+        if older:
+            older.close()
         return self.saved
 
     def write(self, effects: list[Effect]) -> None:

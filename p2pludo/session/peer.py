@@ -36,10 +36,11 @@ from p2pludo.store.games.saved_game import SavedGame
 
 if TYPE_CHECKING:  # a game at one keyboard does without all that it imports
     from p2pludo.net.network import Network
+    from p2pludo.store.games.older_game import OlderGame
 
 LINGER = 5.0
-"""How long a peer that quits stays while it is needed. That is long enough for the slowest pace of
-a roll, and for two statuses from a neighbour that lacks the end of the game."""
+"""How long a peer that quits stays while it is needed. That is long enough to finish a draw,
+and for two statuses from a neighbour that lacks the end of the game."""
 
 PLAYING_OUT = 60.0
 """How long a person who quits waits for the bots to finish. A script waits for `LINGER` at most."""
@@ -58,10 +59,6 @@ _TABLE_NEWS = (
     events.NewHost,
     events.Cheated,
     events.Unwitnessed,
-    events.RollDisturbed,
-    events.RollHeld,
-    events.RollSpoiled,
-    events.HoldEnded,
     events.Stalled,
     events.Waiting,
     events.Paused,
@@ -69,6 +66,7 @@ _TABLE_NEWS = (
     events.Confirm,
     events.Rewound,
     events.SplitOff,
+    events.Forked,
 )
 
 _log = logging.getLogger(__name__)
@@ -123,7 +121,7 @@ class Peer(Session):
             self.network.invitation if self.network and self.network.mesh.bound else None,
             preferences.attended,
             preferences.watching,
-            preferences.stand_in,
+            preferences.auto,
             node.spectators,
             self.files.winners,
             node.choice,
@@ -211,12 +209,18 @@ class Peer(Session):
         self.node.merge(more)
         self._run_effects()
 
+    def reunite(self, older: "OlderGame") -> None:
+        """Go on with a game of an older protocol, as a new game from its position."""
+        self.files.older = older
+        self.node.reunite(older.sequel)
+        self._run_effects()
+
     # What the links do.
 
     def link_up(self, key: Key) -> None:
         _log.info("Linked to %s.", self._name_of(key))
         if self.network:
-            self.node.listens_at(self.network.own_addresses())
+            self.node.listens_at(self.network.own_addresses(), self.network.own_door())
         relayed = self.network is not None and self.network.mesh.is_relayed(key)
         self.node.link_up(trio.current_time(), key, relayed)
         self._run_effects()
@@ -283,8 +287,6 @@ class Peer(Session):
             _log.info("%s", event)
         elif isinstance(event, Over):
             _log.info("The game is over at step %d.", self.steps())
-        if self.network and isinstance(event, LobbyView | events.Started):
-            self.network.mesh.least_version = self.node.least_version
         if not self._leaving or isinstance(event, Over):
             self.notify(event)
 
@@ -298,7 +300,7 @@ class Peer(Session):
         """How to reach the other players, with the addresses that they have signed by now."""
         if self.network is None:
             return None
-        self.network.learn(self.node.addresses())
+        self.network.learn(self.node.addresses(), self.node.doors())
         return self.network.access()
 
     async def _keep_time(self) -> None:
@@ -341,7 +343,7 @@ class Peer(Session):
         while network.mesh.bound:
             await network.until_addresses_may_have_changed()
             if network.mesh.connections:
-                self.node.listens_at(network.own_addresses())
+                self.node.listens_at(network.own_addresses(), network.own_door())
             for event in network.news(is_inviting=isinstance(self.node.view(), LobbyView)):
                 self._announce(event)
 
@@ -354,6 +356,8 @@ class Peer(Session):
             await self._until(lambda: not self.node.is_needed())
         may_return = is_interrupted and bool(self.network and self.network.mesh.connections)
         self.command(Quit())
+        with trio.move_on_after(LINGER):
+            await self._until(lambda: not self.node.is_leaving)
         self._put_files_back()
         self._gone = True
         self.files.note_leaving(self._access(), may_return)

@@ -7,14 +7,14 @@ from typing import NamedTuple, Protocol
 from p2pludo.net.invitation.listening import Listening
 from p2pludo.protocol.commands import Command
 from p2pludo.protocol.events import Choice, Event
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import Route, View
 from p2pludo.protocol.wire.crypto import Key
 
 
 class Snapshot(NamedTuple):
     view: View | None  # None until this peer has reached a table
-    ledger: Ledger | None  # of the latest game; it goes on growing, and is only to be read
+    ledger: Chronicle | None  # of the latest game; it runs ahead of the view, so show no more
     log: Path | None  # the file of that game
     routes: Callable[[], Mapping[Key, Route]]  # found on demand, as each redraw takes snapshots
     pace: float
@@ -22,7 +22,7 @@ class Snapshot(NamedTuple):
     invitation: Callable[[], Listening] | None = None  # None if it listens on no port
     attended: bool = False  # a person sits at a terminal, and can be asked things
     watching: bool = False
-    stand_in: str | None = None  # the level of the bot that `auto` has called
+    auto: str | None = None  # the level of the bot that `auto` has called
     spectators: Callable[[], Sequence[str]] = tuple
     winners: Sequence[Sequence[str]] = ()  # of each finished game at this table
     choice: Choice | None = None  # what is being asked here, of a person or of their own bot

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from p2pludo.bots.evaluation import CERTAIN, Evaluator
-from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.errors import Illegal
 
 # The gain in winning chance for which version 2 makes each trick worth its price. The evaluation

@@ -4,7 +4,6 @@ import itertools
 from typing import NamedTuple
 
 from p2pludo.protocol.log import change_steps, dice, play_steps
-from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Charter, Player, Seat, Settings, keys_of
 from p2pludo.protocol.wire.claims import Endorsement, Handover, Pass, Play, Proposal, Share
 from p2pludo.rules.board import usual_colours

@@ -12,7 +12,6 @@ from p2pludo.protocol.commands import Answer, Pick, Ready
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.node import Node
 from p2pludo.protocol.room.context import Preferences
-from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.crypto import Identity

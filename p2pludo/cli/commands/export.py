@@ -7,7 +7,7 @@ from pathlib import Path
 from p2pludo.cli import progress
 from p2pludo.cli.options import ExportOptions
 from p2pludo.cli.terminal import is_terminal
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.store import exports
 from p2pludo.store.games.game_list import find_log
 from p2pludo.store.games.logfile import EXPORT_TITLE
@@ -39,25 +39,25 @@ def run(options: ExportOptions) -> int:
     return 0
 
 
-def _text(ledger: Ledger) -> str:
+def _text(ledger: Chronicle) -> str:
     return printable_lines(
-        [EXPORT_TITLE, *verdict.proved(ledger), "", *numbered_steps(ledger.entries)]
+        [EXPORT_TITLE, *verdict.proved(ledger), "", *numbered_steps(ledger.positions)]
     )
 
 
-def _summary(ledger: Ledger) -> str:
+def _summary(ledger: Chronicle) -> str:
     return printable_lines(story.summary(ledger, progress.analysed(ledger)))
 
 
-def _html(ledger: Ledger) -> str:
+def _html(ledger: Chronicle) -> str:
     return page(ledger, progress.analysed(ledger))
 
 
-def _json(ledger: Ledger) -> str:
+def _json(ledger: Chronicle) -> str:
     return json.dumps(export_record(ledger)) + "\n"
 
 
-def _asciicast(ledger: Ledger) -> str:
+def _asciicast(ledger: Chronicle) -> str:
     from p2pludo.ui.screens import film  # only this format needs prompt-toolkit
 
     with progress.progress_bar(_("Drawing the game")) as show:

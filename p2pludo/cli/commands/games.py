@@ -15,7 +15,7 @@ from p2pludo.ui.text.language import _, ngettext
 
 
 def run(options: GamesOptions) -> int:
-    saved, problems = game_list.read()
+    saved, problems, _continued = game_list.read()
     if options.display.is_json:
         for bookmark in saved:
             output.write_json(game_record(bookmark, game_list.people_in(bookmark)))

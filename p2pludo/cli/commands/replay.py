@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from p2pludo.cli import progress, screens
 from p2pludo.cli.errors import as_usage
 from p2pludo.cli.options import ReplayOptions
-from p2pludo.protocol.events import Event, Over, Started
+from p2pludo.protocol.events import Event, Started
 from p2pludo.store.games.game_list import find_log
 from p2pludo.ui.json.events import record_of
 from p2pludo.ui.reports import overview
@@ -39,10 +39,10 @@ def _events(playback: Playback) -> Iterator[Event]:
     """The game's `Started`, its events from the playback's step on, and `Over` if it ended."""
     ledger, state = playback.ledger, playback.ledger.state
     yield Started(state.id, state.charter)
-    for entry in ledger.entries[playback.step :]:
-        yield from entry.events
-    if ledger.finished and state.deciding_head:
-        yield Over(state.ranking, state.deciding_head, state.unwitnessed, state.partners)
+    for each in ledger.positions[playback.step :]:
+        yield from each.events
+    if ledger.ending:
+        yield ledger.ending
 
 
 def _text(playback: Playback, in_words: bool) -> Iterator[str]:
@@ -52,7 +52,7 @@ def _text(playback: Playback, in_words: bool) -> Iterator[str]:
     listener = READER._replace(moves=numbers)
     yield _("Rules: {title}", title=rulebook.title(playback.view.settings.rules))
     yield from ("", *position(playback.view), "")
-    yield from numbered_steps(ledger.entries[playback.step :], listener)
+    yield from numbered_steps(ledger.positions[playback.step :], listener)
     playback.go_to(playback.last)
     yield from ("", *position(playback.view), "")
     yield from overview.result(ledger, None) if ledger.finished else [_("The game is unfinished.")]

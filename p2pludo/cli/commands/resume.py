@@ -4,6 +4,7 @@ import time
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from p2pludo.cli import display
 from p2pludo.cli.display import Display
@@ -13,12 +14,19 @@ from p2pludo.cli.options import ResumeOptions
 from p2pludo.net.access import TableAccess
 from p2pludo.net.relays import doors
 from p2pludo.problem import Problem
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.events import Started
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.store import disk, keys, settings
-from p2pludo.store.games import game_list, journal, logfile, saved_game
+from p2pludo.store.games import game_list, journal, logfile, saved_game, versions
 from p2pludo.store.games.bookmarks import Bookmark, ScreenSettings
 from p2pludo.store.games.game_list import find_log
+from p2pludo.ui.json.events import record_of
+from p2pludo.ui.reports import overview
+from p2pludo.ui.screens import output
+
+if TYPE_CHECKING:
+    from p2pludo.store.games.older_game import OlderGame
 
 _LATE_START = 600
 """The seconds in which a player who crashed just as a game began is likely to come back for it."""
@@ -30,11 +38,17 @@ def run(options: ResumeOptions) -> int:
         bookmark = _reserved(held, [b for b in candidates if _goes_by(b, options.names)])
         if bookmark.screen_settings:
             options = replace(options, display=_as_before(options, bookmark.screen_settings))
-        running.run(options, _setup(options, bookmark, given, held))
+        charter = given.charter if given else _charter_of(bookmark)
+        older = _older_game(charter, bookmark, given) if versions.is_older(charter) else None
+        if older and older.sequel.ledger.finished:
+            _show_result(options, older)
+        else:
+            resumption = Resumption(charter, given, options.at, bookmark.access, older)
+            running.run(options, _setup(options, bookmark, resumption, held))
     return 0
 
 
-def _seats_for(named: str | None) -> tuple[Ledger | None, list[Bookmark]]:
+def _seats_for(named: str | None) -> tuple[Chronicle | None, list[Bookmark]]:
     """The log that was named, if any, and the seats that may be meant, the likeliest first."""
     saved = game_list.read().games
     if not named:
@@ -43,7 +57,30 @@ def _seats_for(named: str | None) -> tuple[Ledger | None, list[Bookmark]]:
         return None, unsigned  # such a game has no log yet to be found by
     path = find_log(named)
     given = _given_log(path, saved)
+    if successors := [b for b in saved if b.continues == given.state.id.hex()]:
+        return None, successors
     return given, _seats_in(given, path, saved)
+
+
+def _older_game(charter: SignedCharter, bookmark: Bookmark, given: Chronicle | None) -> "OlderGame":
+    from p2pludo.store.games.older_game import OlderGame  # slow to import, and seldom needed
+
+    if not charter.signatures:
+        raise Problem(
+            "That game was about to begin under an older p2pludo. "
+            "If it did, ask a player for their log, and run: p2pludo resume FILE"
+        )
+    return OlderGame(charter, bookmark, given)
+
+
+def _show_result(options: ResumeOptions, older: "OlderGame") -> None:
+    """Close an older game that has turned out to be finished. No table can play it any more."""
+    log, ledger = older.close(), older.sequel.ledger
+    if options.display.is_json:
+        for event in filter(None, [Started(ledger.state.id, ledger.state.charter), ledger.ending]):
+            output.write_json(record_of(event, log))
+    else:
+        output.write(overview.result(ledger, log))
 
 
 def _as_before(options: ResumeOptions, before: ScreenSettings) -> Display:
@@ -60,7 +97,7 @@ def _as_before(options: ResumeOptions, before: ScreenSettings) -> Display:
 
 
 def _setup(
-    options: ResumeOptions, bookmark: Bookmark, given: Ledger | None, held: ExitStack
+    options: ResumeOptions, bookmark: Bookmark, resumption: Resumption, held: ExitStack
 ) -> PeerSetup:
     name, access = bookmark.name or "", bookmark.access
     identity = keys.identity_of(name)
@@ -68,13 +105,11 @@ def _setup(
         raise Problem(
             "That game was played with another key for {name}. Put that one back.", name=name
         )
-    charter = given.charter if given else _charter_of(bookmark)
     if bookmark.ranking and access and access.is_lost and not (options.network.code or options.at):
         access = None  # the game is over, and there is no table to go back to
     if access:
-        access = _with_flags(access, options, charter)
+        access = _with_flags(access, options, resumption.charter)
         names.hold(held, name, access.code)
-    resumption = Resumption(charter, given, options.at, bookmark.access)
     return PeerSetup(identity, (name,), resumption, access)
 
 
@@ -116,17 +151,17 @@ def _reserved(held: ExitStack, candidates: list[Bookmark]) -> Bookmark:
     raise Problem("Another p2pludo on this machine is playing that seat.")
 
 
-def _given_log(path: Path, saved: list[Bookmark]) -> Ledger:
+def _given_log(path: Path, saved: list[Bookmark]) -> Chronicle:
     """Read the named log. A seat's own log may be damaged, since its journal can restore it."""
     for bookmark in saved:
         if Path(bookmark.log) == path.absolute() and (
             charter := journal.charter_in(bookmark.journal)
         ):
-            return (disk.exists(path) and logfile.read(path).ledger) or Ledger(charter)
+            return (disk.exists(path) and logfile.read(path).ledger) or versions.empty_log(charter)
     return logfile.read(path).valid()
 
 
-def _seats_in(ledger: Ledger, path: Path, listed: list[Bookmark]) -> list[Bookmark]:
+def _seats_in(ledger: Chronicle, path: Path, listed: list[Bookmark]) -> list[Bookmark]:
     """This data folder's seats in the game. If `path` is one seat's own log, only that seat."""
     game, players = ledger.state.id.hex(), ledger.state.charter.keys
     saved = [b for b in listed if b.game == game and b.name]

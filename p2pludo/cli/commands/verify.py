@@ -4,8 +4,7 @@ from p2pludo.cli import progress
 from p2pludo.cli.errors import as_usage, complain, ignoring_closed_pipe
 from p2pludo.cli.options import VerifyOptions
 from p2pludo.problem import Problem
-from p2pludo.protocol.log import audit
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.store.disk import BadPath
 from p2pludo.store.games.game_list import find_log
@@ -18,7 +17,7 @@ from p2pludo.ui.text.language import _
 
 def run(options: VerifyOptions) -> int:
     status = 0
-    earlier: dict[Hash, list[tuple[str, Ledger]]] = {}  # the valid logs of each game
+    earlier: dict[Hash, list[tuple[str, Chronicle]]] = {}  # the valid logs of each game
     lean = len(options.files) == 1 and not options.roll
     for file in options.files:
         try:
@@ -49,9 +48,9 @@ def run(options: VerifyOptions) -> int:
 
 
 def _print_words(
-    file: str, ledger: Ledger, others: list[tuple[str, Ledger]], roll: int | None
+    file: str, ledger: Chronicle, others: list[tuple[str, Chronicle]], roll: int | None
 ) -> None:
-    found = audit.derivation(ledger, roll) if roll else None
+    found = ledger.derivation(roll) if roll else None
     title = (
         _("{file}: valid and finished.", file=file)
         if ledger.finished
@@ -59,9 +58,9 @@ def _print_words(
     )
     output.write([title])
     if found:
-        output.write(verdict.how_rolled(found))
+        output.write(verdict.how_rolled(found, ledger.state))
     elif all(other.state.head != ledger.state.head for _file, other in others):
         output.write(verdict.proved(ledger))
     for name, other in others:
         states = other.state, ledger.state
-        output.write(verdict.agreement((name, file), states, audit.compare(other, ledger)))
+        output.write(verdict.agreement((name, file), states, other.compare(ledger)))

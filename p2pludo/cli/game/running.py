@@ -18,6 +18,7 @@ from p2pludo.net.relays.doors import Door
 from p2pludo.problem import Problem
 from p2pludo.protocol.commands import Ready
 from p2pludo.protocol.lobby.lobby import REJECTIONS
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.node import REFUSALS
 from p2pludo.protocol.room.context import OWN_BOT, Preferences
@@ -35,13 +36,15 @@ from p2pludo.ui.text.language import _
 
 if TYPE_CHECKING:
     from p2pludo.net.network import Network
+    from p2pludo.store.games.older_game import OlderGame
 
 
 class Resumption(NamedTuple):
     charter: SignedCharter
-    log: Ledger | None  # the log named on the command line, which may be a friend's
+    log: Chronicle | None  # the log named on the command line, which may be a friend's
     at: tuple[Address, ...]
     saved: TableAccess | None  # the access as it was saved, before any flag changed it
+    older: "OlderGame | None" = None  # if it is a game of an older protocol
 
 
 class PeerSetup(NamedTuple):
@@ -144,7 +147,7 @@ def _say_how_to_resume(peer: Peer) -> None:
         output.write_aside(_("The game is saved. To continue it: p2pludo resume"))
 
 
-def _save_page(ledger: Ledger, analysis: Analysis) -> Path:
+def _save_page(ledger: Chronicle, analysis: Analysis) -> Path:
     from p2pludo.ui.web.page import page  # few games need it, and the first board should not wait
 
     return exports.write_page(ledger.state.id, page(ledger, analysis))
@@ -159,10 +162,12 @@ async def _reach_table(peer: Peer, setup: PeerSetup) -> None:
         case Door() as door:
             _say_looking()  # it may take ten seconds to find that nobody is there
             await peer.knock(door)
+        case Resumption(older=older) if older:
+            peer.reunite(older)
         case Resumption(charter, log):
             if not charter.signatures:
                 _say_looking()
-            peer.resume(charter, log.parts(0) if log else ())
+            peer.resume(charter, log.parts(0) if isinstance(log, Ledger) else ())
     if setup.ready:
         peer.command(Ready())
 

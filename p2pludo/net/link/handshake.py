@@ -17,7 +17,8 @@ from p2pludo.net.link.admission import Visit
 from p2pludo.net.link.compressed_link import CompressedLink
 from p2pludo.net.link.link import Frames, Link, decrypt, foreign_bytes, relay_of
 from p2pludo.problem import Problem
-from p2pludo.protocol.wire import crypto, versions
+from p2pludo.protocol.wire import crypto
+from p2pludo.protocol.wire.charter import VERSION
 from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.crypto import Identity, Key, Signature
 from p2pludo.protocol.wire.errors import Malformed
@@ -79,21 +80,17 @@ async def dial(
 
 
 async def accept(
-    stream: trio.abc.Stream,
-    identity: Identity,
-    code: str | None,
-    visit: Visit,
-    least_version: int = versions.FIRST,
+    stream: trio.abc.Stream, identity: Identity, code: str | None, visit: Visit
 ) -> Link:
     """The listener's side. It raises as `dial` does, and the `visit` sets its deadline.
 
-    The greeting names the version that the table needs, so an older caller can advise an upgrade.
+    It answers a caller of any version, so that the caller can say which side must upgrade.
     """
-    frames, reply = Frames(stream), _greeting(code, least_version)
+    frames, reply = Frames(stream), _greeting(code)
     greeting = await frames.exactly(_GREETING)
     if greeting.startswith(MAGIC):
         await stream.send_all(reply)
-    _read_greeting(greeting)  # raises unless the caller is a p2pludo of a known version
+    _read_greeting(greeting)  # raises unless the caller is a p2pludo of this version
     visit.has_greeted = True
     theirs = await frames.receive(_HANDSHAKE_FRAME)
     await visit.wait_for_turn()
@@ -121,20 +118,20 @@ async def _greet(frames: Frames, greeting: bytes, seconds: float = REPLY_SECONDS
     )
 
 
-def _greeting(code: str | None, version: int = versions.FIRST) -> bytes:
-    return MAGIC + bytes([version, code is not None])
+def _greeting(code: str | None) -> bytes:
+    return MAGIC + bytes([VERSION, code is not None])
 
 
 def _read_greeting(greeting: bytes) -> bool:
-    """Whether the greeting's sender has a code. Raises for an unknown program or version."""
+    """Whether the greeting's sender has a code. Raises for another program or version."""
     if not greeting.startswith(MAGIC):
         raise NoGreeting("Some other program answers there. Check the port that the host printed.")
-    if not versions.FIRST <= greeting[-2] <= versions.NEWEST:
+    if greeting[-2] < VERSION:
         raise HandshakeFailed(
-            "That table speaks protocol {theirs}, and this p2pludo {ours}. Upgrade the older one.",
-            theirs=greeting[-2],
-            ours=versions.NEWEST,
+            "That table has an older p2pludo than yours. Ask its players to upgrade."
         )
+    if greeting[-2] > VERSION:
+        raise HandshakeFailed("That table has a newer p2pludo than yours. Upgrade, and try again.")
     return bool(greeting[-1])
 
 

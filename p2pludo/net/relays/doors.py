@@ -4,14 +4,10 @@ No token derives from the table's code, because a relay could then try every cod
 """
 
 import hashlib
-import re
 import secrets
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from p2pludo.protocol.wire.crypto import Key
-
-_SIGNED = re.compile("door:([0-9a-f]{32})")
 
 
 class Door(NamedTuple):
@@ -35,15 +31,6 @@ def make_secret() -> str:
 def secret_of_game(game: bytes) -> str:
     """The door secret for every player of a game that began without relays, and so signed none."""
     return game[:16].hex()
-
-
-def as_address(secret: str) -> str:
-    """A door as an entry in a player's addresses. A peer that knows no doors finds it malformed."""
-    return f"door:{secret}"
-
-
-def secret_among(addresses: Iterable[str]) -> str | None:
-    return next((found[1] for found in map(_SIGNED.fullmatch, addresses) if found), None)
 
 
 def _token(kind: str, name: bytes) -> bytes:

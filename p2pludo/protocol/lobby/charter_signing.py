@@ -6,11 +6,10 @@ from contextlib import suppress
 from p2pludo import bots
 from p2pludo.protocol.effects import Reserve
 from p2pludo.protocol.lobby import plans
-from p2pludo.protocol.log import dice
+from p2pludo.protocol.log import draws
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
-from p2pludo.protocol.wire import versions
-from p2pludo.protocol.wire.charter import Charter, Player, SignedCharter, game_id, keys_of
+from p2pludo.protocol.wire.charter import VERSION, Charter, Player, SignedCharter, game_id, keys_of
 from p2pludo.protocol.wire.claims import CharterSignature, Plan, Readiness
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Hash, Key
@@ -31,32 +30,20 @@ class CharterSigning:
         self._gossip = gossip
         self._readiness: Readiness | None = None
         self._draft: Charter | None = None  # the charter signed with that readiness
-        self._least_version = versions.FIRST  # the oldest protocol that the person agreed to play
-        self._version = versions.NEWEST  # the protocol that the table would play
 
     def readiness(self, plan: Plan) -> Readiness | None:
         ready = self._readiness
-        is_agreed = self._version >= self._least_version
-        return ready if ready and is_agreed and ready.plan == plans.digest(plan) else None
+        return ready if ready and ready.plan == plans.digest(plan) else None
 
     def has_signed(self, plan: Plan) -> bool:
         return bool(self._draft and self.readiness(plan))
 
-    def get_ready(self, plan: Plan, least_version: int = versions.FIRST) -> None:
-        self._least_version = least_version
+    def get_ready(self, plan: Plan) -> None:
         if not self.readiness(plan):
             identity, nonce = self._context.identity, self._context.entropy(32)
-            commitment = dice.commit(identity.key, identity.secret(nonce, epoch=0, roll=0))
+            commitment = draws.commit(identity.key, draws.secrets_of(identity, nonce, 0, 0))
             player = Player(identity.key, nonce, commitment)
             self._readiness, self._draft = Readiness(plans.digest(plan), player), None
-
-    def set_table_version(self, version: int) -> None:
-        """Note the protocol that the table would play.
-
-        A `ready` is void while that is older than the one its person was shown. Otherwise a cheat
-        could wait until all are ready, and only then pose as an old peer.
-        """
-        self._version = version
 
     def update(self, plan: Plan, ready: Mapping[Key, Player]) -> SignedCharter | None:
         """Sign once all are ready. Gives the charter once all have signed."""
@@ -64,7 +51,9 @@ class CharterSigning:
         keys, mine = keys_of(seats), self.readiness(plan)
         if mine and not self._draft and plans.is_complete(plan) and ready.keys() >= set(keys):
             players = tuple(mine.player if key == mine.player.key else ready[key] for key in keys)
-            charter = Charter(self._version, bots.VERSION, plan.settings, plan.host, seats, players)
+            charter = Charter(
+                VERSION, bots.VERSION, plan.settings, plan.host, seats, players, plan.start
+            )
             with suppress(Illegal):  # an honest host makes no such plan
                 self._sign(charter)
         return self._collect(self._draft) if self._draft else None

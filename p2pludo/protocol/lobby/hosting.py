@@ -11,7 +11,6 @@ from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
-from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Seats, find_seat, keys_of
 from p2pludo.protocol.wire.claims import MAX_REJECTIONS, Application, Plan, Rejection, Roster
 from p2pludo.protocol.wire.crypto import Hash, Key
@@ -45,7 +44,7 @@ class Hosting:
     def command(self, command: commands.Set | commands.AddBot | commands.Kick) -> None:
         match command:
             case commands.Set(option, value):
-                self._set(plans.with_setting(self.plan, option, value))
+                self._revise(plans.with_setting(self.plan, option, value))
             case commands.AddBot(level):
                 self._revise(plans.with_bot(self.plan, level))
             case commands.Kick(name):
@@ -110,9 +109,7 @@ class Hosting:
         # A seated guest with a new ticket has restarted, and has forgotten what it signed.
         plan = plans.without(self.plan, key)
         names = [person.name for person in application.people]
-        # A peer that is too old for the rules is also told "bots". It can read that reason, which
-        # advises it to install another p2pludo.
-        if application.bots != bots.VERSION or not _can_play(ticket, plan):
+        if application.bots != bots.VERSION:
             self._rejections.append(Rejection(ticket, "bots"))
         elif len(plan.seats) + len(names) > plan.capacity:
             self._rejections.append(Rejection(ticket, "full"))
@@ -121,15 +118,6 @@ class Hosting:
         else:
             self._tickets[key] = ticket
             self._revise(plans.with_people(plan, key, names), anew=True)
-
-    def _set(self, plan: Plan) -> None:
-        too_old = {key for key, ticket in self._tickets.items() if not _can_play(ticket, plan)}
-        if names := [seat.name for seat in plan.seats if seat.key in too_old]:
-            raise Problem(
-                "That rule needs a newer p2pludo than {names} has. Ask them to upgrade.",
-                names=", ".join(names),
-            )
-        self._revise(plan)
 
     def _remove(self, name: str) -> None:
         seat = find_seat(self.plan.seats, name)
@@ -152,10 +140,6 @@ class Hosting:
 def standing(plan: Plan) -> tuple[bool, int, Key]:
     """A plan's rank among rivals: first by having guests, then by term, then by its host's key."""
     return _has_guests(plan), plan.term, plan.host
-
-
-def _can_play(ticket: Hash, plan: Plan) -> bool:
-    return versions.shown_by(ticket) >= plans.least_version(plan)
 
 
 def _has_guests(plan: Plan) -> bool:

@@ -15,7 +15,6 @@ from p2pludo.protocol.log.state import State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
-from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Player, SignedCharter, find_seat, keys_of
 from p2pludo.protocol.wire.claims import (
     Application,
@@ -60,7 +59,7 @@ class Lobby:
         self.dormant = dormant
         self.charter: SignedCharter | None = None  # once everyone has signed it
         self._context = context
-        self._ticket = versions.BADGE + context.entropy(32)[len(versions.BADGE) :]
+        self._ticket = context.entropy(32)
         self._people = _people_at(context, plan, last_game)
         self._was_member = last_game is not None and context.me in last_game.seating.members
         self._hosting: Hosting | None = None
@@ -68,7 +67,6 @@ class Lobby:
             last_seats = last_game.charter.seats if last_game else ()
             self._hosting = Hosting(context, self.gossip, plan, last_seats=last_seats)
         self._said_ready = False  # a `ready` takes effect once the person has a seat
-        self._known_version = last_game.charter.version if last_game else versions.FIRST
         self._shown: LobbyView | None = None
 
     @property
@@ -87,11 +85,6 @@ class Lobby:
     def is_seated(self) -> bool:
         return self._context.me in self.players
 
-    @property
-    def version(self) -> int:
-        """The newest protocol that all who are seated can play."""
-        return versions.FIRST if self._outdated() else versions.NEWEST
-
     def view(self) -> LobbyView | None:
         plan = self.plan
         if plan is None or not (self.is_seated or self._context.preferences.watching):
@@ -104,7 +97,6 @@ class Lobby:
             plan.seats,
             tuple(self._ready(plan)),
             self._hub(),
-            outdated=self._outdated(),
             kept_colours=frozenset(self._kept_colours(plan)),
         )
 
@@ -120,8 +112,6 @@ class Lobby:
         if not is_for_lobby or not self.gossip.pool.is_news(statement):
             return
         if self.gossip.is_too_fast(statement):
-            return
-        if isinstance(claim, Roster) and self._would_break_links(statement.author, claim.plan):
             return
         if not statement.authentic:
             raise Illegal("a signature is false")
@@ -167,11 +157,10 @@ class Lobby:
         if self._hosting:
             self._hosting.update(self._applications(self.plan))
             self.plan = self._hosting.plan
-        self.signing.set_table_version(self.version)
         autoplay = self._context.preferences.autoplay and not self.dormant
         if self.is_seated and (self._said_ready or autoplay):
             self._said_ready = False
-            self.signing.get_ready(self.plan, versions.FIRST if autoplay else self._known_version)
+            self.signing.get_ready(self.plan)
         self._pulse(self.plan)
         self.charter = self.signing.update(self.plan, self._ready(self.plan))
         self._show()
@@ -180,19 +169,6 @@ class Lobby:
     def _wants_seat(self) -> bool:
         """Whether this peer applies for seats. After a game, only that game's members do."""
         return not self.dormant or self.is_seated or self._was_member
-
-    def _outdated(self) -> tuple[Key, ...]:
-        wishes = {key: pulse.wish for key in self.players if (pulse := self.gossip.pulse_of(key))}
-        return tuple(
-            key
-            for key, wish in wishes.items()
-            if isinstance(wish, Application) and versions.shown_by(wish.ticket) < versions.NEWEST
-        )
-
-    def _would_break_links(self, author: Key, plan: Plan) -> bool:
-        """Whether a rival host's plan has a rule that would make an old peer close its link."""
-        is_rival = self.plan is not None and author != self.plan.host
-        return is_rival and plans.least_version(plan) > self.version
 
     def _follow(self) -> None:
         """Take the host's latest plan. If the host has vanished, the first guest is the next."""
@@ -225,7 +201,7 @@ class Lobby:
         whose plan has a later term.
         """
         plan, host = self.plan, offered.host
-        if not self._is_hosting(host):
+        if not self._is_hosting(host) or offered.start:  # no screen would show where it starts
             return False
         if plan is None or host == plan.host:
             return True
@@ -326,7 +302,6 @@ class Lobby:
             return
         self._shown = view
         if not self.dormant:
-            self._known_version = view.version
             self._context.emit(view)
             return
         for key in view.ready:

@@ -7,7 +7,7 @@ from itertools import chain, count, product
 from p2pludo.bots import read_level
 from p2pludo.problem import Problem
 from p2pludo.protocol.log.state import State
-from p2pludo.protocol.wire import crypto, rule_records
+from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import MAX_NAME, SETTINGS, Seat, Settings
 from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.codec import encode
@@ -38,10 +38,6 @@ def rematch(state: State) -> Plan:
 
 def digest(plan: Plan) -> Hash:
     return crypto.digest("plan", encode(plan))
-
-
-def least_version(plan: Plan) -> int:
-    return rule_records.least_version(plan.settings.rules)
 
 
 def is_complete(plan: Plan) -> bool:

@@ -4,7 +4,7 @@ This is what anyone can check from the log. Whether a change is *called for*, wh
 and a view of the links, is for its signers to decide: see `table.change.policy`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,13 +19,14 @@ from p2pludo.protocol.events import (
     Removed,
     Unwitnessed,
 )
-from p2pludo.protocol.log import absences, interruptions, proofs
-from p2pludo.protocol.log.dice import Commitment
+from p2pludo.protocol.log import play_steps, proofs, turns
+from p2pludo.protocol.log.chronicle import Position
+from p2pludo.protocol.log.draws import DatedCommitment
 from p2pludo.protocol.log.proofs import History
 from p2pludo.protocol.log.state import State
-from p2pludo.protocol.wire import versions
+from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import Seat
-from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Proof, Proposal
+from p2pludo.protocol.wire.claims import Deal, Endorsement, Handover, Leave, Proof, Proposal
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.statement import Statement
@@ -40,7 +41,7 @@ def consenting(
     state: State,
     leaves: Iterable[Statement[Leave]],
     evidence: Iterable[Proof],
-    history: History | None = None,
+    history: History,
 ) -> set[Key]:
     """Whose exit needs no vote: cheats, and those who have signed a leave.
 
@@ -48,14 +49,9 @@ def consenting(
     to make a change there, which a change here that does without them would contradict.
 
     Nor does a leave whose head is not in the `history`. Otherwise a winner's leave could be
-    attached to an earlier part of the game, and the loser play on from there alone. Version 1
-    allows that.
+    attached to an earlier part of the game, and the loser play on from there alone.
     """
-    in_time = {
-        leave.author
-        for leave in leaves
-        if leave.epoch <= state.epoch and (history is None or history(leave.head))
-    }
+    in_time = {each.author for each in leaves if each.epoch <= state.epoch and history(each.head)}
     return in_time | {proof.culprit for proof in evidence}
 
 
@@ -70,7 +66,17 @@ def continues(history: History, state: State, handover: Statement[Handover], for
         return claim.log_epoch < state.epoch
     if forked:
         return claim.log_length <= state.length
-    return history(handover.head) is not None
+    handed = history(handover.head)
+    return handed is not None and handed.rank[:2] == (claim.log_epoch, claim.log_length)
+
+
+def may_take_seats(state: State, exits: Collection[Key], has_proof: bool) -> bool:
+    """Whether a witnessed change at `state` may have these exits, and any resignations.
+
+    Such a change begins the draw again, so it must wait while dice that may be known are unplayed.
+    It cannot wait for a cheat, nor for the leaving player at a table of two: the draw may need them.
+    """
+    return not state.dealt or has_proof or len(state.seating.members) - len(exits) == 1
 
 
 def check_proposal(history: History, state: State, proposal: Statement[Proposal]) -> None:
@@ -93,75 +99,84 @@ def check_proposal(history: History, state: State, proposal: Statement[Proposal]
             raise Illegal(
                 "the change drops steps that {name} holds", name=state.name(handover.author)
             )
-        if not absences.pays_values(state, handover):
-            raise Illegal("{name} keeps back a value", name=state.name(handover.author))
+        if not crypto.is_sound_box_key(handover.claim.commitment.box_key):
+            raise Illegal("a box key is of small order, and would hide nothing")
     cheats = [proof.culprit for proof in change.proofs]
-    if len(set(cheats)) < len(cheats) or not all(
-        proofs.holds(history, proof) or proofs.needs_other_bots(history, proof)
-        for proof in change.proofs
-    ):
+    if len(set(cheats)) < len(cheats) or not all(proofs.holds(history, p) for p in change.proofs):
         raise Illegal("a proof of cheating does not hold")
     if not {*cheats, *(leave.author for leave in change.leaves)} <= set(exits):
         raise Illegal("the change keeps a player who left or cheated")
-
-    everyone_else_exits = len(present) + len(exits) == len(seating.members)
-    has_quorum = _has_quorum(state, change, history) or rests_on_stray_leave(history, state, change)
-    if not (everyone_else_exits if change.unwitnessed else has_quorum):
+    if not change.unwitnessed:
+        _check_witnessed(history, state, change)
+    elif len(present) + len(exits) != len(seating.members):
         raise Illegal("the change has no majority")
 
 
-def rests_on_stray_leave(history: History, state: State, change: Proposal) -> bool:
-    """Whether a change has a quorum only by a leave from outside the log, as version 1 allows."""
-    return (
-        state.charter.version == versions.FIRST
-        and not change.unwitnessed
-        and _has_quorum(state, change, history=None)
-        and not _has_quorum(state, change, history)
-    )
-
-
-def _has_quorum(state: State, change: Proposal, history: History | None) -> bool:
+def _check_witnessed(history: History, state: State, change: Proposal) -> None:
+    seating, exits = state.seating, {exit.player for exit in change.exits}
     agreed = consenting(state, change.leaves, change.proofs, history)
-    all_agreed = all(exit.player in agreed for exit in change.exits)
-    return state.seating.is_quorum(change.present, agreed if all_agreed else ())
+    if not seating.is_quorum(change.present, agreed if exits <= agreed else ()):
+        raise Illegal("the change has no majority")
+    forgetful = [handover.author for handover in change.handovers if handover.claim.forgot]
+    if not seating.remembers_enough(change.present, forgetful, agreed):
+        raise Illegal("too few of the change's players remember what they have signed")
+    if change.takes_seats and not may_take_seats(state, exits, bool(change.proofs)):
+        raise Illegal("the change takes away dice that have been dealt")
 
 
-def apply(
-    history: History, state: State, step: Sequence[Statement[Any]], events: list[Event]
-) -> State:
-    """The state after a proposal and its endorsements. What happened is added to `events`."""
+def recorded(state: State, change: Proposal) -> list[Statement[Deal]]:
+    """The deals that a change keeps for the open draw.
+
+    Their authors can be set away without the draw beginning again. Otherwise one conspirator could
+    deal and drop out again and again, while another sits on its deal and looks steady.
+    """
+    deals: dict[Key, Statement[Deal]] = {}
+    for handover in change.handovers:
+        for deal in handover.claim.deals:
+            if proofs.is_legal(state, deal):
+                deals.setdefault(deal.author, deal)
+    return list(deals.values())
+
+
+def apply(history: History, state: State, step: Sequence[Statement[Any]]) -> Position:
+    """The position after a proposal and its endorsements."""
     proposal, *endorsements = step
     check_proposal(history, state, proposal)
     change: Proposal = proposal.claim
     expected = [(key, proposal.epoch, Endorsement(proposal.digest)) for key in change.present]
     if [(e.author, e.epoch, e.claim) for e in endorsements] != expected:
         raise Illegal("the change is not signed by everyone who stays present")
-
-    unwitnessed = rests_on_stray_leave(history, state, change) or (
-        change.unwitnessed and not state.lacks_only_a_seal
-    )
-    if unwitnessed:
+    events: list[Event] = []
+    if change.unwitnessed and not state.lacks_only_a_seal:
         events.append(Unwitnessed(state.names(change.present)))
-    after = _reseat(absences.take_values(state, change.handovers), change, events)._replace(
+        state = state._replace(unwitnessed=True)
+    state = _reseat(play_steps.with_deals(state, recorded(state, change)), change, events)
+    fresh = {
+        handover.author: DatedCommitment.of(handover.claim.commitment, proposal.epoch, draw=0)
+        for handover in change.handovers
+    }
+    draw = state.draw
+    goes_on = draw and not change.takes_seats and set(draw.owing) <= set(change.present)
+    state = state._replace(
         epoch=proposal.epoch,
-        unwitnessed=state.unwitnessed or unwitnessed,
-        commitments={
-            handover.author: Commitment(handover.claim.commitment, proposal.epoch, roll=0)
-            for handover in change.handovers
-        },
+        commitments={**state.commitments, **fresh},
+        draw=draw if goes_on else None,
     )
-    return interruptions.resume(history, state, after, change, events)
+    state = turns.advance_roll_off(state, events)
+    return Position(state, tuple(events), is_change=True)
 
 
 def _reseat(state: State, change: Proposal, events: list[Event]) -> State:
     old = state.seating
     exits = [exit.player for exit in change.exits]
     members = tuple(key for key in old.members if key not in exits)
+    set_away = tuple(key for key in old.present if key not in (*change.present, *exits))
     for proof in change.proofs:
         events += (Cheated(name, proof.is_conflict) for name in state.names([proof.culprit]))
-    events += map(Away, state.names(set(old.present) - set(change.present) - set(exits)))
+    stood_in = {seat.name for key in set_away for seat in state.racing_seats(key)}
+    has_company = any(map(state.racing_seats, change.present))
+    events += (Away(name, has_company and name in stood_in) for name in state.names(set_away))
     events += map(Back, state.names(set(change.present) - set(old.present)))
-
     state = state._replace(seating=old._replace(members=members))
     for resignation in change.resignations:
         for seat in state.racing_seats(resignation.author):
@@ -174,13 +189,13 @@ def _reseat(state: State, change: Proposal, events: list[Event]) -> State:
             state = _vacate(state, seat, _cause(change, exit.player), exit.to_bot, events)
     if change.host != old.host:
         events.append(NewHost(state.name(change.host)))
-
     return state._replace(
         seating=state.seating._replace(
             host=change.host,
             present=change.present,
             counted=members if change.unwitnessed else old.counted,
         ),
+        set_away=(*state.set_away, *set_away),
         cheats=(*state.cheats, *(proof.culprit for proof in change.proofs)),
     )
 

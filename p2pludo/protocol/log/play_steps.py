@@ -1,184 +1,224 @@
-"""Checks the steps of normal play, a roll or a decision, and works out what follows them."""
+"""Checks the steps of normal play, and works out what follows them.
 
-from collections.abc import Sequence
+Play goes round three kinds of step: the deals of a draw, the run of rolls that its values give, and
+the choice at which that run ends. A player signs a choice, or a bot stands in for one who is away.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from p2pludo import bots
-from p2pludo.protocol.events import Begins, Event, Home, Moved, Passed, Penalised, Rolled
-from p2pludo.protocol.log import absences, dice
-from p2pludo.protocol.log.dice import Commitment
+from p2pludo.protocol.events import Event, Moved, Rolled
+from p2pludo.protocol.log import dice, turns
+from p2pludo.protocol.log.chronicle import Position
+from p2pludo.protocol.log.draws import DatedCommitment, Draw
 from p2pludo.protocol.log.seating import Seating
 from p2pludo.protocol.log.state import State
+from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import Charter
-from p2pludo.protocol.wire.claims import Pass, Play, Share
-from p2pludo.protocol.wire.crypto import Hash, Key
+from p2pludo.protocol.wire.claims import Confirmation, Deal, Pass, Play, Reveal
+from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.statement import Statement
-from p2pludo.rules import Bag, Move
+from p2pludo.protocol.wire.steps import LONGEST_RUN, Run, StandIn
+from p2pludo.rules import Bag, Game, Move
+
+STAND_IN = "normal"
+"""The level of the bot that chooses for a player who is away."""
 
 
-def first_state(game_id: Hash, charter: Charter) -> State:
-    game = charter.opening()
+def first_position(game_id: Hash, charter: Charter) -> Position:
+    start, game = charter.start, charter.opening()
+    full = Bag.full(game.rules)
+    bags = (full,) * game.board.colours
+    if start:
+        game = start.placement.game(game.rules)
+        bags = tuple(full._replace(faces=faces) for faces in start.bags)
     state = State(
         id=game_id,
         charter=charter,
         head=game_id,
         game=game,
         seating=Seating(charter.seats, charter.host, charter.keys, charter.keys, charter.keys),
-        roll_off=dict.fromkeys(game.seats, 0),
-        bags=(Bag.full(game.rules),) * game.board.colours,
-        commitments={p.key: Commitment(p.commitment, epoch=0, roll=0) for p in charter.players},
+        roll_off=dict.fromkeys(game.seats_racing if not start or start.roll_off else (), 0),
+        bags=bags,
+        commitments={p.key: DatedCommitment.of(p.commitment, 0, 0) for p in charter.players},
+        rolls=int(bool(game.die)),
+        unwitnessed=bool(start and start.purpose == "unwitnessed"),
+        deciding_head=game_id if game.over else None,
     )
-    return proceed(state, [])
+    events: list[Event] = []
+    if game.die:  # it was rolled in another game, so there is no luck in it
+        before = game._replace(die=0, moves=())
+        events.append(Rolled(1, state.seat.name, game.die, before, faces=(game.die,)))
+    state = open_draw(turns.advance_roll_off(state, events))
+    return Position(state, tuple(events))
+
+
+def open_draw(state: State) -> State:
+    """Open the next draw, if a roll is due and has none."""
+    if state.draw or state.game.moves or state.game.over:
+        return state
+    number, seating = state.draws + 1, state.seating
+    commitments = {key: state.commitments[key] for key in seating.members}
+    draw = Draw(state.id, number, commitments, seating.present, owing=seating.present)
+    return state._replace(draw=draw, draws=number)
 
 
 def check_act(state: State, act: Statement[Any]) -> None:
     """Raise `Illegal` unless the author may make this statement at this state's head."""
+    author, draw = act.author, state.draw
+    is_present = author in state.seating.present
     match act.claim:
-        case Share(value, _, seen) if state.is_contributor(act.author):
-            assert state.roll
-            if dice.commit(act.author, value) != state.roll.commitments[act.author].digest:
-                raise Illegal(
-                    "{name}'s share does not open its commitment", name=state.name(act.author)
-                )
-            if bool(seen) and act.author != state.actor:
-                raise Illegal("{name} rolled out of turn", name=state.name(act.author))
-        case Play() if state.game.moves and act.author == state.actor:
-            move, level = _move(state, act.claim), state.seat.bot
-            if (
-                level
-                and state.charter.bots == bots.VERSION
-                and move != bots.choose(level, state.game)
-            ):
-                raise Illegal("{name} did not play the bot's own move", name=state.name(act.author))
-        case Pass() if state.game.moves and act.author == state.seat.key:
-            if not state.may_pass and state.is_timed:
-                raise Illegal("{name} passed while blocking the way", name=state.name(act.author))
+        case Deal(boxes, commitment) if draw and author in draw.owing:
+            has_all_boxes = len(boxes) == len(draw.groups(author))
+            if not (has_all_boxes and crypto.is_sound_box_key(commitment.box_key)):
+                raise Illegal("{name}'s deal is faulty", name=state.name(author))
+        case Confirmation(length) if state.dealt and is_present and length == state.length:
+            pass
+        case Reveal(value, secret) if draw and draw.is_dealt and is_present:
+            if not (draw.is_value_of(author, value) and draw.is_box_secret_of(author, secret)):
+                raise _false_value(state.name(author))
+        case Play() if author == state.chooser:
+            _move_of(state, act.claim)
+        case Pass() if author == state.chooser:
+            if not state.is_timed:
+                raise Illegal("{name} passed with no timer running", name=state.name(author))
             if not state.may_pass:
-                raise Illegal("{name} passed with no timer running", name=state.name(act.author))
+                raise Illegal("{name} passed while blocking the way", name=state.name(author))
         case _:
-            raise Illegal("{name} acted out of turn", name=state.name(act.author))
+            raise Illegal("{name} acted out of turn", name=state.name(author))
 
 
-def apply(state: State, step: Sequence[Statement[Any]], events: list[Event]) -> State:
-    """The state after a roll or a decision. What happened is added to `events`."""
-    for act in step:
-        if act.epoch != state.epoch:
-            raise Illegal("a statement names another epoch")
-        check_act(state, act)
-    if tuple(act.author for act in step) != state.owing:
-        raise Illegal("the step does not hold exactly the statements that are owed")
-    if state.roll:
-        return proceed(_roll(state, step, events), events)
-    return proceed(_decide(state, step[0].claim, events), events)
+# Deals.
 
 
-def revealed(state: State, shares: Sequence[Statement[Any]]) -> dict[Key, Hash]:
-    """The values that go into the open roll, in the charter's order."""
-    values = dict(state.roll.recorded if state.roll else {})
-    values.update((share.author, share.claim.value) for share in shares)
-    ignored = state.roll.ignored if state.roll else ()
-    return {key: values[key] for key in state.charter.keys if key in values and key not in ignored}
-
-
-def proceed(state: State, events: list[Event]) -> State:
-    """Skip the turns of those who cannot play, and open the next roll if one is due."""
-    if state.roll_off:
-        state = _proceed_roll_off(state, events)
-    game, seating = state.game, state.seating
-    if game.over:
-        return state._replace(roll=None)
-    while not state.roll_off:
-        state = absences.end_futile_hold(state, events) if state.arrears.held else state
-        if not (skipped := absences.skip(state)):
-            break
-        if not any(seating.can_play(seating.seat(colour)) for colour in game.seats_racing):
-            return state._replace(roll=None)
-        events.append(skipped)
-        state = pass_turn(absences.count_skip(state), events)
-    return state._replace(roll=None if state.game.moves else absences.open_roll(state))
-
-
-def pass_turn(state: State, events: list[Event]) -> State:
-    game = state.game
-    if game.at_risk is not None:
-        events.append(Penalised(state.seat.name, game.at_risk, game))
-    return state._replace(game=game.pass_turn(), number=state.number + bool(game.moves))
-
-
-def _roll(state: State, shares: Sequence[Statement[Any]], events: list[Event]) -> State:
-    *others, last = shares
-    if last.claim.seen != tuple(share.digest for share in others):
-        raise Illegal("the roller's share does not name all the others")
-    game, seat, number = state.game, state.seat, state.number
-    if state.roll and state.roll.held_die:
-        game = game._replace(sixes=state.arrears.held[seat.colour].sixes)
-        die, state = state.roll.held_die, absences.end_hold(state, events)
-    else:
-        die, bag = dice.roll(state.id, number, revealed(state, shares).values(), state.bag)
-        state = state.with_bag(game.turn, bag) if bag.balanced else state
-    events.append(Rolled(number, seat.name, die, None if state.roll_off else game))
-
-    fresh = {s.author: Commitment(s.claim.commitment, state.epoch, number) for s in shares}
-    state = state._replace(commitments={**state.commitments, **fresh})
+def deal(state: State, deals: Sequence[Statement[Any]]) -> State:
+    """The state after the step that has a draw's remaining deals."""
+    _check_acts(state, deals, state.draw.owing if state.draw else ())
     # If everyone present has signed on this head, it is settled. So are the exits before it, and
     # those who left need no longer be counted.
-    if len(shares) == len(state.seating.present):
+    if len(deals) == len(state.seating.present):
         seating = state.seating
         if seating.counted != seating.members:  # else the states of a log can share one
             seating = seating._replace(counted=seating.members)
         state = state._replace(settled=state.length, seating=seating)
-    if state.roll_off:
-        return state._replace(roll_off={**state.roll_off, seat.colour: die}, number=number + 1)
-
-    game, is_third_six = game.roll(die), game.is_third_six(die)
-    if not game.moves:
-        events.append(Passed(seat.name, "no-move", "third-six" if is_third_six else None))
-    return state._replace(game=game, number=number + (not game.moves))
+    return with_deals(state, deals)
 
 
-def _decide(state: State, decision: Play | Pass, events: list[Event]) -> State:
-    game, seat = state.game, state.seat
-    if isinstance(decision, Pass):
-        chooser = {seat.key} if seat.key and state.is_choice else set()
-        events.append(Passed(seat.name, "timeout"))
-        return pass_turn(state, events)._replace(timed_out=state.timed_out | chooser)
-
-    move = _move(state, decision)
-    victim = game.victim(move)
-    events.append(Moved(seat.name, move, state.seat_of(victim[0]).name if victim else None, game))
-    if not victim and game.at_risk is not None:
-        events.append(Penalised(seat.name, game.at_risk, game))
-    after = game.play(move)
-    if after.ranking != game.ranking:
-        place = len(game.ranking) + 1
-        events += (Home(each.name, place) for each in state.seats_of(game.side(game.turn)))
-    timed_out = state.timed_out - {seat.key}
-    return state._replace(game=after, number=state.number + 1, timed_out=timed_out)
+def with_deals(state: State, deals: Sequence[Statement[Deal]]) -> State:
+    """Give legal deals to the open draw, and take their commitments as the standing ones."""
+    if not (draw := state.draw):
+        return state
+    fresh = {d.author: DatedCommitment.of(d.claim.commitment, d.epoch, draw.number) for d in deals}
+    return state._replace(
+        draw=draw._replace(owing=tuple(key for key in draw.owing if key not in fresh)),
+        commitments={**state.commitments, **fresh},
+    )
 
 
-def _move(state: State, play: Play) -> Move:
-    for move in state.game.moves:
-        if move.source + 1 == play.source and play.target in (None, move.target + 1):
-            return move
-    raise Illegal("{name}'s move is against the rules", name=state.seat.name)
+# Runs.
 
 
-def _proceed_roll_off(state: State, events: list[Event]) -> State:
-    """Advance the roll-off. A seat that is away at its roll drops out; the highest tied reroll."""
-    if state.game.over:
-        return state._replace(roll_off={})
-    racing, seating = state.game.seats_racing, state.seating
-    rolled = {colour: die for colour, die in state.roll_off.items() if colour in racing}
-    while True:
-        due = [colour for colour, die in rolled.items() if not die]
-        if due and not seating.can_play(seating.seat(due[0])):
-            del rolled[due[0]]
-        elif due and len(rolled) > 1:
-            return state._replace(roll_off=rolled)
-        elif len(rolled) > 1:
-            rolled = {colour: 0 for colour, die in rolled.items() if die == max(rolled.values())}
-        else:
-            first = next(iter(rolled), racing[0])
-            events.append(Begins(seating.seat(first).name))
-            return state._replace(roll_off={}, game=state.game.begun_by(first))
+def make_run(state: State, values: Iterable[Hash]) -> Run:
+    """The step for the dealt draw's values, with the moves that this program's bots make."""
+    values, names = tuple(values), {seat.name for seat in state.seating.seats if seat.bot}
+    events = (event for each in _play_run(state, values, _unsigned_move) for event in each.events)
+    moves = (Play.of(e.move) for e in events if isinstance(e, Moved) and e.player in names)
+    return Run(state.head, values, tuple(moves))
+
+
+def run(state: State, step: Run) -> list[Position]:
+    draw, listed = state.dealt, iter(step.moves)
+    if draw is None or len(step.values) != len(draw.dealers):
+        raise Illegal("the values are not those of a draw that has been dealt")
+    for dealer, value in zip(draw.dealers, step.values, strict=True):
+        if not draw.is_value_of(dealer, value):
+            raise _false_value(state.name(dealer))
+
+    def next_listed(state: State) -> Move:
+        if (play := next(listed, None)) is None:
+            raise Illegal("a run does not list exactly the moves of its bots")
+        return _checked_unsigned_move(state, play)
+
+    positions = list(_play_run(state, step.values, next_listed))
+    if next(listed, None):
+        raise Illegal("a run does not list exactly the moves of its bots")
+    return positions
+
+
+def _play_run(
+    state: State, values: Sequence[Hash], bots_move: Callable[[State], Move]
+) -> Iterator[Position]:
+    assert state.draw
+    seed = dice.seed(state.id, state.draw.number, values)
+    state = state._replace(draw=None, run_began=state.position)
+    for _ in range(LONGEST_RUN):
+        yield (position := turns.roll(state, seed))
+        state = position.state
+        if state.is_choice:
+            return
+        if moves := state.game.moves:
+            yield (position := turns.move(state, bots_move(state) if state.seat.bot else moves[0]))
+            state = position.state
+        if state.game.over:
+            return
+
+
+# Choices.
+
+
+def decide(state: State, step: Sequence[Statement[Any]]) -> Position:
+    _check_acts(state, step, (state.chooser,))
+    (decision,) = step
+    if isinstance(decision.claim, Pass):
+        return turns.time_out(state._replace(timed_out=state.timed_out | {decision.author}))
+    move = _move_of(state, decision.claim)
+    return turns.move(state._replace(timed_out=state.timed_out - {decision.author}), move)
+
+
+def make_stand_in(state: State) -> StandIn:
+    return StandIn(state.head, Play.of(_unsigned_move(state)))
+
+
+def stand_in(state: State, step: StandIn) -> Position:
+    if not state.needs_stand_in:
+        raise Illegal("a bot moves where it may not stand in")
+    return turns.move(state, _checked_unsigned_move(state, step.move), stand_in=state.is_choice)
+
+
+def _check_acts(state: State, acts: Sequence[Statement[Any]], owed_by: Sequence[object]) -> None:
+    for act in acts:
+        if act.epoch != state.epoch:
+            raise Illegal("a statement names another epoch")
+        check_act(state, act)
+    if tuple(act.author for act in acts) != owed_by:
+        raise Illegal("the step does not hold exactly the statements that are owed")
+
+
+def _checked_unsigned_move(state: State, play: Play) -> Move:
+    move = _move_of(state, play)
+    if state.charter.bots == bots.VERSION and move != _unsigned_move(state):
+        raise Illegal("the move for {name} is not the bot's own", name=state.seat.name)
+    return move
+
+
+def _unsigned_move(state: State) -> Move:
+    return _choice_of(state.seat.bot or STAND_IN, state.game)
+
+
+@lru_cache(maxsize=LONGEST_RUN)  # a peer makes a run, and then checks it as it does any step
+def _choice_of(level: str, game: Game) -> Move:
+    return bots.choose(level, game)
+
+
+def _move_of(state: State, play: Play) -> Move:
+    move = Move(play.source - 1, play.target - 1)
+    if move not in state.game.moves:
+        raise Illegal("{name}'s move is against the rules", name=state.seat.name)
+    return move
+
+
+def _false_value(name: str) -> Illegal:
+    return Illegal("{name}'s value does not open its commitment", name=name)

@@ -55,3 +55,18 @@ class Seating(NamedTuple):
             all(key in staying or key in consenting for key in self.present)
             and 2 * len(staying) > len(remaining)
         )
+
+    def remembers_enough(
+        self, keys: Collection[Key], forgetful: Collection[Key], consenting: Collection[Key]
+    ) -> bool:
+        """Whether `keys` can make a change, although the `forgetful` have stale journals.
+
+        Any earlier majority must include one of the others, who still knows what it signed. If that
+        cannot be had, it takes all members, since nobody else could know more.
+        """
+        remembering = set(keys) - set(forgetful)
+        return (
+            remembering == set(keys)
+            or not self.is_majority(set(self.members) - remembering)
+            or set(self.members) <= {*keys, *consenting}
+        )

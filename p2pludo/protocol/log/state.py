@@ -1,15 +1,13 @@
-"""The state of a game after one step of its log, and who must sign the next step."""
+"""The state of a game at one point of its log, and what the next step must be."""
 
 from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
-from p2pludo.protocol.log.arrears import Arrears
-from p2pludo.protocol.log.dice import Commitment, OpenRoll
+from p2pludo.protocol.log.draws import DatedCommitment, Draw
 from p2pludo.protocol.log.seating import Seating
-from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.charter import Charter, Seat
 from p2pludo.protocol.wire.crypto import Hash, Key
-from p2pludo.protocol.wire.messages import Tip
 from p2pludo.rules import Bag, Game, sides
 
 Moment = tuple[int, Seat, Game]
@@ -17,6 +15,11 @@ Moment = tuple[int, Seat, Game]
 
 
 class State(NamedTuple):
+    """Unless the game is over, either a `draw` is open or a move is due.
+
+    The states within a run, which only screens see, have neither between two rolls.
+    """
+
     id: Hash
     charter: Charter
     head: Hash
@@ -24,21 +27,30 @@ class State(NamedTuple):
     seating: Seating
     roll_off: Mapping[int, int]  # each remaining seat's die in the roll-off; 0 until rolled
     bags: tuple[Bag, ...]  # per colour
-    commitments: Mapping[Key, Commitment]  # of those present, for the next roll to open
-    roll: OpenRoll | None = None  # None while a move is due, and while nobody can play
-    number: int = 1  # of the open roll, or of the one that is to be moved
-    length: int = 0
+    commitments: Mapping[Key, DatedCommitment] = MappingProxyType({})  # for the next draw to open
+    draw: Draw | None = None
+    draws: int = 0  # how many have opened
+    rolls: int = 0  # how many have been made
+    position: int = 0  # counts rolls, moves and changes, as the screens do
+    run_began: int = 0  # the position before the latest run
+    length: int = 0  # counts the steps of the log
     epoch: int = 0
-    settled: int = 0  # the length at the last head that everyone present signed
-    timed_out: frozenset[Key] = frozenset()  # who let a timer run out, and have not moved since
+    settled: int = 0  # the length at the last head on which everyone present dealt
+    set_away: tuple[Key, ...] = ()  # each player once for each time
+    timed_out: frozenset[Key] = frozenset()  # who let a timer run out, and have not chosen since
     cheats: tuple[Key, ...] = ()
     unwitnessed: bool = False
     deciding_head: Hash | None = None
-    arrears: Arrears = Arrears()
 
     @property
-    def tip(self) -> Tip:
-        return Tip(self.epoch, self.length, self.head, self.settled)
+    def rank(self) -> tuple[int, int, Hash]:
+        """Of two logs, peers keep the higher in rank. `table.play.fork_choice` says why."""
+        return self.epoch, self.length, self.head
+
+    @property
+    def number(self) -> int:
+        """The number of the roll that is to be moved, or else of the next one."""
+        return self.rolls + (not self.game.moves)
 
     @property
     def moment(self) -> Moment:
@@ -57,40 +69,38 @@ class State(NamedTuple):
 
     @property
     def bag(self) -> Bag:
-        """What the open roll draws from. The roll-off is always uniform."""
+        """What the next roll draws from. The roll-off is always uniform."""
         return Bag() if self.roll_off else self.bags[self.game.turn]
 
     @property
-    def actor(self) -> Key | None:
-        """Who signs the turn's last share or its move: the seat's player, or the bot's keeper.
-
-        A bot's *keeper* is the first present player. But the last share of a bot's roll falls to
-        the contributor who has dropped out of that bot's rolls least often.
-        """
-        if self.roll:
-            return self.seat.key or self._steadiest_contributor()
-        if self.game.moves:
-            return self.seat.key or self.seating.present[0]
-        return None
-
-    @property
-    def contributors(self) -> tuple[Key, ...]:
-        """Who owes a share of the open roll, the roller included."""
-        committed = self.roll.commitments if self.roll else ()
-        return tuple([key for key in self.seating.present if key in committed])
-
-    @property
-    def owing(self) -> tuple[Key, ...]:
-        """The authors of the next step, in order."""
-        if not (actor := self.actor):
-            return ()
-        return (*filter(actor.__ne__, self.contributors), actor) if self.roll else (actor,)
+    def dealt(self) -> Draw | None:
+        """The open draw, if it has all its deals. Its dice are then fixed."""
+        return self.draw if self.draw and self.draw.is_dealt else None
 
     @property
     def is_choice(self) -> bool:
-        """Whether a person is asked for the move that is due."""
+        """Whether the move that is due is a person's to choose, present or away."""
         needed = 2 if self.charter.settings.auto_move else 1
         return len(self.game.moves) >= needed and self.seat.key is not None
+
+    @property
+    def chooser(self) -> Key | None:
+        """The present player who must choose a move."""
+        key = self.seat.key if self.is_choice else None
+        return key if key in self.seating.present else None
+
+    @property
+    def awaits_return(self) -> bool:
+        """Whether an away player has a choice, and no present one races.
+
+        No bot stands in then, since it would finish the game with nobody there to play.
+        """
+        return self.is_choice and not any(map(self.racing_seats, self.seating.present))
+
+    @property
+    def needs_stand_in(self) -> bool:
+        """Whether a move is due that takes no signature."""
+        return bool(self.game.moves) and not (self.chooser or self.awaits_return)
 
     @property
     def is_timed(self) -> bool:
@@ -99,8 +109,7 @@ class State(NamedTuple):
 
     @property
     def may_pass(self) -> bool:
-        """Whether the move that is due may be passed. Version 1 allows that even with no timer."""
-        return (self.is_timed and not self.blocks) or self.charter.version == versions.FIRST
+        return self.is_timed and not self.blocks
 
     @property
     def blocks(self) -> bool:
@@ -111,7 +120,7 @@ class State(NamedTuple):
     def lacks_only_a_seal(self) -> bool:
         """Whether one of two players could finish the log alone, and it still be witnessed.
 
-        Both have signed every roll and change, so there can be no other history. At a larger table
+        Both have signed every draw and change, so there can be no other history. At a larger table
         the others may have dropped the last move, and played on.
         """
         return self.game.over and len(self.seating.counted) == 2
@@ -137,11 +146,6 @@ class State(NamedTuple):
         seats = self.charter.seats
         return tuple(s.name for s in seats if s.key != self.seating.seat(s.colour).key)
 
-    def is_contributor(self, key: Key) -> bool:
-        return (
-            self.roll is not None and key in self.roll.commitments and key in self.seating.present
-        )
-
     def with_bag(self, colour: int, bag: Bag) -> "State":
         return self._replace(bags=(*self.bags[:colour], bag, *self.bags[colour + 1 :]))
 
@@ -163,7 +167,3 @@ class State(NamedTuple):
         """Everyone at these players' keyboards, in seat order."""
         wanted = set(keys)
         return tuple(seat.name for seat in self.charter.seats if seat.key in wanted)
-
-    def _steadiest_contributor(self) -> Key:
-        colour, misses = self.seat.colour, self.arrears.misses
-        return min(self.contributors, key=lambda key: misses.get((key, colour), 0))

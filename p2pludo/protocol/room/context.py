@@ -66,13 +66,13 @@ class Preferences:
     manual_roll: bool = False
     # A person sits at a terminal. Only then does the pace vary, or the peer pause for absentees.
     attended: bool = False
-    stand_in: str | None = None  # like `autoplay`, but only for the moves, and only for a while
+    auto: str | None = None  # like `autoplay`, but only for the moves, and only for a while
     spectator_name: str | None = None  # the name that a spectator goes by
 
     @property
     def bot(self) -> str | None:
         """The level of the bot that chooses the moves of the people here, if one does."""
-        return self.autoplay or self.stand_in
+        return self.autoplay or self.auto
 
     @property
     def watching(self) -> bool:
@@ -97,6 +97,7 @@ class Context:
     clock: Clock
     entropy: Callable[[int], bytes]
     addresses: tuple[str, ...] = ()  # where others can dial this peer
+    door: str | None = None  # the secret by which they can call it through a relay
     neighbours: dict[Key, Neighbour] = field(default_factory=dict)
     effects: list[Effect] = field(default_factory=list)
     trace: Trace = no_trace

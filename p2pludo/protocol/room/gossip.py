@@ -7,6 +7,7 @@ What still goes missing is found when neighbours exchange a *status*: a list of 
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from p2pludo.problem import Problem
@@ -14,7 +15,6 @@ from p2pludo.protocol.room.context import Clock, Context
 from p2pludo.protocol.room.pool import Pool
 from p2pludo.protocol.timeouts import CHAT_INTERVAL, PLAYER_SILENCE, PULSE_DUE
 from p2pludo.protocol.views import Route
-from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.claims import MAX_CHAT, Application, Chat, Pulse, Stance
 from p2pludo.protocol.wire.codec import MAX_ITEMS
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash, Key
@@ -25,8 +25,8 @@ OWN_CHAT_BURST = 20  # lines at once
 CHAT_BURST = OWN_CHAT_BURST + 10  # from another player; more, to allow for uneven delays
 
 C = TypeVar("C")
-_RUN = 1 << 32  # the serials that are set aside for each run of the program
-_FIRST_SERIALS = 30  # a run uses up this many within a minute; until then it has just resumed
+_LAUNCH = 1 << 32  # the serials that are set aside for each launch of the program
+_FIRST_SERIALS = 30  # a launch uses up this many within a minute; until then it has just resumed
 
 
 class ChatRate:
@@ -52,19 +52,32 @@ class ChatRate:
 
 
 class Gossip:
-    def __init__(self, context: Context, room: Hash, run: int = 0) -> None:
+    def __init__(self, context: Context, room: Hash) -> None:
         self.room = room
         self.pool = Pool()
         self.has_said_goodbye = False
+        self.shown = 0  # the position on this peer's screen, for its pulses
         self._context = context
         self._chat_rate = ChatRate(context.clock)
         self._opened = context.clock.now
         self._heard: dict[Key, float] = {}
         self._pulsed: dict[Key, float] = {}  # when each one last pulsed, even to say goodbye
         self._repeated: dict[Key, bytes] = {}  # the tag of a pulse that the latest only repeats
-        # Each run of the program counts from a higher number, so that nobody can replay a pulse of
-        # an earlier run, such as its goodbye.
-        self._serial = run * _RUN
+        self._serial = 0
+
+    def count_from(self, launch: int) -> None:
+        """Give this launch of the program its serials.
+
+        Each counts from a higher number, so that nobody can replay a pulse of an earlier launch,
+        such as its goodbye.
+        """
+        self._serial = launch * _LAUNCH
+
+    def launch_ahead_in(self, statement: Statement[Any]) -> int | None:
+        """The launch that made a note by this peer's own key, if that is newer than all its own."""
+        serial = getattr(statement.claim, "serial", 0)
+        is_ahead = statement.author == self._context.me and serial > self._serial
+        return serial // _LAUNCH if is_ahead and statement.authentic else None
 
     def sign(self, claim: C, epoch: int = 0, head: Hash = NO_HASH) -> Statement[C]:
         return Statement.sign(self._context.identity, self.room, epoch, head, claim)
@@ -88,7 +101,7 @@ class Gossip:
                 self._repeated[author] = last.digest[:TAG]
         elif isinstance(claim, Chat):
             self._chat_rate.charge(author)
-        if author == self._context.me:  # it may be from an earlier run, whose journal is lost
+        if author == self._context.me:  # in a lobby, it may be from an earlier launch
             self._serial = max(self._serial, getattr(claim, "serial", 0))
         self.pool.put(statement)
         self._context.send(
@@ -105,12 +118,18 @@ class Gossip:
         context, gone = self._context, self.has_said_goodbye
         links = tuple(filter(context.hears_directly, players))
         last = self.pool.get(Pulse, context.me)
-        said = last and _content(last)
+        said, reach = last and _content(last), (context.addresses, context.door)
         is_due = not gone and self.silence(context.me) >= PULSE_DUE
-        if is_due or said != (epoch, context.addresses, links, gone, wish):
+        if is_due or said != (epoch, *reach, links, gone, wish):
             delays = tuple(round(1000 * context.neighbours[key].delay) for key in links)
-            pulse = Pulse(self.next_serial(), context.addresses, links, delays, gone, wish)
+            pulse = Pulse(self.next_serial(), *reach, links, delays, gone, self.shown, wish)
             self.spread(self.sign(pulse, epoch))
+
+    def tell_shown(self) -> None:
+        """Pulse at once, because others wait to hear what this peer's screen shows."""
+        if last := self.pool.get(Pulse, self._context.me):
+            pulse = replace(last.claim, serial=self.next_serial(), shown=self.shown)
+            self.spread(self.sign(pulse, last.epoch))
 
     def say_goodbye(self) -> None:
         """The person here has quit. The next pulse says so, and no regular one follows it."""
@@ -156,7 +175,11 @@ class Gossip:
     def has_just_resumed(self, key: Key) -> bool:
         """Whether a player's latest pulse is among the first since their program restarted."""
         pulse = self.pulse_of(key)
-        return pulse is not None and pulse.serial > _RUN and pulse.serial % _RUN <= _FIRST_SERIALS
+        return (
+            pulse is not None
+            and pulse.serial > _LAUNCH
+            and pulse.serial % _LAUNCH <= _FIRST_SERIALS
+        )
 
     def forget(self, key: Key) -> None:
         self._pulsed.pop(key, None)
@@ -165,8 +188,9 @@ class Gossip:
         for kind in {type(statement.claim) for statement in self.pool}:
             self.pool.discard(kind, lambda statement: statement.author == key)
 
-    def status(self, tip: Tip | None, marks: Iterable[bytes] = ()) -> Status:
-        return status_of(self._context, self.room, tip, self.pool, marks)
+    def status(self, tip: Tip | None, timer: int | None = None) -> Status:
+        holds = tuple([statement.digest[:TAG] for statement in self.pool][:MAX_ITEMS])
+        return Status(self.room, tip, holds, self._context.preferences.watching, timer)
 
     def answer(self, link: Key, status: Status) -> None:
         """Send a neighbour the statements that it lacks.
@@ -193,19 +217,7 @@ def chat_line(serial: int, text: str) -> Chat:
     return Chat(serial, text)
 
 
-def status_of(
-    context: Context,
-    room: Hash,
-    tip: Tip | None,
-    held: Iterable[Statement[Any]],
-    marks: Iterable[bytes] = (),
-) -> Status:
-    watching = context.preferences.watching
-    holds = [*[versions.BADGE] * watching, *marks, *(s.digest[:TAG] for s in held)]
-    return Status(room, tip, tuple(holds[:MAX_ITEMS]), watching)
-
-
 def _content(pulse: Statement[Pulse]) -> tuple[object, ...]:
-    """All that a pulse says, other than that its author is alive and how quick its links are."""
+    """All that a pulse says, other than that its author is alive, its delays and its screen."""
     claim = pulse.claim
-    return pulse.epoch, claim.addresses, claim.links, claim.gone, claim.wish
+    return pulse.epoch, claim.addresses, claim.door, claim.links, claim.gone, claim.wish

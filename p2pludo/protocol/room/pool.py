@@ -38,7 +38,7 @@ class Pool:
         return list(self._kinds[kind].values())
 
     def get(self, kind: type[C], author: Key, detail: Hashable = None) -> Statement[C] | None:
-        """An author's statement. The `detail` of a share or a decision is its epoch and head."""
+        """An author's statement. The `detail` of a statement of play is its epoch and head."""
         return self._kinds[kind].get((author, detail))
 
     def holder(self, statement: Statement[Any]) -> Statement[Any] | None:

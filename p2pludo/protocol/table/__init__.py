@@ -8,8 +8,10 @@ Each part owns its state. The others may read what it shows, but change it only 
     catching_up        keeps a peer that has resumed from playing until it knows the game
 
     play/
-      turns            this player's shares, moves and seal
-      tempo            how long each step stays on the screen, so that people can follow
+      dealing          this player's part in each draw of the dice
+      turns            what the person is asked, and this player's moves and seal
+      playback         shows the log's positions one by one
+      tempo            how long each position stays on the screen, so that people can follow
       signer           signs this player's statements, and remembers what they promise
       log_builder      takes in statements and steps, and grows the log
       fork_choice      which of two logs to keep
@@ -29,5 +31,5 @@ Each part owns its state. The others may read what it shows, but change it only 
       proposals        making a proposal, and deciding whether to endorse one
       local_votes      what the person here votes for
       departures       what `resign`, `kick` and `quit` mean for a seat
-      recovery         taking part again after the loss of the journal
+      recovery         taking part again with a stale journal
 """

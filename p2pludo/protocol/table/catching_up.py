@@ -1,6 +1,6 @@
 """Keeps a resumed peer from playing until it knows where the game stands.
 
-Its files may be older than what it has signed, as after a backup was put back. If it then chose
+Its files may be older than what it has signed without its knowing, as in a snapshot. If it chose
 another move than the first time, that would be a proof of cheating. The others hold the first move,
 and send it as soon as they are linked.
 """
@@ -45,6 +45,4 @@ class CatchingUp:
         statuses = (
             n.status for k, n in self._context.neighbours.items() if k in state.charter.keys
         )
-        return any(
-            s and s.room == state.id and s.tip and s.tip.rank > state.tip.rank for s in statuses
-        )
+        return any(s and s.room == state.id and s.tip and s.tip.rank > state.rank for s in statuses)

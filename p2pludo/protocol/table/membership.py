@@ -24,6 +24,7 @@ from p2pludo.protocol.table.liveness.standstill import Standstill
 from p2pludo.protocol.table.notices import Notices
 from p2pludo.protocol.table.play.cheat_reports import CheatReports
 from p2pludo.protocol.table.play.log_builder import LogBuilder
+from p2pludo.protocol.table.play.playback import Playback
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.claims import Pulse, Stance
@@ -39,6 +40,7 @@ class Membership:
         gossip: Gossip,
         signer: Signer,
         builder: LogBuilder,
+        playback: Playback,
         reports: CheatReports,
         stances: Stances,
         resumed: bool,
@@ -48,6 +50,7 @@ class Membership:
         self._gossip = gossip
         self._signer = signer
         self._builder = builder
+        self._playback = playback
         self._reports = reports
         self._stances = stances
         self._standstill = Standstill(context, ledger)
@@ -69,13 +72,21 @@ class Membership:
         return bool(self._notices.waiting)
 
     @property
-    def is_held_up(self) -> bool:
-        """Whether the table is waiting, paused, or kept by a player who is late."""
-        return bool(self._notices.waiting or self._notices.paused or self._notices.stalled)
-
-    @property
     def is_paused_by_another(self) -> bool:
         return bool(set(self._notices.paused) - set(self._ledger.state.names([self._context.me])))
+
+    @property
+    def is_leaving(self) -> bool:
+        return self._departures.is_leaving
+
+    @property
+    def has_pending_exit(self) -> bool:
+        """Whether someone is about to leave or resign, which waits for the end of a draw."""
+        return self._policy.has_pending_exit or self.is_leaving
+
+    def may_deal(self) -> bool:
+        is_held_back = self.is_leaving or self._policy.holds_deals_back()
+        return not (is_held_back or self._context.clock.paused)
 
     def has_caught_up(self) -> bool:
         """False while a peer that has resumed does not yet know where the game stands."""
@@ -92,6 +103,7 @@ class Membership:
             awaited=names(self._absentees.awaited()),
             missing=names(self._absentees.missing()),
             deserted=self._absentees.is_deserted,
+            stale=self._signer.forgets,
             votes=self._notices.votes,
         )
 
@@ -135,30 +147,31 @@ class Membership:
         # 2. By that clock, for how long has the host been away, and who is late with what?
         self._policy.review()
         owed = self._debts(hears_quorum)
-        if not hears_quorum:
-            self._detector.restart_timed_choices()
-        self._detector.review(owed, self._signer.is_changing)
+        self._detector.review(owed, self._signer.is_changing, hears_quorum)
         self._review_standstill(owed)
 
         # 3. Can those who are not late change the table? If not, the person may be asked to go on
         # unwitnessed.
         able = self._able()
-        stuck = self._view_change.is_stuck(able)
+        stuck = not self._policy.can_change(able)
         self._votes.review(able if stuck and self._context.me in able else ())
-        self._departures.accept_kick()
+        self._departures.review()
 
         # 4. Tell the person. That comes last, because nobody is named who has just agreed to leave.
         late, missing = self._detector.late(), self._missing(able, stuck)
-        self._notices.post_hold_ups(late, missing, self._absentees.is_deserted)
+        self._notices.post_hold_ups(
+            late, missing, self._absentees.is_deserted, self._signer.forgets
+        )
         self._notices.post_votes()
 
-    def act(self, rolls_by_hand: bool) -> bool:
+    def act(self) -> bool:
         """Act on the last review. Returns True if it did anything, which calls for another review.
 
         This peer's own *stance*, which is what its pulse says that it wants, counts in a review. So
         after a change of stance, the view change waits for the next review before it takes a step.
         """
-        return self._declare_stance(rolls_by_hand) or self._view_change.act()
+        is_in_touch = self._catching_up.is_done() and self._catching_up.hears_quorum()
+        return self.declare_stance() or self._view_change.act(is_in_touch)
 
     def _debts(self, hears_quorum: bool) -> list[debts.Debt]:
         """The statements that players owe the table, and whose deadlines are running."""
@@ -168,7 +181,9 @@ class Membership:
         elif self._reports.cheats():
             owed = []  # nobody plays on until the cheat is out
         else:
-            owed = debts.of_next_step(self._ledger.state, self._builder, self._stances)
+            owed = debts.of_next_step(
+                self._ledger, self._builder, self._playback, self._stances, self.may_deal()
+            )
         if hears_quorum:
             return owed
         if not self._catching_up.is_done():
@@ -185,7 +200,7 @@ class Membership:
         # Whoever is leaving is never named, so their debt must not shield those who could be.
         blameless = {me, *self._policy.consenting()}
         awaited = [d.player for d in owed if d.player not in blameless and is_pulsing(d.player)]
-        if not state.actor:  # all who are still in the race are away
+        if state.awaits_return:
             awaited += filter(is_pulsing, filter(state.racing_seats, state.seating.members))
         # A debtor may give only this peer cause for a change. So those who do not back the change
         # are blamed only after the handover, or if the table waits for nobody else.
@@ -212,11 +227,11 @@ class Membership:
         missing = missing - self._policy.consenting()
         # If all who still race are away, those who are home may be a majority and yet have nothing
         # to do. They are told whom they wait for, so that they can kick them.
-        if not state.actor and not state.game.over:
+        if state.awaits_return:
             missing |= set(filter(state.racing_seats, unable))
         return missing
 
-    def _declare_stance(self, rolls_by_hand: bool) -> bool:
+    def declare_stance(self) -> bool:
         """Gather what this peer wants, and tell the others. Returns whether it has changed."""
         if self._context.me not in self._ledger.state.charter.keys:
             return False
@@ -227,11 +242,12 @@ class Membership:
             takeover=self._votes.takeover,
             alone_with=self._votes.alone_with,
             pause=self._pauses.own,
+            waits=self._pauses.own_is_a_wait,
             honours=self._pauses.honours,
             overrulings=self._pauses.overrulings,
-            manual_roll=rolls_by_hand,
+            manual_roll=self._playback.rolls_by_hand,
             stopped=not self._signer.may_play,
-            listening=self._signer.floor is None,
+            forgot=self._signer.forgets,
         )
         has_changed = self._stances.declare(stance)
         self._pauses.save()

@@ -33,13 +33,15 @@ class Notices:
         names = self._ledger.state.names
         self.paused = self._post(Paused(names(pausers), names(awaited)), self.paused)
 
-    def post_hold_ups(self, late: Iterable[Key], missing: Iterable[Key], deserted: bool) -> None:
+    def post_hold_ups(
+        self, late: Iterable[Key], missing: Iterable[Key], deserted: bool, stale: bool
+    ) -> None:
         """Name those who are `missing`, or else those who are `late` and not about to leave."""
         state, leaving = self._ledger.state, self._policy.consenting()
         waiting = state.names(missing)
         stalled = () if waiting else state.names(set(late) - leaving)
         self.stalled = self._post(Stalled(stalled), self.stalled)
-        self.waiting = self._post(Waiting(waiting, deserted), self.waiting)
+        self.waiting = self._post(Waiting(waiting, deserted, stale), self.waiting)
 
     def post_votes(self) -> None:
         state = self._ledger.state

@@ -6,33 +6,35 @@ from typing import Any
 
 from p2pludo.problem import Problem
 from p2pludo.protocol import commands
-from p2pludo.protocol.effects import Save, Sync
-from p2pludo.protocol.events import Choice, Over, SplitOff, Spoke
+from p2pludo.protocol.effects import Save, Stop, Sync
+from p2pludo.protocol.events import Choice, Forked, SplitOff, Spoke
 from p2pludo.protocol.log.ledger import Ledger, has_enough_seals
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.table.membership import Membership
 from p2pludo.protocol.table.play.cheat_reports import CheatReports
+from p2pludo.protocol.table.play.dealing import Dealing
 from p2pludo.protocol.table.play.log_builder import LogBuilder
+from p2pludo.protocol.table.play.playback import Playback
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.table.play.tempo import Tempo, only_bots_race
 from p2pludo.protocol.table.play.turns import Turns
 from p2pludo.protocol.timeouts import SEAL_WAIT
 from p2pludo.protocol.views import TableView
-from p2pludo.protocol.wire import messages, versions
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Act, Chat, Hurry, Pulse, Stance
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.messages import (
     MAX_STEPS,
     Floor,
+    Launch,
     Record,
     Refusal,
-    Run,
     Said,
     Status,
     Steps,
+    Tip,
 )
 from p2pludo.protocol.wire.statement import Statement
 
@@ -40,26 +42,46 @@ _MOST_PARTS = 8  # parts of the log sent for one status, so that a small message
 _MOST_ROUNDS = 16  # rounds in one `update`, so that a table of bots leaves time for the screen
 
 
+_COPIED = Problem(
+    "A copy of your files has played in this game, perhaps on another machine. "
+    "Play it in one place only. To go on here, quit there and run: p2pludo resume"
+)
+_LAUNCH_LEAP = 64  # more launches than a stale journal is likely to have missed
+
+
 class Table:
-    def __init__(self, context: Context, charter: SignedCharter, records: Sequence[Record]) -> None:
-        """Start a game, or resume it from the `records` of its journal."""
+    def __init__(
+        self, context: Context, charter: SignedCharter, records: Sequence[Record], is_new: bool
+    ) -> None:
+        """Start a game, or resume it from the `records` of its journal.
+
+        If the game `is_new`, this player has signed nothing in it yet, and so may play at once.
+        """
         self.ledger = ledger = Ledger(charter)
-        self.gossip = gossip = Gossip(context, charter.game, run=records.count(Run()))
+        self.gossip = gossip = Gossip(context, charter.game)
+        self.is_over = False  # the log is finished, and its end has been shown
         self._context = context
         self._signer = signer = Signer(context, ledger, gossip)
         self._reports = reports = CheatReports(context, ledger, gossip.pool, signer)
         self._builder = builder = LogBuilder(context, ledger, gossip, signer, reports)
         self._tempo = Tempo(context, ledger, gossip)
-        self._turns = Turns(context, ledger, builder, signer, self._tempo)
+        self._playback = playback = Playback(context, ledger, gossip, self._tempo, builder.tell)
+        self._dealing = Dealing(context.me, ledger, builder, signer, reports)
+        self._turns = Turns(context, ledger, builder, signer, playback)
         self._stances = stances = Stances(context, ledger, gossip)
+        launches = [record.number for record in records if isinstance(record, Launch)]
         self._membership = Membership(
-            context, ledger, gossip, signer, builder, reports, stances, resumed=Run() in records
+            context, ledger, gossip, signer, builder, playback, reports, stances, bool(launches)
         )
         self._seals_due: float | None = None  # when to stop waiting for the last seals
+        self._has_quit = False
         for record in records:
             self._restore(record)
         builder.tidy()
-        context.emit(Save(Run()), Sync())
+        playback.start_at_end()
+        if is_new:
+            signer.set_floor(0)
+        self._launch(max(launches, default=-1) + (_LAUNCH_LEAP if signer.floor is None else 1))
 
     @property
     def players(self) -> tuple[Key, ...]:
@@ -76,49 +98,49 @@ class Table:
         return self._turns.choice
 
     @property
-    def is_rolling_for_bot(self) -> bool:
-        """Whether this peer must end a bot's open roll. If it left now, that roll would be held."""
-        state = self.ledger.state
-        is_keeper = bool(state.roll and state.seat.bot) and state.actor == self._context.me
-        is_moving = self._signer.may_play and not self._membership.is_held_up
-        return is_keeper and is_moving and len(state.seating.present) > 2
+    def is_leaving(self) -> bool:
+        """Whether the person has quit, and this peer must finish a draw before it can leave."""
+        return self._membership.is_leaving
 
     @property
     def can_be_played_out(self) -> bool:
         """Whether only bots still race, and `Skip` would have the whole table finish at once."""
-        state, membership = self.ledger.state, self._membership
-        all_will_hurry = state.charter.version > versions.FIRST or len(self.players) == 1
-        is_held = membership.is_waiting or membership.is_paused_by_another
-        return self.is_member and only_bots_race(state) and all_will_hurry and not is_held
+        ledger, membership = self.ledger, self._membership
+        is_held = ledger.finished or membership.is_waiting or membership.is_paused_by_another
+        return self.is_member and only_bots_race(ledger.state) and not is_held
 
     def view(self) -> TableView:
         of_play = TableView(
-            self.ledger.state,
+            self._playback.state,
             self._context.me,
             None if self._context.preferences.autoplay else self.choice,
             self._turns.countdown,
-            finished=self.ledger.finished,
+            finished=self.is_over,
             hold=self._tempo.hold,
             can_skip=self.is_member and self._tempo.can_skip,
         )
         return self._membership.with_hold_ups(of_play)
 
     def status(self) -> Status:
-        state, left = self.ledger.state, self._turns.countdown
-        marks = [] if left is None else [messages.timer_mark(state.charter.settings.timer - left)]
-        return self.gossip.status(state.tip, marks)
-
-    def trust_empty_journal(self) -> None:
-        """Note that this player has signed nothing in this game yet, and so may play at once."""
-        self._signer.set_floor(0)
+        timer, left = self.ledger.state.charter.settings.timer, self._turns.countdown
+        if left is None or not self._playback.has_arrived:
+            return self.gossip.status(self.ledger.tip)
+        return self.gossip.status(self.ledger.tip, max(0, int(1000 * (timer - left))))
 
     def hear_split(self, link: Key) -> None:
         """A neighbour says that it has gone on without this peer, unwitnessed."""
         if link in self.players:
             self._builder.tell(SplitOff(self.ledger.state.name(link)))
 
+    def hear_of_fork(self, link: Key) -> None:
+        if link in self.players:
+            self._builder.tell(Forked(self.ledger.state.name(link)))
+
     def hear(self, link: Key, statement: Statement[Any]) -> None:
-        is_routine = self._stances.is_routine(statement)
+        if (launch := self.gossip.launch_ahead_in(statement)) is not None:
+            self._hear_own_key(launch)
+            return
+        is_routine = self._stances.is_routine(statement) and not self._playback.awaited_roller()
         if not self._builder.hear(link, statement) or is_routine:
             return
         if isinstance(statement.claim, Chat):
@@ -132,9 +154,14 @@ class Table:
     def answer(self, link: Key, status: Status) -> None:
         """Send a neighbour at this table the steps and statements that it lacks."""
         ledger, theirs = self.ledger, status.tip
-        if theirs and link in self.players and (seconds := messages.timer_seconds_in(status.holds)):
-            self._turns.hear_timer(theirs.head, seconds)
-        if theirs and (ledger.finished or theirs.rank < ledger.state.tip.rank):
+        if theirs and link in self.players:
+            if self._is_another_history(theirs):
+                self.hear_of_fork(link)
+                self._context.refuse(link, Refusal("forked"))
+                return
+            if status.timer is not None:
+                self._turns.hear_timer(link, theirs.head, status.timer / 1000)
+        if theirs and (ledger.finished or theirs.rank < ledger.state.rank):
             common = ledger.at(theirs.head)
             start = common.length if common else min(theirs.settled, ledger.state.length)
             # If the neighbour's head is not in this log, the logs fork after its settled steps. It
@@ -165,37 +192,39 @@ class Table:
         """Do all that can be done now.
 
         To `review` is to look at who is silent and whether the table should change. That is the
-        costly part, and an ordinary share or move gives no cause for it.
+        costly part, and an ordinary statement of play gives no cause for it.
         """
+        ledger, membership = self.ledger, self._membership
         for _ in range(_MOST_ROUNDS):
-            if self.ledger.finished:
+            if ledger.finished:
                 break
-            epoch = self.ledger.state.epoch
+            epoch = ledger.state.epoch
             busy = self._builder.assemble()
-            review |= self.ledger.state.epoch != epoch or bool(self._reports.cheats())
-            if is_up_to_date := self._membership.has_caught_up():
+            self._playback.advance()
+            review |= ledger.state.epoch != epoch or bool(self._reports.cheats())
+            review |= busy and membership.has_pending_exit
+            if is_up_to_date := membership.has_caught_up():
                 self._turns.follow()
             if review:
                 review = self._review()
                 busy |= review
-            busy |= is_up_to_date and not self._reports.cheats() and self._turns.act()
+            busy |= is_up_to_date and not self._reports.cheats() and self._play()
             if not busy and not self._close():
-                return
+                break
         else:
             self._context.clock.wake_now()
-        if self.ledger.finished:
-            state = self.ledger.state
-            assert state.deciding_head
-            over = Over(state.ranking, state.deciding_head, state.unwitnessed, state.partners)
-            self._context.emit(Sync(), over)
+        if ledger.finished and not self.is_over:
+            self._show_the_end()
+        if self._has_quit and not membership.is_leaving and not self.gossip.has_said_goodbye:
+            self.gossip.say_goodbye()
+            membership.declare_stance()
 
     def command(self, command: commands.Command) -> None:
         state = self.ledger.state
         match command:
             case commands.Quit():
                 self._membership.command(command)
-                self._turns.quit()
-                self.gossip.say_goodbye()
+                self._has_quit = True
             case _ if self._context.me not in state.charter.keys:
                 raise Problem("Spectators can only look on, and chat.")
             case commands.Say(text):
@@ -210,6 +239,8 @@ class Table:
             case commands.Skip():
                 self._tempo.skip()
                 self._membership.command(command)
+            case _ if self.ledger.finished:
+                raise Problem("The game is about to end.")
             case _:
                 self._membership.command(command)
         self.update(review=not isinstance(command, commands.Pick | commands.Roll))
@@ -227,16 +258,50 @@ class Table:
                 self.ledger.restore(record)
                 self._builder.tidy()
 
+    def _launch(self, number: int) -> None:
+        self._context.emit(Save(Launch(number)), Sync())
+        self.gossip.count_from(number)
+
+    def _hear_own_key(self, launch: int) -> None:
+        """Another launch has signed with this peer's key, after all that the journal knows of."""
+        if self._signer.forgets:  # which is only to be expected
+            self._launch(launch + _LAUNCH_LEAP)
+        else:
+            self._signer.set_floor(None)
+            self._context.emit(Stop(_COPIED))
+
+    def _is_another_history(self, theirs: Tip) -> bool:
+        """Whether a neighbour can never take this log, nor this peer theirs."""
+        ledger = self.ledger
+        is_settled_here = ledger.finished or theirs.settled <= ledger.state.settled
+        return is_settled_here and ledger.at(theirs.settled_head) is None
+
+    def _play(self) -> bool:
+        may_deal = self._playback.has_arrived and self._membership.may_deal()
+        return self._turns.act() or self._dealing.act(may_deal)
+
+    def _show_the_end(self) -> None:
+        """Play back what is left of a finished log, and then report the end."""
+        self._context.clock.paused = False
+        self._turns.stop_timer(False)
+        self._playback.advance(to_the_end=self._has_quit)
+        self._turns.follow()
+        if self._turns.roll_if_late():
+            self._context.clock.wake_now()
+        if self._playback.has_arrived and (ending := self.ledger.ending):
+            self.is_over = True
+            self._context.emit(Sync(), ending)
+        else:
+            self._membership.declare_stance()
+
     def _review(self) -> bool:
         """Look for cheats and hold-ups, and act. True if that calls for another review."""
         self._builder.name_cheats()
         self._membership.review()
         for link in list(self._context.neighbours):
             self.refuse_if_left_behind(link)
-        # Under version 1 the timer runs on, since an old peer would set the chooser away.
-        if self.ledger.state.charter.version > versions.FIRST:
-            self._turns.stop_timer(self._membership.is_waiting)
-        return self._membership.act(self._turns.rolls_by_hand)
+        self._turns.stop_timer(self._membership.is_waiting)
+        return self._membership.act()
 
     def _close(self) -> bool:
         """End the game once all present have sealed it, or a majority has waited for the rest."""

@@ -5,13 +5,17 @@ from typing import Annotated, Any, ClassVar
 
 from p2pludo.bots import LEVELS
 from p2pludo.problem import Problem
-from p2pludo.protocol.wire import crypto, rule_records, versions
-from p2pludo.protocol.wire.codec import Reader, Size, building, decode, fields_reader
-from p2pludo.protocol.wire.crypto import Hash, Key, Signature
+from p2pludo.protocol.wire import crypto, rule_records
+from p2pludo.protocol.wire.codec import Reader, Size, building, decode, fields_reader, unpack
+from p2pludo.protocol.wire.crypto import BoxKey, Hash, Key, Signature
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
+from p2pludo.protocol.wire.start import Start
 from p2pludo.rules import COLOURS, Game, Rules
 from p2pludo.rules.board import MAX_SEATS
 from p2pludo.rules.options import OPTIONS, read_option, read_value
+
+VERSION = 3
+"""The version of the protocol. Tables play no other."""
 
 MAX_NAME = 20
 MIN_TIMER, MAX_TIMER = 15, 60
@@ -58,15 +62,13 @@ class Settings:
             case option:
                 return replace(self, rules=self.rules.changed(**{option: value}))
 
-    def to_wire(self, version: int | None = None) -> tuple[Any, ...]:
-        """The fields to encode. With no `version`, as in a lobby, rules take their oldest form."""
-        rules = rule_records.write(self.rules, version or rule_records.least_version(self.rules))
-        return rules, self.timer, self.auto_move, self.hints
+    def to_wire(self) -> tuple[Any, ...]:
+        return rule_records.write(self.rules), self.timer, self.auto_move, self.hints
 
     @staticmethod
-    def wire_reader(version: int | None = None) -> Reader:
+    def wire_reader() -> Reader:
         return building(
-            lambda rules, *rest: Settings(rule_records.read(rules, version), *rest),
+            lambda rules, *rest: Settings(rule_records.read(rules), *rest),
             fields_reader(tuple, int, bool, bool),
         )
 
@@ -89,12 +91,20 @@ Seats = Annotated[tuple[Seat, ...], PerSeat]
 
 
 @dataclass(frozen=True, slots=True)
+class Commitment:
+    """What a player is bound to for their next draw of the dice."""
+
+    digest: Hash  # of their secret value
+    box_key: BoxKey
+
+
+@dataclass(frozen=True, slots=True)
 class Player:
     """A player's key, with the nonce and dice commitment that it makes anew for each charter."""
 
     key: Key
     nonce: Hash
-    commitment: Hash
+    commitment: Commitment
 
 
 Players = Annotated[tuple[Player, ...], PerSeat]
@@ -108,6 +118,7 @@ class Charter:
     host: Key
     seats: Seats  # in the order of their colours
     players: Players  # in the order of their first seats
+    start: Start | None = None  # None for a game from the opening
 
     @property
     def keys(self) -> tuple[Key, ...]:
@@ -122,8 +133,15 @@ class Charter:
 
     def check(self) -> None:
         """Raise `Illegal` unless a game can be played under this charter."""
-        if not rule_records.least_version(self.settings.rules) <= self.version <= versions.NEWEST:
+        if self.version != VERSION:
             raise Illegal("the charter is of protocol version {version}", version=self.version)
+        self.check_seats()
+        if not all(crypto.is_sound_box_key(p.commitment.box_key) for p in self.players):
+            raise Illegal("a box key is of small order, and would hide nothing")
+        if self.start and not self.start.fits(self.opening()):
+            raise Illegal("the charter's starting position does not fit its rules and seats")
+
+    def check_seats(self) -> None:
         try:
             seats = self.opening().seats
         except Problem as problem:
@@ -137,34 +155,6 @@ class Charter:
             raise Illegal("the charter's seats and players do not fit together")
         if not all(map(crypto.is_sound, self.keys)):
             raise Illegal("a player's key is of small order, and would prove nothing")
-
-    def to_wire(self) -> tuple[Any, ...]:
-        settings = self.settings.to_wire(self.version)
-        return self.version, self.bots, settings, self.host, self.seats, self.players
-
-    @staticmethod
-    def wire_reader() -> Reader:
-        read_fields = fields_reader(int, int, tuple, Key, Seats, Players)
-
-        def read(raw: Any) -> Charter:
-            read_settings = Settings.wire_reader(_version_of(raw))
-            version, bots, settings, *rest = read_fields(raw)
-            return Charter(version, bots, read_settings(settings), *rest)
-
-        return read
-
-
-def _version_of(raw: Any) -> int:
-    """The version of a raw charter. Read it first: a later one may lay out the rest in any way."""
-    version = raw[0] if type(raw) is tuple and raw else None
-    if type(version) is not int or version < versions.FIRST:
-        raise Malformed("the charter has no version")
-    if version > versions.NEWEST:
-        raise TooNew(
-            "This game needs a newer p2pludo, for protocol {version}. Upgrade, and try again.",
-            version=version,
-        )
-    return version
 
 
 def keys_of(seats: Seats) -> tuple[Key, ...]:
@@ -196,8 +186,22 @@ class SignedCharter:
         return game_id(self.body)
 
     @property
+    def version(self) -> int:
+        """It is read before all else, since another version may lay out the rest in any way."""
+        raw = unpack(self.body)
+        version = raw[0] if type(raw) is tuple and raw else None
+        if type(version) is not int or version < 1:
+            raise Malformed("the charter has no version")
+        return version
+
+    @property
     def terms(self) -> Charter:
         """What the body says, whether or not it is sound and signed."""
+        if self.version > VERSION:
+            raise TooNew(
+                "This game needs a newer p2pludo, for protocol {version}. Upgrade, and try again.",
+                version=self.version,
+            )
         charter: Charter = decode(Charter, self.body)
         return charter
 
@@ -205,9 +209,12 @@ class SignedCharter:
         """The charter, if it is sound and every player signed it."""
         charter = self.terms
         charter.check()
+        self.check_signatures(charter)
+        return charter
+
+    def check_signatures(self, charter: Charter) -> None:
         if len(self.signatures) != len(charter.keys) or not all(
             crypto.verify(key, signature, "charter", self.game)
             for key, signature in zip(charter.keys, self.signatures, strict=True)
         ):
             raise Illegal("a signature on the charter is missing or false")
-        return charter

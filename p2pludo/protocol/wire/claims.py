@@ -4,41 +4,55 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
 from p2pludo.problem import Problem
-from p2pludo.protocol.wire import versions
-from p2pludo.protocol.wire.charter import Keys, Name, PerSeat, Player, Seats, Settings
+from p2pludo.protocol.wire.charter import Commitment, Keys, Name, PerSeat, Player, Seats, Settings
 from p2pludo.protocol.wire.codec import Size
-from p2pludo.protocol.wire.crypto import Hash, Key, Signature
+from p2pludo.protocol.wire.crypto import BoxSecret, Hash, Key, Signature
+from p2pludo.protocol.wire.start import Start
 from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import Move, sides
 
 MAX_CHAT = 200
 MAX_ADDRESSES = 4
 MAX_REJECTIONS = 8
-MAX_OWED_VALUES = 2  # one from the change that set the player away, and one from the change before
+MAX_BOXES = 5  # at a table of six
+
 
 # Play. These name the epoch and the head at which they are owed.
 
 
 @dataclass(frozen=True, slots=True)
-class Share:
-    """A player's part in a roll: it opens one commitment, and makes the next."""
+class Deal:
+    """The author's value for the open draw, in boxes that any majority of the others can open."""
 
-    kind: ClassVar = "share"
+    kind: ClassVar = "deal"
+    boxes: Annotated[tuple[Hash, ...], Size(0, MAX_BOXES)]
+    commitment: Commitment  # for the next draw
+
+
+@dataclass(frozen=True, slots=True)
+class Confirmation:
+    """The author's log holds all deals of the open draw, and the author will not go back on it."""
+
+    kind: ClassVar = "confirmation"
+    length: int  # of that log
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    kind: ClassVar = "reveal"
     value: Hash
-    commitment: Hash
-    seen: Annotated[tuple[Hash, ...], PerSeat] = ()  # the other shares; only the roller fills it
+    box_secret: BoxSecret
 
 
 @dataclass(frozen=True, slots=True)
 class Play:
     kind: ClassVar = "move"
-    added: ClassVar = "target"
     source: int  # progress plus one, so that the yard is 0
-    target: int | None = None  # counted in the same way
+    target: int  # counted in the same way
 
     @staticmethod
-    def of(move: Move, version: int) -> "Play":
-        return Play(move.source + 1, None if version == versions.FIRST else move.target + 1)
+    def of(move: Move) -> "Play":
+        return Play(move.source + 1, move.target + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +69,7 @@ class Seal:
     kind: ClassVar = "seal"
 
 
-Act = Share | Play | Pass
+Act = Deal | Confirmation | Reveal | Play | Pass
 
 # Table changes. A handover, a proposal and an endorsement name the epoch that they would begin.
 
@@ -65,17 +79,15 @@ class Handover:
     """The author promises not to play or endorse in earlier epochs, and says where its log ends."""
 
     kind: ClassVar = "handover"
-    added: ClassVar = "values"
     log_epoch: int
     log_length: int
-    shares: Annotated[tuple[Statement[Share], ...], PerSeat]  # the open roll's, as far as held
-    commitment: Hash  # for the next roll to open in the new epoch
-    # The author's values for earlier rolls that had to do without them. See `log.absences`.
-    values: Annotated[tuple[Hash, ...], Size(0, MAX_OWED_VALUES)] | None = None
+    deals: Annotated[tuple[Statement[Deal], ...], PerSeat]  # the open draw's, as far as held
+    commitment: Commitment  # for the next draw to open in the new epoch
+    forgot: bool = False  # the author's journal may lack something that it has signed
 
     @property
     def quoted(self) -> tuple[Statement[Any], ...]:
-        return self.shares
+        return self.deals
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,11 +120,20 @@ class Leave:
 
 
 @dataclass(frozen=True, slots=True)
+class Opener:
+    """A member's part in opening a box."""
+
+    member: Key
+    box_secret: BoxSecret
+
+
+@dataclass(frozen=True, slots=True)
 class Proof:
-    """One illegal statement, or two that conflict."""
+    """One illegal statement, or two that conflict, or a deal with the openers of a false box."""
 
     kind: ClassVar = "proof"
-    quoted: Annotated[tuple[Statement[Act | Endorsement], ...], Size(1, 2)]
+    quoted: Annotated[tuple[Statement[Act | Handover | Endorsement], ...], Size(1, 2)]
+    openers: Annotated[tuple[Opener, ...], PerSeat] = ()
 
     @property
     def culprit(self) -> Key:
@@ -144,10 +165,16 @@ class Proposal:
     proofs: Annotated[tuple[Proof, ...], PerSeat] = ()
     resignations: Annotated[tuple[Statement[Resignation], ...], PerSeat] = ()
     unwitnessed: bool = False
+    motion: None = None  # kept for changes that need everyone's consent
 
     @property
     def present(self) -> tuple[Key, ...]:
         return tuple(handover.author for handover in self.handovers)
+
+    @property
+    def takes_seats(self) -> bool:
+        """Whether anyone leaves the table or gives up a seat."""
+        return bool(self.exits or self.resignations)
 
     @property
     def proves_fork(self) -> bool:
@@ -173,6 +200,7 @@ class Plan:
     settings: Settings
     size: int  # the seats that must be taken; 0 for any number
     seats: Seats  # in the order of arrival
+    start: Start | None = None
 
     def __post_init__(self) -> None:
         rules, taken = self.settings.rules, len(self.seats)
@@ -232,7 +260,7 @@ class Application:
     """What a peer wants in the lobby."""
 
     kind: ClassVar = "application"
-    ticket: Hash  # new each time that the program runs; it begins with `versions.BADGE`
+    ticket: Hash  # new each time that the program runs
     host: Key  # the host whose roster the author follows
     bots: int  # the version of its bots
     people: Annotated[tuple[Person, ...], Size(1, 6)]
@@ -257,11 +285,20 @@ class Stance:
     takeover: bool = False
     alone_with: Keys = ()  # with whom its person agreed to go on unwitnessed
     pause: int = 0  # the number of its own pause, new each time
+    waits: bool = False  # that pause ends once nobody is missing
     honours: PauseId | None = None  # a pause that it sees standing
     overrulings: Annotated[tuple[PauseId, ...], PerSeat] = ()  # the pauses that it votes to end
     manual_roll: bool = False
     stopped: bool = False  # the author cannot play until a change, so gets no time for a choice
-    listening: bool = False  # the author has no journal, and cannot yet take part in a change
+    forgot: bool = False  # the author's journal is stale, and no change has made up for that yet
+
+
+@dataclass(frozen=True, slots=True)
+class Watching:
+    """What a spectator wants: to be known by this name."""
+
+    kind: ClassVar = "watching"
+    name: Name
 
 
 @dataclass(frozen=True, slots=True)
@@ -271,10 +308,12 @@ class Pulse:
     kind: ClassVar = "pulse"
     serial: int
     addresses: Annotated[tuple[Annotated[str, Size(1, 270)], ...], Size(0, MAX_ADDRESSES)]
+    door: Annotated[str, Size(32, 32)] | None  # the secret of the author's door on relays
     links: Keys  # the players whom the author hears directly
     delays: Annotated[tuple[int, ...], PerSeat]  # each link's round trip, in milliseconds
     gone: bool  # the author's person has quit
-    wish: Application | Stance
+    shown: int  # the position on the author's screen
+    wish: Application | Stance | Watching
 
 
 @dataclass(frozen=True, slots=True)
@@ -286,16 +325,17 @@ class Chat:
 
 @dataclass(frozen=True, slots=True)
 class Hurry:
-    """The author's person wants the rest of the game played at once. Version 1 lacks it."""
+    """The author's person wants the rest of the game played at once."""
 
     kind: ClassVar = "hurry"
 
 
-Logged = Act | Proposal | Endorsement
 Claim = (
-    Logged
+    Act
     | Seal
     | Handover
+    | Proposal
+    | Endorsement
     | Resignation
     | Leave
     | Proof
@@ -305,14 +345,3 @@ Claim = (
     | Chat
     | Hurry
 )
-
-Step = Annotated[tuple[Statement[Logged], ...], Size(1, 7)]
-Seals = Annotated[tuple[Statement[Seal], ...], PerSeat]
-
-
-def is_of_version(claim: object, version: int) -> bool:
-    """Whether a claim is known to this version of the protocol, and has just its fields."""
-    if isinstance(claim, Hurry):
-        return version > versions.FIRST
-    added = getattr(claim, "added", None)
-    return added is None or (getattr(claim, added) is None) == (version == versions.FIRST)

@@ -1,11 +1,8 @@
 """Frozen records to msgpack and back, in exactly one encoding and within declared sizes.
 
 A record is the array of its fields. If its class has a `kind`, that string comes first, and tells
-the members of a union apart. The annotations are the schema: a reader is built from them once, and
+the members of a union apart, as does the number of their fields. The annotations are the schema: a reader is built from them once, and
 lets nothing else through.
-
-A class may name its last field as `added`. That field came with version 2, and is left out if it is
-None, so that the record still reads and writes as version 1 has it.
 """
 
 import dataclasses
@@ -105,10 +102,7 @@ def _writer(cls: Any) -> Callable[[Any], Any]:
     names = ["kind"] * hasattr(cls, "kind") + [*cls.__match_args__]
     if len(names) == 1:  # `attrgetter` would give the bare value
         return lambda record: (getattr(record, names[0]),)
-    values = operator.attrgetter(*names)
-    if hasattr(cls, "added"):
-        return lambda record: found[:-1] if (found := values(record))[-1] is None else found
-    return values
+    return operator.attrgetter(*names)
 
 
 _packer = msgpack.Packer(default=_as_array)
@@ -172,12 +166,7 @@ def fields_reader(*schemas: Any) -> Callable[[Any], Iterator[Any]]:
 
 
 def _record(cls: Any) -> Reader:
-    schemas = [field.type for field in dataclasses.fields(cls)]
-    if not hasattr(cls, "added"):
-        return building(cls, fields_reader(*schemas))
-    *older, added = schemas
-    read_older, read_all = fields_reader(*older), fields_reader(*older, get_args(added)[0])
-    return building(cls, lambda raw: (read_older if len(raw) == len(older) else read_all)(raw))
+    return building(cls, fields_reader(*[field.type for field in dataclasses.fields(cls)]))
 
 
 def building(make: Callable[..., Any], read_fields: Callable[[Any], Iterator[Any]]) -> Reader:
@@ -195,11 +184,14 @@ def building(make: Callable[..., Any], read_fields: Callable[[Any], Iterator[Any
 
 
 def _tagged(classes: tuple[Any, ...]) -> Reader:
-    readers = {cls.kind: _record(cls) for cls in classes}
+    readers = {(cls.kind, 1 + len(cls.__match_args__)): _record(cls) for cls in classes}
+    kinds = {cls.kind for cls in classes}
 
     def read(raw: Any) -> Any:
-        if type(raw) is not tuple or not raw or type(raw[0]) is not str or raw[0] not in readers:
+        if type(raw) is not tuple or not raw or type(raw[0]) is not str or raw[0] not in kinds:
             raise Malformed("a record is of an unknown kind")
-        return readers[raw[0]](raw[1:])
+        if (read_record := readers.get((raw[0], len(raw)))) is None:
+            raise Malformed("a record has the wrong number of fields")
+        return read_record(raw[1:])
 
     return read

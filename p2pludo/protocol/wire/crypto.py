@@ -7,21 +7,31 @@ from typing import Annotated
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
 from p2pludo.protocol.wire.codec import Size
 
 VERSION = 1
-"""The version of the labels, which both versions of the protocol share. A game's own version is in
+"""The version of the labels, which all versions of the protocol share. A game's own version is in
 its charter, and so in its id, which every statement and die of that game depends on."""
 
 Key = Annotated[bytes, Size(32, 32)]
 Hash = Annotated[bytes, Size(32, 32)]
 Signature = Annotated[bytes, Size(64, 64)]
+BoxKey = Annotated[bytes, Size(32, 32)]  # the public half of an X25519 key
+BoxSecret = Annotated[bytes, Size(32, 32)]  # its private half
 NO_HASH = bytes(32)
 
 _PRIME = 2**255 - 19
 _ORDER_8 = 2707385501144840649318225287225658788936804267575313519463743609750303402022
 _SMALL_ORDER = {0, 1, _PRIME - 1, _ORDER_8, _PRIME - _ORDER_8}  # the y of each such point
+_SMALL_ORDER_BOX_KEYS = {
+    0,
+    1,
+    _PRIME - 1,
+    325606250916557431795983626356110631294008115727848805560023387167927233504,
+    39382357235489614581723060781553021112529911719440698176882885853963445705823,
+}
 
 
 def labelled(label: str, *parts: bytes) -> bytes:
@@ -62,6 +72,27 @@ def _public_key(key: Key) -> Ed25519PublicKey:
     return Ed25519PublicKey.from_public_bytes(key)
 
 
+def is_sound_box_key(key: BoxKey) -> bool:
+    """Whether a box key is usable. With a key of small order, everyone shares the same secret."""
+    u = int.from_bytes(key, "little")
+    return u < _PRIME and u not in _SMALL_ORDER_BOX_KEYS
+
+
+def box_key(secret: BoxSecret) -> BoxKey:
+    return _private_box_key(secret).public_key().public_bytes_raw()
+
+
+@lru_cache(maxsize=32)  # a dealer's groups overlap
+def shared_secret(secret: BoxSecret, key: BoxKey) -> bytes:
+    """What the holders of two box keys have in common, and nobody else. `key` must be sound."""
+    return _private_box_key(secret).exchange(X25519PublicKey.from_public_bytes(key))
+
+
+@lru_cache(maxsize=32)  # loading one costs as much as using it
+def _private_box_key(secret: BoxSecret) -> X25519PrivateKey:
+    return X25519PrivateKey.from_private_bytes(secret)
+
+
 def fingerprint(key: Key) -> str:
     """A short form of a key, for people to compare."""
     return digest("fingerprint", key)[:8].hex("-", 2)
@@ -78,7 +109,7 @@ class Identity:
     def sign(self, label: str, message: bytes) -> Signature:
         return self._private_key.sign(labelled(label, message))
 
-    def secret(self, nonce: Hash, epoch: int, roll: int) -> Hash:
-        """The value behind the commitment made at this point of the game with this nonce."""
-        message = labelled("secret", nonce, number(epoch), number(roll))
+    def secret(self, label: str, nonce: Hash, epoch: int, draw: int) -> bytes:
+        """A secret for one point of the game with this nonce. Each label gives another."""
+        message = labelled(label, nonce, number(epoch), number(draw))
         return hmac.digest(self._seed, message, "sha256")

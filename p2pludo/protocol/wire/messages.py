@@ -1,19 +1,17 @@
 """What travels over a link, and what a peer writes in its journal."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Claim, Seals, Step
+from p2pludo.protocol.wire.claims import Claim
 from p2pludo.protocol.wire.codec import MAX_ITEMS, Size
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash
 from p2pludo.protocol.wire.statement import Statement
+from p2pludo.protocol.wire.steps import Seals, Step
 
 MAX_STEPS = 30  # so many of the largest steps still fit one message
 TAG = 8  # the bytes of a statement's hash that name it in a status
-
-_TIMER_PREFIX = b"timer "
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +22,7 @@ class Tip:
     length: int = 0
     head: Hash = NO_HASH
     settled: int = 0  # the steps that can never be dropped
+    settled_head: Hash = NO_HASH  # the head after those
 
     @property
     def rank(self) -> tuple[int, int, Hash]:
@@ -40,6 +39,7 @@ class Status:
     tip: Tip | None  # None in a lobby
     holds: Annotated[tuple[Annotated[bytes, Size(TAG, TAG)], ...], Size(0, MAX_ITEMS)]
     watching: bool
+    timer: int | None = None  # the milliseconds for which a timed choice has been open
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +65,16 @@ class Steps:
 
     @property
     def parent(self) -> Hash:
-        first = self.steps[0] if self.steps else self.seals
+        first = self.steps or self.seals
         return first[0].head if first else NO_HASH
+
+
+@dataclass(frozen=True, slots=True)
+class OlderSteps:
+    """Part of a log of an older version, in that version's encoding."""
+
+    kind: ClassVar = "older"
+    encoded: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,37 +82,27 @@ class Refusal:
     """Why the sender is about to close the link."""
 
     kind: ClassVar = "refusal"
-    reason: Literal["running", "unwitnessed", "crowded", "newer"]
+    reason: Literal["running", "unwitnessed", "crowded", "forked", "newer"]
 
 
 @dataclass(frozen=True, slots=True)
 class Floor:
-    """Notes that the journal holds all that this player has signed from this epoch on."""
+    """Notes that the journal holds all that this player has signed from this epoch on.
+
+    None takes that back: the journal has turned out to be stale.
+    """
 
     kind: ClassVar = "floor"
-    epoch: int
+    epoch: int | None
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
-    """Notes one start of the program. The count of these keeps serials rising across restarts."""
+class Launch:
+    """Notes one start of the program. Its number keeps serials rising across restarts."""
 
-    kind: ClassVar = "run"
-
-
-Message = Status | Ping | Said | Steps | SignedCharter | Refusal
-Record = Said | Steps | Floor | Run
+    kind: ClassVar = "launch"
+    number: int
 
 
-def timer_mark(seconds: float) -> bytes:
-    """A tag for a status that says how long a choice has been open, for peers who come in late.
-
-    A status has no field for that, and a peer refuses any field that it does not know. So the mark
-    stands among the hashes. A timer runs for a minute at most, so the milliseconds fit.
-    """
-    return _TIMER_PREFIX + int(seconds * 1000).to_bytes(TAG - len(_TIMER_PREFIX))
-
-
-def timer_seconds_in(tags: Iterable[bytes]) -> float | None:
-    marks = (tag.removeprefix(_TIMER_PREFIX) for tag in tags if tag.startswith(_TIMER_PREFIX))
-    return next((int.from_bytes(found) / 1000 for found in marks), None)
+Message = Status | Ping | Said | Steps | OlderSteps | SignedCharter | Refusal
+Record = Said | Steps | Floor | Launch

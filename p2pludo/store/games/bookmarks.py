@@ -13,7 +13,7 @@ from p2pludo.problem import Problem
 from p2pludo.store.disk import Damaged, files_in, is_file, private_folder, reading_json, write_json
 from p2pludo.store.places import data_folder
 
-VERSION = 6
+VERSION = 7
 """The file's format. Each version added fields below, and an older file gets their defaults."""
 
 REMATCH_WITHIN = 12 * 3600
@@ -61,6 +61,7 @@ class Bookmark:
     played: float = 0.0  # when the game was last opened, or finished
     replaced: list[str] = field(default_factory=list)  # the players whose seat a bot took over
     people: list[str] = field(default_factory=list)  # all who sat at this keyboard, `seat` first
+    continues: str | None = None  # the id of the older game that this one is the rest of
 
     @property
     def path(self) -> Path:

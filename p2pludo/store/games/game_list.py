@@ -20,6 +20,7 @@ _ShortSeat = tuple[str, str]  # as much of a game's id and of a key as a log's n
 class GameList(NamedTuple):
     games: list[Bookmark]  # the one that was played last comes first
     problems: list[Problem]  # one for each bookmark that could be neither read nor made again
+    continued: list[Bookmark]  # older games that now go on as one of the `games`
 
 
 def read() -> GameList:
@@ -35,7 +36,12 @@ def read() -> GameList:
     for game in games:
         if isinstance(unreadable.get(game.path.name), disk.Damaged):
             del unreadable[game.path.name]
-    return GameList(bookmarks.latest_first(games), list(unreadable.values()))
+    # Until a continuation has begun, it is the older game that can be resumed.
+    games = bookmarks.latest_first(game for game in games if game.log or not game.continues)
+    origins = {(game.continues, game.key) for game in games}
+    continued = [game for game in games if (game.game, game.key) in origins]
+    current = [game for game in games if game not in continued]
+    return GameList(current, list(unreadable.values()), continued)
 
 
 def people_in(game: Bookmark) -> list[str]:
@@ -68,7 +74,8 @@ def find_log(text: str) -> Path:
     may_be_a_game = re.fullmatch("last|[0-9a-f]{3,64}", wanted)
     if not may_be_a_game or disk.exists(path):
         return path
-    begun = [bookmark for bookmark in read().games if bookmark.log]
+    listed = read()
+    begun = [bookmark for bookmark in listed.games + listed.continued if bookmark.log]
     saved = [b for b in begun if wanted == "last" or b.game.startswith(wanted)]
     if not saved:
         raise BadPath("There is no file or saved game {name!r}. See: p2pludo games", name=text)

@@ -5,25 +5,22 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, ClassVar, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from p2pludo.problem import Problem
 from p2pludo.progress import Progress, unwatched
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.ledger import Entry, Ledger
-from p2pludo.protocol.wire import versions
-from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Seals, Step
-from p2pludo.protocol.wire.codec import decode, encode
+from p2pludo.protocol.wire.charter import VERSION, SignedCharter
+from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
+from p2pludo.protocol.wire.steps import End
 from p2pludo.store import disk
+from p2pludo.store.games import versions
 
 MAGIC = b"\x89p2pludo\r\n\x1a\n"  # as in PNG, a transfer in text mode cannot leave it whole
-VERSION = versions.NEWEST
-"""A log's header has the version of its charter, so that an older p2pludo says to upgrade."""
-
 SUFFIX = ".ludo"
 STANDARD_INPUT = Path("-")
 MAX_RECORD = 1 << 16
@@ -34,25 +31,13 @@ _EXPORTS = (EXPORT_TITLE, "p2pludo: ", '{"export"', '{"version"')  # how each ki
 _MANGLED = re.compile(rb"[\x80-\xff?]+p2p")  # whatever an encoding made of the first byte
 
 
-@dataclass(frozen=True, slots=True)
-class _Step:
-    kind: ClassVar = "step"
-    statements: Step
-
-
-@dataclass(frozen=True, slots=True)
-class _End:
-    kind: ClassVar = "end"
-    seals: Seals
-
-
 class Reading(NamedTuple):
     """What a file holds: its log as far as that is valid, and what is wrong with the rest."""
 
-    ledger: Ledger | None
+    ledger: Chronicle | None
     fault: Problem | None = None
 
-    def valid(self) -> Ledger:
+    def valid(self) -> Chronicle:
         if self.fault:
             raise self.fault
         assert self.ledger
@@ -84,8 +69,7 @@ def charter_in(path: Path) -> SignedCharter | None:
     """A log's charter, with its signatures unchecked, or None if it cannot be read."""
     with suppress(OSError, Problem), path.open("rb") as file:
         if not _check_header(file.read(len(MAGIC) + 1)):
-            charter: SignedCharter = decode(SignedCharter, next(_records(file, 0, unwatched), b""))
-            return charter
+            return versions.read_charter(next(_records(file, 0, unwatched), b""))
     return None
 
 
@@ -113,6 +97,12 @@ def adds_nothing(path: Path, ledger: Ledger) -> bool:
             return all(f.startswith(file.read(len(f))) for f in frames) and not file.read(1)
     except OSError as error:
         raise disk.unreadable(path, error) from None
+
+
+def write(path: Path, ledger: Chronicle) -> None:
+    """Write a whole log at once, or not at all."""
+    frames = [_beginning(ledger.charter), *map(_frame, ledger.records())]
+    disk.replace_file(path, b"".join(frames), keep_mode=True)
 
 
 class LogWriter:
@@ -146,7 +136,7 @@ class LogWriter:
                 end += self._write(_entry_frame(ledger, entry))
                 written.append((entry.state.head, end))
             if ledger.finished:
-                end += self._write(_frame(_End(ledger.seals)))
+                end += self._write(_frame(End(ledger.seals)))
             if leftovers and disk.is_file(self.path):
                 file.truncate()
         self._size = end
@@ -166,45 +156,44 @@ class LogWriter:
 
 
 def _beginning(charter: SignedCharter) -> bytes:
-    return MAGIC + bytes([charter.terms.version]) + _frame(charter)
+    """The header has the charter's version, so that an older p2pludo says to upgrade."""
+    return MAGIC + bytes([charter.version]) + _frame(charter)
 
 
 def _entry_frame(ledger: Ledger, entry: Entry) -> bytes:
-    return _frame(_Step(entry.step)) if entry.step else _beginning(ledger.charter)
+    return _frame(entry.step) if entry.step else _beginning(ledger.charter)
 
 
-def _frame(record: SignedCharter | _Step | _End) -> bytes:
+def _frame(record: object) -> bytes:
     data = encode(record)
     return len(data).to_bytes(4) + data
 
 
 def _check_records(records: Iterator[bytes], file: BinaryIO, version: int, lean: bool) -> Reading:
-    ledger = None
+    ledger: Chronicle | None = None
     try:
         for data in records:
             if ledger is None:
-                ledger = _open(decode(SignedCharter, data), version)
-            elif isinstance(record := decode(_Step | _End, data), _Step):
-                ledger.append(record.statements, keep=not lean)
-            else:
-                ledger.close(record.seals)
-                if file.read(1):
-                    ledger.seals = ()
-                    raise Malformed("something follows the final signatures")
+                ledger = _open(versions.read_charter(data), version)
+                continue
+            ledger.read_record(data, keep=not lean)
+            if ledger.finished and file.read(1):
+                ledger.seals = ()
+                raise Malformed("something follows the final signatures")
     except TooNew as advice:
         return Reading(None, advice)
     except (Malformed, Illegal) as cause:
         if ledger is None:
             return Reading(None, Problem("The charter (step 0) is invalid: {cause}.", cause=cause))
-        step = ledger.state.length + 1
+        step = ledger.state.position + 1  # as `replay --step` counts
         return Reading(ledger, Problem("Step {step} is invalid: {cause}.", step=step, cause=cause))
     if ledger is None:
         return Reading(None, Problem("The log is cut short before the end of its charter."))
     return Reading(ledger)
 
 
-def _open(charter: SignedCharter, version: int) -> Ledger:
-    ledger = Ledger(charter)
+def _open(charter: SignedCharter, version: int) -> Chronicle:
+    ledger = versions.empty_log(charter)
     if ledger.state.charter.version != version:
         raise Malformed("the file's header has another version")
     return ledger
@@ -228,7 +217,7 @@ def _records(file: BinaryIO, size: int, progress: Progress) -> Iterator[bytes]:
 
 
 def _check_header(header: bytes) -> Problem | None:
-    if header[:-1] == MAGIC and versions.FIRST <= header[-1] <= VERSION:
+    if header[:-1] == MAGIC and 1 <= header[-1] <= VERSION:
         return None
     if not header:
         return Problem("The file is empty, so it is no log.")

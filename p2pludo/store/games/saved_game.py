@@ -16,9 +16,9 @@ from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.messages import Floor, Steps
 from p2pludo.store import acquaintances, disk, keys, locks
-from p2pludo.store.games import bookmarks, logfile
+from p2pludo.store.games import bookmarks, journal, logfile
 from p2pludo.store.games.bookmarks import Bookmark
-from p2pludo.store.games.journal import DAMAGED, Journal
+from p2pludo.store.games.journal import Journal
 
 
 class SavedGame:
@@ -56,7 +56,7 @@ class SavedGame:
         path = self.log.path
         has_news = disk.is_file(path) and not (known and logfile.adds_nothing(path, known))
         ledger = logfile.read(path).ledger if has_news else None
-        return ledger.parts(0) if ledger else iter(())
+        return ledger.parts(0) if isinstance(ledger, Ledger) else iter(())
 
     def remember(self, access: TableAccess | None) -> None:
         self.bookmark.access = access
@@ -99,8 +99,7 @@ class SavedGame:
         self.journal.close()
         if self.bookmark == self._saved:  # else `resume` offers the game, and ends it once more
             with suppress(Problem):
-                disk.delete(self.bookmark.journal)
-                disk.delete(self.bookmark.journal.with_suffix(DAMAGED))
+                journal.delete(self.bookmark.journal)
         self.is_finished = True
         self.close()
 
@@ -117,11 +116,7 @@ class SavedGame:
             self._saved = deepcopy(self.bookmark)
 
     def _open_log(self, named: Path | None = None) -> logfile.LogWriter:
-        wanted = named or Path(self.bookmark.log)
-        if not named and not (self.bookmark.log and disk.is_folder(wanted.parent)):
-            wanted = disk.private_folder("logs") / self.bookmark.usual_log.name
-        self.bookmark.log = str(_free_log(wanted, self._charter))
-        return logfile.LogWriter(Path(self.bookmark.log))
+        return logfile.LogWriter(place_log(self.bookmark, self._charter, named))
 
     def _write_log_anew(self, ledger: Ledger) -> None:
         old, self.log = self.log, self._open_log()
@@ -132,7 +127,7 @@ class SavedGame:
 def note_result(bookmark: Bookmark, state: State) -> None:
     bookmark.ranking, bookmark.partners = list(state.ranking), list(state.partners)
     bookmark.unwitnessed, bookmark.resumable = state.unwitnessed, False
-    bookmark.replaced = list(state.replaced)
+    bookmark.replaced = list(dict.fromkeys([*bookmark.replaced, *state.replaced]))
 
 
 def note_unsigned(charter: SignedCharter, key: Key, name: str | None, access: TableAccess) -> None:
@@ -140,9 +135,9 @@ def note_unsigned(charter: SignedCharter, key: Key, name: str | None, access: Ta
     bookmark = first_bookmark(charter, key, name)
     bookmark.access = access
     disk.private_folder("games")
-    with closing(Journal(bookmark.journal, charter)) as journal:
-        journal.append([Floor(0)])
-        journal.sync()
+    with closing(Journal(bookmark.journal, charter)) as noted:
+        noted.append([Floor(0)])
+        noted.sync()
     bookmark.save()
 
 
@@ -151,7 +146,7 @@ def forget_unsigned(game: Hash, key: Key) -> None:
     path = bookmarks.path_of(game.hex(), key.hex())
     with suppress(Problem):
         disk.delete(path)
-        disk.delete(path.with_suffix(".journal"))
+        journal.delete(path.with_suffix(".journal"))
 
 
 def lock_for_resume(held: ExitStack, bookmark: Bookmark) -> bool:
@@ -163,6 +158,7 @@ def lock_for_resume(held: ExitStack, bookmark: Bookmark) -> bool:
 
 def first_bookmark(signed: SignedCharter, key: Key, name: str | None) -> Bookmark:
     charter = signed.terms
+    continues = charter.start and charter.start.continues
     return Bookmark(
         game=signed.game.hex(),
         key=key.hex(),
@@ -173,7 +169,17 @@ def first_bookmark(signed: SignedCharter, key: Key, name: str | None) -> Bookmar
         players=[seat.name for seat in charter.seats],
         seat=next(iter(charter.names(key)), None),
         people=list(charter.names(key)),
+        continues=continues.hex() if continues else None,
     )
+
+
+def place_log(bookmark: Bookmark, charter: SignedCharter, named: Path | None = None) -> Path:
+    """Find the place for a game's log, and note it in the bookmark."""
+    wanted = named or Path(bookmark.log)
+    if not named and not (bookmark.log and disk.is_folder(wanted.parent)):
+        wanted = disk.private_folder("logs") / bookmark.usual_log.name
+    bookmark.log = str(_free_log(wanted, charter))
+    return Path(bookmark.log)
 
 
 def _free_log(wanted: Path, charter: SignedCharter) -> Path:

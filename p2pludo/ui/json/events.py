@@ -12,7 +12,8 @@ from p2pludo.net.invitation.listening import Listening, NearbyTable
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
-from p2pludo.protocol.wire.charter import Seat, Settings
+from p2pludo.protocol.legacy import events as older
+from p2pludo.protocol.wire.charter import VERSION, Seat, Settings
 from p2pludo.rules import notation
 from p2pludo.rules.options import OPTIONS
 from p2pludo.ui.text import wording
@@ -21,7 +22,8 @@ JsonObject = dict[str, Any]
 
 
 def record_of(event: Event, log: Path | None) -> JsonObject:
-    return _of_play(event) or _of_change(event) or _of_waiting(event) or _of_this_peer(event, log)
+    of_table = _of_play(event) or _of_change(event) or _of_waiting(event) or _of_older_log(event)
+    return of_table or _of_this_peer(event, log)
 
 
 def settings_record(settings: Settings) -> JsonObject:
@@ -44,11 +46,11 @@ def _of_play(event: Event) -> JsonObject | None:
             return {"event": "roll", "number": number, "player": player, "die": die}
         case events.Begins(player):
             return {"event": "begins", "player": player}
-        case events.Moved(player, (source, target), captured):
-            route = {"source": source, "target": target}
-            return {"event": "move", "player": player, **route, "captured": captured}
-        case events.Passed(player, reason, cause, bars):
-            more = {key: value for key, value in [("cause", cause), ("bars", bars)] if value}
+        case events.Moved(player, (source, target), captured, stand_in=stand_in):
+            move = {"source": source, "target": target, "captured": captured}
+            return {"event": "move", "player": player, **move, "stand_in": stand_in}
+        case events.Passed(player, reason, cause):
+            more = {"cause": cause} if cause else {}
             return {"event": "pass", "player": player, "reason": reason, **more}
         case events.Penalised(player, progress):
             return {"event": "penalty", "player": player, "source": progress}
@@ -73,13 +75,21 @@ def _of_change(event: Event) -> JsonObject | None:
             return {"event": "cheat", "player": player, "conflict": conflict}
         case events.Unwitnessed(players):
             return {"event": "unwitnessed", "players": players}
-        case events.RollDisturbed(number, how, players):
+    return None
+
+
+def _of_older_log(event: Event) -> JsonObject | None:
+    match event:
+        case older.Skipped(player, cause, bars):
+            more = {key: value for key, value in [("cause", cause), ("bars", bars)] if value}
+            return {"event": "pass", "player": player, "reason": "away", **more}
+        case older.RollDisturbed(number, how, players):
             return {"event": "disturbed", "number": number, "how": how, "players": players}
-        case events.RollHeld(number, player, without):
+        case older.RollHeld(number, player, without):
             return {"event": "held", "number": number, "player": player, "without": without}
-        case events.HoldEnded(number, player, played):
+        case older.HoldEnded(number, player, played):
             return {"event": "hold-ended", "number": number, "player": player, "played": played}
-        case events.RollSpoiled(number, player, without):
+        case older.RollSpoiled(number, player, without):
             return {"event": "spoiled", "number": number, "player": player, "without": without}
     return None
 
@@ -130,6 +140,8 @@ def _of_this_peer(event: Event, log: Path | None) -> JsonObject:
             return {"event": "rewound", "steps": steps}
         case events.SplitOff(player):
             return {"event": "split", "player": player}
+        case events.Forked(player):
+            return {"event": "fork", "player": player}
         case events.RematchOffered(player):
             return {"event": "rematch", "player": player}
         case events.Spoke(player, text, is_spectator):
@@ -155,8 +167,9 @@ def _lobby(lobby: events.LobbyView) -> JsonObject:
         ],
         "colours": {seat.name: seat.colour for seat in lobby.seats},
         "settings": settings_record(lobby.settings),
-        "protocol": lobby.version,
-        "outdated": [seat.name for seat in lobby.seats if seat.key in lobby.outdated],
+        "protocol": VERSION,
+        "outdated": [],
+        "missing": [seat.name for seat in lobby.seats if seat.key in lobby.missing],
     }
 
 

@@ -4,25 +4,36 @@ from p2pludo.analysis import stalls
 from p2pludo.analysis.luck import Analysis, Highlight
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.problem import Problem
-from p2pludo.protocol.log import audit
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.ui.json.events import JsonObject, record_of, seat_record, settings_record
 from p2pludo.ui.reports import stall_report, verdict
 
 EXPORT_VERSION = 1
 
 
-def invalid_log_record(file: str, ledger: Ledger | None, fault: Problem) -> JsonObject:
+def invalid_log_record(file: str, ledger: Chronicle | None, fault: Problem) -> JsonObject:
     return {"file": file, **_summary(ledger, fault)}
 
 
 def valid_log_record(
-    file: str, ledger: Ledger, others: list[tuple[str, Ledger]], roll: int | None
+    file: str, ledger: Chronicle, others: list[tuple[str, Chronicle]], roll: int | None
 ) -> JsonObject:
     """For `verify`. `others` are the valid logs of the same game that were named before it."""
     state = ledger.state
     record = {"file": file, **_summary(ledger), "notes": verdict.notes(ledger)}
     record |= _stall_keys(ledger)
+    start = state.charter.start
+    record["continues"] = start.origin.game.hex() if start and start.origin else None
+    record["restarts"] = [
+        {
+            "step": restart.position,
+            "draw": restart.draw,
+            "number": restart.roll,
+            "without": state.names(restart.without),
+            "dealt": restart.was_dealt,
+        }
+        for restart in ledger.restarts()
+    ]
     record["compared"] = [
         {
             "file": name,
@@ -32,23 +43,25 @@ def valid_log_record(
             "cheats": state.names(found.cheats),
         }
         for name, other in others
-        for found in [audit.compare(other, ledger)]
+        for found in [other.compare(ledger)]
     ]
     if roll:
-        step, rolled, before, values, bag = audit.derivation(ledger, roll)
+        made = ledger.derivation(roll)
         record["roll"] = {
             "number": roll,
-            "step": step,
-            "drawn_in": before.number,
-            "player": rolled.player,
-            "die": rolled.die,
-            "faces": bag.faces,
-            "values": {state.name(key): value.hex() for key, value in values.items()},
+            "step": made.position,
+            "drawn_in": made.drawn_in,
+            "player": made.rolled.player,
+            "die": made.rolled.die,
+            "faces": made.faces,
+            "values": {state.name(key): value.hex() for key, value in made.values.items()},
+            "draw": made.draw,
+            "seed": made.seed and made.seed.hex(),
         }
     return record
 
 
-def analysis_record(analysis: Analysis, ledger: Ledger) -> JsonObject:
+def analysis_record(analysis: Analysis, ledger: Chronicle) -> JsonObject:
     """The record for `analyze`. Chances, luck and costs are fractions of a win."""
     state = ledger.state
 
@@ -93,15 +106,15 @@ def analysis_record(analysis: Analysis, ledger: Ledger) -> JsonObject:
     }
 
 
-def export_record(ledger: Ledger) -> JsonObject:
+def export_record(ledger: Chronicle) -> JsonObject:
     charter = ledger.state.charter
     steps = [
         {
-            "step": entry.state.length,
-            "head": entry.state.head.hex(),
-            "events": [record_of(event, None) for event in entry.events],
+            "step": position.state.position,
+            "head": position.state.head.hex(),
+            "events": [record_of(event, None) for event in position.events],
         }
-        for entry in ledger.entries[1:]
+        for position in ledger.positions[1:]
     ]
     return {
         "export": "p2pludo",
@@ -113,7 +126,7 @@ def export_record(ledger: Ledger) -> JsonObject:
     }
 
 
-def _summary(ledger: Ledger | None, fault: Problem | None = None) -> JsonObject:
+def _summary(ledger: Chronicle | None, fault: Problem | None = None) -> JsonObject:
     """The keys that `verify` and `export` share. In an invalid log, counts stop at the fault."""
     state = ledger.state if ledger else None
     return {
@@ -121,8 +134,8 @@ def _summary(ledger: Ledger | None, fault: Problem | None = None) -> JsonObject:
         "finished": bool(ledger and ledger.finished),
         "game": state and state.id.hex(),
         "head": state and (state.deciding_head or state.head).hex(),
-        "rolls": audit.rolls(ledger) if ledger else 0,
-        "signatures": audit.signatures(ledger) if ledger else 0,
+        "rolls": ledger.rolls() if ledger else 0,
+        "signatures": ledger.signatures() if ledger else 0,
         "ranking": state.ranking if state else [],
         "partners": state.partners if state else [],
         "unwitnessed": bool(state and state.unwitnessed),
@@ -131,7 +144,7 @@ def _summary(ledger: Ledger | None, fault: Problem | None = None) -> JsonObject:
     }
 
 
-def _stall_keys(ledger: Ledger) -> JsonObject:
+def _stall_keys(ledger: Chronicle) -> JsonObject:
     state, found = ledger.state, stalls.find(ledger)
     records = [
         {
@@ -151,5 +164,5 @@ def _stall_keys(ledger: Ledger) -> JsonObject:
         "protocol": state.charter.version,
         "stalls": records,
         "suspects": stall_report.suspects(ledger, found),
-        "unsealed": list(map(state.name, audit.unsealed(ledger))),
+        "unsealed": list(map(state.name, ledger.unsealed())),
     }

@@ -29,7 +29,7 @@ def report(analysis: Analysis, state: State, ascii_only: bool, preface: str = ""
     names = {a.side: padded(_name(state, a.side, _NAME // 2), _NAME) for a in accounts}
     height = 2 if len(accounts) <= 3 else 1
     lines = [f"{preface} {answer(analysis, state)}".strip()]
-    lines.append(_("Chance of winning, from the start to position {n}", n=state.length))
+    lines.append(_("Chance of winning, from the start to position {n}", n=state.position))
     for account in accounts:
         *upper, base = _chart(account.chances, height, blocks)
         lines += [f"{'':<{_NAME}} |{row}|" for row in upper]

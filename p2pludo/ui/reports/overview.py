@@ -5,7 +5,7 @@ from pathlib import Path
 
 from p2pludo.analysis.standings import Tally, tallies
 from p2pludo.protocol.events import Choice, LobbyView
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.timeouts import PULSE_INTERVAL
 from p2pludo.protocol.views import Route, TableView, View, is_own
@@ -57,24 +57,20 @@ def lobby_warnings(view: LobbyView) -> list[str]:
                 name=hub,
             )
         )
-    if view.outdated:
-        found.append(
-            ngettext(
-                "{names} should upgrade p2pludo.",
-                "{names} should upgrade p2pludo.",
-                len(view.outdated),
-                names=listed(map(view.name, view.outdated)),
-            )
-            + " "
-            + _(
-                "Until then this table plays an older protocol, "
-                "in which a cheat can pick between dice, or pass at will."
-            )
-        )
+    if view.start and view.start.purpose == "unwitnessed":
+        found.append(_("Without a majority of its players, the result will be unwitnessed."))
     return found
 
 
 def next_in_lobby(view: LobbyView) -> str:
+    if view.missing:
+        return _(
+            "Waiting for {names} to upgrade p2pludo and resume this game. "
+            "To let a bot take a seat instead: kick NAME",
+            names=listed(map(view.name, view.missing)),
+        )
+    if view.start and view.me not in view.ready:
+        return _("Type ready to go on with these seats.")
     rules, taken = view.settings.rules, len(view.seats)
     if free := _size(view) - taken:
         why = sides.objection(rules, taken) if taken > 1 and not view.size else None
@@ -126,6 +122,7 @@ def seat_notes(view: View, seat: Seat) -> list[str]:
     }
     if isinstance(view, LobbyView):
         notes[_("ready") if view.is_ready(seat) else _("not ready")] = seat.key is not None
+        notes[_("not here")] = seat.key in view.missing
     return [note for note, applies in notes.items() if applies]
 
 
@@ -135,7 +132,7 @@ def partner_notes(view: View, seat: Seat) -> list[str]:
 
 
 def is_to_move(view: View, seat: Seat) -> bool:
-    return isinstance(view, TableView) and view.state.actor is not None and seat == view.state.seat
+    return isinstance(view, TableView) and not view.state.game.over and seat == view.state.seat
 
 
 def position(view: TableView) -> list[str]:
@@ -176,7 +173,7 @@ def who(view: View, routes: Mapping[Key, Route], spectators: Sequence[str] = ())
     return seats + [_("Watching: {names}", names=listed(spectators))] * bool(spectators)
 
 
-def result(ledger: Ledger, log: Path | None, me: Key | None = None) -> list[str]:
+def result(ledger: Chronicle, log: Path | None, me: Key | None = None) -> list[str]:
     return [
         _("The game is over."),
         *("  " + _tally_line(tally) for tally in tallies(ledger)),

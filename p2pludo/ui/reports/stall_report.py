@@ -1,4 +1,4 @@
-"""For `verify`: the stalls in a log, and the cheats that protocol version 1 cannot rule out.
+"""For `verify`: the stalls in an older log, and the cheats that protocol version 1 cannot rule out.
 
 A stall is a player dropping out of a roll while its die is being drawn.
 """
@@ -7,28 +7,28 @@ from collections import Counter
 
 from p2pludo.analysis import stalls
 from p2pludo.analysis.stalls import Stall
-from p2pludo.protocol.log import audit
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.legacy import doubts
+from p2pludo.protocol.legacy.ledger import OlderLedger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.state import State
-from p2pludo.protocol.wire import versions
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _
 
 
-def suspects(ledger: Ledger, found: list[Stall]) -> tuple[str, ...]:
+def suspects(ledger: Chronicle, found: list[Stall]) -> tuple[str, ...]:
     """The players whose stalls, or passes without a timer, might be cheating."""
-    passes = Counter(audit.untimed_passes(ledger))
+    passes = Counter(doubts.untimed_passes(ledger) if isinstance(ledger, OlderLedger) else ())
     frequent = (name for name, count in passes.items() if count >= stalls.OFTEN)
     return tuple(dict.fromkeys([*map(ledger.state.name, stalls.suspects(found)), *frequent]))
 
 
-def lines(ledger: Ledger, found: list[Stall]) -> list[str]:
+def lines(ledger: Chronicle, found: list[Stall]) -> list[str]:
     state, report = ledger.state, []
     for key in state.charter.keys:
         if own := [stall for stall in found if key in stall.players]:
             report.append(_("Stalls of {name}: {n}.", name=state.name(key), n=len(own)))
             report += ("  " + _line(stall) for stall in own)
-    if state.charter.version == versions.FIRST:
+    if isinstance(ledger, OlderLedger) and state.charter.version == 1:
         report += _doubts(ledger, found)
     return report
 
@@ -60,9 +60,9 @@ def _dice(would_have_been: int | None, instead: int | None) -> str:
     )
 
 
-def _doubts(ledger: Ledger, found: list[Stall]) -> list[str]:
+def _doubts(ledger: OlderLedger, found: list[Stall]) -> list[str]:
     state = ledger.state
-    doubts = [
+    said = [
         _(
             "Version 1 cannot rule out that {names} picked between two dice in roll {n}.",
             names=_pickers(state, stall),
@@ -71,24 +71,24 @@ def _doubts(ledger: Ledger, found: list[Stall]) -> list[str]:
         for stall in found
         if stall.outcome == "reduced"
     ]
-    doubts += (
+    said += (
         _(
             "Version 1 cannot rule out that {name} passed at will. Passes with no timer: {n}.",
             name=name,
             n=count,
         )
-        for name, count in Counter(audit.untimed_passes(ledger)).items()
+        for name, count in Counter(doubts.untimed_passes(ledger)).items()
     )
-    doubts += (
+    said += (
         _(
             "Position {n} rests on a leave that {names} signed at a point outside this log. "
             "Version 1 cannot rule out that the real game went another way.",
             n=step,
             names=listed(map(state.name, authors)),
         )
-        for step, authors in audit.stray_leaves(ledger)
+        for step, authors in doubts.stray_leaves(ledger)
     )
-    return doubts
+    return said
 
 
 def _pickers(state: State, stall: Stall) -> str:

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from p2pludo.analysis.luck import Analysis
 from p2pludo.analysis.standings import tallies
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.ui.reports import luck, winning
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _, ngettext
 
 
-def summary(ledger: Ledger, analysis: Analysis) -> list[str]:
+def summary(ledger: Chronicle, analysis: Analysis) -> list[str]:
     """The game in a few lines for a chat. They have no columns, which a chat would lose."""
     state, rows = ledger.state, tallies(ledger)
     places = (f"{n}. {listed(names)}" for n, names in enumerate(state.homecomers, 1))
@@ -36,7 +36,7 @@ def summary(ledger: Ledger, analysis: Analysis) -> list[str]:
     return [*lines, " ".join(counts)]
 
 
-def headline(ledger: Ledger) -> str:
+def headline(ledger: Chronicle) -> str:
     state = ledger.state
     everyone = [seat.name for seat in state.charter.seats]
     if not (ledger.finished and state.homecomers):
@@ -55,7 +55,7 @@ def offer() -> str:
     return _("To show others: page or summary.")
 
 
-def exports(ledger: Ledger) -> list[str]:
+def exports(ledger: Chronicle) -> list[str]:
     """The `export` commands that show the game to others, for when the prompt has closed."""
     command = f"  p2pludo export {ledger.state.id.hex()[:8]} --format"
     return [
@@ -69,7 +69,7 @@ def page_is_in(path: Path) -> str:
     return _("To open in a browser, or to send to anyone: {path}", path=path)
 
 
-def caveats(ledger: Ledger) -> list[str]:
+def caveats(ledger: Chronicle) -> list[str]:
     """Warnings for someone who sees only the result: who left or cheated, and lack of witnesses."""
     state = ledger.state
     cheats = listed(state.names(state.cheats))

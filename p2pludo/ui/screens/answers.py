@@ -51,6 +51,9 @@ def _pace(seconds: float, listener: Listener) -> str:
 
 
 def _history(now: Snapshot, listener: Listener) -> list[str]:
-    entries = now.ledger.entries[-HISTORY:] if now.ledger else ()
-    sentences = (wording.sentence(event, listener) for entry in entries for event in entry.events)
+    shown = now.view.state.position + 1 if isinstance(now.view, TableView) else None
+    entries = now.ledger.positions[:shown][-HISTORY:] if now.ledger else ()
+    sentences = (
+        wording.sentence(event, listener) for position in entries for event in position.events
+    )
     return list(deque(filter(None, sentences), maxlen=HISTORY)) or [_("Nothing has happened yet.")]

@@ -12,7 +12,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from p2pludo.progress import Progress
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.ui.drawing.spans import PLAIN, Line, cells
 from p2pludo.ui.screens.full import palette
 from p2pludo.ui.screens.full.picture import COLUMNS, ROWS, picture
@@ -34,17 +34,17 @@ _CHEAP_GAP = 10  # cells
 _FRAME_SECONDS = 0.4
 
 
-def asciicast(ledger: Ledger, progress: Progress) -> str:
+def asciicast(ledger: Chronicle, progress: Progress) -> str:
     """The whole game as a film, in version 2 of asciinema's format."""
     lines = [json.dumps({"version": 2, "width": COLUMNS, "height": ROWS, "title": "p2pludo"})]
     for number, frame in enumerate(changes(ledger)):
         event = round(number * _FRAME_SECONDS, 1), "o", frame
         lines.append(json.dumps(event, separators=(",", ":")))
-        progress(number / len(ledger.entries))
+        progress(number / len(ledger.positions))
     return "".join(line + "\n" for line in lines)
 
 
-def changes(ledger: Ledger, width: int = COLUMNS, height: int = ROWS) -> Iterator[str]:
+def changes(ledger: Chronicle, width: int = COLUMNS, height: int = ROWS) -> Iterator[str]:
     """For each step of the log, the ANSI output that updates the screen from the step before."""
     nothing: list[Line] = []
     pictures = (picture(scene, width, height) for scene in scenes(ledger))
@@ -52,7 +52,7 @@ def changes(ledger: Ledger, width: int = COLUMNS, height: int = ROWS) -> Iterato
         yield redraw(before, after, width)
 
 
-def scenes(ledger: Ledger) -> Iterator[Scene]:
+def scenes(ledger: Chronicle) -> Iterator[Scene]:
     """A scene for each step. Each lists only its turn's events, as scrolling takes many bytes."""
     playback, turn_began = Playback(ledger), 0
     for step in range(playback.last + 1):

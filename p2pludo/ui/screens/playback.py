@@ -2,24 +2,24 @@
 
 from p2pludo.problem import Problem
 from p2pludo.protocol.events import Moved
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import TableView
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 
 
 class Playback:
-    """The step that a replay shows. The ledger holds every step's state, so any jump is cheap."""
+    """The step that a replay shows. The ledger holds every position, so any jump is cheap."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Chronicle) -> None:
         self.ledger = ledger
         self.step = 0
-        self.last = ledger.state.length
+        self.last = ledger.state.position
 
     @property
     def view(self) -> TableView:
         finished = self.ledger.finished and self.step == self.last
-        return TableView(self.ledger.entries[self.step].state, finished=finished)
+        return TableView(self.ledger.positions[self.step].state, finished=finished)
 
     @property
     def move(self) -> Moved | None:
@@ -52,11 +52,11 @@ class Playback:
         return bool((move := self._move_of(step)) and move.captured)
 
     def begins_turn(self, step: int) -> bool:
-        before, after = (self.ledger.entries[n].state for n in (max(step - 1, 0), step))
+        before, after = (self.ledger.positions[n].state for n in (max(step - 1, 0), step))
         return (before.seat, before.game.turn) != (after.seat, after.game.turn)
 
     def _ahead(self, direction: int) -> range:
         return range(self.step + direction, self.last + 1 if direction > 0 else -1, direction)
 
     def _move_of(self, step: int) -> Moved | None:
-        return next((e for e in self.ledger.entries[step].events if isinstance(e, Moved)), None)
+        return next((e for e in self.ledger.positions[step].events if isinstance(e, Moved)), None)

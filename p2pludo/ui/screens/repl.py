@@ -55,7 +55,7 @@ class Repl(Plain):
         if not isinstance(view, TableView):
             return "> "
         result = f"{own} " if (own := winning.own_result(view)) else ""
-        if view.state.actor is None:
+        if view.state.game.over:
             return printable(f"{result}> ")
         timer = " " + _("({n} s)", n=math.ceil(view.countdown)) if view.countdown else ""
         return printable(f"{result}[{view.state.seat.name}{timer}] > ")

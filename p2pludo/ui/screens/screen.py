@@ -167,11 +167,9 @@ class Screen(ABC):
         match command:
             case commands.Pace():
                 self.answer(Query.PACE, self._look_up(Query.PACE, now))
-            case commands.Auto(level) if level == now.stand_in and not has_left:
+            case commands.Auto(level) if level == now.auto and not has_left:
                 self.tell(
-                    hold_ups.stand_in_reminder(level)
-                    if level
-                    else _("You choose your moves again.")
+                    hold_ups.auto_reminder(level) if level else _("You choose your moves again.")
                 )
 
     def _show_shared(self, query: Query, lines: list[str]) -> None:

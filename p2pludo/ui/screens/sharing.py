@@ -8,8 +8,7 @@ import trio
 
 from p2pludo.analysis.luck import Analysis, analyze
 from p2pludo.problem import Problem
-from p2pludo.protocol.log import audit
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.session.session import Snapshot
 from p2pludo.ui.input.parser import Query
 from p2pludo.ui.reports import story
@@ -20,10 +19,10 @@ class Sharing:
         self, answer: Callable[[Query, list[str]], None], fail: Callable[[Problem], None]
     ) -> None:
         # A screen may not touch the disk, so `cli` sets this function.
-        self.save_page: Callable[[Ledger, Analysis], Path] | None = None
+        self.save_page: Callable[[Chronicle, Analysis], Path] | None = None
         self._answer = answer
         self._fail = fail
-        requests = trio.open_memory_channel[tuple[Query, Ledger]](len(Query))
+        requests = trio.open_memory_channel[tuple[Query, Chronicle]](len(Query))
         self._requests_in, self._requests_out = requests
 
     def ask(self, query: Query, now: Snapshot) -> None:
@@ -51,8 +50,8 @@ class Sharing:
             else:
                 self._answer(query, lines)
 
-    def _lines(self, query: Query, ledger: Ledger) -> list[str]:
-        analysis = analyze(audit.course(ledger), ledger.state.game)
+    def _lines(self, query: Query, ledger: Chronicle) -> list[str]:
+        analysis = analyze(ledger.course(), ledger.state.game)
         if query == Query.SUMMARY:
             return story.summary(ledger, analysis)
         assert self.save_page

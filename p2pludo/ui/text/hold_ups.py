@@ -50,6 +50,12 @@ def _waiting(event: events.Waiting, listener: Listener) -> str:
         return _("The table can go on.")
     if not listener.has_say:
         return _("The table cannot go on without {names}. You can wait, or quit.", names=names)
+    if event.stale:
+        return _(
+            "Your saved game was restored, copied or damaged, and may be out of date. "
+            "To be sure of it, the table needs {names}. Wait, or type takeover.",
+            names=names,
+        )
     if event.deserted:
         return _(
             "Nobody else is here yet. Wait for {names}, or type takeover. If they finished "
@@ -92,7 +98,7 @@ def reminders(view: TableView, level: str | None) -> list[str]:
     if view.finished:
         return []
     votes = (sentence(vote, Listener.at(view)) for vote in view.votes)
-    bot = [stand_in_reminder(level)] if level and view.is_playing else []
+    bot = [auto_reminder(level)] if level and view.is_playing else []
     return [*filter(None, votes), *reminder_to_wait(view), *bot]
 
 
@@ -104,5 +110,5 @@ def reminder_to_wait(view: TableView) -> list[str]:
     return [offer_to_wait(away)] if away and can_wait else []
 
 
-def stand_in_reminder(level: str) -> str:
+def auto_reminder(level: str) -> str:
     return _("A bot ({level}) plays for you until you type auto off.", level=terms.levels()[level])

@@ -13,7 +13,6 @@ class Listener(NamedTuple):
     moves: MoveWords
     has_say: bool = True  # they can follow advice to type something at the table
     has_company: bool = True
-    reads_a_log: bool = False  # they read a log, so sentences may name rolls by number
     name: str | None = None  # of their first seat
 
     @staticmethod
@@ -25,7 +24,7 @@ class Listener(NamedTuple):
         return Listener(moves, view.is_playing, view.has_company, name=name)
 
 
-READER = Listener(FieldNumbers(), reads_a_log=True)
+READER = Listener(FieldNumbers())
 
 
 def counting_colour(view: TableView) -> int:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
-from p2pludo.protocol.log.ledger import Entry
+from p2pludo.protocol.log.chronicle import Position
 from p2pludo.rules import Board, Game, Move, Reason
-from p2pludo.ui.text import hold_ups
+from p2pludo.ui.text import hold_ups, older_wording
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _, explain
 from p2pludo.ui.text.listener import READER, Listener
@@ -32,15 +32,13 @@ def reasons(game: Game, die: int) -> list[str]:
 
 def sentence(event: Event, listener: Listener = READER) -> str | None:
     """The sentence that tells a person of an event, or None if the event has none."""
-    if isinstance(event, events.RollDisturbed):
-        return _disturbed_in_log(event) if listener.reads_a_log else _disturbed(event)
     return (
-        _of_dropout(event)
-        or _of_play(event, listener)
+        _of_play(event, listener)
         or _of_change(event)
         or hold_ups.sentence(event, listener)
         or _of_this_peer(event, listener)
         or _of_relays(event)
+        or older_wording.sentence(event)
     )
 
 
@@ -100,73 +98,19 @@ def _of_play(event: Event, listener: Listener) -> str | None:
             return _roll(event)
         case events.Begins(player):
             return _("{name} begins.", name=player)
+        case events.Moved(stand_in=True):
+            return _("{move} (A bot chose.)", move=listener.moves.moved(event))
         case events.Moved():
             return listener.moves.moved(event)
         case events.Penalised():
             return listener.moves.penalised(event)
         case events.Passed(player, "timeout"):
             return _("{name} ran out of time, and the turn passes.", name=player)
-        case events.Passed(player, "away", None, bars=True) if listener.has_say:
-            return _(
-                "{name} is away, and is skipped. Their pieces block the way. "
-                "To get past: kick {name}",
-                name=player,
-            )
-        case events.Passed(player, "away", "replaced"):
-            return _("The bot begins with the next turn of {name}.", name=player)
-        case events.Passed(player, "away", None):
-            return _("{name} is away, and is skipped.", name=player)
         case events.Home(player, 1):
             return _("{name} is home first, and wins!", name=player)
         case events.Home(player, place):
             return _("{name} is home, in place {place}!", name=player, place=place)
     return None
-
-
-def _of_dropout(event: Event) -> str | None:
-    match event:
-        case events.RollHeld(_number, player, without) if without == (player,):
-            return _("The die is kept for {name}, to play after coming back.", name=player)
-        case events.RollHeld(_number, player, without):
-            return _(
-                "{names} dropped out while {name} was rolling. {name} waits for that die, "
-                "and {names} will sit out just as long.",
-                name=player,
-                names=listed(without),
-            )
-        case events.HoldEnded(_number, player, played=True):
-            return _("{name} gets the die that was kept.", name=player)
-        case events.HoldEnded(_number, player):
-            return _("{name} waits no longer, and rolls afresh.", name=player)
-        case events.RollSpoiled(_number, player, without):
-            return _(
-                "{names} dropped out of a second roll of {name}. Each of them loses a turn.",
-                name=player,
-                names=listed(without),
-            )
-        case events.Passed(player, cause="held"):
-            return _("{name} is waiting for its die, and is skipped.", name=player)
-        case events.Passed(player, cause="owed"):
-            return _("{name} sits out a turn, to make up for the drop-out.", name=player)
-    return None
-
-
-def _disturbed(event: events.RollDisturbed) -> str:
-    names = listed(event.players)
-    return {
-        "forfeited": _("The roll of {names} is not played.", names=names),
-        "redrawn": _("That roll does not count, and is made again."),
-        "reduced": _("The game goes on without {names}.", names=names),
-    }[event.how]
-
-
-def _disturbed_in_log(event: events.RollDisturbed) -> str:
-    values = {"names": listed(event.players), "n": event.number}
-    return {
-        "forfeited": _("{names} forfeited roll {n}.", **values),
-        "redrawn": _("Roll {n} is void, and is drawn again.", **values),
-        "reduced": _("Roll {n} goes on without {names}.", **values),
-    }[event.how]
 
 
 def _removal(event: events.Removed) -> str:
@@ -182,6 +126,8 @@ def _removal(event: events.Removed) -> str:
 
 def _of_change(event: Event) -> str | None:
     match event:
+        case events.Away(player, stand_in=True):
+            return _("{name} is away. A bot plays for them until they are back.", name=player)
         case events.Away(player):
             return _("{name} is away. The game goes on.", name=player)
         case events.Back(player):
@@ -227,6 +173,12 @@ def _of_this_peer(event: Event, listener: Listener) -> str | None:
                 "{name} went on unwitnessed, in a game that will never join this one again.",
                 name=player,
             )
+        case events.Forked(player):
+            return _(
+                "{name} has another history of this game, which can never be joined with yours. "
+                "To go on without them, type: kick {name}",
+                name=player,
+            )
         case events.RematchOffered(player) if not listener.has_say:
             return _("{name} wants a rematch.", name=player)
         case events.RematchOffered(player):
@@ -247,8 +199,8 @@ def _of_relays(event: Event) -> str | None:
     return None
 
 
-def numbered_steps(entries: Iterable[Entry], listener: Listener = READER) -> Iterator[str]:
-    """A sentence for each event, behind the number of its step."""
-    for entry in entries:
-        for told in filter(None, (sentence(event, listener) for event in entry.events)):
-            yield f"{entry.state.length:>5}  {told}"
+def numbered_steps(positions: Iterable[Position], listener: Listener = READER) -> Iterator[str]:
+    """A sentence for each event, behind the number of its position."""
+    for position in positions:
+        for told in filter(None, (sentence(event, listener) for event in position.events)):
+            yield f"{position.state.position:>5}  {told}"

@@ -7,7 +7,7 @@ from importlib.resources import files
 from string import Template
 
 from p2pludo.analysis.luck import Analysis
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.ui.reports import luck, story
 from p2pludo.ui.text.language import _, in_use, pgettext
 from p2pludo.ui.web import board, positions, sections
@@ -15,9 +15,9 @@ from p2pludo.ui.web.board import icon
 from p2pludo.ui.web.markup import tag, written
 
 
-def page(ledger: Ledger, analysis: Analysis) -> str:
+def page(ledger: Chronicle, analysis: Analysis) -> str:
     """The game as one self-contained HTML file, in the current language."""
-    state, opening = ledger.state, ledger.entries[0].state
+    state, opening = ledger.state, ledger.positions[0].state
     lineup = positions.lineup_of(opening.game)
     placings = list(positions.placings(ledger, lineup))
     percentages = positions.percentages(ledger, analysis)
@@ -31,7 +31,7 @@ def page(ledger: Ledger, analysis: Analysis) -> str:
         header=written(tag("h1", "", headline), tag("p", "", " ".join(remarks))),
         board=written(board.drawing(opening, lineup, placings[-1])),
         actors=written(*map(icon, range(state.game.board.colours))),
-        controls=written(*sections.controls(state.length), sections.keys()),
+        controls=written(*sections.controls(state.position), sections.keys()),
         no_script=written(tag("p", "", _("To replay the game, open this file in a browser."))),
         chart=written(*sections.chart(state, analysis, percentages)),
         turning_points=written(*sections.turning_points(ledger, analysis)),
@@ -45,7 +45,7 @@ def page(ledger: Ledger, analysis: Analysis) -> str:
 
 
 def _for_script(
-    ledger: Ledger,
+    ledger: Chronicle,
     lineup: positions.Lineup,
     placings: list[positions.Placing],
     percentages: list[list[int]],
@@ -64,7 +64,7 @@ def _for_script(
         "words": {
             "play": pgettext("replay", "Play"),
             "pause": pgettext("replay", "Pause"),
-            "position": _("Position {n} of {last}", n="#", last=ledger.state.length),
+            "position": _("Position {n} of {last}", n="#", last=ledger.state.position),
         },
     }
     # Escape <, so that a player's name cannot close the script element that holds the JSON.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from p2pludo.analysis.luck import Analysis
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.protocol.events import Moved, Rolled
-from p2pludo.protocol.log.ledger import Entry, Ledger
+from p2pludo.protocol.log.chronicle import Chronicle, Position
 from p2pludo.rules import Game
 from p2pludo.ui.screens.playback import Playback
 from p2pludo.ui.text import wording
@@ -37,11 +37,11 @@ def lineup_of(opening: Game) -> Lineup:
     return [(colour, slot) for colour in opening.colours for slot in range(opening.rules.pieces)]
 
 
-def placings(ledger: Ledger, lineup: Lineup) -> Iterator[Placing]:
+def placings(ledger: Chronicle, lineup: Lineup) -> Iterator[Placing]:
     """Where the pieces are at each step. Unlike in a `Game`, each keeps its index as it moves."""
     placing: Placing = [None] * len(lineup)
-    for entry in ledger.entries:
-        pieces = entry.state.game.pieces
+    for position in ledger.positions:
+        pieces = position.state.game.pieces
         unclaimed = Counter((colour, at) for colour, own in enumerate(pieces) for at in own or ())
         moved = []
         for index, ((colour, _slot), at) in enumerate(zip(lineup, placing, strict=True)):
@@ -64,16 +64,16 @@ def changes(placings: list[Placing]) -> list[list[tuple[int, int | None]]]:
     ]
 
 
-def captions(ledger: Ledger) -> list[Caption]:
+def captions(ledger: Chronicle) -> list[Caption]:
     """A caption for each step. A step with nothing to tell repeats the caption before it."""
-    found = [Caption(ledger.entries[0].state.seat.colour, 0, _("The game is about to begin."))]
-    for pair in pairwise(ledger.entries):
+    found = [Caption(ledger.positions[0].state.seat.colour, 0, _("The game is about to begin."))]
+    for pair in pairwise(ledger.positions):
         caption = _caption(*pair)
         found.append(caption if caption.text else found[-1])
     return found
 
 
-def stops(ledger: Ledger) -> dict[str, list[int]]:
+def stops(ledger: Chronicle) -> dict[str, list[int]]:
     """The positions to which the keys jump, as they do in `replay`."""
     playback = Playback(ledger)
     steps = range(playback.last + 1)
@@ -83,11 +83,11 @@ def stops(ledger: Ledger) -> dict[str, list[int]]:
     }
 
 
-def percentages(ledger: Ledger, analysis: Analysis) -> list[list[int]]:
+def percentages(ledger: Chronicle, analysis: Analysis) -> list[list[int]]:
     """Each side's winning chance at each step, in percent. A roll counts once its move is made."""
     rolls = [
-        (bisect_left if entry.state.game.moves else bisect_right)(analysis.steps, step)
-        for step, entry in enumerate(ledger.entries)
+        (bisect_left if position.state.game.moves else bisect_right)(analysis.steps, step)
+        for step, position in enumerate(ledger.positions)
     ]
     return [
         [round(100 * account.chances[roll] / CERTAIN) for roll in rolls]
@@ -95,9 +95,9 @@ def percentages(ledger: Ledger, analysis: Analysis) -> list[list[int]]:
     ]
 
 
-def _caption(before: Entry, entry: Entry) -> Caption:
+def _caption(before: Position, position: Position) -> Caption:
     colour, die = before.state.game.turn, 0
-    for event in entry.events:
+    for event in position.events:
         match event:
             case Rolled(game=None):
                 colour, die = before.state.seat.colour, event.die
@@ -105,5 +105,5 @@ def _caption(before: Entry, entry: Entry) -> Caption:
                 die = event.die
             case Moved():
                 die = event.game.die
-    sentences = (wording.sentence(event, _ONLOOKER) for event in entry.events)
+    sentences = (wording.sentence(event, _ONLOOKER) for event in position.events)
     return Caption(colour, die, harmless(" ".join(filter(None, sentences))))

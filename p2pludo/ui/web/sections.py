@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from p2pludo.analysis.luck import Analysis, Highlight
 from p2pludo.analysis.standings import Tally, tallies
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.state import State
 from p2pludo.rules import Game
 from p2pludo.rules.bag import FACES
@@ -69,17 +69,17 @@ def chart(state: State, analysis: Analysis, percentages: Sequence[Sequence[int]]
     return [tag("h2", "", _("Chance of winning")), tag("div", "chart", *rows)]
 
 
-def turning_points(ledger: Ledger, analysis: Analysis) -> list[Element]:
+def turning_points(ledger: Chronicle, analysis: Analysis) -> list[Element]:
     in_order = sorted(analysis.turning_points, key=lambda found: found.roll.step)
     items = [_turning_point(ledger, found) for found in in_order]
     return [tag("h2", "", _("Turning points")), tag("ul", "moments", *items)] if items else []
 
 
-def result(ledger: Ledger) -> list[Element]:
+def result(ledger: Chronicle) -> list[Element]:
     rows = (
         (
             f"{row.place}." if row.place else "",
-            _player(ledger.entries[0].state.game, row),
+            _player(ledger.positions[0].state.game, row),
             str(row.captures),
             str(row.losses),
         )
@@ -89,7 +89,7 @@ def result(ledger: Ledger) -> list[Element]:
     return [tag("h2", "", _("Result") if ledger.finished else _("So far")), table]
 
 
-def dice(ledger: Ledger, analysis: Analysis) -> list[Element]:
+def dice(ledger: Chronicle, analysis: Analysis) -> list[Element]:
     rows = tallies(ledger)
     most = max(1, *(count for row in rows for count in row.dice))
     cells = (
@@ -102,7 +102,7 @@ def dice(ledger: Ledger, analysis: Analysis) -> list[Element]:
     ]
 
 
-def footer(ledger: Ledger) -> list[Element]:
+def footer(ledger: Chronicle) -> list[Element]:
     state = ledger.state
     rules = _("Rules: {title}", title=rulebook.title(state.game.rules))
     proof = _(
@@ -115,7 +115,7 @@ def footer(ledger: Ledger) -> list[Element]:
     ]
 
 
-def _turning_point(ledger: Ledger, found: Highlight) -> Element:
+def _turning_point(ledger: Chronicle, found: Highlight) -> Element:
     """A list item whose button jumps to the roll, at the position that `analyze` names."""
     step = found.roll.step
     text = tag("span", "", luck.turning_point(found, ledger.state))

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from p2pludo import read_log
-from p2pludo.protocol.wire import versions
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 

@@ -19,6 +19,14 @@ class Departures:
         self._signer = signer
         self._policy = policy
         self._votes = votes
+        self._wants_to_leave = False
+
+    @property
+    def is_leaving(self) -> bool:
+        """Whether the person has quit for good, and the leave must wait for the end of a draw."""
+        signer = self._signer
+        could_leave = signer.is_member and signer.floor is not None
+        return self._wants_to_leave and could_leave and not self._ledger.state.game.over
 
     def resign(self, name: str | None, to_bot: bool = False) -> None:
         seat = self._own_seat(name)
@@ -42,14 +50,16 @@ class Departures:
         """Leave the table for good, unless this player still races and so will only be away."""
         state = self._ledger.state
         racing = {seat.colour for seat in state.racing_seats(self._me)}
-        if racing <= self._resigned() and len(state.seating.members) > 1 and not state.game.over:
-            self._signer.leave()
+        self._wants_to_leave = racing <= self._resigned() and len(state.seating.members) > 1
+        self.review()
 
-    def accept_kick(self) -> None:
-        """Sign a leave if a kick of this player carries.
+    def review(self) -> None:
+        """Sign a leave if the person has quit for good, or if a kick of this player carries.
 
         At a table of two the host alone is no majority, so a kick works only with this consent.
         """
+        if self._wants_to_leave and not self._ledger.state.game.over:
+            self._signer.leave()
         for kick in self._policy.kicks():
             if kick.player == self._me:
                 self._signer.leave(kick.to_bot, kicked=True)

@@ -4,17 +4,23 @@ The log can show that a change was valid, but not that it was called for: that t
 view of the links. So each signer decides it for itself, here.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from p2pludo.protocol.log import change_steps
 from p2pludo.protocol.log.ledger import Ledger
-from p2pludo.protocol.log.state import State
+from p2pludo.protocol.log.state import Moment, State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
 from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.table.play.cheat_reports import CheatReports
-from p2pludo.protocol.timeouts import CHANGE_REST, CLOCK_MARGIN, HOST_AWAY, UNTIMED_CHOICE
+from p2pludo.protocol.timeouts import (
+    CHANGE_REST,
+    CLOCK_MARGIN,
+    EXIT_WAIT,
+    HOST_AWAY,
+    UNTIMED_CHOICE,
+)
 from p2pludo.protocol.wire.claims import Exit, Leave, Proposal, Resignation
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.statement import Statement
@@ -43,6 +49,8 @@ class ChangePolicy:
         self._reports = reports
         self._detector = detector
         self._stances = stances
+        self.has_pending_exit = False  # or resignation, as of the last review
+        self._exit_wait: tuple[Moment, float] | None = None  # where and when deals were held back
         self._host_last_present = context.clock.play
         self._epoch, self._epoch_began = ledger.state.epoch, context.clock.now
 
@@ -52,6 +60,16 @@ class ChangePolicy:
             self._host_last_present = self._clock.play
         if state.epoch != self._epoch:
             self._epoch, self._epoch_began = state.epoch, self._clock.now
+        self.has_pending_exit = bool(self._pending_exits() or self.resignations())
+        if self.has_pending_exit and not (self._exit_wait and self._exit_wait[0] == state.moment):
+            self._exit_wait = state.moment, self._clock.play
+
+    def holds_deals_back(self) -> bool:
+        """Whether to leave a gap between two draws, in which someone can leave or resign."""
+        if not (self.has_pending_exit and self._exit_wait):
+            return False
+        moment, since = self._exit_wait
+        return moment != self._ledger.state.moment or self._clock.play - since < EXIT_WAIT
 
     def reasons(self) -> Iterator[str]:
         """All that calls for a change now, in words for the debug log."""
@@ -66,7 +84,7 @@ class ChangePolicy:
             yield f"{state.name(key)} asks to return"
         for key in self.exits():
             yield f"{state.name(key)} {self._why_out(key)}"
-        for resignation in self.resignations():
+        for resignation in self.resignations() if self.may_take_seats() else ():
             yield f"{state.name(resignation.author)} resigns"
         if (host := self.host(seating.present)) != seating.host:
             yield f"{state.name(host)} is to be the host"
@@ -74,6 +92,14 @@ class ChangePolicy:
     def is_quorum(self, keys: Iterable[Key]) -> bool:
         """Whether these players can make a change, given who has left or cheated."""
         return self._ledger.state.seating.is_quorum(keys, self.consenting())
+
+    def remembers_enough(self, keys: Collection[Key]) -> bool:
+        """Whether these players can make a change, given whose journals are stale."""
+        forgetful = [key for key in keys if self._stances.of(key).forgot]
+        return self._ledger.state.seating.remembers_enough(keys, forgetful, self.consenting())
+
+    def can_change(self, keys: Collection[Key]) -> bool:
+        return self.is_quorum(keys) and self.remembers_enough(keys)
 
     def returning(self) -> tuple[Key, ...]:
         """Those who are away, have caught up, and ask to come back."""
@@ -101,17 +127,22 @@ class ChangePolicy:
             )
         )
 
+    def may_take_seats(self) -> bool:
+        """Whether a change now could carry out exits and resignations, or they must wait."""
+        state = self._ledger.state
+        return not state.dealt or change_steps.may_take_seats(
+            state, self._pending_exits(), has_proof=bool(self._reports.cheats())
+        )
+
     def consenting(self) -> set[Key]:
-        """The players whose exit needs no vote: cheats, and those who have signed a leave."""
+        """The players who can exit now with no vote: cheats, and those who have signed a leave."""
         ledger, evidence = self._ledger, self._reports.cheats().values()
-        return change_steps.consenting(ledger.state, self.leaves(), evidence, ledger.at)
+        agreed = change_steps.consenting(ledger.state, self.leaves(), evidence, ledger.at)
+        return agreed if agreed and self.may_take_seats() else set()
 
     def exits(self) -> dict[Key, Exit]:
-        """Who is to leave the table: by a kick, by their own word, or for cheating."""
-        exits = {kick.player: kick for kick in self.kicks()}
-        exits.update((s.author, Exit(s.author, s.claim.to_bot)) for s in self.leaves())
-        exits.update((key, Exit(key, to_bot=False)) for key in self._reports.cheats())
-        return exits
+        """Who is to leave the table now: by a kick, by their own word, or for cheating."""
+        return self._pending_exits() if self.may_take_seats() else {}
 
     def kicks(self, margin: float = 0.0) -> list[Exit]:
         """The kicks with enough votes: a majority's, or just the host's if `host_may_remove`."""
@@ -156,16 +187,23 @@ class ChangePolicy:
         evident.update((p.culprit, Exit(p.culprit, to_bot=False)) for p in change.proofs)
         heirs = self._heirs(change.present, base.seating.host in exits, CLOCK_MARGIN)
         return (
-            set_away <= {*self._detector.silent(), *self._detector.silent_by_majority()}
+            set_away <= {*self._detector.lately_silent(), *self._detector.silent_by_majority()}
             and set(change.exits) <= {*evident.values(), *self.kicks(CLOCK_MARGIN)}
             and change.host in (base.seating.host, *heirs)
         )
+
+    def _pending_exits(self) -> dict[Key, Exit]:
+        exits = {kick.player: kick for kick in self.kicks()}
+        exits.update((s.author, Exit(s.author, s.claim.to_bot)) for s in self.leaves())
+        exits.update((key, Exit(key, to_bot=False)) for key in self._reports.cheats())
+        return exits
 
     def _is_resting(self) -> bool:
         """Whether the table has just changed, and play has yet to make a step."""
         ledger = self._ledger
         is_fresh = self._clock.now - self._epoch_began < CHANGE_REST
-        return is_fresh and ledger.entries[-1].change is not None and ledger.state.actor is not None
+        can_play = not (ledger.state.game.over or ledger.state.awaits_return)
+        return is_fresh and ledger.entries[-1].change is not None and can_play
 
     def _last_change_was_empty(self) -> bool:
         before, after = (entry.state for entry in self._ledger.entries[-2:])

@@ -5,7 +5,7 @@ A *handover* is a player's promise to stop playing in earlier epochs. See `view_
 
 from collections.abc import Iterable
 
-from p2pludo.protocol.log import absences, change_steps
+from p2pludo.protocol.log import change_steps
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.pool import Pool
 from p2pludo.protocol.table.change.policy import ChangePolicy
@@ -13,6 +13,7 @@ from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
 from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.table.play.cheat_reports import CheatReports
 from p2pludo.protocol.table.play.log_builder import LogBuilder
+from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.claims import Exit, Handover, Proposal
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.errors import Illegal
@@ -39,7 +40,6 @@ class Proposals:
         self._detector = detector
         self._stances = stances
         self._policy = policy
-        self._excused: dict[tuple[Key, int], int] = {}  # (player, log epoch): the excused epoch
 
     def held(self, epoch: int) -> Statement[Proposal] | None:
         """The proposal for an epoch, if its proposer has sent it."""
@@ -60,24 +60,8 @@ class Proposals:
             for handover in self._pool.all(Handover)
             if handover.epoch == epoch
             and change_steps.continues(self._ledger.at, state, handover, forked)
-            and absences.pays_values(state, handover)
+            and crypto.is_sound_box_key(handover.claim.commitment.box_key)
         }
-
-    def overtaken(self, epoch: int) -> list[Key]:
-        """The players whose handover lacks a dice value that a later change made them owe.
-
-        Each is excused for one epoch per such change, or a cheat could make every epoch fail.
-        """
-        state = self._ledger.state
-        return [
-            handover.author
-            for handover in self._pool.all(Handover)
-            if handover.epoch == epoch
-            and handover.author in state.seating.present
-            and handover.claim.log_epoch < state.epoch
-            and not absences.pays_values(state, handover)
-            and self._excused.setdefault((handover.author, state.epoch), epoch) == epoch
-        ]
 
     def endorsers(self, proposal: Statement[Proposal]) -> list[Key]:
         return [key for key in proposal.claim.present if self._builder.endorsement(key, proposal)]
@@ -93,13 +77,14 @@ class Proposals:
             host = policy.host(present, exiting=self._ledger.state.seating.host in exits)
         if self._me not in present or not handed.keys() >= set(present):
             return None
+        takes_seats = bool(group) or policy.may_take_seats()
         return Proposal(
             handovers=tuple(handed[key] for key in present),
             host=host,
             exits=tuple(exits.values()),
-            leaves=policy.leaves(),
+            leaves=policy.leaves() if takes_seats else (),
             proofs=tuple(self._reports.cheats().values()),
-            resignations=policy.resignations(),
+            resignations=policy.resignations() if takes_seats else (),
             unwitnessed=bool(group),
         )
 
@@ -115,12 +100,8 @@ class Proposals:
             change_steps.check_proposal(history, base, proposal)
         except Illegal as cause:
             return str(cause)
-        # This peer never proposes such a change. It endorses another player's, since an old peer
-        # knows no other way to go on.
-        if proposal.author == self._me and change_steps.rests_on_stray_leave(history, base, change):
-            return "it rests on a leave from outside the log, and nobody was asked"
-        # A cheat who forked the log has seen the next die on both branches. Only a proposal that
-        # holds the proof draws that roll again.
+        # Honest players may be on both branches of a log that a cheat has forked. Only a proposal
+        # that holds the proof leaves the cheat no say in which of them goes on.
         forkers = {k for k, proof in self._reports.cheats().items() if proof.is_conflict}
         if forkers - {proof.culprit for proof in change.proofs if proof.is_conflict}:
             return "it leaves out a known conflict"
@@ -149,7 +130,9 @@ class Proposals:
             returning &= set(handed)
         present = seating.among({*seating.present, *returning, self._me} - out)
         return (
-            present if self._policy.is_quorum(present) else seating.among({*present, *handed} - out)
+            present
+            if self._policy.can_change(present)
+            else seating.among({*present, *handed} - out)
         )
 
     def _exits_of_all_but(self, group: tuple[Key, ...]) -> dict[Key, Exit]:

@@ -6,7 +6,7 @@ earlier one.
 Theory of operation
 -------------------
 
-A roll needs a share from everyone who is present, so one silent player stops the game. To go on,
+A draw of the dice needs everyone who is present, so one silent player stops the game. To go on,
 the others must agree on who is present now, and on where the log ends. That is a view change as in
 Viewstamped Replication. What that calls a view is an *epoch* here, and each epoch has one proposer.
 
@@ -17,7 +17,7 @@ A peer is in one `Phase` at a time:
                      |                          +---+-----------+  the epoch fails: a later one
                      +-- the change enters the log, in whatever phase
 
-RECOVERING    The journal is lost. The peer only listens, until it has a floor (see `recovery`).
+RECOVERING    The journal is stale. The peer only listens, until it has a floor (see `recovery`).
 STEADY        No change is under way. When the `policy` calls for one, or this player cannot
               play without one, the peer requests the next epoch whose proposer it hears.
 REQUESTING    A request binds nobody, and the peer plays on. So a peer with a bad link cannot stop
@@ -38,16 +38,16 @@ journal restores, so after a crash the peer is bound exactly as before. Only a r
 Why no two histories can result
 -------------------------------
 
-1. Within an epoch only one step can follow each head. The log fixes who must sign that step, and
-   each of them signs only once there.
+1. Within an epoch only one step can follow each head. The log fixes what that step holds or who
+   must sign it, and each of them signs only once there.
 2. An epoch has only one change. Its one proposer must endorse it, and endorses only once.
-3. Each change keeps every settled head. A head is settled when all who are present have signed
-   their shares on it. Any quorum for a later epoch includes one of those players, who signed that
-   share before handing over, by the one rule. So its handover names a log that has the head, and
+3. Each change keeps every settled head. A head is settled when all who are present have dealt
+   on it. Any quorum for a later epoch includes one of those players, who signed that
+   deal before handing over, by the one rule. So its handover names a log that has the head, and
    a proposal is valid only if it continues each handover. (If the proposal follows a later epoch
    than that log, the change to that epoch has kept the head, by the same argument.)
-4. A branch that a change left behind soon stops. It may finish its open roll and that roll's move,
-   but a further roll needs a new share from everyone present there, and one of them has handed
+4. A branch that a change left behind soon stops. It may finish its open draw and the choice after
+   it, but a further draw needs everyone present there to confirm, and one of them has handed
    over. So only a few steps can ever be dropped (see `play.fork_choice`).
 
 Point 3 needs quorums to overlap even while players leave; `log.seating` sees to that. The argument
@@ -58,13 +58,13 @@ their log says for ever that it is unwitnessed.
 
 from enum import Enum, auto
 
-from p2pludo.protocol.log import change_steps, dice
+from p2pludo.protocol.log import change_steps
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.change.policy import ChangePolicy
 from p2pludo.protocol.table.change.proposals import Proposals
-from p2pludo.protocol.table.change.recovery import SHORT_LEAP, Recovery, longest_leap
+from p2pludo.protocol.table.change.recovery import LONGEST_LEAP, SHORT_LEAP, Recovery
 from p2pludo.protocol.table.liveness.debts import Debt
 from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
 from p2pludo.protocol.table.liveness.stances import Stances
@@ -72,7 +72,7 @@ from p2pludo.protocol.table.play.cheat_reports import CheatReports
 from p2pludo.protocol.table.play.log_builder import LogBuilder
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.timeouts import ENDORSEMENT_TIMEOUT, HANDOVER_TIMEOUT, RETURN_WAIT
-from p2pludo.protocol.wire.claims import Endorsement, Handover, Proposal
+from p2pludo.protocol.wire.claims import Deal, Endorsement, Handover, Proposal
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.statement import Statement
 
@@ -126,17 +126,26 @@ class ViewChange:
             return Phase.OUTSIDE
         if signer.floor is None:
             return Phase.RECOVERING
-        # A handover below the floor is from a lost journal. The peer may have endorsed something
+        # A handover below the floor is from before a stale journal. The peer may have endorsed something
         # in that epoch, so it cannot take part there, and needs a later one.
         if signer.is_changing and signer.promised >= signer.floor:
             return Phase.ENDORSED if signer.endorsed == signer.promised else Phase.HANDED_OVER
         return Phase.REQUESTING if self.request > signer.closed_epoch else Phase.STEADY
 
-    def act(self) -> bool:
-        """Take the next step of a change. Returns whether it requested or signed anything."""
+    def act(self, is_in_touch: bool) -> bool:
+        """Take the next step of a change. Returns whether it requested or signed anything.
+
+        A peer `is_in_touch` if it hears a quorum and has caught up. Until then it can help to make
+        no change, and a request that it left standing would cause a needless one after an outage.
+        """
         match self.phase:
             case Phase.RECOVERING:
-                self._find_floor()
+                return self._find_floor()
+            case Phase.STEADY | Phase.REQUESTING if not (
+                is_in_touch or self._policy.unwitnessed_group()
+            ):
+                had_requested, self.request = self.request, 0
+                return bool(had_requested)
             case Phase.STEADY | Phase.REQUESTING:
                 return self._request(self._reason_to_change()) or self._hand_over()
             case Phase.HANDED_OVER:
@@ -154,7 +163,7 @@ class ViewChange:
             paid = self._proposals.endorsers(proposal)
         else:
             owed, debtors = "handover", present
-            paid = [*self._proposals.handovers(epoch), *self._proposals.overtaken(epoch)]
+            paid = list(self._proposals.handovers(epoch))
         debts = [Debt(key, (owed, epoch)) for key in debtors if key not in paid]
         # Leaving a failed epoch takes a quorum's requests again. A player who is needed for that
         # and does not ask would otherwise hold the table for ever, with nobody named.
@@ -188,29 +197,15 @@ class ViewChange:
         gone = {*self._reports.cheats(), *(leave.author for leave in self._policy.leaves())}
         return tuple(key for key in self._detector.reachable() if key not in gone)
 
-    def is_stuck(self, able: tuple[Key, ...]) -> bool:
-        """Whether these players are no quorum, and can only wait for others.
-
-        A player without a journal counts only if the rest are enough for it to recover. So of three
-        players, two are stuck if one of them has lost its journal.
-        """
-        stances, recovery = self._stances, self._recovery
-        ready = [k for k in able if not stances.of(k).listening or recovery.are_enough_for(able, k)]
-        return not self._policy.is_quorum(ready)
-
     # Recovering.
 
-    def _find_floor(self) -> None:
-        if self._policy.unwitnessed_group():
-            # Nobody can tell this peer what it has signed, so it skips more epochs than games use.
-            used = self._signer.closed_epoch + SHORT_LEAP - 1
-        elif self._recovery.listen():
-            used = max(self._signer.closed_epoch, self._latest_handover())
-        else:
-            return
-        floor = self._recovery.floor_above(used)
-        self._context.trace(f"The journal is missing, so this peer signs only from epoch {floor}.")
+    def _find_floor(self) -> bool:
+        if not (self._policy.unwitnessed_group() or self._recovery.listen()):
+            return False
+        floor = self._recovery.floor_above(max(self._signer.closed_epoch, self._latest_handover()))
+        self._context.trace(f"The journal is stale, so this peer signs only from epoch {floor}.")
         self._signer.set_floor(floor)
+        return True
 
     # Requesting.
 
@@ -230,8 +225,6 @@ class ViewChange:
             reason = f"epoch {epoch} has taken too long"
         elif not self._can_propose(epoch):
             reason = f"{state.name(proposer)} cannot propose for epoch {epoch}"
-        elif self._proposals.overtaken(epoch):
-            reason = f"a handover for epoch {epoch} lacks a value that is now owed"
         return self._request(reason) or self._hand_over()
 
     def _request(self, reason: str | None) -> bool:
@@ -272,7 +265,7 @@ class ViewChange:
         return max((epoch for epoch in asked if near < epoch <= self._furthest_epoch()), default=0)
 
     def _furthest_epoch(self) -> int:
-        return self._signer.closed_epoch + longest_leap(self._ledger.state.charter.version)
+        return self._signer.closed_epoch + LONGEST_LEAP
 
     def _requests(self) -> dict[Key, int]:
         """The latest epoch that each member wants. A handover is a request too."""
@@ -292,9 +285,8 @@ class ViewChange:
         self._detector.bear_grudges()
         if not self._policy.unwitnessed_group() and not self._policy.is_quorum(self.able()):
             self._detector.forgive()
-        commitment = dice.commit(self._me, signer.secret(epoch, roll=0))
-        shares, values = self._builder.shares(), signer.owed_values()
-        signer.sign(Handover(state.epoch, state.length, shares, commitment, values), epoch)
+        deals, commitment = tuple(self._builder.held(Deal).values()), signer.commitment(epoch, 0)
+        signer.sign(Handover(state.epoch, state.length, deals, commitment, signer.forgets), epoch)
         self._signed_at = self._clock.play
         return True
 
@@ -302,7 +294,7 @@ class ViewChange:
         """The latest open epoch that a quorum, or the whole unwitnessed group, has asked for.
 
         The request of a player whose log is in a later epoch counts once this peer has caught up.
-        Until then it cannot know which values its handover must reveal.
+        Until then the request may be for a change that has been made already.
         """
         own, epoch_of = self._ledger.state.epoch, self._stances.epoch_of
         requests = {k: e for k, e in self._requests().items() if (epoch_of(k) or 0) <= own}

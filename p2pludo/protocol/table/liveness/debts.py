@@ -4,10 +4,12 @@ import math
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from p2pludo.protocol.log.state import State
+from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.table.play.log_builder import LogBuilder
-from p2pludo.protocol.timeouts import CHOICE_GRACE, STATEMENT_DEADLINE
+from p2pludo.protocol.table.play.playback import Playback
+from p2pludo.protocol.timeouts import CHOICE_GRACE, LATE_NOTICE, LATE_PULSE, STATEMENT_DEADLINE
+from p2pludo.protocol.wire.claims import Confirmation, Reveal
 from p2pludo.protocol.wire.crypto import Key
 
 
@@ -15,46 +17,57 @@ class Debt(NamedTuple):
     """A statement that is owed. Equal debts share one clock, until the game moves on."""
 
     player: Key
-    what: tuple[str, Hashable]  # the kind of statement, and the roll or epoch that it is for
+    what: tuple[str, Hashable]  # the kind of statement, and the point of the game that it is for
     patience: float = STATEMENT_DEADLINE
-
-    @property
-    def needs_person(self) -> bool:
-        return self.patience > STATEMENT_DEADLINE
+    notice: float = LATE_NOTICE  # after this long, the screen names the player
 
     @property
     def is_untimed(self) -> bool:
         return self.patience == math.inf
 
 
-def of_next_step(state: State, builder: LogBuilder, stances: Stances) -> list[Debt]:
+def of_next_step(
+    ledger: Ledger, builder: LogBuilder, playback: Playback, stances: Stances, may_deal: bool
+) -> list[Debt]:
     """Who owes what in normal play. During a change, `ViewChange.debts` says that.
 
     A player is in debt only once this peer holds, and so has passed on, all that the player needs.
-    The roller owes nothing while another's share is missing. Otherwise a cheat could keep its share
-    from the roller alone, and have the roller set away.
+    Nobody owes a reveal while a confirmation is missing, for example. Otherwise a cheat could keep
+    its own from one player alone, and have them set away.
     """
+    state, present = ledger.state, ledger.state.seating.present
     if state.game.over:
         sealers = {seal.author for seal in builder.seals()}
-        present = state.seating.present
         return [Debt(key, ("seal", state.number)) for key in present if key not in sealers]
-    given = {share.author for share in builder.shares()}
-    if missing := [key for key in state.owing[:-1] if key not in given]:
-        return [Debt(key, ("share", state.number)) for key in missing]
-    if state.actor is None:
+    if state.dealt:
+        what, paid = "confirmation", set(builder.held(Confirmation))
+        if len(paid) == len(present):
+            what, paid = "reveal", set(builder.held(Reveal))
+        return [Debt(key, (what, state.number)) for key in present if key not in paid]
+    if roller := playback.awaited_roller():
+        return [_after_playback(roller, "roll", ledger, stances)]
+    if not playback.has_arrived:
         return []
-    what = "share" if state.roll else "decision", state.number
-    return [Debt(state.actor, what, _patience_with_actor(state, state.actor, stances))]
+    if state.chooser:
+        return [_after_playback(state.chooser, "decision", ledger, stances)]
+    dealers = builder.next_to_deal() if may_deal else ()
+    return [_after_playback(key, "deal", ledger, stances) for key in dealers]
 
 
-def _patience_with_actor(state: State, actor: Key, stances: Stances) -> float:
-    """The seconds that the actor gets for the last share of a roll, or for a move.
+def _after_playback(key: Key, what: str, ledger: Ledger, stances: Stances) -> Debt:
+    """A debt that the player pays when their screen gets there.
 
-    A person gets time to think, unless their peer says that it could not sign their choice. With
-    the timer off, the table would wait for such a choice for ever.
+    It begins anew with each roll and move that their screen shows. A person gets time to think,
+    unless their peer says that it could not sign their choice. With the timer off, the table would
+    wait for such a choice for ever.
     """
-    stance, timer = stances.of(actor), state.charter.settings.timer
-    rolls_by_hand = state.roll and state.seat.key and stance.manual_roll
-    if stance.stopped or not (rolls_by_hand or state.is_choice):
-        return STATEMENT_DEADLINE
-    return timer + CHOICE_GRACE if timer else math.inf
+    state, stance = ledger.state, stances.of(key)
+    position = min(max(stances.shown_by(key), state.run_began), state.position)
+    shown = ledger.positions[position].state
+    has_arrived, owed = shown.moment == state.moment, (what, shown.moment)
+    rolls_by_hand = stance.manual_roll and shown.seat.key == key and not shown.game.moves
+    needs_person = state.chooser == key if has_arrived else rolls_by_hand
+    if needs_person and not stance.stopped:
+        timer = state.charter.settings.timer
+        return Debt(key, owed, timer + CHOICE_GRACE if timer else math.inf, notice=math.inf)
+    return Debt(key, owed, notice=LATE_NOTICE if has_arrived else LATE_PULSE)

@@ -9,7 +9,7 @@ and the detector notes for how long. A debt that is owed again at the same point
 after a change that altered nothing, goes on from the time that it had reached.
 
 Grudges. When this peer hands over for a change, the debts of normal play end unpaid, because
-nobody may sign in the old epoch any more. A player who withheld a share could now hand over on
+nobody may sign in the old epoch any more. A player who withheld a deal could now hand over on
 time, look blameless, stay present, and withhold again. So at its handover this peer bears a grudge
 against everyone who is overdue, or within `CLOCK_MARGIN` of it, and goes on calling them silent.
 It also bears one against whoever has just caused the change by a goodbye, even one taken back.
@@ -23,6 +23,10 @@ unwitnessed.
 
 Bars. A player who is set away for a grudge while they are heard was stalling, not cut off. The
 first time they may return at once, and each further time they wait `BAR_STEP` longer.
+
+Outages. A peer that hears no quorum calls nobody silent, since the fault may be its own. When links
+come back, they do so one by one. So once it hears a quorum again, everyone gets their full time
+anew, or the first two who are back would set the third away.
 """
 
 from collections import Counter
@@ -52,11 +56,14 @@ class FailureDetector:
         self._last_overdue: dict[Key, float] = {}
         self._head, self._moment = ledger.state.head, ledger.state.moment  # at the last review
         self._epoch = ledger.state.epoch
+        self._quorum_since: float | None = None  # None while this peer hears no quorum
+        self._last_silent: dict[Key, tuple[int, float]] = {}  # the epoch and the time
         self._stalls: Counter[Key] = Counter()
         self._barred_until: dict[Key, float] = {}
 
-    def review(self, debts: Iterable[Debt], changing: bool) -> None:
+    def review(self, debts: Iterable[Debt], changing: bool, hears_quorum: bool) -> None:
         """Note what is owed now: to a change if this peer is `changing`, else to the next step."""
+        self._note_quorum(hears_quorum)
         self._time(debts)
         self._forget_old_lapses()
         if self._ledger.state.head != self._head:
@@ -65,6 +72,7 @@ class FailureDetector:
         self._said_goodbye |= {k: self._clock.now for k, p in pulses.items() if p and p.gone}
         if not changing:
             self._clear_those_who_paid()
+        self._last_silent |= dict.fromkeys(self.silent(), (self._epoch, self._clock.now))
 
     def bear_grudges(self) -> None:
         since = self._clock.now - timeouts.CLOCK_MARGIN
@@ -77,14 +85,6 @@ class FailureDetector:
         self._grudges.clear()
         self._time(())
 
-    def restart_timed_choices(self) -> None:
-        """Time each timed choice anew, since the chooser's own timer stops without a quorum."""
-        for debt in (*self._owed_since, *self._owed_before):
-            if debt.needs_person and not debt.is_untimed:
-                self._owed_before.pop(debt, None)
-                if debt in self._owed_since:
-                    self._owed_since[debt] = self._clock.play
-
     def reachable(self) -> tuple[Key, ...]:
         """The members who are heard, and have neither an overdue debt nor a grudge against them."""
         failing = self._grudges | self._overdue()
@@ -93,8 +93,17 @@ class FailureDetector:
 
     def silent(self) -> tuple[Key, ...]:
         """Whom this peer would set away, or keep away. During a pause that is nobody."""
+        if self._clock.paused or self._quorum_since is None:
+            return ()
         reachable, members = self.reachable(), self._ledger.state.seating.members
-        return () if self._clock.paused else tuple(k for k in members if k not in reachable)
+        return tuple(key for key in members if key not in reachable and not self._may_be_back(key))
+
+    def lately_silent(self) -> set[Key]:
+        """Whom this peer calls silent, or did so lately that a proposal may rest on its word."""
+        epoch, since = self._ledger.state.epoch, self._clock.now - timeouts.HANDOVER_TIMEOUT
+        return {
+            key for key, (then, at) in self._last_silent.items() if then == epoch and at > since
+        }
 
     def silent_by_majority(self) -> set[Key]:
         """Whom a majority calls silent. An opinion from another epoch is out of date."""
@@ -121,8 +130,7 @@ class FailureDetector:
         return self._ledger.state.seating.among(
             debt.player
             for debt, waited in self._waits()
-            if (not debt.needs_person and waited > timeouts.LATE_NOTICE)
-            or self._gossip.silence(debt.player) > timeouts.LATE_PULSE
+            if waited > debt.notice or self._gossip.silence(debt.player) > timeouts.LATE_PULSE
         )
 
     def thinking_time(self, key: Key) -> float:
@@ -134,6 +142,20 @@ class FailureDetector:
 
     def is_barred(self, key: Key) -> bool:
         return self._clock.now < self._barred_until.get(key, 0.0)
+
+    def _note_quorum(self, is_heard: bool) -> None:
+        if not is_heard:
+            self._quorum_since = None
+        elif self._quorum_since is None:
+            self._quorum_since = self._clock.now
+            self._owed_since, self._owed_before, self._last_silent = {}, {}, {}
+            self._grudges.clear()
+
+    def _may_be_back(self, key: Key) -> bool:
+        """Whether a player who is not heard yet still has time to return from an outage."""
+        pulse, since = self._gossip.pulse_of(key), self._quorum_since or 0.0
+        is_early = self._clock.now - since < timeouts.PLAYER_SILENCE
+        return is_early and not self._stances.is_heard(key) and not (pulse and pulse.gone)
 
     def _time(self, debts: Iterable[Debt]) -> None:
         now, epoch = self._clock.play, self._ledger.state.epoch

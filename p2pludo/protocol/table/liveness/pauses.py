@@ -30,7 +30,6 @@ from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules.board import MAX_SEATS
 
 _EVERY_PAUSE = 0  # in place of a pause's number
-_WAIT = 1 << 52  # is added to the number of a pause that is a wait
 
 
 class Pauses:
@@ -43,6 +42,7 @@ class Pauses:
         standstill: Standstill,
     ) -> None:
         self.own = 0  # the number of this player's pause; 0 for none
+        self._own_wait = 0  # the number of its latest pause that was a wait
         self.honours: PauseId | None = None  # a pause that this peer sees standing
         self.overrulings: tuple[PauseId, ...] = ()  # the pauses that this peer votes to end
         self._me = context.me
@@ -63,11 +63,11 @@ class Pauses:
     @property
     def own_is_a_wait(self) -> bool:
         """Whether this player's own pause is a wait."""
-        return self.own >= _WAIT
+        return 0 < self.own == self._own_wait
 
     @property
     def are_all_waits(self) -> bool:
-        return {pause.number >= _WAIT for pause in self._asked()} == {True}
+        return {self._is_wait(pause.player) for pause in self._asked()} == {True}
 
     def review(self) -> tuple[Key, ...]:
         """Stop or start the clock, and return who has paused the table.
@@ -94,7 +94,8 @@ class Pauses:
                 "The others ended your last pause. You can pause again in {n} s.",
                 n=math.ceil(self._barred_until[me] - now),
             )
-        self.own, self._voted_at = self._gossip.next_serial() + _WAIT * is_wait, -math.inf
+        self.own, self._voted_at = self._gossip.next_serial(), -math.inf
+        self._own_wait = self.own if is_wait else 0
 
     def end_own(self) -> None:
         """End this player's pause or wait, if it has one."""
@@ -145,7 +146,7 @@ class Pauses:
                     self._context.emit(Save(Said(pulse)), Sync())
 
     def _worth_saving(self, key: Key, stance: Stance) -> tuple[int, tuple[PauseId, ...]]:
-        number = stance.pause if stance.pause < _WAIT else 0
+        number = 0 if stance.waits else stance.pause
         return number, stance.overrulings if key == self._me else ()
 
     def _latest_pulse(self, key: Key) -> Pulse | None:
@@ -158,6 +159,12 @@ class Pauses:
         if recalled is None or self._me not in self._ledger.state.seating.present:
             return heard
         return heard if heard and heard.serial >= recalled.serial else recalled
+
+    def _is_wait(self, key: Key) -> bool:
+        if key == self._me:
+            return self.own_is_a_wait
+        pulse = self._latest_pulse(key)
+        return pulse is not None and isinstance(pulse.wish, Stance) and pulse.wish.waits
 
     def _made_by(self, players: Iterable[Key]) -> list[PauseId]:
         pulses = {key: self._latest_pulse(key) for key in players}

@@ -53,6 +53,11 @@ class Stances:
         pulse = self._gossip.pool.get(Pulse, key)
         return pulse.epoch if pulse else None
 
+    def shown_by(self, key: Key) -> int:
+        """The position on a player's screen, as far as they have said."""
+        pulse = self._gossip.pulse_of(key)
+        return pulse.shown if pulse else 0
+
     def is_heard(self, key: Key) -> bool:
         return key == self._me or self._gossip.silence(key) < PLAYER_SILENCE
 

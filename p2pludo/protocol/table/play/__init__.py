@@ -1,1 +1,1 @@
-"""Normal play: this player signs its shares and moves, and the log grows from everyone's."""
+"""Normal play: this player signs its deals and moves, and the log grows from everyone's."""

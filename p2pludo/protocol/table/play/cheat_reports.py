@@ -1,5 +1,6 @@
 """Finds proofs of cheating in what this peer hears, and passes them on."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from p2pludo.protocol.log import proofs
@@ -7,7 +8,16 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.pool import Pool
 from p2pludo.protocol.table.play.signer import Signer
-from p2pludo.protocol.wire.claims import Act, Endorsement, Pass, Play, Proof
+from p2pludo.protocol.wire.claims import (
+    Confirmation,
+    Deal,
+    Endorsement,
+    Handover,
+    Pass,
+    Play,
+    Proof,
+    Proposal,
+)
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.statement import Statement
 
@@ -18,11 +28,13 @@ class CheatReports:
         self._ledger = ledger
         self._pool = pool
         self._signer = signer
+        self._relied_on: tuple[Statement[Confirmation], ...] = ()
 
     def cheats(self) -> dict[Key, Proof]:
         """The members against whom there is a proof that holds in this peer's log.
 
-        A proof of two conflicting statements is preferred, because it also voids the open roll.
+        A proof of two conflicting statements is preferred, because it also lets a change join a log
+        that the cheat has forked.
         """
         if not (reports := self._pool.all(Proof)):
             return {}
@@ -40,20 +52,38 @@ class CheatReports:
         ):
             self._signer.sign(proof)
 
-    def examine(self, statement: Statement[Any]) -> None:
-        """Report a statement if it is illegal, or conflicts with one that this peer holds."""
+    def rely_on(self, confirmations: Iterable[Statement[Confirmation]]) -> None:
+        """Keep the confirmations on which this player reveals, in case a cheat goes back on one."""
+        self._relied_on = tuple(confirmations)
+
+    def examine(self, statement: Statement[Any]) -> bool:
+        """Report a statement if it conflicts with another, or is illegal. False if it is illegal."""
         self.find_conflict(statement)
-        if proofs.is_illegal(self._ledger.at, statement):
+        is_illegal = proofs.is_illegal(self._ledger.at, statement)
+        if is_illegal:
             self.report(Proof((statement,)))
+        return not is_illegal
 
     def find_conflict(self, statement: Statement[Any]) -> None:
-        if not isinstance(statement.claim, Act | Endorsement):
-            return
-        held: list[Statement[Any] | None] = [self._pool.holder(statement)]
-        if isinstance(statement.claim, Play | Pass):  # they have separate slots in the pool
-            where = statement.epoch, statement.head
-            held = [self._pool.get(kind, statement.author, where) for kind in (Play, Pass)]
-        held += self._ledger.rivals(statement)
-        for other in held:
+        for other in self._rivals(statement):
             if other and proofs.conflict(other, statement):
                 self.report(Proof((other, statement)))
+        if isinstance(statement.claim, Proposal):
+            for handover in statement.claim.handovers:
+                self.find_conflict(handover)
+
+    def _rivals(self, statement: Statement[Any]) -> Iterable[Statement[Any] | None]:
+        """The statements that this peer holds, and with which this one could conflict."""
+        pool, author = self._pool, statement.author
+        match statement.claim:
+            case Deal() | Endorsement():
+                return pool.holder(statement), *self._ledger.rivals(statement)
+            case Play() | Pass():
+                where = statement.epoch, statement.head
+                held = (pool.get(Play, author, where), pool.get(Pass, author, where))
+                return *held, *self._ledger.rivals(statement)
+            case Confirmation():
+                return [pool.get(Handover, author)]
+            case Handover():
+                return *self._relied_on, *pool.all(Confirmation)
+        return ()

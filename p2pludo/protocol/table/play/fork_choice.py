@@ -13,7 +13,7 @@ rule, so all end up with the same log. The rule, in order:
    would do, but the peers need the same one to agree on removing the cheat.
 
 Whatever the rule says, a peer never drops a *settled* head: one on which all who were present have
-signed their shares. An honest table cannot ask for that (see `change.view_change`), so a log that
+dealt. An honest table cannot ask for that (see `change.view_change`), so a log that
 does was made by cheats.
 
 An *unwitnessed* change, made without a quorum, stands outside the rule. Any single player can make
@@ -31,7 +31,7 @@ from p2pludo.protocol.wire.crypto import Key
 def prefers(other: Ledger, own: Ledger, common: int) -> bool:
     """Whether to give up `own` for `other`. They have their first `common` steps in common."""
     return (
-        (other.finished or other.state.tip.rank > own.state.tip.rank)
+        (other.finished or other.state.rank > own.state.rank)
         and common >= own.state.settled
         and not any(_unwitnessed_changes(own.entries[common + 1 :]))
     )
@@ -48,4 +48,4 @@ def who_split_off(me: Key, steps: Sequence[Entry]) -> Key | None:
 def _unwitnessed_changes(entries: Sequence[Entry]) -> Iterator[tuple[Key, Proposal]]:
     for entry in entries:
         if entry.change and entry.change.unwitnessed:
-            yield entry.step[0].author, entry.change
+            yield entry.statements[0].author, entry.change

@@ -1,17 +1,21 @@
 """Takes in statements and steps from other peers, and grows the log from them.
 
-A statement waits in the gossip pool until all of its step is there. A share or decision in the pool
-is *early* if it names a head that this peer does not have yet, and *spent* if the log is past it.
+A statement waits in the gossip pool until all of its step is there. An *act* is a statement of play:
+a deal, a confirmation, a reveal or a decision. It is *early* if it names a head that this peer does
+not have yet, and *spent* if the log is past it. The pool keeps no act that is known to be illegal.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, dropwhile
-from typing import Any
+from typing import Any, TypeVar, get_args
 
+from p2pludo import bots
 from p2pludo.protocol.effects import Save
-from p2pludo.protocol.events import Cheated, Event, Rewound, SplitOff
-from p2pludo.protocol.log.ledger import Entry, Ledger, check_signed, next_head
+from p2pludo.protocol.events import Cheated, Event, Forked, SplitOff
+from p2pludo.protocol.log import play_steps
+from p2pludo.protocol.log.draws import Draw
+from p2pludo.protocol.log.ledger import Entry, Ledger, check_signed
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.play import fork_choice
@@ -19,22 +23,26 @@ from p2pludo.protocol.table.play.cheat_reports import CheatReports
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.wire.claims import (
     Act,
+    Confirmation,
+    Deal,
     Endorsement,
+    Opener,
     Pass,
     Play,
+    Proof,
     Proposal,
+    Reveal,
     Seal,
-    Seals,
-    Share,
-    Step,
 )
-from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.messages import Said, Steps
 from p2pludo.protocol.wire.statement import Statement
+from p2pludo.protocol.wire.steps import Seals, Signed, Step, next_head
 
-ACTS: tuple[type[Any], ...] = (Share, Play, Pass)
+A = TypeVar("A", bound=Act)
 
+ACTS: tuple[type[Any], ...] = get_args(Act)
 _MOST_EARLY_ACTS = 4  # kept per kind and author, since a cheat can make up any number of heads
 
 
@@ -56,7 +64,7 @@ class LogBuilder:
         self._told: set[tuple[type, str]] = set()
 
     def hear(self, source: Key, statement: Statement[Any]) -> bool:
-        """Check, keep and forward a statement. Returns False if it was nothing new.
+        """Check, keep and forward a statement. Returns False if it brought nothing new.
 
         Raises `Illegal` if its signature is false, or it belongs to another game.
         """
@@ -67,11 +75,12 @@ class LogBuilder:
             statement.author not in state.charter.keys
             or statement == self._pool.holder(statement)
             or self._gossip.is_too_fast(statement)
-            or (spent and statement in self._ledger.rivals(statement))
+            or (spent and self._is_of_no_interest(statement))
         ):
             return False
         check_signed(state, statement)
-        self._reports.examine(statement)  # even a spent one may conflict with the log
+        if not self._reports.examine(statement):
+            return True
         if spent or not self._is_news(statement):
             return False
         if statement.author == self._context.me:
@@ -79,27 +88,29 @@ class LogBuilder:
         if is_act and statement.head != state.head:
             self._make_room(statement)
         self._gossip.spread(statement, source)
-        # After a change the roller's time is short (see `failure_detector`), too short to wait for
-        # a status if a cheat has kept its share from the roller alone.
-        if isinstance(statement.claim, Share) and self._ledger.entries[-1].change:
-            roller = {state.actor} - {source, statement.author}
-            self._context.send(Said(statement), to=self._context.neighbours.keys() & roller)
+        # After a change a debtor's time is short (see `failure_detector`), too short to wait for a
+        # status if a cheat has kept its statement from that debtor alone.
+        if is_act and self._ledger.positions[-1].is_change:
+            others = set(state.seating.present) - {source, statement.author}
+            self._context.send(Said(statement), to=self._context.neighbours.keys() & others)
         return True
 
     def assemble(self) -> bool:
         """Append the next step, if the pool holds all of it. Returns whether the log changed.
 
-        An illegal step is left out. Its authors then still owe a legal one.
+        An illegal change is left out.
         """
         ledger, head = self._ledger, self._ledger.state.head
         for change in self._endorsed_changes():
             with suppress(Illegal):
                 self.adopt(Steps((change,)))  # it may follow an earlier head than this peer's last
         if ledger.state.head == head and (step := self._next_step()):
-            with suppress(Illegal):
-                ledger.append(step)
-                self._record_growth(Steps((step,)), ledger.entries[-1:])
+            self.append(step)
         return ledger.state.head != head
+
+    def append(self, step: Step) -> None:
+        self._ledger.append(step)
+        self._record_growth(Steps((step,)), self._ledger.entries[-1:])
 
     def adopt(self, part: Steps) -> None:
         """Take over part of another log, if `fork_choice` prefers that log to this one.
@@ -114,26 +125,33 @@ class LogBuilder:
             return
         other = ledger.branch(fork.length)
         other.restore(part)
-        for statement in chain.from_iterable(part.steps):
+        gained = other.entries[fork.length + 1 :]
+        for statement in chain.from_iterable(entry.statements for entry in gained):
             self._reports.find_conflict(statement)
-        gained, lost = other.entries[fork.length + 1 :], ledger.state.length - fork.length
         if splitter := fork_choice.who_split_off(self._context.me, gained):
             self.tell(SplitOff(ledger.state.name(splitter)))
         elif fork_choice.prefers(other, ledger, fork.length):
             ledger.become(other)
-            if lost:
-                self._context.emit(Rewound(lost))
             self._record_growth(part, gained)
 
-    def held_act(self, kind: type[Act], author: Key) -> Statement[Any] | None:
-        """An author's share or decision for the end of the log."""
+    def held(self, kind: type[A]) -> dict[Key, Statement[A]]:
+        """The acts of a kind that this peer holds for the end of the log, in the charter's order."""
         state = self._ledger.state
-        return self._pool.get(kind, author, (state.epoch, state.head))
+        where = state.epoch, state.head
+        acts = (self._pool.get(kind, key, where) for key in state.seating.present)
+        return {act.author: act for act in acts if act}
 
-    def shares(self) -> tuple[Statement[Share], ...]:
-        """The shares that this peer holds of the open roll, without the roller's."""
-        held = (self.held_act(Share, key) for key in self._ledger.state.owing[:-1])
-        return tuple(share for share in held if share)
+    def next_to_deal(self) -> list[Key]:
+        """Whose deals are missing, and may be made now.
+
+        Whoever has been set away more often deals earlier. A majority of conspirators can see the
+        dice once the honest players have dealt, and one of them can then drop out to have the draw
+        begin again. This order lets each of them do that only once.
+        """
+        state, held = self._ledger.state, self.held(Deal)
+        missing = [key for key in (state.draw.owing if state.draw else ()) if key not in held]
+        most = max(map(state.set_away.count, missing), default=0)
+        return [key for key in missing if state.set_away.count(key) == most]
 
     def seals(self) -> Seals:
         """The seals that this peer holds for the end of the log."""
@@ -153,7 +171,7 @@ class LogBuilder:
         A cheat or a split can become known in several ways, such as a proof and later the log. The
         screen is told only the first time.
         """
-        if isinstance(event, Cheated | SplitOff):
+        if isinstance(event, Cheated | SplitOff | Forked):
             if (type(event), event.player) in self._told:
                 return
             self._told.add((type(event), event.player))
@@ -169,7 +187,7 @@ class LogBuilder:
                 self.tell(Cheated(name, proof.is_conflict))
 
     def tidy(self) -> None:
-        """Drop the spent shares and decisions from the pool."""
+        """Drop the spent acts from the pool."""
         for kind in ACTS:
             self._pool.discard(kind, self._is_spent)
 
@@ -180,29 +198,56 @@ class LogBuilder:
                 state = entry.state
                 present = ", ".join(state.names(state.seating.present))
                 self._context.trace(f"Step {state.length} begins epoch {state.epoch}: {present}.")
-            for event in entry.events:
-                self.tell(event)
-        self.tidy()
         # An early statement could not be checked when it came. Its head may be in the log now.
-        for early in chain.from_iterable(map(self._pool.all, ACTS)):
-            self._reports.examine(early)
+        self.tidy()
+        for kind in ACTS:
+            for early in self._pool.all(kind):
+                if not self._reports.examine(early):
+                    self._pool.discard(kind, early.__eq__)
 
     def _endorsed_changes(self) -> Iterator[Step]:
         for proposal in self._pool.all(Proposal):
             if proposal.epoch > self._ledger.state.epoch:
                 signed = [self.endorsement(key, proposal) for key in proposal.claim.present]
                 if all(signed):
-                    yield (proposal, *filter(None, signed))
+                    yield Signed((proposal, *filter(None, signed)))
 
     def _next_step(self) -> Step | None:
-        """The next roll or decision, once the pool holds the statement that comes last in it."""
-        state = self._ledger.state
-        if (actor := state.actor) is None:
+        state, draw = self._ledger.state, self._ledger.state.draw
+        if draw and not draw.is_dealt:
+            deals = self.held(Deal)
+            return Signed(tuple(deals.values())) if tuple(deals) == draw.owing else None
+        if chooser := state.chooser:
+            decision = self.held(Play).get(chooser) or self.held(Pass).get(chooser)
+            return Signed((decision,)) if decision else None
+        if state.charter.bots != bots.VERSION and self._context.me not in state.charter.keys:
+            return None  # a spectator with other bots must wait to be sent their moves
+        if draw:
+            values = self._values(draw)
+            return play_steps.make_run(state, values) if values else None
+        if state.needs_stand_in and (early := self._pool.all(Deal)):
+            step = play_steps.make_stand_in(state)
+            return step if any(deal.head == next_head(step) for deal in early) else None
+        return None
+
+    def _values(self, draw: Draw) -> list[Hash] | None:
+        """The values of the dealt draw, once each is revealed or can be taken from a box."""
+        reveals = {key: reveal.claim for key, reveal in self.held(Reveal).items()}
+        if len(reveals) < draw.majority:
             return None
-        if not state.roll:
-            decision = self.held_act(Play, actor) or self.held_act(Pass, actor)
-            return (decision,) if decision else None
-        return (*self.shares(), last) if (last := self.held_act(Share, actor)) else None
+        openers = tuple(Opener(key, reveals[key].box_secret) for key in reveals)[: draw.majority]
+        values = {key: reveal.value for key, reveal in reveals.items()}
+        for dealer in (key for key in draw.dealers if key not in reveals):
+            deal = self._ledger.deals()[dealer]
+            values[dealer] = draw.unbox(deal, openers)
+            if not draw.is_value_of(dealer, values[dealer]):
+                self._reports.report(Proof((deal,), openers))
+                return None
+        return [values[dealer] for dealer in draw.dealers]
+
+    def _is_of_no_interest(self, spent: Statement[Any]) -> bool:
+        """Whether a spent act is not worth checking. Any other may conflict with the log."""
+        return isinstance(spent.claim, Confirmation | Reveal) or spent in self._ledger.rivals(spent)
 
     def _is_news(self, statement: Statement[Any]) -> bool:
         """Whether to keep a statement. A proposal is kept only if its author has endorsed it.

@@ -4,28 +4,21 @@ A player who signs two conflicting statements is removed as a cheat, and one who
 promising not to can split the game. An honest peer must do neither, even across a crash. So:
 
 - Each statement is synced to the journal before it is sent. Whatever the others have seen, the
-  journal has too.
+  journal has too. Only a reveal is not, since it promises nothing and can be made again.
 - The signer keeps its own record of what it has signed, and rebuilds that from the journal. It
   never asks the gossip pool, which drops statements to stay small.
-- Without its journal the signer has no `floor`, and must not play. See `change.recovery`.
+- With a stale journal the signer has no `floor`, and must not play. See `change.recovery`.
 """
 
 from typing import Any, TypeVar
 
 from p2pludo.protocol.effects import Save, Sync
+from p2pludo.protocol.log import draws
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
-from p2pludo.protocol.wire import versions
-from p2pludo.protocol.wire.claims import (
-    Claim,
-    Endorsement,
-    Handover,
-    Leave,
-    Pass,
-    Play,
-    Share,
-)
+from p2pludo.protocol.wire.charter import Commitment
+from p2pludo.protocol.wire.claims import Act, Claim, Deal, Endorsement, Handover, Leave, Reveal
 from p2pludo.protocol.wire.crypto import Hash
 from p2pludo.protocol.wire.messages import Floor, Said
 from p2pludo.protocol.wire.statement import Statement
@@ -39,7 +32,7 @@ class Signer:
         self.promised = 0  # the latest epoch for which this player has handed over
         self.endorsed = 0  # the latest epoch in which this player has endorsed a proposal
         self._has_left = False
-        self._acted_at: set[tuple[int, Hash]] = set()  # the epoch and head of each share and move
+        self._acts: set[tuple[type, int, Hash]] = set()  # the kind, epoch and head of each
         self._context = context
         self._ledger = ledger
         self._gossip = gossip
@@ -56,7 +49,7 @@ class Signer:
 
     @property
     def may_play(self) -> bool:
-        """Whether this player may sign shares, decisions and a seal in the log's epoch."""
+        """Whether this player may deal, confirm, reveal, decide and seal in the log's epoch."""
         state = self._ledger.state
         return (
             self.floor is not None
@@ -67,34 +60,41 @@ class Signer:
         )
 
     @property
-    def has_acted(self) -> bool:
-        """Whether this player has signed its share or decision for the log's last head."""
-        state = self._ledger.state
-        return (state.epoch, state.head) in self._acted_at
+    def forgets(self) -> bool:
+        """Whether the journal is stale, and no change has made up for that yet."""
+        return self.floor is None or self._ledger.state.epoch < self.floor
+
+    @property
+    def may_leave(self) -> bool:
+        """False while a draw needs more from this player than a deal that it has yet to make."""
+        state, me = self._ledger.state, self._context.me
+        if state.draw is None or me not in state.seating.present:
+            return True
+        return me in state.draw.owing and not self.has_signed(Deal)
 
     @property
     def closed_epoch(self) -> int:
         """The latest epoch for which this player can no longer hand over."""
         return max(self._ledger.state.epoch, self.promised, (self.floor or 0) - 1)
 
-    def secret(self, epoch: int, roll: int) -> Hash:
+    def has_signed(self, *kinds: type[Act]) -> bool:
+        """Whether this player has made a statement of such a kind for the log's last head."""
+        state = self._ledger.state
+        return any((kind, state.epoch, state.head) in self._acts for kind in kinds)
+
+    def secrets(self, epoch: int, draw: int) -> Reveal:
         me = self._context.me
         nonce = next(p.nonce for p in self._ledger.state.charter.players if p.key == me)
-        return self._context.identity.secret(nonce, epoch, roll)
+        return draws.secrets_of(self._context.identity, nonce, epoch, draw)
 
-    def owed_values(self) -> tuple[Hash, ...] | None:
-        """The dice values that this player's next handover must reveal. None under version 1."""
-        state = self._ledger.state
-        if state.charter.version == versions.FIRST:
-            return None
-        owed = state.arrears.values.get(self._context.me, ())
-        return tuple(self.secret(commitment.epoch, commitment.roll) for commitment in owed)
+    def commitment(self, epoch: int, draw: int) -> Commitment:
+        return draws.commit(self._context.me, self.secrets(epoch, draw))
 
-    def recall_floor(self, epoch: int) -> None:
+    def recall_floor(self, epoch: int | None) -> None:
         """Restore `floor` from the journal, without saving it again."""
         self.floor = epoch
 
-    def set_floor(self, epoch: int) -> None:
+    def set_floor(self, epoch: int | None) -> None:
         self.floor = epoch
         self._context.emit(Save(Floor(epoch)), Sync())
 
@@ -109,7 +109,8 @@ class Signer:
 
     def publish(self, statement: Statement[Claim]) -> None:
         self.remember(statement)
-        self._context.emit(Save(Said(statement)), Sync())
+        if not isinstance(statement.claim, Reveal):
+            self._context.emit(Save(Said(statement)), Sync())
         self._gossip.spread(statement)
 
     def remember(self, statement: Statement[Any]) -> None:
@@ -119,8 +120,8 @@ class Signer:
         back by another peer.
         """
         match statement.claim:
-            case Share() | Play() | Pass():
-                self._acted_at.add((statement.epoch, statement.head))
+            case claim if isinstance(claim, Act):
+                self._acts.add((type(claim), statement.epoch, statement.head))
             case Handover():
                 self.promised = max(self.promised, statement.epoch)
             case Endorsement():
@@ -133,8 +134,8 @@ class Signer:
 
         The leave names the latest epoch in which this player may have helped to make a change, so
         that it counts as consent only in a log that has got that far. Without a floor that epoch is
-        unknown, and the player does not leave.
+        unknown, and the player does not leave. Nor does it in the middle of a draw.
         """
-        if self.is_member and self.floor is not None:
+        if self.is_member and self.floor is not None and self.may_leave:
             latest = max(self._ledger.state.epoch, self.endorsed, self.floor - 1)
             self.sign(Leave(to_bot, kicked), latest)

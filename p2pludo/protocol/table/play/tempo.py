@@ -1,6 +1,6 @@
-"""How long this peer lets each step stand before it signs the next, so that people can follow.
+"""How long this peer shows each position before the next, so that people can follow.
 
-The unit is the *pace*, the seconds that the person has set. With nobody at a terminal, each step
+The unit is the *pace*, the seconds that the person has set. With nobody at a terminal, each position
 stands for half a pace. Otherwise a capture or a person's die stays for a while, and a bot's roll
 that allows no move does not. The longer nobody has had a choice, the faster it all goes. Once no
 choice is left at all, the rest can be skipped.
@@ -10,17 +10,17 @@ import math
 
 from p2pludo.problem import Problem
 from p2pludo.protocol.events import Begins, Home, Moved, Passed, Penalised, Rolled, SkipWanted
-from p2pludo.protocol.log.ledger import Entry, Ledger
+from p2pludo.protocol.log.chronicle import Position
+from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LONGEST_HOLD
-from p2pludo.protocol.wire import versions
 from p2pludo.protocol.wire.claims import Hurry
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.rules import Game
 
-# How long a step stands, in paces.
+# How long a position stands, in paces.
 _HOMECOMING, _CAPTURE, _ARRIVAL, _USUAL, _BRISK, _FLEETING = 2.5, 1.2, 0.8, 0.5, 0.3, 0.2
 
 _PATIENCE = 8.0  # paces without a choice, after which the game begins to speed up
@@ -34,14 +34,14 @@ class Tempo:
         self._context = context
         self._ledger = ledger
         self._gossip = gossip
-        self._paces = _USUAL  # for the step that the log ends with
+        self._paces = _USUAL  # for the position that is shown
+        self._shown = ledger.state
         self._last_choice = context.clock.play
-        self._was_choice = False
         self._wants_skip = False
 
     @property
     def hold(self) -> float:
-        """The seconds for which the last step stands before this peer signs the next."""
+        """The seconds for which the position that is shown stands before the next."""
         hold = 0.0 if self.is_skipping else self._paces * self._context.preferences.pace
         return min(hold, LONGEST_HOLD) if len(self._ledger.state.charter.players) > 1 else hold
 
@@ -56,14 +56,13 @@ class Tempo:
     @property
     def can_skip(self) -> bool:
         """Whether to offer `skip`: only once no person, even under `auto`, can get a choice."""
-        is_needless = self.is_skipping or self._ledger.state.game.over
-        return not is_needless and not _choosers(self._ledger.state)
+        is_needless = self.is_skipping or self._shown.game.over
+        return not is_needless and not _choosers(self._shown)
 
     def skip(self) -> None:
         if not self._nobody_has_to_choose():
             raise Problem("There are still moves to choose, so the rest cannot be skipped.")
-        state = self._ledger.state
-        if not self._wants_skip and state.charter.version > versions.FIRST:
+        if not self._wants_skip:
             self._gossip.spread(self._gossip.sign(Hurry()))
         self._wants_skip = True
 
@@ -71,23 +70,24 @@ class Tempo:
         if self._nobody_has_to_choose():
             self._context.emit(SkipWanted(self._ledger.state.name(author)))
 
-    def follow(self) -> None:
-        """Work out how long the roll or move that was just made is to stand."""
+    def follow(self, position: Position) -> None:
+        """Work out how long the position that is now shown is to stand."""
         preferences, now = self._context.preferences, self._context.clock.play
-        entry = self._ledger.entries[-1]
-        if self._was_choice or (preferences.manual_roll and entry.state.seat.key):
+        was_choice, self._shown = self._shown.is_choice, position.state
+        if position.is_change:
+            return
+        if was_choice or (preferences.manual_roll and position.state.seat.key):
             self._last_choice = now
-        self._was_choice = entry.state.is_choice
         if preferences.attended and preferences.pace:
-            self._paces = _hurried(_paces_for(entry), self._speed(now - self._last_choice))
+            self._paces = _hurried(_paces_for(position), self._speed(now - self._last_choice))
 
     def _speed(self, idle_seconds: float) -> float:
         idle = idle_seconds / self._context.preferences.pace
-        most = _FASTEST_TO_WATCH if only_bots_race(self._ledger.state) else _FASTEST
+        most = _FASTEST_TO_WATCH if only_bots_race(self._shown) else _FASTEST
         return math.exp2(min(max(idle - _PATIENCE, 0) / _DOUBLING, math.log2(most)))
 
     def _is_racing(self) -> bool:
-        return bool(self._ledger.state.racing_seats(self._context.me))
+        return bool(self._shown.racing_seats(self._context.me))
 
     def _nobody_has_to_choose(self) -> bool:
         by_bot = {self._context.me} if self._context.preferences.bot else set()
@@ -117,16 +117,16 @@ def _may_get_a_choice(game: Game, colour: int, auto_move: bool) -> bool:
 
 
 def _hurried(paces: float, speed: float) -> float:
-    """Shorten a step's time for `speed`: a notable step's less, and a homecoming's not at all."""
+    """Shorten a position's time for `speed`: a notable one's less, and a homecoming's not at all."""
     if paces == _HOMECOMING:
         return paces
     return paces / (speed if paces < _USUAL else math.sqrt(speed))
 
 
-def _paces_for(entry: Entry) -> float:
-    people = {seat.name for seat in entry.state.seating.seats if seat.key}
-    game, found = entry.state.game, [_FLEETING]
-    for event in entry.events:
+def _paces_for(position: Position) -> float:
+    people = {seat.name for seat in position.state.seating.seats if seat.key}
+    game, found = position.state.game, [_FLEETING]
+    for event in position.events:
         match event:
             case Home(player):
                 found.append(_HOMECOMING if player in people else _CAPTURE)

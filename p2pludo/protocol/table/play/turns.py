@@ -1,24 +1,29 @@
-"""This player's part in normal play: its shares, its moves, its bots' moves, and its timer."""
+"""The turns at this keyboard: what the person is asked, their timer, and the moves they sign."""
 
 from p2pludo import bots
 from p2pludo.problem import Problem
 from p2pludo.protocol.commands import Pick
 from p2pludo.protocol.events import Choice, Failed
-from p2pludo.protocol.log import dice
+from p2pludo.protocol.log import play_steps
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import Moment, State
 from p2pludo.protocol.room.context import OWN_BOT, Context
 from p2pludo.protocol.table.play.log_builder import LogBuilder
+from p2pludo.protocol.table.play.playback import Playback
 from p2pludo.protocol.table.play.signer import Signer
-from p2pludo.protocol.table.play.tempo import Tempo
 from p2pludo.protocol.wire.charter import Seat
-from p2pludo.protocol.wire.claims import Pass, Play, Seal, Share
-from p2pludo.protocol.wire.crypto import Hash
+from p2pludo.protocol.wire.claims import Pass, Play, Seal
+from p2pludo.protocol.wire.crypto import Hash, Key
 
 
 class Turns:
     def __init__(
-        self, context: Context, ledger: Ledger, builder: LogBuilder, signer: Signer, tempo: Tempo
+        self,
+        context: Context,
+        ledger: Ledger,
+        builder: LogBuilder,
+        signer: Signer,
+        playback: Playback,
     ) -> None:
         self.choice: Choice | None = None  # what a person here is being asked
         self._context = context
@@ -26,31 +31,24 @@ class Turns:
         self._ledger = ledger
         self._builder = builder
         self._signer = signer
-        self._tempo = tempo
-        self._is_leaving = False
-        self._moment: Moment | None = None  # the point of the game at which a roll or move is due
-        self._began = 0.0  # when that became due, on the clock's `now`
+        self._playback = playback
+        self._moment: Moment | None = None  # the point of the game that is shown
         self._timer_began = 0.0  # when the timer began, on the clock's `play`, which a pause stops
         self._timer_stopped: float | None = None  # since when the table cannot go on, on `play`
-        self._timer_heard: tuple[Hash, float] | None = None
-        self._answer: int | None = None  # the number of the move, or 0 to roll
+        self._timer_heard: tuple[Key, Hash, float] | None = None
+        self._answer: int | None = None  # the number of the move that was picked
         # The roll that was made for a person who let the timer run out. Its choice is passed too.
         # The seat is noted because, after a rewind, that number may belong to another's roll.
         self._rolled_late: tuple[int, Seat] | None = None
 
     @property
     def countdown(self) -> float | None:
-        """The seconds left for the choice on the table, whoever's it is."""
-        state = self._ledger.state
+        """The seconds left for the choice on the screen, whoever's it is."""
+        state = self._playback.state
         timer = state.charter.settings.timer
-        if timer and (state.is_choice or self.choice):
+        if timer and (state.chooser or self.choice):
             return max(0.0, self._timer_began + timer - self._timer_now)
         return None
-
-    @property
-    def rolls_by_hand(self) -> bool:
-        preferences = self._context.preferences
-        return preferences.manual_roll and not preferences.bot and not self._tempo.is_skipping
 
     def stop_timer(self, is_stopped: bool) -> None:
         """Stop or restart the timer, so that nobody loses a turn while the table cannot go on."""
@@ -58,9 +56,9 @@ class Turns:
             self._timer_began += self._clock.play - self._timer_now
         self._timer_stopped = self._timer_now if is_stopped else None
 
-    def hear_timer(self, head: Hash, seconds: float) -> None:
+    def hear_timer(self, player: Key, head: Hash, seconds: float) -> None:
         """Note how long another player's timer has run at `head`, which may not be here yet."""
-        self._timer_heard = head, seconds
+        self._timer_heard = player, head, seconds
 
     def pick(self, pick: Pick) -> None:
         choice = self.choice
@@ -79,135 +77,106 @@ class Turns:
     def roll(self) -> None:
         if not self.choice or self.choice.game.moves:
             raise Problem("There is no roll for you to make right now.")
-        self.choice, self._answer = None, 0
+        self.choice = None
+        self._playback.release()
 
-    def quit(self) -> None:
-        """The person has quit, so this peer no longer holds its share back for the pace."""
-        self._is_leaving = True
+    def roll_if_late(self) -> bool:
+        """Roll for a person who has let the timer run out. True if there was one."""
+        if not self.choice or self.choice.game.moves or not self._has_run_out():
+            return False
+        self._rolled_late = self.choice.number, self._playback.state.seat
+        self.roll()
+        return True
 
     def follow(self) -> None:
-        """Keep up with the log, and ask the person here if it is their choice."""
-        state = self._ledger.state
+        """Keep up with the playback, and ask the person here if it is their turn to act."""
+        state = self._playback.state
         if self._moment != state.moment:
-            self._moment = state.moment
-            self._began, self._timer_began = self._clock.now, self._timer_now
+            self._moment, self._timer_began = state.moment, self._timer_now
             self.choice = self._answer = None
-            self._tempo.follow()
         self._catch_up_with_timer(state)
-        if not self._is_asked(state):
+        rolls = self._playback.awaited_roller() == self._context.me
+        if not (rolls or self._is_asked_to_move()):
             self.choice = None
-        elif not self.choice and self._signer.may_play:
+        elif not self.choice and (rolls or self._signer.may_play):
+            if rolls:  # the draw may have kept the person waiting
+                self._timer_began = self._timer_now
             self.choice = Choice(state.number, state.seat.name, state.game)
             self._context.emit(self.choice)
 
     def act(self) -> bool:
-        """Sign what this player owes, or set the alarm for when it will. True if it signed."""
+        """Do what is due of this player, other than in a draw. True if there was anything."""
         state, me = self._ledger.state, self._context.me
-        claim: Share | Play | Pass | Seal | None
+        if self.roll_if_late():
+            return True
         if not self._signer.may_play:
             return False
-        if state.game.over:
-            claim = None if any(seal.author == me for seal in self._builder.seals()) else Seal()
-        elif not self._signer.has_acted and me in state.owing:
-            claim = self._share(state) if state.roll else self._decision(state)
-            if claim is None:
-                self._set_alarm(state)
+        if state.game.over and all(seal.author != me for seal in self._builder.seals()):
+            self._signer.sign(Seal())
+        elif self._is_to_move() and (decision := self._decision(state)):
+            self._signer.sign(decision)
+            self._playback.release()
+        elif state.needs_stand_in and self._playback.has_arrived and self._playback.has_held():
+            self._builder.append(play_steps.make_stand_in(state))
         else:
             return False
-        if claim:
-            self._signer.sign(claim)
-        return claim is not None
+        return True
 
     @property
     def _timer_now(self) -> float:
         return self._clock.play if self._timer_stopped is None else self._timer_stopped
 
     def _catch_up_with_timer(self, state: State) -> None:
-        """Move the countdown on to the time that was heard, but never for this player's choice."""
-        if self._timer_heard and self._timer_heard[0] == state.head:
-            began, self._timer_heard = self._timer_now - self._timer_heard[1], None
-            if state.seat.key != self._context.me:
+        """Show the chooser's own time, or else the longest that was heard.
+
+        This player's own time is never changed by what it hears.
+        """
+        if self._timer_heard and self._timer_heard[1] == state.head and state.chooser:
+            (player, _head, seconds), self._timer_heard = self._timer_heard, None
+            began = self._timer_now - seconds
+            if player == state.chooser:
+                self._timer_began = began
+            elif state.chooser != self._context.me:
                 self._timer_began = min(self._timer_began, began)
 
-    def _set_alarm(self, state: State) -> None:
-        if self.choice:
-            if (end := self._timer_end()) is not None:
-                self._clock.wake_at(end)
-        elif not self._must_wait_for_shares(state):
-            self._clock.wake_at(self._began + self._tempo.hold)
-
-    def _timer_end(self) -> float | None:
-        """When the time for the choice at this keyboard is up. None if no timer is running."""
-        is_running = self.choice and not self._clock.paused and self._timer_stopped is None
-        left = self.countdown if is_running else None
-        return None if left is None else self._clock.now + left
-
     def _has_run_out(self) -> bool:
-        end = self._timer_end()
-        return end is not None and self._clock.has_reached(end)
+        """Whether the time for the choice here is up. If not, this asks for a tick when it is."""
+        is_running = self.choice and not self._clock.paused and self._timer_stopped is None
+        if not is_running or (left := self.countdown) is None:
+            return False
+        self._clock.wake_at(self._clock.now + left)
+        return self._clock.has_reached(self._clock.now + left)
 
-    def _must_wait_for_shares(self, state: State) -> bool:
-        """Whether this peer is the roller, and still lacks another's share.
-
-        The roller reveals last, so that nobody else can see the die and then withhold it.
-        """
-        is_roller = state.roll is not None and state.actor == self._context.me
-        return is_roller and len(self._builder.shares()) < len(state.owing) - 1
-
-    def _is_asked(self, state: State) -> bool:
-        wanted = self.rolls_by_hand if state.roll else state.is_choice
+    def _is_to_move(self) -> bool:
         return (
-            wanted
-            and state.seat.key == self._context.me
-            and self._context.preferences.bot in (None, OWN_BOT)
-            and self._answer is None
-            and not self._was_rolled_late(state)
-            and not self._signer.has_acted
+            self._ledger.state.chooser == self._context.me
+            and self._playback.has_arrived
+            and not self._signer.has_signed(Play, Pass)
         )
 
-    def _share(self, state: State) -> Share | None:
-        me, others = self._context.me, self._builder.shares()
-        rolling = me == state.actor
-        if self._has_run_out():
-            self.choice, self._rolled_late = None, (state.number, state.seat)
-        if self.choice or self._must_wait_for_shares(state):
-            return None
-        # During a pause no roll begins by itself, but one that has begun is finished.
-        # A peer that leaves gives its share at once, so that the roll is not left short.
-        is_due = self._has_held() or (self._is_leaving and not rolling)
-        if self._answer is None and (not is_due or (self._clock.paused and not others)):
-            return None
-        assert state.roll
-        standing = state.roll.commitments[me]
-        return Share(
-            value=self._signer.secret(standing.epoch, standing.roll),
-            commitment=dice.commit(me, self._signer.secret(state.epoch, state.number)),
-            seen=tuple(share.digest for share in others) if rolling else (),
+    def _is_asked_to_move(self) -> bool:
+        return (
+            self._is_to_move()
+            and self._context.preferences.bot in (None, OWN_BOT)
+            and self._answer is None
+            and not self._was_rolled_late(self._ledger.state)
         )
 
     def _decision(self, state: State) -> Play | Pass | None:
-        game, is_late = state.game, self._was_rolled_late(state) or self._has_run_out()
-        level = state.seat.bot or self._context.preferences.bot
+        game, level = state.game, self._context.preferences.bot
         if self._answer:
-            if level == OWN_BOT and not self._has_held():  # an own bot keeps the pace too
+            if level == OWN_BOT and not self._playback.has_held():  # an own bot keeps the pace too
                 return None
-            move = game.moves[self._answer - 1]
-        elif is_late and state.may_pass and not state.blocks:
-            return Pass()
-        elif is_late and state.is_choice:
+            return Play.of(game.moves[self._answer - 1])
+        if self._was_rolled_late(state) or self._has_run_out():
+            if state.may_pass:
+                return Pass()
             late = Problem("Time ran out. Your pieces block the way, so a move was made for you.")
             self._context.emit(Failed(late))
-            move = bots.choose("normal", game)
-        elif self.choice or not self._has_held():
-            return None
-        elif level and level != OWN_BOT:
-            move = bots.choose(level, game)
-        else:
-            (move,) = game.moves
-        return Play.of(move, state.charter.version)
+            return Play.of(bots.choose(play_steps.STAND_IN, game))
+        if level and level != OWN_BOT and self._playback.has_held():
+            return Play.of(bots.choose(level, game))
+        return None
 
     def _was_rolled_late(self, state: State) -> bool:
         return self._rolled_late == (state.number, state.seat)
-
-    def _has_held(self) -> bool:
-        return self._clock.has_reached(self._began + self._tempo.hold)

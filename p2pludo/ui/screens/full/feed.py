@@ -51,7 +51,7 @@ def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
         if not _goes_without_saying(event, later, own):
             yield _entry(event, colour, listener, width, key)
         later = event
-    if view.state.length < RECENT:
+    if view.state.position < RECENT:
         yield paragraph(rulebook.aim(view.settings.rules), width)
 
 

@@ -143,8 +143,8 @@ class FullScreen(Screen):
 
     def _print_result(self) -> None:
         now = self.session.look()
-        if now.ledger and now.ledger.finished:
-            output.write(overview.result(now.ledger, now.log, now.view.me if now.view else None))
+        if now.ledger and isinstance(now.view, TableView) and now.view.finished:
+            output.write(overview.result(now.ledger, now.log, now.view.me))
             output.write(story.exports(now.ledger))
 
     def _board_fits(self) -> bool:
@@ -165,7 +165,7 @@ class FullScreen(Screen):
             now.log,
             self._invitation,
             self._warnings(view) if isinstance(view, events.LobbyView) else (),
-            self._talk(view, now.stand_in),
+            self._talk(view, now.auto),
             self._sheet,
             self._preview(),
             self._animation.hop if self._animation else None,
@@ -177,10 +177,10 @@ class FullScreen(Screen):
             now.autoplay,
         )
 
-    def _talk(self, view: View | None, stand_in: str | None) -> tuple[str, ...]:
+    def _talk(self, view: View | None, auto: str | None) -> tuple[str, ...]:
         if not isinstance(view, TableView):
             return self._remarks.all()
-        standing = hold_ups.reminders(view, stand_in) if self.takes_input else ()
+        standing = hold_ups.reminders(view, auto) if self.takes_input else ()
         return (*self._remarks.fresh(), *standing)
 
     def _warnings(self, view: events.LobbyView) -> tuple[str, ...]:

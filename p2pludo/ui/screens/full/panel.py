@@ -3,7 +3,7 @@
 import math
 
 from p2pludo.analysis.standings import tallies
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.rules.bag import FACES
@@ -161,7 +161,7 @@ def _bar(share: float, width: int, style: str) -> Line:
     return [(style, "━" * filled), (FAINT, "─" * (width - filled))]
 
 
-def ending(view: TableView, ledger: Ledger, width: int, winners: Winners = ()) -> list[Line]:
+def ending(view: TableView, ledger: Chronicle, width: int, winners: Winners = ()) -> list[Line]:
     """What stands beside the final position: the places, the captures and each player's dice."""
     rows, width = tallies(ledger), min(width, _WIDEST)
     name, *partner = winning.first_placed(view.state)

@@ -15,10 +15,9 @@ _NEWS = (
     events.SkipWanted,
     events.Spectating,
     events.Cheated,
-    events.RollHeld,
-    events.RollSpoiled,
     events.Rewound,
     events.SplitOff,
+    events.Forked,
     events.RematchOffered,
     RelayLost,
     RelayBack,
@@ -43,10 +42,6 @@ class Remarks:
         if is_game or (isinstance(event, events.LobbyView) and self._is_at_game):
             self._is_at_game = is_game
             self._forget(lambda old: isinstance(old, _NEWS))  # news of the last game or lobby
-        elif isinstance(event, events.HoldEnded):
-            self._forget(
-                lambda old: isinstance(old, events.RollHeld) and old.player == event.player
-            )
         elif isinstance(event, RelayBack):
             self._forget(lambda old: isinstance(old, RelayLost) and old.relay == event.relay)
         elif isinstance(event, RelayLost):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from p2pludo.protocol.events import Choice, Event, Moved, Rolled
-from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.rules import YARD, Move
 from p2pludo.ui.drawing.marks import Marks, way_of
@@ -51,7 +51,7 @@ class Sheet(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Scene:
     view: View | None = None
-    ledger: Ledger | None = None  # of which the view shows one step
+    ledger: Chronicle | None = None  # of which the view shows one step
     log: Path | None = None
     invitation: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -77,9 +77,9 @@ class Scene:
     def recent(self, steps: int = RECENT) -> Iterator[Event]:
         """The events of the last `steps` steps up to the one shown, the latest first."""
         if self.ledger and isinstance(self.view, TableView):
-            end = self.view.state.length + 1
-            for entry in reversed(self.ledger.entries[max(end - min(steps, RECENT), 0) : end]):
-                yield from reversed(entry.events)
+            end = self.view.state.position + 1
+            for position in reversed(self.ledger.positions[max(end - min(steps, RECENT), 0) : end]):
+                yield from reversed(position.events)
 
     @property
     def roll(self) -> Rolled | None:

@@ -89,9 +89,11 @@ def _wanted(scene: Scene) -> Span:
         return BOLD, winning.offer_to_skip(view)
     if view.state.roll_off:
         return PLAIN, _("Everyone rolls once, and the highest begins.")
+    if view.state.needs_stand_in and view.state.is_choice:
+        return PLAIN, _("A bot chooses for {name}.", name=view.state.seat.name)
     if view.state.is_choice:
         return PLAIN, _("{name} is choosing a move.", name=view.state.seat.name)
-    return PLAIN, _("{name} is to move.", name=view.state.seat.name) if view.state.actor else ""
+    return PLAIN, "" if view.state.game.over else _("{name} is to move.", name=view.state.seat.name)
 
 
 def _hold_up(view: TableView) -> events.Event | None:
@@ -99,5 +101,5 @@ def _hold_up(view: TableView) -> events.Event | None:
     if view.question:
         return view.question
     if view.waiting:
-        return events.Waiting(view.waiting, view.deserted)
+        return events.Waiting(view.waiting, view.deserted, view.stale)
     return events.Paused(view.paused, view.awaited) if view.paused else None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from p2pludo.protocol.log.dice import Commitment, OpenRoll
+from p2pludo.protocol.legacy.dice import Commitment, OpenRoll
 from p2pludo.protocol.wire.crypto import Key
 
 _NONE: Mapping[Any, Any] = MappingProxyType({})

@@ -27,13 +27,14 @@ cannot return without it, and the log shows the die that would have been.
 from collections.abc import Collection, Iterable
 from typing import Literal
 
-from p2pludo.protocol.events import Event, HoldEnded, Passed, RollHeld, RollSpoiled
-from p2pludo.protocol.log import dice
-from p2pludo.protocol.log.arrears import HeldRoll
-from p2pludo.protocol.log.dice import OpenRoll
-from p2pludo.protocol.log.state import State
+from p2pludo.protocol.events import Event
+from p2pludo.protocol.legacy import dice
+from p2pludo.protocol.legacy.arrears import HeldRoll
+from p2pludo.protocol.legacy.claims import Handover, Handover2
+from p2pludo.protocol.legacy.dice import OpenRoll
+from p2pludo.protocol.legacy.events import HoldEnded, RollHeld, RollSpoiled, Skipped
+from p2pludo.protocol.legacy.state import State
 from p2pludo.protocol.wire.charter import Seat
-from p2pludo.protocol.wire.claims import Handover
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.statement import Statement
 
@@ -51,7 +52,8 @@ Fate = Literal["reduced", "redrawn", "held", "spoiled"]
 
 def opened_by(handover: Statement[Handover]) -> dict[Hash, Hash]:
     """The values that a handover reveals, by the commitments that they open."""
-    return {dice.commit(handover.author, value): value for value in handover.claim.values or ()}
+    values = handover.claim.values if isinstance(handover.claim, Handover2) else ()
+    return {dice.commit(handover.author, value): value for value in values}
 
 
 def pays_values(state: State, handover: Statement[Handover]) -> bool:
@@ -145,15 +147,15 @@ def end_hold(state: State, events: list[Event]) -> State:
     return state._replace(arrears=state.arrears._replace(held=held))
 
 
-def skip(state: State) -> Passed | None:
+def skip(state: State) -> Skipped | None:
     """Why the seat whose turn it is must be skipped, if it must."""
     seat = state.seat
     if not state.seating.can_play(seat):
-        return Passed(seat.name, "away", bars=state.blocks)
+        return Skipped(seat.name, bars=state.blocks)
     if _waits(state, seat):
-        return Passed(seat.name, "away", "held")
+        return Skipped(seat.name, "held")
     if seat.colour in state.arrears.turns and (seat.key or state.game.rules.teams):
-        return Passed(seat.name, "away", "owed")
+        return Skipped(seat.name, "owed")
     return None
 
 

@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from p2pludo.protocol.events import Event, Passed, RollDisturbed
-from p2pludo.protocol.log import absences, play_steps, proofs
-from p2pludo.protocol.log.dice import OpenRoll
-from p2pludo.protocol.log.proofs import History
-from p2pludo.protocol.log.state import State
-from p2pludo.protocol.wire import versions
+from p2pludo.protocol.events import Event
+from p2pludo.protocol.legacy import absences, play_steps, proofs
+from p2pludo.protocol.legacy.claims import Proposal
+from p2pludo.protocol.legacy.dice import OpenRoll
+from p2pludo.protocol.legacy.events import RollDisturbed, Skipped
+from p2pludo.protocol.legacy.proofs import History
+from p2pludo.protocol.legacy.state import State
 from p2pludo.protocol.wire.charter import Seat
-from p2pludo.protocol.wire.claims import Proposal
 from p2pludo.protocol.wire.crypto import Hash, Key
 
 _Fate = absences.Fate | Literal["undisturbed", "forfeited"]
@@ -75,7 +75,7 @@ def _fate(
         return after, "redrawn"
     if roll.counted <= _remaining(roll, change):
         return after, "undisturbed"
-    if after.charter.version == versions.FIRST:
+    if after.charter.version == 1:
         return after, "reduced"
     return absences.leave_short(after, seat, roll, events)
 
@@ -87,10 +87,10 @@ def _tell(before: State, fate: _Fate, missing: set[Key], events: list[Event]) ->
         events.append(RollDisturbed(before.number, fate, (before.seat.name,)))
 
 
-def _lost_turn(after: State, seat: Seat, fate: _Fate) -> Passed:
+def _lost_turn(after: State, seat: Seat, fate: _Fate) -> Skipped:
     if fate == "spoiled":
-        return Passed(seat.name, "away", fate)
-    return Passed(seat.name, "away", None if seat in after.seating.seats else "replaced")
+        return Skipped(seat.name, fate)
+    return Skipped(seat.name, None if seat in after.seating.seats else "replaced")
 
 
 def _still_plays(state: State, seat: Seat) -> bool:
@@ -100,7 +100,7 @@ def _still_plays(state: State, seat: Seat) -> bool:
 def _keeps_die(state: State, seat: Seat) -> bool:
     """Whether the seat's player is only away, at a table that holds their die for them."""
     is_away = _is_in_race(state, seat) and not state.seating.can_play(seat)
-    return is_away and state.charter.version != versions.FIRST
+    return is_away and state.charter.version != 1
 
 
 def _is_in_race(state: State, seat: Seat) -> bool:

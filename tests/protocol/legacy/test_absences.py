@@ -4,13 +4,21 @@ from dataclasses import replace
 
 import pytest
 
-from p2pludo.protocol.events import HoldEnded, Passed, RollDisturbed, Rolled, RollHeld, RollSpoiled
-from p2pludo.protocol.log import audit
-from p2pludo.protocol.wire.claims import Exit, Pass, Proof, Resignation
+from p2pludo.protocol.events import Passed, Rolled
+from p2pludo.protocol.legacy.claims import Exit, Pass, Proof, Resignation
+from p2pludo.protocol.legacy.events import HoldEnded, RollDisturbed, RollHeld, RollSpoiled, Skipped
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.rules import Game, Rules
+from tests.older_tables import (
+    NAMES,
+    Signers,
+    change,
+    come_back,
+    drop_out,
+    undisturbed_die,
+    until_roll,
+)
 from tests.simulation.shortcuts import shortcuts
-from tests.tables import NAMES, Signers, change, come_back, drop_out, undisturbed_die, until_roll
 
 ANN, BOB, CY = range(3)
 
@@ -20,12 +28,11 @@ def at_bots_roll(count=3, **options):
 
 
 def since(signers, length, kind):
-    return [event for step, event in audit.happenings(signers.ledger, kind) if step > length]
+    return [event for step, event in signers.ledger.happenings(kind) if step > length]
 
 
 def skips(signers, length):
-    passes = since(signers, length, Passed)
-    return [(passed.player, passed.cause) for passed in passes if passed.reason == "away"]
+    return [(skipped.player, skipped.cause) for skipped in since(signers, length, Skipped)]
 
 
 def rolls(signers, name):
@@ -201,7 +208,7 @@ def test_going_away_is_no_way_to_be_rid_of_a_die(is_showing, seed):
     if is_showing:
         signers.ledger.append(signers.next_step())
     events = drop_out(signers, BOB)
-    assert RollHeld(number, "Bob", ("Bob",)) in events and Passed("Bob", "away") in events
+    assert RollHeld(number, "Bob", ("Bob",)) in events and Skipped("Bob") in events
     come_back(signers)
     drop_out(until_roll(signers, "Bob"), BOB)  # nor is going away again
     come_back(signers)
@@ -264,7 +271,7 @@ def test_a_skip_tells_of_a_barrier_that_an_away_player_has_left():
         first = signers.state.length
         signers.play(lambda state, first=first: state.length > first + 8)
         skips = (e for entry in signers.ledger.entries[first:] for e in entry.events)
-        assert Passed(NAMES[away], "away", bars=bars) in skips
+        assert Skipped(NAMES[away], bars=bars) in skips
         come_back(signers)
 
 

@@ -1,0 +1,57 @@
+"""Who is at the table, and which groups of them may decide for it."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from p2pludo.protocol.wire.charter import Seat
+from p2pludo.protocol.wire.crypto import Key
+
+
+class Seating(NamedTuple):
+    """The seats and their players. Each tuple of keys is in the charter's order.
+
+    `members` includes `present`, and `counted` includes `members`.
+
+    A majority is measured against the `counted`, who include those who left very recently. The
+    change by which they left can still be dropped, until the next settled head. If it made the
+    majority smaller at once, the few who know of it could play on while the rest of the table, who
+    do not, formed a majority of their own.
+    """
+
+    seats: tuple[Seat, ...]
+    host: Key
+    present: tuple[Key, ...]
+    members: tuple[Key, ...]  # present or away
+    counted: tuple[Key, ...]  # the members, and those whose exit is not settled yet
+
+    def seat(self, side: int) -> Seat:
+        """The seat with this colour. A side of two seats goes by the colour of its first."""
+        for seat in self.seats:
+            if seat.colour == side:
+                return seat
+        raise KeyError(side)
+
+    def can_play(self, seat: Seat) -> bool:
+        return seat.key is None or seat.key in self.present
+
+    def among(self, keys: Iterable[Key]) -> tuple[Key, ...]:
+        """The members among `keys`, in order."""
+        wanted = set(keys)
+        return tuple(key for key in self.members if key in wanted)
+
+    def is_majority(self, keys: Iterable[Key]) -> bool:
+        return 2 * len(self.among(keys)) > len(self.counted)
+
+    def is_quorum(self, keys: Iterable[Key], consenting: Collection[Key]) -> bool:
+        """Whether `keys` can make a change in which those `consenting` leave.
+
+        A majority always can. Fewer can if the others have consented, as when one of two leaves.
+        But a player consents only to their own exit, so then nobody may be set away, and those who
+        stay must be more than half of the members who remain.
+        """
+        staying = [key for key in self.among(keys) if key not in consenting]
+        remaining = [key for key in self.members if key not in consenting]
+        return self.is_majority(staying) or (
+            all(key in staying or key in consenting for key in self.present)
+            and 2 * len(staying) > len(remaining)
+        )

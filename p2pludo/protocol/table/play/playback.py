@@ -1,0 +1,140 @@
+"""The position that this peer shows, which follows the log at the person's pace.
+
+The log takes a whole run of rolls at once. Playback tells of them one by one, and every screen and
+script sees only what it has told. It never tells of the same roll twice, even if the log is rewound
+and the same dice come again after a change.
+"""
+
+from collections.abc import Callable
+
+from p2pludo.protocol.events import Event, Rewound, Rolled
+from p2pludo.protocol.log.chronicle import Position
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.state import State
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.table.play.tempo import Tempo
+from p2pludo.protocol.timeouts import PLAYER_SILENCE, UNTIMED_CHOICE
+from p2pludo.protocol.wire.claims import Stance
+from p2pludo.protocol.wire.crypto import Key
+
+
+class Playback:
+    def __init__(
+        self,
+        context: Context,
+        ledger: Ledger,
+        gossip: Gossip,
+        tempo: Tempo,
+        tell: Callable[[Event], None],
+    ) -> None:
+        self._context = context
+        self._clock = context.clock
+        self._ledger = ledger
+        self._gossip = gossip
+        self._tempo = tempo
+        self._tell = tell
+        self._shown = ledger.positions.copy()  # the positions of the log that have been shown
+        self._ahead: list[Position] = []  # were shown, then dropped from the log, and will return
+        self._since = context.clock.play  # when the last roll or move was shown
+        self._is_released = False  # the person here has acted, so what follows is shown at once
+
+    @property
+    def state(self) -> State:
+        return (self._ahead or self._shown)[-1].state
+
+    @property
+    def has_arrived(self) -> bool:
+        """Whether the log's last position is shown."""
+        return self._shown[-1] is self._ledger.positions[-1]
+
+    @property
+    def rolls_by_hand(self) -> bool:
+        preferences = self._context.preferences
+        return preferences.manual_roll and not preferences.bot and not self._tempo.is_skipping
+
+    def start_at_end(self) -> None:
+        """Take the whole log as shown, as it was before this peer was stopped."""
+        self._shown = self._ledger.positions.copy()
+        self._gossip.shown = self.state.position
+        self._tempo.follow(self._shown[-1])
+
+    def has_held(self) -> bool:
+        """Whether the position has stood long enough. If not, this asks for a tick when it has."""
+        if self._clock.paused:
+            return False
+        due = self._clock.now + self._since + self._tempo.hold - self._clock.play
+        self._clock.wake_at(due)
+        return self._clock.has_reached(due)
+
+    def awaited_roller(self) -> Key | None:
+        """The player who rolls the next die by hand, if no screen has shown it yet."""
+        following, key, ledger = self._next(), self.state.seat.key, self._ledger
+        is_roll = following and following.events and isinstance(following.events[0], Rolled)
+        if not is_roll or self._ahead or key is None or key not in ledger.state.seating.present:
+            return None
+        if key == self._context.me:
+            return key if self.rolls_by_hand and not self._is_released else None
+        pulse = self._gossip.pulse_of(key)
+        if not (pulse and isinstance(pulse.wish, Stance) and pulse.wish.manual_roll):
+            return None
+        # Once the log is finished, no deadline and no change would end the wait.
+        is_gone = self._gossip.silence(key) > PLAYER_SILENCE
+        if ledger.finished and (is_gone or self._clock.play - self._since > UNTIMED_CHOICE):
+            return None
+        # Anyone's word will do, or a roller could keep one player waiting and have them blamed.
+        others = (other for other in ledger.state.seating.present if other != self._context.me)
+        pulses = filter(None, map(self._gossip.pulse_of, others))
+        return None if any(pulse.shown > self.state.position for pulse in pulses) else key
+
+    def release(self) -> None:
+        """The person here has rolled or chosen. Show what comes of it without delay."""
+        self._is_released = True
+
+    def advance(self, to_the_end: bool = False) -> bool:
+        """Show all that is due. Returns whether there was anything."""
+        self._follow_rewind()
+        before = len(self._shown)
+        while (following := self._next()) and (to_the_end or self._is_due(following)):
+            self._show(following)
+        if self._ahead and not self._ledger.state.dealt:
+            self._take_back()
+        return len(self._shown) != before
+
+    def _next(self) -> Position | None:
+        positions, index = self._ledger.positions, len(self._shown)
+        return positions[index] if index < len(positions) else None
+
+    def _is_due(self, following: Position) -> bool:
+        # Everyone present had seen all that came before the latest run when they dealt for it.
+        is_old = following.state.position <= self._ledger.state.run_began
+        if is_old or following.is_change or self._ahead or self._is_released:
+            return True
+        return not self.awaited_roller() and self.has_held()
+
+    def _show(self, position: Position) -> None:
+        is_repeat = bool(self._ahead) and self._ahead[0].events == position.events
+        if is_repeat:
+            del self._ahead[0]
+        elif self._ahead and not position.is_change:
+            self._take_back()
+        self._shown.append(position)
+        self._gossip.shown = position.state.position
+        self._tempo.follow(position)
+        for event in () if is_repeat else position.events:
+            self._tell(event)
+        if not position.is_change:
+            if self._is_released and isinstance(position.events[0], Rolled):
+                self._gossip.tell_shown()
+            self._since, self._is_released = self._clock.play, False
+
+    def _follow_rewind(self) -> None:
+        """Step back to the last position that the log still has."""
+        shown, positions = self._shown, self._ledger.positions
+        while len(shown) > len(positions) or shown[-1] is not positions[len(shown) - 1]:
+            self._ahead.insert(0, shown.pop())
+            self._is_released = False
+
+    def _take_back(self) -> None:
+        self._tell(Rewound(len(self._ahead)))
+        self._ahead.clear()

@@ -1,0 +1,51 @@
+"""The files of an unfinished game of an older protocol, until a new game continues it."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from p2pludo.problem import Problem
+from p2pludo.protocol.legacy.claims import Steps
+from p2pludo.protocol.legacy.ledger import OlderLedger
+from p2pludo.protocol.legacy.sequel import Sequel
+from p2pludo.protocol.log.chronicle import Chronicle
+from p2pludo.protocol.wire.charter import Charter, SignedCharter
+from p2pludo.protocol.wire.codec import decode
+from p2pludo.store import disk
+from p2pludo.store.games import bookmarks, journal, logfile, saved_game
+from p2pludo.store.games.bookmarks import Bookmark
+
+
+class OlderGame:
+    def __init__(self, charter: SignedCharter, seat: Bookmark, given: Chronicle | None) -> None:
+        """Gather all that this seat's journal and log hold, and a log that was `given`."""
+        key, ledger = bytes.fromhex(seat.key), OlderLedger(charter)
+        stored = bookmarks.stored(seat.game, seat.key)
+        self._bookmark = stored or saved_game.first_bookmark(charter, key, seat.name)
+        for record in journal.records_in(seat.journal, Steps.kind):
+            ledger.restore(decode(Steps, record))
+        self.sequel = Sequel(ledger, key)
+        own = logfile.read(Path(seat.log)).ledger if disk.is_file(Path(seat.log)) else None
+        for other in (own, given):
+            if isinstance(other, OlderLedger):
+                self.sequel.adopt(Steps(tuple(e.step for e in other.entries[1:]), other.seals))
+
+    def pass_on(self, successor: Bookmark, charter: Charter) -> None:
+        """Pass on what the new game's charter does not say."""
+        people = (seat.name for seat in self.sequel.state.charter.seats if seat.key)
+        bots = {seat.name for seat in charter.seats if seat.bot}
+        successor.replaced = [name for name in people if name in bots]
+        successor.earlier_winners = self._bookmark.earlier_winners
+
+    def close(self) -> Path:
+        """Put the whole log safely on the disk, and only then delete the journal."""
+        bookmark, ledger = self._bookmark, self.sequel.ledger
+        log = saved_game.place_log(bookmark, ledger.charter)
+        logfile.write(log, ledger)
+        if ledger.finished:
+            saved_game.note_result(bookmark, ledger.state)
+        bookmark.resumable = False
+        bookmark.forget_access()
+        with suppress(Problem):
+            bookmark.save()
+            journal.delete(bookmark.journal)
+        return log
