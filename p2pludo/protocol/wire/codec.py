@@ -86,6 +86,8 @@ def reader(schema: Any) -> Reader:
         return lambda raw: None if raw is None else read_some(raw)
     if arguments or hasattr(schema, "kind"):
         return _tagged(arguments or (schema,))
+    if schema is None:
+        return _scalar(type(None))
     if dataclasses.is_dataclass(schema):
         return _record(schema)
     return _scalar(int, lambda n: 0 <= n <= MAX_INTEGER) if schema is int else _scalar(schema)
