@@ -1,4 +1,4 @@
-"""The Charter section of protocol.md."""
+"""What the charters of all versions share: the settings, the seats and the signatures."""
 
 from collections import namedtuple
 
@@ -19,7 +19,9 @@ from tests.spec.encoding import (
 )
 
 # A seat is its name, its colour, and its key or None. The players are keys.
-Charter = namedtuple("Charter", "game version rules timer auto_move seats players commitments")
+Charter = namedtuple(
+    "Charter", "game version rules timer auto_move seats players commitments start"
+)
 
 CAPTURES = ("optional", "must", "penalty")
 DICE = ("uniform", "balanced")
@@ -36,18 +38,14 @@ SPELLINGS = (
     | {"pieces": {"2": 2, "3": 3, "4": 4}}
 )
 
-RULES = {
-    1: (*[bool] * 3, either(*CAPTURES), *[bool] * 6, either(*DICE)),
-    2: array((str, str), 0, 256),
-}
+SIGNED_CHARTER = ("charter", bytes, array(SIGNATURE))
+NAMED_RULES = array((str, str), 0, 256)
 SEAT = either((str, int, KEY, None), (str, int, None, either("easy", "normal", "hard")))
-PLAYER = (KEY, HASH, HASH)
 
 
-def version_of(body):
-    fields = unpack(body)
+def version_of(signed):
+    fields = unpack(decode(signed, SIGNED_CHARTER)[1])
     require(type(fields) is list and fields and fits(fields[0], int), "a malformed record")
-    require(fields[0] in RULES, "an unknown version")
     return fields[0]
 
 
@@ -73,12 +71,14 @@ def check_seats(rules, colours):
     require(rules.board != "ludo" or len(colours) <= 4, "too many seats for the board")
 
 
-def read_charter(signed):
-    _, body, signatures = decode(signed, ("charter", bytes, array(SIGNATURE)))
-    version = version_of(body)
-    shape = (int, int, (RULES[version], int, bool, bool), KEY, array(SEAT, 2), array(PLAYER, 1))
-    _, _, (rules, timer, auto_move, _), host, seats, players = decode(body, shape)
-    rules = Rules(*rules) if version == 1 else named_rules(rules)
+def read_charter(signed, commitment, rules=NAMED_RULES, read_rules=named_rules, start=None):
+    """The arguments are the shapes in which versions differ. An older one has no `start`."""
+    _, body, signatures = decode(signed, SIGNED_CHARTER)
+    player = (KEY, HASH, commitment)
+    shape = (int, int, (rules, int, bool, bool), KEY, array(SEAT, 2), array(player, 1))
+    fields = decode(body, (*shape, start) if start else shape)
+    version, _, (rules, timer, auto_move, _), host, seats, players = fields[:6]
+    rules = read_rules(rules)
     names, colours, owners, _ = map(list, zip(*seats, strict=True))
     keys = [key for key, _, _ in players]
     game = digest("game", body)
@@ -93,6 +93,5 @@ def read_charter(signed):
         check_signature(key, signature, "charter", game)
 
     commitments = {key: commitment for key, _, commitment in players}
-    return Charter(
-        game, version, rules, timer, auto_move, [s[:3] for s in seats], keys, commitments
-    )
+    seats, start = [seat[:3] for seat in seats], fields[6] if start else None
+    return Charter(game, version, rules, timer, auto_move, seats, keys, commitments, start)

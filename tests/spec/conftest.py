@@ -14,16 +14,20 @@ from tests.tables import write_log
 def assert_agrees(capsys):
     """Checks that both verifiers find a log file valid, and tell the same of it.
 
-    `result` saves the second verifier from reading a log that it has already followed.
+    `result` saves the second verifier from reading a log that it has already followed. An export
+    has all the fields of `verify --json` that are compared, and the dice and positions too.
     """
 
     def check(path, result=None):
         main(["export", "--format", "json", str(path)])
-        export = json.loads(capsys.readouterr().out)
+        output = capsys.readouterr()
+        assert output.out, output.err
+        export = json.loads(output.out)
+        assert export["valid"], export["error"]
         events = [event for step in export["steps"] for event in step["events"]]
         export["dice"] = {e["number"]: e["die"] for e in events if e["event"] == "roll"}
+        export["positions"] = len(export["steps"])
         ours = (result or verify(path.read_bytes()))._asdict()
-        assert export["valid"], export["error"]
         assert ours == {name: export[name] for name in ours}, path.name
 
     return check
@@ -41,19 +45,58 @@ def assert_same_result(tmp_path, assert_agrees):
 
 
 @pytest.fixture
-def judge(tmp_path, capsys, assert_agrees):
+def programs_verdict(tmp_path, capsys):
+    """What `verify --json` prints for a log's bytes."""
+
+    def run(data):
+        path = tmp_path / "verdict.ludo"
+        path.write_bytes(data)
+        main(["verify", "--json", str(path)])
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+@pytest.fixture
+def judge(tmp_path, programs_verdict, assert_agrees):
     """`verify`, which also checks that the program comes to the same verdict."""
 
     def both_verify(data):
-        path = tmp_path / "handmade.ludo"
-        path.write_bytes(data)
         try:
             result = verify(data)
-        except InvalidLogError:
-            main(["verify", "--json", str(path)])
-            assert not json.loads(capsys.readouterr().out)["valid"]
+        except InvalidLogError as error:
+            assert not programs_verdict(data)["valid"], f"the program lets this pass: {error}"
             raise
-        assert_agrees(path)
+        path = tmp_path / "handmade.ludo"
+        path.write_bytes(data)
+        assert_agrees(path, result)
         return result
 
     return both_verify
+
+
+@pytest.fixture
+def assert_refused(judge, programs_verdict):
+    """Checks that both verifiers take a Writer's log, and refuse this record after it."""
+
+    def check(writer, record, complaint):
+        assert programs_verdict(writer.file())["valid"]
+        with pytest.raises(InvalidLogError, match=complaint):
+            judge(writer.file(record))
+
+    return check
+
+
+@pytest.fixture
+def judge_ahead(judge):
+    """Plays a Writer's game on through some draws before it is judged.
+
+    A draw's number, dealers and commitments show only in the dice that it gives.
+    """
+
+    def check(writer):
+        rolls = writer.table.rolls + 20
+        writer.play_until(lambda w: w.game.over or w.is_stuck or w.table.rolls > rolls)
+        return judge(writer.file())
+
+    return check

@@ -8,6 +8,13 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 P = 2**255 - 19
 W = 2707385501144840649318225287225658788936804267575313519463743609750303402022
+SMALL_BOX_KEYS = (
+    0,
+    1,
+    P - 1,
+    325606250916557431795983626356110631294008115727848805560023387167927233504,
+    39382357235489614581723060781553021112529911719440698176882885853963445705823,
+)
 
 
 class InvalidLogError(Exception):
@@ -78,6 +85,11 @@ def digest(label, *parts):
 
 def u64(number):
     return number.to_bytes(8, "big")
+
+
+def is_sound(box_key):
+    number = int.from_bytes(box_key, "little")
+    return number < P and number not in SMALL_BOX_KEYS
 
 
 def check_signature(key, signature, label, message):

@@ -1,149 +1,242 @@
-"""Logs for tests, signed by the players of the test vectors and followed by the second verifier."""
+"""Logs of version 3, made from protocol.md alone and followed by the second verifier."""
 
-import hmac
+import copy
 
 import msgpack
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from tests.spec.encoding import digest, labelled, u64
-from tests.spec.verifier import MAGIC, Log
+from tests.spec.board import OFFICIAL
+from tests.spec.charter import SPELLINGS
+from tests.spec.draws import box_key_of, x25519, xor
+from tests.spec.encoding import digest
+from tests.spec.log import Log
+from tests.spec.signing import Signer, hash_of, pack_file, seat_records, sign_charter
 
-
-def pack_file(items, version=1):
-    packed = [item if isinstance(item, bytes) else msgpack.packb(item) for item in items]
-    framed = (len(item).to_bytes(4, "big") + item for item in packed)
-    return MAGIC + bytes([version]) + b"".join(framed)
-
-
-def hash_of(statement):
-    return digest("statement", statement[0])
+# No program has this version of the bots, so each takes any legal move as a bot's own.
+UNKNOWN_BOTS = 1000
+ELSEWHERE = bytes([7]) * 32  # a head that no log has
 
 
-class Player:
+class Player(Signer):
     def __init__(self, name, number):
-        self.name = name
-        self.private = Ed25519PrivateKey.from_private_bytes(bytes([number]) * 32)
-        self.key = self.private.public_key().public_bytes_raw()
-        self.seed = bytes([0x64 + number]) * 32
-        self.values = {}  # by commitment
+        super().__init__(name, number)
+        self.secrets = {}  # the value and the box secret, by the hash in their commitment
 
-    def value(self, epoch=0, number=0):
-        message = labelled("secret", bytes(32), u64(epoch), u64(number))
-        return hmac.digest(self.seed, message, "sha256")
-
-    def commit(self, epoch=0, number=0):
-        value = self.value(epoch, number)
-        commitment = digest("commitment", self.key, value)
-        self.values[commitment] = value
+    def commit(self, epoch=0, draw=0):
+        value, box_secret = (
+            self.derive("value", epoch, draw),
+            self.derive("box secret", epoch, draw),
+        )
+        commitment = [digest("commitment", self.key, value), box_key_of(box_secret)]
+        self.secrets[commitment[0]] = value, box_secret
         return commitment
 
-    def sign(self, label, message):
-        return self.private.sign(labelled(label, message))
+
+NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")
+PLAYERS = ANN, BOB, CY, DI, ED, FLO = [Player(name, n) for n, name in enumerate(NAMES, 1)]
+BY_KEY = {player.key: player for player in PLAYERS}
 
 
-ANN, BOB, CY = Player("Ann", 1), Player("Bob", 2), Player("Cy", 3)
-
-
-def signed_charter(version, settings, seats, bots=1):
-    """`seats` maps each colour to a Player, or to the name of a bot. The first player is host."""
-    players = [seat for seat in seats.values() if isinstance(seat, Player)]
-    rows = [
-        [seat.name, colour, seat.key, None] if seat in players else [seat, colour, None, "normal"]
-        for colour, seat in seats.items()
+def spelt(options):
+    return [
+        [name, spelling]
+        for name, value in sorted(options.items())
+        for spelling, meant in SPELLINGS[name].items()
+        if meant == value != OFFICIAL[name]
     ]
-    commitments = [[player.key, bytes(32), player.commit()] for player in players]
-    body = msgpack.packb([version, bots, settings, players[0].key, rows, commitments])
-    return ["charter", body, [player.sign("charter", digest("game", body)) for player in players]]
+
+
+def charter_fields(seats, options=None, timer=0, auto_move=True, bots=UNKNOWN_BOTS, start=None):
+    """`seats` has a Player or the name of a bot for each colour. The first player is the host."""
+    seats = seats if isinstance(seats, dict) else dict(enumerate(seats))
+    players = list(dict.fromkeys(seat for seat in seats.values() if isinstance(seat, Player)))
+    settings = [spelt(options or {}), timer, auto_move, True]
+    records = [[player.key, bytes(32), player.commit()] for player in players]
+    return [3, bots, settings, players[0].key, seat_records(seats), records, start]
+
+
+def signed(fields):
+    return sign_charter(fields, [BY_KEY[key] for key, _, _ in fields[5]])
+
+
+def start_at(pieces, turn=0, die=0, attempt=0, sixes=0, ranking=(), retired=(), **fields):
+    """`pieces` has the progress of each colour's pieces. `fields` are the rest of a start."""
+    places = [[progress + 1 for progress in own] for own in pieces]
+    position = [places, turn, die, attempt, sixes, ranking, retired]
+    bags = [[1, 2, 3, 4, 5, 6]] * len(pieces)
+    usual = {"bags": bags, "roll_off": False, "purpose": "practice", "origin": None}
+    return [position, *(usual | fields).values()]
+
+
+def step(*statements):
+    return ["step", list(statements)]
+
+
+def proof(*statements, box_secrets=()):
+    return ["proof", list(statements), list(box_secrets)]
 
 
 class Writer:
-    """A log that grows by `add`. The other methods only make statements and steps for its head."""
+    """A log that grows by `add` and `play_until`. Other methods only make things for its head."""
 
-    def __init__(self, charter, players=(ANN, BOB, CY)):
-        self.log = Log(msgpack.packb(charter))
-        self.table = self.log.table
-        self.records = [charter]
-        self.players = {player.key: player for player in players}
+    def __init__(self, seats, options=None, **terms):
+        self.records = [signed(charter_fields(seats, options, **terms))]
+        self.log = Log(msgpack.packb(self.records[0]))
+        self.table, self.game = self.log.table, self.log.table.game
 
-    def add(self, step):
-        self.log.step(step)
-        self.records.append(["step", step])
+    @property
+    def draw(self):
+        return self.table.draw
 
-    def file(self, *steps):
-        """The log's bytes, with these steps after it, unchecked."""
-        records = self.records + [["step", step] for step in steps]
-        return pack_file(records, self.log.charter.version)
+    @property
+    def present(self):
+        return [BY_KEY[key] for key in self.table.present]
 
-    def say(self, player, claim, epoch=None, head=None):
+    @property
+    def members(self):
+        return [BY_KEY[key] for key in self.table.members]
+
+    @property
+    def decider(self):
+        return BY_KEY.get(self.table.decider())
+
+    @property
+    def is_stuck(self):
+        """Whether only a change can follow."""
+        return not (self.draw or self.decider or self.table.takes_a_stand_in())
+
+    def add(self, record):
+        self.log.add(msgpack.packb(record))
+        self.records.append(record)
+        return self
+
+    def play_until(self, condition, choose=max):
+        """Unless `choose` says otherwise, people and bots move the foremost piece that can move."""
+        while not condition(self):
+            self.add(self.next_step(choose))
+        return self
+
+    def file(self, *records):
+        """The log's bytes, with these records after it, unchecked."""
+        return pack_file([*self.records, *records], version=3)
+
+    def say(self, player, *claim, epoch=None, head=None, game=None):
         log = self.log
         epoch = log.epoch if epoch is None else epoch
-        body = msgpack.packb([log.charter.game, epoch, head or log.head, player.key, claim])
+        body = msgpack.packb([game or log.charter.game, epoch, head or log.head, player.key, claim])
         return [body, player.sign("statement", body)]
 
-    def share(self, player, seen=(), value=None):
-        value = value or player.values[self.log.due.commitments[player.key]]
-        commitment = player.commit(self.log.epoch, self.table.number)
-        return self.say(player, ["share", value, commitment, [hash_of(share) for share in seen]])
+    # Play
 
-    def roll(self):
-        due = self.log.due
-        shares = [self.share(self.players[key]) for key in due.commitments if key != due.roller]
-        return [*shares, self.share(self.players[due.roller], seen=shares)]
+    def secrets(self, player):
+        """The value and the box secret that open this player's commitment in the open draw."""
+        return player.secrets[self.draw.commitments[player.key][0]]
 
-    def decision(self, *claim):
-        return [self.say(self.players[self.log.due.decider], claim)]
+    def boxes(self, player):
+        draw, (value, box_secret) = self.draw, self.secrets(player)
+        groups = draw.groups(player.key)
+        shared = {key: x25519(box_secret, draw.box_key(key)) for key in set().union(*groups)}
+        return [xor(value, draw.mask(player.key, g, map(shared.get, g))) for g in groups]
 
-    def play_until(self, condition):
-        """Roll, and move the foremost piece that can move."""
-        while not condition():
-            moves = self.log.due.moves
-            self.add(self.decision("move", *max(moves)) if moves else self.roll())
+    def deal(self, player, boxes=None, commitment=None, **where):
+        boxes = self.boxes(player) if boxes is None else boxes
+        commitment = commitment or player.commit(self.log.epoch, self.draw.number)
+        return self.say(player, "deal", boxes, commitment, **where)
 
-    def handover_claim(self, player, epoch, shares=()):
-        claim = ["handover", self.log.epoch, self.log.length, shares, player.commit(epoch)]
-        if self.log.charter.version == 2:
-            claim.append([player.values[c] for c in sorted(self.table.owed[player.key])])
-        return claim
+    def deals(self):
+        return [self.deal(BY_KEY[key]) for key in self.draw.owing]
 
-    def change(
-        self,
-        present,
-        *,
-        epoch=None,
-        shares=(),
-        claims=None,
-        exits=(),
-        leaves=(),
-        proofs=(),
-        resignations=(),
-        unwitnessed=False,
-    ):
+    def run(self, choose=max):
+        values = [self.secrets(BY_KEY[key])[0] for key in self.draw.dealers]
+        table, moves = copy.deepcopy(self.table), []
+
+        def bots_move():
+            moves.append(["move", *choose(sorted(table.moves()))])
+            return moves[-1][1:]
+
+        table.run(values, bots_move)
+        return ["run", self.log.head, values, moves]
+
+    def move(self, choose=max):
+        return ["move", *choose(self.log.now.moves)]
+
+    def stand_in(self, choose=max):
+        return ["stand-in", self.log.head, self.move(choose)]
+
+    def next_step(self, choose=max):
+        if self.draw:
+            return self.run(choose) if self.draw.is_dealt else step(*self.deals())
+        if self.decider:
+            return step(self.say(self.decider, *self.move(choose)))
+        return self.stand_in(choose)
+
+    def end(self, sealers=None, **where):
+        sealers = self.present if sealers is None else sealers
+        return ["end", [self.say(player, "seal", **where) for player in sealers]]
+
+    # Changes
+
+    def leave(self, player, **where):
+        return self.say(player, "leave", False, False, **where)
+
+    def resignation(self, player, colour, to_bot=False):
+        return self.say(player, "resignation", colour, to_bot)
+
+    def proposer(self, epoch):
+        players = self.log.charter.players
+        return BY_KEY[players[epoch % len(players)]]
+
+    def next_epoch(self, present):
+        later = range(self.log.epoch + 1, self.log.epoch + 7)
+        return next(epoch for epoch in later if self.proposer(epoch) in present)
+
+    def handover(self, player, epoch, head=None, **fields):
+        usual = {
+            "log_epoch": self.log.epoch,
+            "log_length": self.log.length,
+            "deals": [],
+            "commitment": player.commit(epoch),
+            "forgot": False,
+        }
+        return self.say(player, "handover", *(usual | fields).values(), epoch=epoch, head=head)
+
+    def change(self, present, epoch=None, by=None, handing=None, exits=(), to_bot=False, **fields):
         """By default it is for the next epoch that one of `present` proposes.
 
-        Each handover quotes `shares`, unless `claims` has another for its player.
+        `handing` has, by player, what is unusual about their handover. `exits` are players, and
+        `fields` replace those of the proposal.
         """
-        order = [self.players[key] for key in self.log.charter.players]
-        if epoch is None:
-            epoch = self.log.epoch + 1
-            while order[epoch % len(order)] not in present:
-                epoch += 1
-        claims = {p: self.handover_claim(p, epoch, shares) for p in present} | (claims or {})
-        handovers = [self.say(player, claims[player], epoch) for player in present]
-        exits = [[player.key, to_bot] for player, to_bot in exits]
-        proofs = [["proof", proof] for proof in proofs]
-        claim = [
-            "proposal",
-            handovers,
-            present[0].key,
-            exits,
-            leaves,
-            proofs,
-            resignations,
-            unwitnessed,
-        ]
-        proposer = order[epoch % len(order)]
-        proposal = self.say(proposer if proposer in present else present[0], claim, epoch)
-        return [
-            proposal,
-            *(self.say(p, ["endorsement", hash_of(proposal)], epoch) for p in present),
-        ]
+        epoch = self.next_epoch(present) if epoch is None else epoch
+        unusual = [{"epoch": epoch} | (handing or {}).get(player, {}) for player in present]
+        usual = {
+            "handovers": [self.handover(p, **how) for p, how in zip(present, unusual, strict=True)],
+            "host": present[0].key,
+            "exits": [[player.key, to_bot] for player in exits],
+            "leaves": [],
+            "proofs": [],
+            "resignations": [],
+            "unwitnessed": False,
+            "last": None,
+        }
+        claim = "proposal", *(usual | fields).values()
+        proposal = self.say(by or self.proposer(epoch), *claim, epoch=epoch)
+        endorsed = (self.say(p, "endorsement", hash_of(proposal), epoch=epoch) for p in present)
+        return step(proposal, *endorsed)
+
+
+# Conditions for `play_until`
+
+
+def is_undealt(writer):
+    return writer.draw and not writer.draw.is_dealt and writer.game.roll_off is None
+
+
+def is_dealt(writer):
+    return writer.draw and writer.draw.is_dealt
+
+
+def is_over(writer):
+    return writer.game.over
+
+
+def chooses(player):
+    return lambda writer: writer.decider is player

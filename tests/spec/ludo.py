@@ -11,13 +11,10 @@ class Game:
 
     A seat and a side are each known by their lowest colour. Under two_colours a seat is a side of
     two colours, and under teams a side is two seats.
-
-    `skips(seat)` is asked when a seat's turn comes, and tells whether it is passed over.
     """
 
-    def __init__(self, rules, seats, skips):
+    def __init__(self, rules, seats):
         self.rules = rules
-        self.skips = skips
         self.board = Board(rules, len(seats))
         self.colours = range(4) if rules.two_colours else seats
         self.position = Position(self.board, self.colours)
@@ -25,12 +22,11 @@ class Game:
         self.sides = sorted(set(map(self.board.side_of, seats)))  # those that have no place yet
         self.home = []  # sides, the best first
         self.gone = []  # sides, the worst first
-        self.away = set()
         self.roll_off = dict.fromkeys(seats)  # each seat's die in this round; None once it is over
         self.turn = seats[0]  # a colour
         self.tries = 1
         self.sixes = 0  # in a row in this turn, before the die that is showing or the next
-        self.die = None  # set while a decision is due
+        self.die = None  # set while a move is due
 
     @property
     def over(self):
@@ -68,11 +64,7 @@ class Game:
         return racing and not self.position.is_home(colour)
 
     def can_play(self, colour):
-        return self.has_turns(colour) and self.seat_of(colour) not in self.away
-
-    def playing(self):
-        """The seats in the race that have a bot or a present player."""
-        return [seat for seat in self.racing if seat not in self.away]
+        return self.has_turns(colour)
 
     # Moves
 
@@ -121,29 +113,20 @@ class Game:
                 self.next_turn()
 
     def continue_roll_off(self):
-        while True:
-            dice = {seat: die for seat, die in self.roll_off.items() if seat in self.racing}
-            due = [seat for seat, die in dice.items() if die is None]
-            if len(dice) <= 1:
-                self.roll_off = None
-                # An away seat is out once its roll is due, but not if it has rolled in this round.
-                left = [seat for seat, die in dice.items() if die or seat not in self.away]
-                self.begin_turn(left[0] if left else 0)
-                return
-            if not due:
-                best = max(dice.values())
-                self.roll_off = {seat: None for seat, die in dice.items() if die == best}
-            elif due[0] in self.away:
-                del self.roll_off[due[0]]
-            else:
-                self.turn = due[0]
-                return
+        dice = {seat: die for seat, die in self.roll_off.items() if seat in self.racing}
+        if all(dice.values()):
+            dice = {seat: None for seat, die in dice.items() if die == max(dice.values())}
+        if len(dice) > 1:
+            self.roll_off = dice
+            self.turn = min(seat for seat, die in dice.items() if die is None)
+        else:
+            self.roll_off = None
+            own = [c for c in self.colours if self.seat_of(c) in dice and self.has_turns(c)]
+            self.begin_turn(min(own, default=0))
 
     def is_passed_over(self):
-        """Whether the turn goes by the colour that it has come to. Not if nobody can play."""
-        if not self.playing():
-            return False
-        return not self.has_turns(self.turn) or self.skips(self.seat_of(self.turn))
+        """Whether the turn goes by the colour that it has come to."""
+        return not self.over and not self.has_turns(self.turn)
 
     def begin_turn(self, first):
         """Give the turn to this colour, or to the next that is not passed over."""
@@ -181,7 +164,7 @@ class Game:
         self.retire(seat, self.gone)
 
     def resume(self):
-        """Find what is due, after a table change that left no roll open."""
+        """Find what is due, after a table change."""
         if self.roll_off is not None:
             self.continue_roll_off()
         elif self.die is None:

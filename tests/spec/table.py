@@ -1,165 +1,130 @@
-"""What valid steps do: the sections Rolls, Turns and What it does of protocol.md."""
+"""What valid steps of version 3 do: the sections Runs, Turns and What it does of protocol.md."""
 
-from collections import namedtuple
-from dataclasses import dataclass, field
-
-from tests.spec.encoding import digest, u64
+from tests.spec.dice import face
+from tests.spec.draws import Draw
+from tests.spec.encoding import digest, require, u64
 from tests.spec.ludo import Game
+from tests.spec.start import set_up
 
-# What one head allows: who owes a share for which commitment, or who owes which decision.
-Due = namedtuple(
-    "Due", "commitments roller decider moves may_pass for_bot", defaults=(None, [], False, False)
-)
-# A valid change. `commitments`, `values` and `recorded` come from its handovers, and are by player.
-Change = namedtuple("Change", "present members commitments values recorded given_up conflict")
-
-
-@dataclass
-class Roll:
-    number: int
-    colour: int
-    commitments: dict  # by contributor, in the charter's order
-    ignored: set
-    values: dict = field(default_factory=dict)  # those that are known
-
-    def counting(self):
-        return [key for key in self.commitments if key not in self.ignored]
-
-    def unrevealed(self):
-        return [key for key in self.counting() if key not in self.values]
-
-
-def face(block, faces):
-    while True:
-        for byte in block:
-            if byte < 256 - 256 % len(faces):
-                return faces[byte % len(faces)]
-        block = digest("die", block)
-
-
-def is_legal(statement, due):
-    """Whether a share or a decision is allowed where this is due."""
-    author = statement.author
-    if statement.kind == "share":
-        value, _, seen = statement.fields
-        opens = due.commitments.get(author) == digest("commitment", author, value)
-        return opens and (author == due.roller or not seen)
-    if statement.kind == "move":
-        return author == due.decider and statement.fields in due.moves
-    return statement.kind == "pass" and author == due.decider and due.may_pass
+MOST_ROLLS = 16  # in one run
 
 
 class Table:
-    """The game, who takes part in it, and the open roll, as version 1 has them."""
+    """The game, who takes part in it, and the open draw."""
 
     def __init__(self, charter):
         self.charter = charter
         self.owners = {colour: key for _, colour, key in charter.seats}  # None for a bot
-        self.game = Game(charter.rules, list(self.owners), self.skips)
+        self.game = Game(charter.rules, list(self.owners))
+        if charter.start:
+            set_up(self.game, charter.start)
         self.present = self.members = charter.players
         self.standing = dict(charter.commitments)
-        self.number = 0
-        self.dice = {}
-        self.open_next_roll()
+        self.dice = {}  # A die that a start shows has a number, but is not among these.
+        self.rolls = 1 if self.game.die else 0
+        self.draws = self.positions = 0
+        self.draw = None
 
-    def due(self):
-        game = self.game
-        owner = self.owners.get(game.seat)
-        if game.die and not game.over:
-            moves = [self.move_fields(move) for move in game.moves()]
-            may_pass = bool(owner) and self.may_pass()
-            return Due({}, None, owner or self.present[0], moves, may_pass, for_bot=not owner)
-        commitments = self.open_roll.commitments if self.open_roll else {}
-        owed = {key: commitments[key] for key in self.present if key in commitments}
-        return Due(owed, owner or self.roller_for_bot(owed))
+    # Moves
 
-    # Turns
+    def moves(self):
+        """The moves that are due, by the source and target that a claim gives."""
+        due = self.game.moves() if self.game.die and not self.game.over else []
+        return {(move.source + 1, move.target + 1): move for move in due}
 
-    def skips(self, seat):
-        return seat in self.game.away
+    def owner(self):
+        """The player whose seat has the turn, or None."""
+        return self.owners.get(self.game.seat)
 
-    def move_fields(self, move):
-        return [move.source + 1]
+    def is_choice(self):
+        least = 2 if self.charter.auto_move else 1
+        return bool(self.owner()) and len(self.moves()) >= least
+
+    def decider(self):
+        return self.owner() if self.is_choice() and self.owner() in self.present else None
 
     def may_pass(self):
-        return True
+        is_timed = bool(self.decider()) and self.charter.timer > 0
+        return is_timed and not self.game.position.blocks_the_way(self.game.turn)
 
-    def decide(self, fields):
-        """Make the move that a claim with these fields names. A pass has none."""
-        game = self.game
-        if fields:
-            game.move(next(move for move in game.moves() if self.move_fields(move) == fields))
-        else:
-            game.pass_turn()
-        self.open_next_roll()
+    def takes_a_stand_in(self):
+        if not self.is_choice():
+            return bool(self.moves())
+        someone_races = any(self.owners[seat] in self.present for seat in self.game.racing)
+        return not self.decider() and someone_races
 
-    # Rolls
+    def move(self, places):
+        move = self.moves().get(tuple(places))
+        require(move, "an illegal move")
+        self.game.move(move)
+        self.positions += 1
 
-    def open_next_roll(self):
-        """End the open roll, and open the next if one is due."""
-        self.open_roll = None
-        if self.game.seat is not None and self.game.die is None:
-            self.number += 1
-            commitments = {key: self.standing[key] for key in self.present}
-            self.open_roll = Roll(self.number, self.game.turn, commitments, self.ignored())
+    def pass_turn(self):
+        self.game.pass_turn()
+        self.positions += 1
 
-    def roller_for_bot(self, contributors):
-        return next(iter(contributors), None)
+    # Draws
 
-    def ignored(self):
-        return set()
+    def open_draw_if_due(self):
+        if not (self.game.over or self.game.die or self.draw):
+            self.draws += 1
+            commitments = {key: self.standing[key] for key in self.members}
+            self.draw = Draw(self.charter.game, self.draws, commitments, self.present, self.present)
 
-    def draw(self, roll):
-        values = [roll.values[key] for key in roll.counting()]
-        block = digest("die", self.charter.game, u64(roll.number), *values)
-        return self.game.draw(roll.colour, lambda faces: face(block, faces))
+    def take_deal(self, deal):
+        self.draw = self.draw.with_deal_of(deal.author)
+        self.standing[deal.author] = deal.fields[1]
 
-    def take_die(self):
-        return self.draw(self.open_roll)
+    def run(self, values, bots_move):
+        """`bots_move()` gives the source and target each time that a bot's seat is to move."""
+        seed, self.draw = self.draw.seed(values), None
+        for _ in range(MOST_ROLLS):
+            self.roll(seed)
+            if self.is_choice():
+                return
+            if moves := self.moves():
+                self.move(min(moves) if self.owner() else bots_move())
+            if self.game.over:
+                return
 
-    def roll(self, shares):
-        """Make the open roll, from each sharer's value and next commitment."""
-        for key, (value, commitment) in shares.items():
-            self.open_roll.values[key] = value
-            self.standing[key] = commitment
-        self.dice[self.number] = self.take_die()
-        self.game.roll(self.dice[self.number])
-        self.open_next_roll()
+    def roll(self, seed):
+        self.rolls = number = self.rolls + 1
+        block = digest("die", seed, u64(number))
+        self.dice[number] = self.game.draw(self.game.turn, lambda faces: face(block, faces))
+        self.game.roll(self.dice[number])
+        self.positions += 1
 
     # Changes
 
-    def change(self, change):
-        seat, roll = self.game.seat, self.open_roll
-        owner = self.owners.get(seat)
-        self.present, self.members = change.present, change.members
-        self.give_up(change.given_up)
-        self.standing |= change.commitments
-        self.game.away = {s for s, key in self.owners.items() if key and key not in self.present}
-        if roll:
-            roll.values |= {k: v for k, v in change.recorded.items() if k not in roll.ignored}
-        interrupted = seat is not None and (self.game.seat is None or self.owners[seat] != owner)
-        if self.carry_roll(seat, interrupted, change.conflict):
-            staying = {*self.present, *roll.values}
-            roll.commitments = {k: c for k, c in roll.commitments.items() if k in staying}
-            return
-        if interrupted:
-            self.game.pass_turn()
+    def change(self, proposal, present, members, deals):
+        """`deals` are those in the handovers that name the head and epoch before the change."""
+        for deal in deals:
+            if self.draw and self.draw.allows(deal):
+                self.take_deal(deal)
+        self.present, self.members = present, members
+        self.standing |= {h.author: h.fields.commitment for h in proposal.handovers}
+
+        for resignation in proposal.resignations:
+            self.give_up(resignation.author, *resignation.fields)
+        for key, to_bot in proposal.exits:
+            for seat in self.owners:
+                self.give_up(key, seat, to_bot)
         self.game.resume()
-        self.open_next_roll()
 
-    def give_up(self, given_up):
-        for key, seat, to_bot in given_up:
-            if seat in self.game.racing and self.owners[seat] == key:
-                if to_bot or self.has_partner_at_the_table(seat):
-                    self.owners[seat] = None
-                else:
-                    self.game.remove(seat)
+        lacks_a_dealer = self.draw and not set(self.draw.owing) <= set(present)
+        if proposal.exits or proposal.resignations or lacks_a_dealer:
+            self.draw = None
+        self.positions += 1
 
-    def has_partner_at_the_table(self, seat):
-        return self.game.rules.teams and self.owners[self.game.partner_of(seat)] in self.members
-
-    def carry_roll(self, seat, interrupted, conflict):
-        """Take the open roll through a change in this seat's turn, and tell if it goes on."""
-        if interrupted or conflict or not self.open_roll:
-            return False
-        return any(key in self.present for key in self.open_roll.commitments)
+    def give_up(self, key, seat, to_bot):
+        game = self.game
+        if seat not in game.racing or self.owners[seat] != key:
+            return
+        if to_bot or (game.rules.teams and self.owners[game.partner_of(seat)] in self.members):
+            self.owners[seat] = None
+            return
+        if game.turn in game.side_with(seat):
+            game.die = None
+        game.remove(seat)
+        if game.roll_off is None:  # A roll-off is looked at only once all have left.
+            game.resume()

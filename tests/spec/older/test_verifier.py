@@ -1,51 +1,25 @@
-"""The documents suffice: a verifier written from them alone agrees with the program."""
+"""A verifier written from docs/older-logs.md alone agrees with the program."""
 
-import ast
-import hashlib
 import itertools
-import re
-import sys
-import unicodedata
-from pathlib import Path
 
 import msgpack
 import pytest
 
-from tests.processes import run
 from tests.spec.board import FIRST_OPTIONS
 from tests.spec.encoding import InvalidLogError, digest, u64
-from tests.spec.handmade import ANN, BOB, CY, Player, Writer, hash_of, pack_file, signed_charter
-from tests.spec.rough_games import rough_game
+from tests.spec.older.handmade import ANN, BOB, CY, Player, Writer, signed_charter
+from tests.spec.older.rough_games import rough_game
+from tests.spec.pages import ROOT, vectors_of
+from tests.spec.signing import hash_of, pack_file
 from tests.spec.verifier import records, verify
 from tests.tables import write_log
 
-HERE = Path(__file__).parent
-SAMPLES = HERE.parent / "samples"
+SAMPLES = ROOT / "tests" / "samples"
 OFFICIAL = list(FIRST_OPTIONS.values())  # as version 1 writes them
 
 
 def unpack_sample(name):
     return [msgpack.unpackb(record) for record, _ in records((SAMPLES / name).read_bytes())]
-
-
-def test_agrees_on_the_samples(assert_agrees):
-    samples = sorted(SAMPLES.glob("*.ludo"))
-    assert samples
-    for path in samples:
-        assert_agrees(path)
-
-
-def test_agrees_on_fresh_games(tmp_path, assert_agrees):
-    games = {
-        tmp_path / "must.ludo": "--bots 1 --rule capture=must --rule capture_bonus=on"
-        " --rule goal_jump=off",
-        tmp_path / "pairs.ludo": "--players Ann,Bob --bots 0 --rules casual"
-        " --rule two_colours=on --rule safe_starts=on",
-    }
-    for path, options in games.items():
-        command = f"play --autoplay easy --pace 0 --ui json {options}"
-        assert run(*command.split(), "--log", str(path)).returncode == 0
-        assert_agrees(path)
 
 
 QUICK_GAMES = [(1, 0), *((2, seed) for seed in range(4))]
@@ -60,27 +34,6 @@ def test_agrees_on_rough_games(version, seed, tmp_path, assert_agrees):
     path = tmp_path / "rough.ludo"
     write_log(path, rough_game(seed, version).ledger)
     assert_agrees(path)
-
-
-def imports_of(module):
-    source = (HERE.parents[1] / f"{module.replace('.', '/')}.py").read_text(encoding="utf-8")
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield "." * node.level + (node.module or "")
-
-
-def test_imports_nothing_of_the_program():
-    modules = ["tests.spec.handmade", "tests.spec.verifier"]
-    packages = set()
-    for module in modules:  # The list grows by each of the verifier's modules that is found.
-        for name in imports_of(module):
-            if not name.startswith("tests.spec."):
-                packages.add(name.split(".")[0])
-            elif name not in modules:
-                modules.append(name)
-    assert packages - sys.stdlib_module_names == {"msgpack", "cryptography"}
 
 
 def pair(version):
@@ -116,7 +69,6 @@ def vectors_of_version_1():
     _, body, signatures = writer.records[0]
     bobs, anns = step = writer.roll()
     result = verify(writer.file(step))
-    code = unicodedata.normalize("NFKC", "Otter Piano-maple_WOLF").casefold()
     return {
         "ann.key": ANN.key,
         "ann.fingerprint": digest("fingerprint", ANN.key)[:8],
@@ -134,10 +86,6 @@ def vectors_of_version_1():
         "head": bytes.fromhex(result.head),
         "block": digest("die", writer.log.charter.game, u64(1), ANN.value(), BOB.value()),
         "die": bytes([result.dice[1]]),
-        "password": re.sub(r"[-\s_.,/+]", "", code).encode(),
-        "table.token": hashlib.sha256(b"p2pludo/door/table\0lemon-robot-garden").digest(),
-        "ann.token": hashlib.sha256(b"p2pludo/door/player\0" + ANN.key + b"0" * 32).digest(),
-        "ping": msgpack.packb(["ping", 1500, False]),
     }
 
 
@@ -154,16 +102,11 @@ def vectors_of_version_2():
         "v2.held.number": bytes([hold.roll.number]),
         "v2.ann.handover": msgpack.packb(handover),
         "v2.held.die": bytes([hold.die]),
-        "badge": b"p2pludo" + bytes([2]),
     }
 
 
 def test_reproduces_the_vectors():
-    document = (HERE.parents[1] / "protocol.md").read_text(encoding="utf-8")
-    block = document.split("```vectors\n")[1].split("```")[0]
-    printed = dict(re.findall(r"(\S+) += (\w+)", re.sub(r"\n +", "", block)))
-    made = vectors_of_version_1() | vectors_of_version_2()
-    assert {name: value.hex() for name, value in made.items()} == printed
+    assert vectors_of_version_1() | vectors_of_version_2() == vectors_of("docs/older-logs.md")
 
 
 PAIR = pair(1)
@@ -285,7 +228,7 @@ def test_an_away_seat_pays_a_turn_when_the_race_begins_without_it(judge):
 )
 def test_refuses_well_signed_lies(kind, statements, complaint, judge):
     with pytest.raises(InvalidLogError, match=complaint):
-        judge(pack_file([CHARTER, [kind, statements]]))
+        judge(pack_file([CHARTER, [kind, statements]], version=1))
 
 
 @pytest.mark.parametrize(
@@ -423,7 +366,7 @@ def test_a_persons_dropped_roll_is_a_miss_for_whoever_kept_a_value_back(judge):
         ({"options": [["start_out", "on"]]}, "does not differ"),
         ({"options": OFFICIAL}, "malformed"),
         ({"version": 1}, "malformed"),
-        ({"version": 3}, "unknown version"),
+        ({"version": 3}, "malformed"),
     ],
 )
 def test_refuses_a_bad_charter(settings, complaint, judge):
@@ -452,7 +395,7 @@ def test_refuses_a_header_that_differs_from_the_charter(version, header, judge):
 )
 def test_refuses_spoilt_records(spoil, complaint):
     with pytest.raises(InvalidLogError, match=complaint):
-        verify(pack_file(spoil(unpack_sample("unwitnessed.ludo"))))
+        verify(pack_file(spoil(unpack_sample("unwitnessed.ludo")), version=1))
 
 
 def test_a_flipped_bit_never_yields_a_die():

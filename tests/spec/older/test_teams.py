@@ -5,9 +5,9 @@ Ann and Cy are partners at a table of four, and so are Bob and Di.
 
 import pytest
 
-from tests import tables
+from tests import older_tables
 from tests.spec.board import YARD, Board, Rules
-from tests.spec.lockstep import BOT, KEYS, Lockstep, set_up
+from tests.spec.older.lockstep import BOT, KEYS, Lockstep, set_up
 
 ANN, BOB, CY, DI = range(4)
 TEAMS = {"teams": True, "pieces": 2, "three_tries": True}
@@ -145,7 +145,7 @@ def test_partners_who_spoil_one_roll_together_cost_their_seat_one_turn(assert_sa
     with with_cy_at_home(range(6)) as lockstep:
         for _ in range(2):
             lockstep.play_until(lambda: lockstep.game.seat == DI and lockstep.table.open_roll)
-            lockstep.append(tables.change(lockstep.signers, others))
+            lockstep.append(older_tables.change(lockstep.signers, others))
             lockstep.append(lockstep.change())
             lockstep.play()
         assert next_turns(lockstep, 9).count(flo) == 1

@@ -4,8 +4,8 @@ import pytest
 
 from tests.spec.board import YARD
 from tests.spec.encoding import InvalidLogError
-from tests.spec.handmade import ANN, BOB, Writer, signed_charter
-from tests.spec.lockstep import set_up
+from tests.spec.older.handmade import ANN, BOB, Writer, signed_charter
+from tests.spec.older.lockstep import set_up
 
 BARRIER, SAFE, SAFE_STARTS = {"stacks": "barrier"}, {"stacks": "safe"}, {"safe_starts": True}
 WAITING = (YARD, YARD, YARD)

@@ -1,30 +1,7 @@
 """Seeded games under any options, played in lockstep and steered towards what is rare in them."""
 
-from tests.spec.charter import SPELLINGS
-from tests.spec.lockstep import BOT, Lockstep
-from tests.spec.rough_games import any_change
-
-
-def any_options(rng):
-    """A combination that can be played."""
-    options = {name: rng.choice(list(values.values())) for name, values in SPELLINGS.items()}
-    options["two_colours"] &= not options["teams"] and rng.random() < 0.5
-    return options
-
-
-def any_seat_count(rng, options):
-    if options["two_colours"]:
-        return 2
-    most = 4 if options["board"] == "ludo" else 6
-    return rng.choice(range(4, most + 1, 2) if options["teams"] else range(2, most + 1))
-
-
-def calm_game(rng, options, seats, steps):
-    """Nobody drops out. One key holds all seats, which saves most of the signatures."""
-    lockstep = Lockstep(options, [0] * seats, rng.randrange(256), timer=15)
-    while lockstep.log.length < steps and not lockstep.game.over:
-        _play(lockstep, rng)
-    return lockstep
+from tests.spec.older.lockstep import BOT, Lockstep
+from tests.spec.older.rough_games import any_change
 
 
 def rough_game_under(rng, options, seats, steps):

@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.older_tables import undisturbed_die
 from tests.spec.board import YARD
-from tests.spec.lockstep import Lockstep, set_up
-from tests.tables import undisturbed_die
+from tests.spec.older.lockstep import Lockstep, set_up
 
 # The dice depend on every byte of a charter, so these tests search for a game and fix none.
 SEEDS = range(256)

@@ -1,10 +1,10 @@
-"""What version 2 adds to the table: above all, the section Missing values of protocol.md."""
+"""What version 2 adds to the table: above all, Missing values in docs/older-logs.md."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from tests.spec.encoding import digest
-from tests.spec.table import Roll, Table
+from tests.spec.older.table import Roll, Table
 
 MOST_SKIPS = 5
 
