@@ -45,6 +45,10 @@ LOBBY_SILENCE = 15.0
 `PLAYER_SILENCE`, because no game is held up there, and because dropping a guest makes everyone say
 `ready` again."""
 
+FORK_MEMORY = 3 * PLAYER_SILENCE
+"""How long a peer ignores a player who has shown another history. That outlasts the gap between two
+calls of theirs, and ends in case they come back with better files."""
+
 CHAT_INTERVAL = 1.0
 """In the long run a player may chat one line in this time, which is faster than people type."""
 

@@ -18,8 +18,8 @@ def has_left(peer):
 class Calm:
     """`gone` never comes back. `forced` says whether anyone was told to go on unwitnessed."""
 
-    def __init__(self, world, cheat=None, gone=None, forced=False):
-        self.world, self.cheat, self.gone, self.forced = world, cheat, gone, forced
+    def __init__(self, world, cheats=(), gone=None, forced=False):
+        self.world, self.cheats, self.gone, self.forced = world, cheats, gone, forced
         self.staying = [peer for peer in world if peer.honest and peer is not gone]
         self.longest_standstill = 0.0
         self._moved = {}  # for each peer: where its game stands, and since when
@@ -50,7 +50,7 @@ class Calm:
         if not peer.table or peer.signer.is_member:
             return False
         all_left = not any(other.table and other.signer.is_member for other in self.world)
-        return self.forced or self.cheat or all_left
+        return self.forced or self.cheats or all_left
 
     def _glance(self, peer):
         view = peer.table.view()
@@ -62,18 +62,15 @@ class Calm:
             f"{peer} has waited for six minutes, and is told of {view.waiting}",
         )
         if view.choice:
-            peer.do(commands.Pick(1))
+            peer.do(commands.Pick(1) if view.choice.game.moves else commands.Roll())
         if view.paused:
             peer.do(commands.Continue())
-        self._clear_barriers(peer, view)
         if standstill >= PATIENCE:
             self._remove_those_in_the_way(peer, view)
 
     def _standstill(self, peer, view):
-        """A roll that someone dropped out of takes a number, but nobody would call it progress."""
-        entries = reversed(peer.table.ledger.entries)
-        last_played = next((entry.state.head for entry in entries if not entry.change), None)
-        where = last_played, view.state.seating.members
+        """A change is no progress, unless it removes someone."""
+        where = view.state.moment, peer.state.seating.members
         if self._moved.get(peer, (None,))[0] != where:
             self._moved[peer] = where, self.world.now
         seconds = self.world.now - self._moved[peer][1]
@@ -85,17 +82,8 @@ class Calm:
         causes = {other.name for other in self.world if other not in self.staying or self.forced}
         return causes & set(names)
 
-    def _clear_barriers(self, peer, view):
-        """The rolls go on behind the barrier of one who will not return. The screen says `kick`."""
-        seating = view.state.seating
-        for other in self.world:
-            is_lost = other.finished or other not in self.staying
-            is_away = other.key in seating.members and other.key not in seating.present
-            if is_lost and is_away and peer.saw(events.Passed, player=other.name, bars=True):
-                peer.do(commands.Kick(other.name))
-
     def _remove_those_in_the_way(self, peer, view):
-        for other in filter(None, (self.gone, self.cheat)):
+        for other in filter(None, (self.gone, *self.cheats)):
             is_in_the_way = other.name in view.waiting or peer.saw(events.Away, player=other.name)
             if other.key in view.state.seating.members and is_in_the_way:
                 peer.do(commands.Kick(other.name))

@@ -4,14 +4,15 @@ from collections import Counter
 from itertools import pairwise
 
 from p2pludo.protocol import events
-from p2pludo.protocol.wire.claims import Proposal
+from p2pludo.protocol.log import change_steps
+from p2pludo.protocol.wire.claims import Handover
+from p2pludo.protocol.wire.steps import Run
 from p2pludo.rules import YARD
 
 KINDS = (
     "captures",
     "pieces that enter",
     "penalties",
-    "penalties in a table change",
     "bots' rolls",
     "time-outs",
     "rewinds",
@@ -19,17 +20,18 @@ KINDS = (
     "players set away",
     "players who return",
     "new hosts",
-    "rolls forfeited",
-    "rolls redrawn",
-    "rolls reduced",
-    "rolls spoiled",
-    "rolls held for a bot",
-    "dice held for a person",
-    "held dice played",
-    "turns sat out",
+    "moves by a stand-in",
+    "draws begun again",
+    "dealt draws begun again",
+    "deals recorded in a change",
+    "changes during a dealt draw",
+    "values of away dealers",
+    "handovers marked forgot",
+    "false boxes proved",
+    "confirmations gone back on",
+    "draws that cheats worked out",
+    "second dice, for a proof or a majority",
     "long standstills",
-    "games of version 1",
-    "games of version 2",
     "games with further options",
     "games of teams",
     "exits: resigned",
@@ -40,8 +42,13 @@ KINDS = (
     "exits: a bot takes the seat",
 )
 
-RARE = ("long standstills",)
-"""Hardly one storm in a hundred has one, so only a sweep of `ENOUGH_FOR_RARE` seeds must."""
+RARE = (
+    "long standstills",
+    "false boxes proved",
+    "confirmations gone back on",
+    "dealt draws begun again",
+)
+"""Hardly one storm in a hundred has one of these, so only a sweep of `ENOUGH_FOR_RARE` seeds must."""
 ENOUGH_FOR_RARE = 200
 
 
@@ -55,25 +62,45 @@ def census(storm):
     ledger = max(honest, key=lambda peer: (peer.state.unwitnessed, peer.state.length)).table.ledger
     state = ledger.state
     counts["long standstills"] += storm.calm.longest_standstill >= 240
-    counts[f"games of version {state.charter.version}"] += 1
     counts["games with further options"] += not state.game.rules.is_basic
     counts["games of teams"] += state.game.rules.teams
     if ledger.finished and (
         state.head != state.deciding_head or len(ledger.seals) < len(state.seating.present)
     ):
         counts["ends that a fault disturbed"] += 1
+    for before, position in pairwise(ledger.positions):
+        for event in position.events:
+            counts.update(_kinds(event, before.state))
     for before, entry in pairwise(ledger.entries):
-        for event in entry.events:
-            counts.update(_kinds(event, before.state, isinstance(entry.step[0].claim, Proposal)))
+        counts.update(_of_step(before.state, entry))
+    for restart in ledger.restarts():
+        counts["dealt draws begun again" if restart.was_dealt else "draws begun again"] += 1
+    counts["draws that cheats worked out"] += len(storm.world.promises.onlooker.foreseen)
+    counts["second dice, for a proof or a majority"] += len(storm.world.promises.second_dice)
     return counts
 
 
-def _kinds(event, before, in_a_change):
+def _of_step(before, entry):
+    if isinstance(entry.step, Run) and not set(before.draw.dealers) <= set(before.seating.present):
+        yield "values of away dealers"
+    if change := entry.change:
+        yield from ["changes during a dealt draw"] * bool(before.dealt)
+        yield from ["deals recorded in a change"] * bool(change_steps.recorded(before, change))
+        yield from ("handovers marked forgot" for each in change.handovers if each.claim.forgot)
+        for proof in change.proofs:
+            yield from ["false boxes proved"] * bool(proof.openers)
+            if proof.is_conflict and any(isinstance(s.claim, Handover) for s in proof.quoted):
+                yield "confirmations gone back on"
+
+
+def _kinds(event, before):
     match event:
+        case events.Moved(stand_in=True):
+            return ["moves by a stand-in"]
         case events.Moved(move=move, captured=captured):
             return ["captures"] * bool(captured) + ["pieces that enter"] * (move.source == YARD)
         case events.Penalised():
-            return ["penalties in a table change" if in_a_change else "penalties"]
+            return ["penalties"]
         case events.Rolled() if before.seat.bot:
             return ["bots' rolls"]
         case events.Passed(reason="timeout"):
@@ -84,16 +111,6 @@ def _kinds(event, before, in_a_change):
             return ["players who return"]
         case events.NewHost():
             return ["new hosts"]
-        case events.RollDisturbed(how=how):
-            return [f"rolls {how}"]
-        case events.RollSpoiled():
-            return ["rolls spoiled"]
-        case events.RollHeld():
-            return ["rolls held for a bot" if before.seat.bot else "dice held for a person"]
-        case events.HoldEnded(played=True):
-            return ["held dice played"]
-        case events.Passed(cause="owed"):
-            return ["turns sat out"]
         case events.Removed(reason=reason, to_bot=to_bot):
             return [f"exits: {reason}"] + ["exits: a bot takes the seat"] * to_bot
         case events.Left():

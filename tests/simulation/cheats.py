@@ -2,19 +2,24 @@
 
 from dataclasses import replace
 
-from p2pludo.protocol.log import change_steps, dice
+from p2pludo.protocol.log import change_steps
+from p2pludo.protocol.wire.charter import Commitment
 from p2pludo.protocol.wire.claims import (
+    Confirmation,
+    Deal,
     Endorsement,
+    Handover,
     Pass,
     Play,
     Proof,
     Proposal,
     Pulse,
-    Share,
+    Reveal,
     Stance,
 )
 from p2pludo.protocol.wire.messages import Said, Steps
 from p2pludo.protocol.wire.statement import Statement
+from p2pludo.protocol.wire.steps import Run, StandIn
 
 
 def reworded(peer, statement, claim=None, **where):
@@ -39,28 +44,76 @@ def corrupt(peer, kinds, rewrite):
     peer.tamper = tamper
 
 
-def false_reveal(world, peer):
-    corrupt(peer, Share, lambda to, s: [reworded(peer, s, replace(s.claim, value=bytes(32)))])
+def misleads(peer, kind, change):
+    """From now on it signs `change(claim)` in place of each claim of a kind, and believes that."""
+
+    def rig():
+        sign = peer.signer.sign
+        peer.signer.sign = lambda c, *where: sign(change(c) if isinstance(c, kind) else c, *where)
+
+    peer.honest, peer.rig = False, rig
+    if peer.table:
+        rig()
+
+
+def false_value(world, peer):
+    corrupt(peer, Reveal, lambda to, s: [reworded(peer, s, replace(s.claim, value=bytes(32)))])
+
+
+def false_box_secret(world, peer):
+    corrupt(peer, Reveal, lambda to, s: [reworded(peer, s, replace(s.claim, box_secret=bytes(32)))])
+
+
+def withheld_deal(world, peer):
+    corrupt(peer, Deal, lambda to, deal: [])
+
+
+def withheld_confirmation(world, peer):
+    corrupt(peer, Confirmation, lambda to, confirmation: [])
 
 
 def withheld_reveal(world, peer):
-    corrupt(peer, Share, lambda to, share: [])
+    corrupt(peer, Reveal, lambda to, reveal: [])
+
+
+def false_boxes(world, peer):
+    """Some or all of its boxes hold nonsense, and it keeps back the value."""
+
+    def spoil(deal):
+        boxes = [bytes(32) if world.rng.random() < 0.7 else box for box in deal.boxes]
+        return replace(deal, boxes=tuple(boxes))
+
+    misleads(peer, Deal, spoil)
+    withheld_reveal(world, peer)
 
 
 def copied_commitment(world, peer):
     """It commits to what another player has committed to."""
     model = next(other for other in world if other is not peer)
-    corrupt(peer, Share, lambda to, share: [share])
-    if not peer.table:
-        return
-    sign = peer.signer.sign
 
-    def copy(claim, *where):
-        if isinstance(claim, Share) and (theirs := peer.state.commitments.get(model.key)):
-            claim = replace(claim, commitment=theirs.digest)
-        sign(claim, *where)
+    def copy(deal):
+        theirs = peer.state.commitments[model.key]
+        return replace(deal, commitment=Commitment(theirs.digest, theirs.box_key))
 
-    peer.signer.sign = copy
+    misleads(peer, Deal, copy)
+
+
+def hands_over_an_earlier_log(world, peer):
+    def shorten(to, handover):
+        ledger, claim = peer.table.ledger, handover.claim
+        earlier = ledger.entries[min(max(claim.log_length - 2, 0), ledger.state.length)].state
+        lie = replace(claim, log_epoch=earlier.epoch, log_length=earlier.length, deals=())
+        return [reworded(peer, handover, lie, head=earlier.head)]
+
+    corrupt(peer, Handover, shorten)
+
+
+def hands_over_no_deals(world, peer):
+    misleads(peer, Handover, lambda handover: replace(handover, deals=()))
+
+
+def always_says_it_forgot(world, peer):
+    misleads(peer, Handover, lambda handover: replace(handover, forgot=True))
 
 
 def two_moves(world, peer):
@@ -71,11 +124,11 @@ def two_moves(world, peer):
 
 
 def two_commitments(world, peer):
-    def vary(to, share):
-        other = replace(share.claim, commitment=dice.commit(peer.key, bytes(32)))
-        return [reworded(peer, share, other) if _is_odd(peer, to) else share]
+    def vary(to, deal):
+        other = replace(deal.claim, commitment=peer.signer.commitment(0, 999))
+        return [reworded(peer, deal, other) if _is_odd(peer, to) else deal]
 
-    corrupt(peer, Share, vary)
+    corrupt(peer, Deal, vary)
 
 
 def replayed_statements(world, peer):
@@ -96,9 +149,9 @@ def forged_passes(world, peer):
 
     def tamper(to, message):
         state = peer.table and peer.state
-        if not state or not state.is_choice or state.actor == peer.key:
+        if not state or state.chooser in (None, peer.key):
             return [message]
-        victim = world.by_key[state.actor]
+        victim = world.by_key[state.chooser]
         real = Statement.sign(victim.identity, state.id, state.epoch, state.head, Pass())
         return [message, Said(replace(real, signature=peer.identity.sign("statement", real.body)))]
 
@@ -106,13 +159,21 @@ def forged_passes(world, peer):
 
 
 def misplayed_bot(world, peer):
-    def misplay(to, move):
-        state = peer.table.ledger.at(move.head)
-        moves = state.game.moves if state and state.seat.bot else ()
-        others = [Play.of(other, state.charter.version) for other in moves]
-        return [reworded(peer, move, next((c for c in others if c != move.claim), None))]
+    """It sends runs and stand-ins in which a bot makes another move than its own."""
+    peer.honest = False
 
-    corrupt(peer, Play, misplay)
+    def misplay(step):
+        state = peer.table.ledger.at(step.head)
+        if isinstance(step, StandIn) and state:
+            others = [move for move in map(Play.of, state.game.moves) if move != step.move]
+            return replace(step, move=next(iter(others), step.move))
+        return replace(step, moves=step.moves[::-1]) if isinstance(step, Run) else step
+
+    def tamper(to, message):
+        is_log = isinstance(message, Steps)
+        return [replace(message, steps=tuple(map(misplay, message.steps))) if is_log else message]
+
+    peer.tamper = tamper
 
 
 def lies_about_silence(world, peer):
@@ -157,19 +218,26 @@ def sits_on_choices(world, peer):
 def pauses_for_ever(world, peer):
     def pause(to, statement):
         pulse = statement.claim
-        if isinstance(pulse, Share):  # or the others would finish each roll that it begins
+        if isinstance(pulse, Deal):
             return []
         if not isinstance(pulse.wish, Stance):
             return [statement]
         wish = replace(pulse.wish, pause=1 + int(world.now))
         return [reworded(peer, statement, replace(pulse, wish=wish))]
 
-    corrupt(peer, Pulse | Share, pause)
+    corrupt(peer, Pulse | Deal, pause)
 
 
 ALL = (
-    false_reveal,
+    false_value,
+    false_box_secret,
+    false_boxes,
+    withheld_deal,
+    withheld_confirmation,
     withheld_reveal,
+    hands_over_an_earlier_log,
+    hands_over_no_deals,
+    always_says_it_forgot,
     copied_commitment,
     two_moves,
     two_commitments,

@@ -4,13 +4,14 @@ from dataclasses import fields, replace
 from typing import NamedTuple
 
 from p2pludo.protocol.wire import claims
+from p2pludo.protocol.wire.charter import Commitment
 from p2pludo.protocol.wire.codec import MAX_INTEGER, encode
 from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules.board import MAX_SEATS
 from tests.simulation.cheats import corrupt, endorsed, is_own_proposal, reworded
 
 AT_THE_TABLE = (
-    *(claims.Share, claims.Play, claims.Pass, claims.Seal),
+    *(claims.Deal, claims.Confirmation, claims.Reveal, claims.Play, claims.Pass, claims.Seal),
     *(claims.Handover, claims.Proposal, claims.Endorsement),
     *(claims.Resignation, claims.Leave, claims.Proof, claims.Pulse, claims.Chat),
 )
@@ -63,6 +64,8 @@ class Forger(NamedTuple):
             return near if near != value and not self.far else bytes(len(value))
         if isinstance(value, str):
             return "\x1b[2J" if self.far else value[::-1]
+        if isinstance(value, Commitment):  # a box key of zeros is of small order
+            return replace(value, **{"box_key" if self.far else "digest": bytes(32)})
         if value and not self.far:
             return self._less(value)
         return _made_up(peer, self.field, value)
@@ -82,16 +85,17 @@ def _made_up(peer, field, value):
     victim = _victim(peer).key
     sign = peer.signer.draft
     pause, kick = claims.PauseId(victim, 1), claims.Exit(victim, to_bot=False)
-    if field in ("honours", "target"):
-        return {"honours": pause, "target": 1}[field]
+    if field in ("honours", "door", "motion"):
+        return {"honours": pause, "door": "0" * 32, "motion": 1}[field]
     item = {
-        **dict.fromkeys(["seen", "values"], bytes(32)),
+        "boxes": bytes(32),
+        "openers": claims.Opener(victim, bytes(32)),
         **dict.fromkeys(["silent", "alone_with", "links"], victim),
         **dict.fromkeys(["kicks", "exits"], kick),
         "overrulings": claims.PauseId(victim, 0),
         "addresses": "nowhere",
         "delays": MAX_INTEGER,
-        "shares": sign(claims.Share(bytes(32), bytes(32))),
+        "deals": sign(claims.Deal((), peer.signer.commitment(0, 0))),
         "quoted": sign(claims.Pass()),
         "leaves": sign(claims.Leave(to_bot=True, kicked=True)),
         "resignations": sign(claims.Resignation(MAX_SEATS, to_bot=False)),

@@ -1,32 +1,36 @@
 """An onlooker who sees every wire and every disk, and holds the honest peers to the promises."""
 
 from enum import StrEnum
+from itertools import pairwise
 
-from p2pludo.protocol.log.absences import opened_by
+from p2pludo.protocol import events
+from p2pludo.protocol.log import dice
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.claims import (
+    Confirmation,
+    Deal,
     Endorsement,
     Handover,
     Leave,
     Pass,
     Play,
     Proof,
-    Proposal,
     Seal,
-    Share,
 )
 from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.messages import Said, Steps
+from p2pludo.protocol.wire.steps import Run
+from tests.simulation.onlooker import Onlooker, name_of
 
-BINDING = (Share, Play, Pass, Seal, Handover, Endorsement, Leave)
+BINDING = (Deal, Confirmation, Play, Pass, Seal, Handover, Endorsement, Leave)
 
 
 class Promise(StrEnum):
     """As `protocol.md` names them."""
 
-    FAIR_DICE = "Fair dice"
-    NO_LOOK_AHEAD = "No look-ahead"
-    NO_LONE_GAIN = "No lone gain"
+    NO_FORESIGHT = "No foresight"
+    NO_SECOND_DIE = "No second die"
+    DROPPING_OUT_IS_FREE = "Dropping out is free"
     NO_TRAP = "No trap"
     ONE_HISTORY = "One history"
     CHEATS_ARE_NAMED = "Cheats are named"
@@ -46,8 +50,12 @@ class Promises:
         self.made = set()  # the digests of what the nodes really signed
         self.sent = set()  # and of those that an honest author has sent
         self.slots = {}  # what each honest author signed where it may sign only one thing
-        self.uses = {}  # an honest value -> the roll that it was revealed for
-        self.shares = {}  # a head -> who has revealed at it
+        self.onlooker = Onlooker(world)
+        self.uses = {}  # an honest commitment -> the point of the game that it was dealt for
+        self.dealt_on = {}  # a head -> who has dealt on it
+        self.dice = {}  # (game, number) -> the first roll that an honest screen showed
+        self.last_shown = {}  # a node -> the number of its latest roll
+        self.second_dice = set()  # the draws that cheats had worked out, and that were not played
         self.history = {}  # (game, length) -> a head that may never be dropped
         self.checked = {}  # a peer -> the last state that was looked at
 
@@ -72,8 +80,6 @@ class Promises:
             )
         if statement.author != peer.key or not isinstance(claim, BINDING):
             return
-        if isinstance(claim, Share):
-            self.shares.setdefault(statement.head, set()).add(peer.key)
         if not peer.honest or statement.digest in self.sent:
             return
         self.sent.add(statement.digest)
@@ -82,31 +88,39 @@ class Promises:
         self.hold(
             Promise.NOTHING_IS_LOST, saved, f"{peer} sent {statement} before it was on its disk"
         )
-        if isinstance(claim, Share | Play | Pass | Endorsement):
-            where = (
-                None
-                if isinstance(claim, Endorsement)
-                else (statement.head, isinstance(claim, Share))
-            )
-            first = self.slots.setdefault(
-                (statement.game, peer.key, statement.epoch, where), statement
-            )
+        if isinstance(claim, Deal | Play | Pass | Endorsement):
+            where = None if isinstance(claim, Endorsement) else statement.head
+            slot = statement.game, peer.key, statement.epoch, where
             self.hold(
                 Promise.CHEATS_ARE_NAMED,
-                first == statement,
+                self.slots.setdefault(slot, statement) == statement,
                 f"{peer} signed two things for one slot",
             )
-        if isinstance(claim, Share) and (state := ledger.at(statement.head)):
-            self._check_reveal(peer, ledger, state, claim)
-        if isinstance(claim, Handover) and (state := ledger.at(statement.head)):
-            in_use = [*state.commitments.values(), *(state.roll or state).commitments.values()]
-            self.hold(
-                Promise.NO_LOOK_AHEAD,
-                not opened_by(statement).keys() & {commitment.digest for commitment in in_use},
-                f"{peer} handed over a value that is still in use",
-            )
+        if isinstance(claim, Deal) and (state := ledger.at(statement.head)):
+            self._check_deal(peer, ledger, state)
+
+    def on_event(self, peer, event):
+        """A screen shows each roll once, and the die of a roll never changes."""
+        if isinstance(event, events.Rewound | events.Started):
+            self.last_shown.pop(peer.node, None)
+        if not (isinstance(event, events.Rolled) and peer.honest):
+            return
+        is_next = self.last_shown.get(peer.node, event.number - 1) == event.number - 1
+        self.hold(Promise.NOTHING_IS_LOST, is_next, f"{peer} shows roll {event.number} out of turn")
+        self.last_shown[peer.node] = event.number
+        first = self.dice.setdefault((peer.state.id, event.number), event)
+        is_excused = self.onlooker.cheats or any(
+            map(_has_no_witness, [peer.state, *self.checked.values()])
+        )
+        self.hold(
+            Promise.NO_SECOND_DIE,
+            first == event or is_excused,
+            f"{peer} shows another die for roll {event.number} than was shown before",
+        )
 
     def after_step(self, peer):
+        if peer.table:
+            self.onlooker.on_state(peer.state)
         if not peer.honest or not peer.table:
             return
         ledger, before = peer.table.ledger, self.checked.get(peer)
@@ -138,28 +152,64 @@ class Promises:
                 "a log does not replay",
             )
 
-    def _check_reveal(self, peer, ledger, state, share):
-        self.hold(Promise.NO_LOOK_AHEAD, state.roll, f"{peer} revealed while a decision was open")
-        roll = state.number, _opening(ledger, state).head
-        self.hold(
-            Promise.FAIR_DICE,
-            self.uses.setdefault(share.value, roll) == roll,
-            f"{peer}'s value serves twice",
-        )
-        if peer.key == state.actor:
-            honest = {key for key in state.owing if self.world.by_key[key].honest}
+    def _check_deal(self, peer, ledger, state):
+        self.hold(Promise.NO_FORESIGHT, state.draw, f"{peer} dealt while a choice was open")
+        if self._all_honest():
+            use = state.draws, state.moment
             self.hold(
-                Promise.FAIR_DICE, honest <= self.shares[state.head], f"{peer} rolled, but not last"
+                Promise.NO_FORESIGHT,
+                self.uses.setdefault(state.draw.commitments[peer.key].digest, use) == use,
+                f"{peer}'s value serves twice",
             )
-        if (
-            self.shares[state.head] >= set(state.seating.present)
-            and not state.unwitnessed
-            and self._all_honest()
-        ):
-            self._keep(peer, ledger, state.length, state.settled)
+            dealers = self.dealt_on.setdefault(state.head, set())
+            dealers.add(peer.key)
+            if dealers >= set(state.seating.present) and not state.unwitnessed:
+                self._keep(peer, ledger, state.length, state.settled)
+
+    def _check_run(self, peer, before, run):
+        """Dice that the cheats could work out must be the ones that are played."""
+        seed, cheats = dice.seed(before.id, before.draws, run.values), self.onlooker.cheats
+        for name, (state, foreseen) in self.onlooker.foreseen.items():
+            if (state.id, state.rolls) != (before.id, before.rolls) or foreseen == seed:
+                continue
+            self.second_dice.add(name)
+            members = state.seating.members
+            if 2 * len(cheats & set(members)) > len(members):
+                self._check_restarts(peer)
+                continue
+            is_excused = (
+                before.cheats != state.cheats
+                or _has_no_witness(before)
+                or state.unwitnessed
+                or self.onlooker.could_convict()
+            )
+            self.hold(
+                Promise.NO_SECOND_DIE,
+                is_excused,
+                f"the cheats knew the dice from roll {before.number} on, and {peer} plays others",
+            )
+
+    def _check_restarts(self, peer):
+        """A majority gets one restart each, and one more for each absence of an honest player."""
+        ledger, cheats, foreseen = peer.table.ledger, self.onlooker.cheats, self.onlooker.foreseen
+        restarts = sum(
+            name_of(earlier.state.draw) in foreseen
+            and entry.state.draws > earlier.state.draws
+            and not set(earlier.state.draw.dealers) <= cheats
+            for earlier, entry in pairwise(ledger.entries)
+            if entry.change and earlier.state.draw and not entry.change.takes_seats
+        )
+        honest = set(ledger.state.charter.keys) - cheats
+        absences = min(map(ledger.state.set_away.count, honest))
+        has_all_seats = ledger.state.seating.members == ledger.state.charter.keys
+        self.hold(
+            Promise.NO_SECOND_DIE,
+            restarts <= len(cheats) * (1 + absences) + absences or not has_all_seats,
+            f"a majority had {restarts} draws begun again whose dice it knew",
+        )
 
     def _check_step(self, peer, ledger, before, entry):
-        for statement in entry.step:
+        for statement in entry.statements:
             author = self.world.by_key[statement.author]
             made = statement.digest in self.made or not author.honest
             self.hold(
@@ -173,20 +223,17 @@ class Promises:
                 not self.world.by_key[cheat].honest,
                 f"{peer}'s log names an honest peer",
             )
-        if isinstance(change := entry.step[0].claim, Proposal) and change.unwitnessed:
+        if (change := entry.change) and change.unwitnessed:
             for signer in map(self.world.by_key.get, change.present):
                 agreed = signer.said_yes or signer.preferences.autoplay or not signer.honest
                 self.hold(Promise.ONE_HISTORY, agreed, f"{signer} went on unwitnessed unasked")
-        if isinstance(entry.step[0].claim, Share):
-            fixed = _opening(ledger, before).roll.commitments.items()
-            entered = before.roll.commitments.items() - fixed
-            self.hold(Promise.FAIR_DICE, not entered, "a commitment entered an open roll")
-            dropped = _opening(ledger, before).roll.counted - before.roll.counted
+        if isinstance(entry.step, Run):
+            self._check_run(peer, before, entry.step)
+        if entry.change and not entry.change.takes_seats:
             self.hold(
-                Promise.NO_LONE_GAIN,
-                not (before.seat.bot and before.seating.among(dropped))
-                or before.charter.version == 1,
-                "a bot's die was drawn without a member's value",
+                Promise.DROPPING_OUT_IS_FREE,
+                entry.state.moment == before.moment,
+                "a change that took no seat has changed the game",
             )
 
     def _keep(self, peer, ledger, length, start):
@@ -204,13 +251,5 @@ class Promises:
         return all(peer.honest for peer in self.world.peers)
 
 
-def _opening(ledger, state):
-    """The state in which the open roll was opened, before any change that it has outlived."""
-    length = state.length
-    while (
-        length
-        and (before := ledger.entries[length - 1].state).roll
-        and before.number == state.number
-    ):
-        length -= 1
-    return ledger.entries[length].state
+def _has_no_witness(state):
+    return state.unwitnessed or len(state.seating.members) == 1

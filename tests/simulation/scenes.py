@@ -1,21 +1,21 @@
 """Ways to bring a table to the moment that a scripted test is about."""
 
 from p2pludo.protocol.wire.charter import Settings
-from p2pludo.protocol.wire.claims import Handover, Proposal
+from p2pludo.protocol.wire.claims import Handover
 from p2pludo.rules import Rules
-from tests.simulation.world import World
+from tests.simulation.world import World, says
 
 
-def table(players, seed=0, timer=0, bots=(), version=2, **preferences):
+def table(players, seed=0, timer=0, bots=(), **preferences):
     """A game just begun, in which every move is a choice."""
     settings = Settings(Rules(), timer, auto_move=False)
-    return World(players, seed, settings, bots, **preferences).begin(version)
+    return World(players, seed, settings, bots, **preferences).begin()
 
 
 def hand_over(peer, epoch):
     """By itself, though nobody asked for that epoch."""
     state = peer.state
-    handover = Handover(state.epoch, state.length, (), bytes(32), peer.signer.owed_values())
+    handover = Handover(state.epoch, state.length, (), peer.signer.commitment(epoch, 0))
     peer.call(lambda node, now: peer.signer.sign(handover, epoch))
 
 
@@ -23,17 +23,32 @@ def stop_at_choice(world, peer):
     """Play until all know that `peer` is to move. From then on its person does nothing."""
     peer.thinks = lambda: None
     up = [other for other in world if other.node]
-    world.until(lambda: all(p.state.is_choice and p.state.actor == peer.key for p in up), 300)
+    world.until(
+        lambda: all(p.state.chooser == peer.key and p.playback.has_arrived for p in up), 300
+    )
 
 
-def stop_at_roll(world, peer):
-    """Play until all know that `peer` is to roll, and nobody has revealed yet."""
+def stop_at_draw(world):
+    """Play until a draw of the race has just opened. At most one player has dealt in it."""
 
-    def due(other):
-        state = other.state
-        return state.roll and state.actor == peer.key and not state.roll_off
+    def is_open():
+        return any(p.state.draw and not p.state.roll_off for p in world if p.node)
 
-    world.until(lambda: all(due(p) and not p.builder.shares() for p in world if p.node), 300)
+    world.until(lambda: not is_open(), 300)
+    world.until(is_open, 300)
+
+
+def stop_before(world, peer, kind):
+    """Play until `peer` has signed such a statement, in the race. It reaches nobody."""
+    signed = []
+
+    def loses(sender, receiver, message):
+        if says(message, kind, peer) and not peer.state.roll_off:
+            signed.append(message)
+        return sender is peer and bool(signed)
+
+    world.loses = loses
+    world.until(lambda: signed, 300)
 
 
 def present(peer):
@@ -45,5 +60,16 @@ def members(peer):
 
 
 def changes(peer):
-    firsts = (entry.step[0] for entry in peer.table.ledger.entries[1:])
-    return [first for first in firsts if isinstance(first.claim, Proposal)]
+    return [entry.statements[0] for entry in peer.table.ledger.entries if entry.change]
+
+
+def plotted(plot, players, cheating=None):
+    """A table at which the first players, by default half of them, have tried for other dice."""
+    world = table(players)
+    gang = world.peers[: cheating or players // 2]
+    for peer in gang:
+        peer.honest = False
+    stop_at_draw(world)
+    plot(world, gang)
+    world.run(120)
+    return world

@@ -50,6 +50,17 @@ class _HashKey:
 
 @contextmanager
 def cheap_signatures():
-    """Signing and checking would be a quarter of a storm's time."""
-    with patch.multiple(crypto, Ed25519PrivateKey=_HashKey, _public_key=_HashKey):
+    """Signing, checking and boxing would be a third of a storm's time."""
+    with patch.multiple(
+        crypto,
+        Ed25519PrivateKey=_HashKey,
+        _public_key=_HashKey,
+        box_key=_cheap_box_key,
+        shared_secret=lambda secret, key: min(own := _cheap_box_key(secret), key) + max(own, key),
+    ):
         yield
+
+
+def _cheap_box_key(secret):
+    """Anyone could work out what two such keys share, but no cheat does."""
+    return hashlib.sha256(secret).digest()[:31] + b"\0"

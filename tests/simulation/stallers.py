@@ -9,13 +9,13 @@ from p2pludo.protocol.wire.messages import Said
 from tests.simulation.cheats import corrupt, reworded
 
 STATEMENTS = (
-    *(claims.Share, claims.Play, claims.Pass, claims.Seal),
+    *(claims.Deal, claims.Confirmation, claims.Reveal, claims.Play, claims.Pass, claims.Seal),
     *(claims.Handover, claims.Proposal, claims.Endorsement),
     *(claims.Resignation, claims.Leave),
 )
 WISHES = (
     *("gone", "request", "silent", "kicks", "takeover", "alone_with"),
-    *("pause", "honours", "overrulings", "manual_roll", "stopped", "listening"),
+    *("pause", "waits", "honours", "overrulings", "manual_roll", "stopped", "forgot"),
 )
 _BEAT = 5  # seconds between saying a thing and taking it back
 
@@ -75,7 +75,7 @@ class PlaysOnAfter(NamedTuple):
         if peer.table:
             state, signer = peer.state, peer.signer
             handover = claims.Handover(
-                state.epoch, state.length, (), bytes(32), signer.owed_values()
+                state.epoch, state.length, (), signer.commitment(state.epoch + 1, 0)
             )
             seat = next(seat for seat in state.charter.seats if seat.key == peer.key)
             said = {

@@ -6,11 +6,10 @@ from functools import partial
 
 from p2pludo.protocol import commands, events
 from p2pludo.protocol.wire.charter import Settings
-from p2pludo.protocol.wire.claims import Handover, Seal, Share
-from p2pludo.protocol.wire.messages import Said
+from p2pludo.protocol.wire.claims import Confirmation, Deal, Handover, Reveal, Seal
 from p2pludo.rules import Rules
 from p2pludo.rules.options import BASIC_OPTIONS, OPTIONS, values_of
-from tests.simulation import cheats, forgers, stallers
+from tests.simulation import cheats, forgers, gangs, stallers
 from tests.simulation.calm import Calm, has_left
 from tests.simulation.shortcuts import cheap_signatures, shortcuts
 from tests.simulation.starts import colliding
@@ -53,25 +52,42 @@ class Storm:
             dice=rng.choice(["uniform", "balanced"]),
             two_colours=players + len(bots) == 2 and rng.random() < 0.3,
         )
-        version = 1 if seed % 3 == 2 else 2
-        if version == 2 and seed % 5 < 2:
+        if seed % 5 < 2:
             rules = _with_further_options(rules, players + len(bots), seed)
         settings = Settings(rules, timer=rng.choice([0, 15]), auto_move=rng.random() < 0.7)
         pace, attended = rng.choice([0.3, 1.0, 2.0]), seed % 7 < 2
         self.world = World(players, seed, settings, bots, pace=pace, attended=attended)
-        self.world.begin(version)
+        for peer in self.world if seed % 3 == 2 else ():  # each has habits of its own
+            habits = {"pace": rng.choice([0, 0.3, 2.0]), "manual_roll": rng.random() < 0.4}
+            peer.node.context.preferences = peer.preferences = replace(peer.preferences, **habits)
+        self.world.begin()
         if seed % 4 == 3:
             self.world.relay_all_links()
         self.forced = False  # whether a person has been told to go on unwitnessed
         self.lost_journal = self.kicking = False
         self.raging = True
-        self.cheat = None
-        if rng.random() < 0.3:
-            self.cheat = rng.choice(self.world.peers)
-            trick = rng.choice(rng.choice([cheats.ALL, forgers.ALL, stallers.ALL]))
-            self.world.note(f"{self.cheat} will cheat: {getattr(trick, '__name__', trick)}")
-            self.world.after(rng.uniform(0, 10), lambda: trick(self.world, self.cheat))
-            self.cheat.honest = False
+        self.cheats, self.trick = [], None
+        self.reform = False  # the cheats give up when the storm does
+        if rng.random() < 0.45:
+            self._recruit_cheats()
+
+    def _recruit_cheats(self):
+        """One cheat, or a pair with one trick. At a table of three, a pair is a majority."""
+        world, rng, size = self.world, self.rng, len(self.world.peers)
+        self.cheats = rng.sample(world.peers, 2 if size > 2 and rng.random() < 0.35 else 1)
+        is_majority = 2 * len(self.cheats) > size
+        if is_majority or (size > 2 and rng.random() < 0.35):
+            self.trick = rng.choice(gangs.OF_A_MAJORITY if is_majority else gangs.OF_A_MINORITY)
+            self.reform, begin = True, partial(self.trick, world, self.cheats)
+            world.after(rng.uniform(0, 10), begin)
+        else:
+            self.trick = rng.choice(rng.choice([cheats.ALL, cheats.ALL, forgers.ALL, stallers.ALL]))
+            self.reform = len(self.cheats) > 1
+            for peer in self.cheats:
+                world.after(rng.uniform(0, 10), partial(self.trick, world, peer))
+        world.note(f"{self.cheats} will cheat: {getattr(self.trick, '__name__', self.trick)}")
+        for peer in self.cheats:
+            peer.honest = False
 
     def rage(self):
         world, rng = self.world, self.rng
@@ -84,7 +100,7 @@ class Storm:
         faults = [
             *[self.partition, self.crash, self.crash_in_a_change] * 3,
             *[self.one_way, self.lose_link, self.freeze, self.quit, self.heal] * 2,
-            *[self.blackout, self.lose_journal, self.lose_messages],
+            *[self.blackout, self.lose_journal, self.restore_backup, self.lose_messages],
             *[self.resign, self.kick, self.kick, self.pause, self.take_over],
         ]
         for _ in range(rng.randint(1, 9)):
@@ -97,7 +113,7 @@ class Storm:
         if rng.random() < 0.5:
             self.cut_off_at_a_capture()
         if rng.random() < 0.35:
-            self.drop_out_of_rolls(rng.choice(world.peers))
+            self.drop_out_of_draws(rng.choice(world.peers))
         if rng.random() < 0.2:
             self.crash_at_the_end(rng.choice(world.peers))
         if world.seed % 7 < 2:
@@ -116,12 +132,15 @@ class Storm:
         self.raging = False
         world.heal()
         world.delay, world.repeats = lambda: 0.02, 0
+        if self.reform:
+            world.promises.onlooker.on_foreseen = lambda state: None
+            for peer in self.cheats:
+                peer.tamper, peer.rig = lambda to, message: [message], lambda: None
         gone = rng.choice(world.peers) if self._can_spare_one() and rng.random() < 0.3 else None
         for peer in world:
             peer.fuse, peer.thinks = None, lambda: 0.1
-            peer.preferences = replace(
-                peer.preferences, pace=0
-            )  # the calm is costly to sit through
+            # The calm is costly to sit through.
+            peer.preferences = replace(peer.preferences, pace=0, manual_roll=False)
             peer.start()
             if peer.node:
                 peer.node.context.preferences = peer.preferences
@@ -129,7 +148,7 @@ class Storm:
                 peer.do(commands.Continue())
         if gone:
             gone.crash()
-        self.calm = Calm(world, self.cheat, gone, self.forced).finish()
+        self.calm = Calm(world, self.cheats, gone, self.forced).finish()
         self.forced = self.calm.forced
 
     def _can_spare_one(self):
@@ -138,7 +157,7 @@ class Storm:
             has_left(peer) or peer.saw(events.KickWanted) for peer in peers
         )
         kicked = any(peer.saw(events.Removed) for peer in peers)
-        return len(peers) > (4 if self.cheat else 2) and not (
+        return len(peers) > 2 + 2 * len(self.cheats) and not (
             shrinks or kicked or self.kicking or self.lost_journal
         )
 
@@ -202,39 +221,21 @@ class Storm:
 
         peer.tamper = send
 
-    def drop_out_of_rolls(self, peer):
-        """Whenever one seat is to roll, it says goodbye without its share, and soon returns.
+    def drop_out_of_draws(self, peer):
+        """Three times it says goodbye in place of a statement of a draw, and soon returns.
 
-        Each time it is the same seat, so that the rules for a second and a third miss come up.
         The storm is often too short for that, so this goes on after it.
         """
-        seats = peer.state.charter.seats
-        others = [seat for seat in seats if seat.key != peer.key]
-        target = self.rng.choice([*seats, *others, *[seat for seat in seats if seat.bot] * 3])
         honest_send, withheld = peer.tamper, []
+        kinds = self.rng.choices([Deal, Confirmation, Reveal], k=3)
 
         def send(to, message):
-            state = says(message, Share, peer) and peer.table and peer.state
-            is_due = state and state.seat == target and not state.roll_off
-            if not is_due or message in withheld or len(withheld) == 3:
+            if message in withheld or not (kinds and says(message, kinds[-1], peer)):
                 return honest_send(to, message)
             withheld.append(message)
-            goodbye = replace(peer.table.gossip.pulse_of(peer.key), gone=True)
-            goodbye = peer.table.gossip.sign(
-                replace(goodbye, serial=peer.table.gossip.next_serial()), peer.state.epoch
-            )
-            for other in self.world:
-                self.world.send(peer, other, Said(goodbye))
-            self.world.after(0.5, lambda: return_once_away(self.world.now + 8))
+            kinds.pop()
+            gangs.drop_out(self.world, peer)
             raise Crash
-
-        def return_once_away(latest):
-            """Any sooner, and the share in its journal would still get into the roll."""
-            tables = [other.state.seating for other in self.world if other.table]
-            if self.world.now > latest or any(peer.key not in table.present for table in tables):
-                peer.start()
-            else:
-                self.world.after(0.2, lambda: return_once_away(latest))
 
         peer.tamper = send
 
@@ -244,12 +245,24 @@ class Storm:
             self.world.after(self.rng.uniform(1, 20), other.start)
 
     def lose_journal(self, peer):
-        """At most one does, and only where nobody cheats: the others must stand in for it."""
-        if not self.lost_journal and not self.cheat:
+        """Only where nobody cheats, since the others must remember for it."""
+        if not self.cheats:
             self.lost_journal = True
             peer.crash()
             peer.lose_journal(and_log=self.world.rng.random() < 0.5)
             self.world.after(self.rng.uniform(1, 15), peer.start)
+
+    def restore_backup(self, peer):
+        backup = list(peer.synced)
+
+        def restore():
+            if self.raging and not self.cheats:
+                self.lost_journal = True
+                peer.crash()
+                peer.restore(backup)
+                self.world.after(self.rng.uniform(1, 15), peer.start)
+
+        self.world.after(self.rng.uniform(1, 15), restore)
 
     def quit(self, peer):
         peer.do(commands.Quit())

@@ -7,11 +7,11 @@ import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Kick, Pick, Ready
-from p2pludo.protocol.log import dice
-from p2pludo.protocol.wire.claims import Play, Proposal, Pulse, Share
+from p2pludo.protocol.wire.claims import Deal, Play, Proposal, Pulse
 from p2pludo.protocol.wire.messages import Said, Steps
-from tests.simulation import cheats
-from tests.simulation.scenes import changes, members, present, stop_at_choice, stop_at_roll, table
+from p2pludo.protocol.wire.steps import Signed
+from tests.simulation import cheats, gangs
+from tests.simulation.scenes import changes, members, plotted, present, stop_at_choice, table
 from tests.simulation.world import World, says
 
 
@@ -26,23 +26,22 @@ def honest_ones_finish(world):
 
 @pytest.mark.parametrize("players", [2, 3, 5])
 @pytest.mark.parametrize(
-    "trick", [cheats.false_reveal, cheats.copied_commitment, cheats.misplayed_bot]
+    "trick", [cheats.false_value, cheats.false_box_secret, cheats.copied_commitment]
 )
 def test_an_illegal_statement_is_a_proof(trick, players):
-    bots = ["normal"] * (trick is cheats.misplayed_bot)
-    world = table(players, seed=7, bots=bots)  # in this short game the bot gets a choice
-    keeper = world.peers[0]
-    trick(world, keeper)
+    world = table(players)
+    cheat = world.peers[0]
+    trick(world, cheat)
     for peer in honest_ones_finish(world):
         assert peer.saw(events.Cheated) == [events.Cheated("A", conflict=False)]
-        assert peer.state.cheats == (keeper.key,) and peer.state.ranking[-1] == "A"
+        assert peer.state.cheats == (cheat.key,) and peer.state.ranking[-1] == "A"
         assert not peer.state.unwitnessed
 
 
 @pytest.mark.parametrize("players", [3, 4, 6])
 @pytest.mark.parametrize("trick", [cheats.two_moves, cheats.two_commitments])
 def test_two_statements_for_one_slot_are_a_proof(trick, players):
-    world = table(players)
+    world = table(players, timer=60)
     trick(world, world.peers[1])
     for peer in honest_ones_finish(world):
         (proof,) = changes(peer)[0].claim.proofs
@@ -50,54 +49,44 @@ def test_two_statements_for_one_slot_are_a_proof(trick, players):
         assert peer.saw(events.Removed, player="B", reason="cheated")
 
 
-def test_a_withheld_reveal_is_silence_and_costs_more_each_time(whole_game):
+@pytest.mark.parametrize("players", [3, 4, 5, 6])
+def test_a_false_box_is_a_proof(players):
+    world = table(players)
+    cheat = world.peers[1]
+    cheats.false_boxes(world, cheat)
+    for peer in honest_ones_finish(world):
+        (proof,) = changes(peer)[0].claim.proofs
+        assert len(proof.openers) == players // 2 + 1 and peer.state.cheats == (cheat.key,)
+
+
+def test_a_withheld_reveal_delays_nobody_and_changes_no_die():
+    def rolls(withholds):
+        a, _, m = world = table(3, autoplay="easy")
+        if withholds:
+            cheats.withheld_reveal(world, m)
+        world.finish(a)
+        assert not changes(a) and not a.saw(events.Stalled)
+        return a.saw(events.Rolled)
+
+    assert rolls(withholds=True) == rolls(withholds=False)
+
+
+@pytest.mark.parametrize("trick", [cheats.withheld_deal, cheats.withheld_confirmation])
+def test_withholding_is_silence_and_bars_for_longer_each_time(trick, whole_game):
     a, b, m = world = table(3)
-    cheats.withheld_reveal(world, m)
+    trick(world, m)
     world.until(lambda: len(a.saw(events.Away, player="C")) == 3, 120)
     assert not world.run(15, until=lambda: m in present(a))
     a.do(Kick("C"))
     honest_ones_finish(world)
-    assert not a.state.cheats and a.saw(events.RollDisturbed, players=("C",))
+    assert not a.state.cheats
 
 
-def test_a_roller_who_looks_and_goes_silent_forfeits_the_roll():
-    a, b, m = world = table(3)
-    stop_at_roll(world, m)
-    number = a.state.number
-    cheats.withheld_reveal(world, m)
-    world.until(lambda: a.saw(events.Away))
-    assert a.saw(events.RollDisturbed) == [events.RollDisturbed(number, "forfeited", ("C",))]
-    assert a.state.number == number + 1 and a.state.seat.name != "C"
-
-
-def test_a_change_does_not_alter_a_die_whose_shares_are_out():
-    def die(crash):
-        roller, b, c = world = table(3)
-        stop_at_roll(world, roller)
-        number = roller.state.number
-        world.loses = lambda sender, to, message: crash and to is roller and says(message, Share, c)
-        world.until(lambda: b.builder.held_act(Share, c.key))
-        if crash:
-            c.crash()
-        world.until(lambda: b.saw(events.Rolled, number=number))
-        step = next(
-            e
-            for e in b.table.ledger.entries
-            if e.events[:1] == tuple(b.saw(events.Rolled, number=number))
-        )
-        before = b.table.ledger.entries[step.state.length - 1].state
-        return (
-            b.saw(events.Rolled, number=number)[0].die,
-            c.key in before.roll.commitments,
-            len(step.step),
-        )
-
-    assert die(crash=True) == (die(crash=False)[0], True, 2)
-
-
-@pytest.mark.parametrize("trick", [cheats.replayed_statements, cheats.forged_passes])
+@pytest.mark.parametrize(
+    "trick", [cheats.replayed_statements, cheats.forged_passes, cheats.misplayed_bot]
+)
 def test_replays_and_forgeries_change_nothing(trick):
-    world = table(4)
+    world = table(4, bots=["normal"])
     trick(world, world.peers[2])
     for peer in honest_ones_finish(world):
         assert not peer.saw(events.Passed, reason="timeout") and not peer.state.cheats
@@ -139,13 +128,13 @@ def test_a_small_order_key_gets_into_no_charter():
     assert [seat.name for seat in a.node.view().seats] == ["A", "B"]
 
 
-def test_different_first_commitments_start_no_game():
+def test_different_nonces_start_no_game():
     a, b, m = world = World(3).seated()
 
     def tamper(to, message):
         if to is b and says(message, Pulse, m) and (ready := message.statement.claim.wish.ready):
             pulse = message.statement.claim
-            ready = replace(ready, player=replace(ready.player, commitment=bytes(32)))
+            ready = replace(ready, player=replace(ready.player, nonce=bytes(32)))
             pulse = replace(pulse, wish=replace(pulse.wish, ready=ready))
             return [Said(cheats.reworded(m, message.statement, pulse))]
         return [message]
@@ -177,26 +166,53 @@ def test_all_but_one_cannot_move_for_the_last_or_roll_without_it():
     *gang, victim = world = table(4)
     stop_at_choice(world, victim)
     state = victim.state
-    move = Play.of(state.game.moves[0], state.charter.version)
+    move = Play.of(state.game.moves[0])
     for member in gang:
         member.honest = False
         signed = member.table.gossip.sign(move, state.epoch, state.head)
-        world.send(member, victim, Steps(((signed,),)))
+        world.send(member, victim, Steps((Signed((signed,)),)))
     world.run(5)
     assert victim.state.head == state.head
 
     world.loses = lambda sender, to, message: sender is victim
     victim.do(Pick(1))
-    state = victim.state
-    shares = []
+    state, deals = victim.state, []
     for member in gang:
-        standing = state.roll.commitments[member.key]
-        value = member.signer.secret(standing.epoch, standing.roll)
-        shares.append(
-            member.table.gossip.sign(
-                Share(value, dice.commit(member.key, value)), state.epoch, state.head
-            )
-        )
-    world.send(gang[0], victim, Steps((tuple(shares),)))
+        made = state.draw.commitments[member.key]
+        boxes = state.draw.boxes(member.key, member.signer.secrets(made.epoch, made.draw))
+        deal = Deal(boxes, member.signer.commitment(0, 99))
+        deals.append(member.table.gossip.sign(deal, state.epoch, state.head))
+    world.send(gang[0], victim, Steps((Signed(tuple(deals)),)))
     world.run(2)
     assert victim.state.head == state.head and members(victim) == [*gang, victim]
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_hubs_that_keep_the_deals_from_one_player_learn_no_dice_to_take_away(players, whole_game):
+    world = plotted(gangs.starve_one_and_rewind, players)
+    assert not world.promises.second_dice
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_cheats_who_go_back_on_their_confirmations_are_named_by_whoever_revealed(
+    players, whole_game
+):
+    world = plotted(gangs.shut_one_out_and_rewind, players)
+    revealer, gang = world.peers[-2], {peer.name for peer in world if not peer.honest}
+    assert len(world.promises.second_dice) == 1
+    assert {cheated.player for cheated in revealer.saw(events.Cheated, conflict=True)} == gang
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_a_feigned_loss_of_the_journal_gives_no_second_die(players, whole_game):
+    world = plotted(gangs.feign_a_lost_journal, players)
+    marked = [h for c in changes(world.peers[-1]) for h in c.claim.handovers if h.claim.forgot]
+    assert marked and world.promises.onlooker.foreseen and not world.promises.second_dice
+
+
+@pytest.mark.parametrize(
+    ("plot", "restarts"), [(gangs.drop_out_undealt, 2), (gangs.one_deals_and_drops_out, 0)]
+)
+def test_what_a_majority_gets_by_dropping_out(plot, restarts, whole_game):
+    world = plotted(plot, 3, cheating=2)
+    assert len(world.promises.second_dice) == restarts

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Continue, Pause, Pick, Quit, Roll
+from p2pludo.protocol.commands import Continue, Pick, Quit
 from p2pludo.protocol.log import change_steps
 from p2pludo.protocol.wire.claims import Endorsement, Play, Proof, Proposal, Pulse
 from p2pludo.protocol.wire.messages import MAX_STEPS, Said
@@ -87,37 +87,6 @@ def test_an_old_goodbye_cannot_be_replayed(whole_game):
     world.send(a, m, Said(goodbye))
     world.run(3)
     assert goodbye.claim.gone and not a.saw(events.Away)
-
-
-def test_a_roll_that_timed_out_on_a_dropped_branch_passes_for_nobody():
-    a, b, c = world = table(3, seed=4, timer=15, bots=["normal"], manual_roll=True)
-    attentive = {a, b, c}
-
-    def roll():
-        for peer in world:
-            if peer in attentive and (choice := peer.table.view().choice) and not choice.game.moves:
-                peer.do(Roll())
-        world.after(0.2, roll)
-
-    roll()
-    world.until(
-        lambda: all(
-            p.state.actor == a.key and p.state.is_choice and p.state.game.die == 6 for p in world
-        ),
-        900,
-    )
-    attentive.remove(a)
-    a.turns.stop_timer = lambda is_stopped: None  # as if it ran out before A noticed
-    world.isolate(a)
-    world.until(lambda: a not in present(b) and a not in present(c))
-    b.do(Pause())
-    world.run(15)
-    assert a.turns._rolled_late[0] == b.state.number and b.state.seat.bot
-    world.heal()
-    world.until(lambda: a in present(b))
-    attentive.add(a)
-    b.do(Continue())
-    world.finish()
 
 
 def test_catching_up_past_a_long_row_of_changes(whole_game):

@@ -96,7 +96,9 @@ def test_a_spectator_who_comes_in_during_a_choice_sees_the_true_countdown():
 def test_nobody_can_shorten_the_time_for_a_players_own_choice():
     a, b = world = table(2, timer=60)
     stop_at_choice(world, a)
-    b.turns.hear_timer(b.state.head, 50)
-    b.table.update()
+    for peer in (a, b):
+        peer.turns.hear_timer(b.key, b.state.head, 50)
+        peer.table.update()
+    assert b.table.view().countdown < 11 and a.table.view().countdown > 59
     world.run(5)
-    assert b.table.view().countdown < 10 and a.table.view().countdown > 54
+    assert b.table.view().countdown == pytest.approx(a.table.view().countdown, abs=0.1)

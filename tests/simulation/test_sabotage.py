@@ -2,17 +2,20 @@
 
 import pytest
 
-from p2pludo.protocol.log import absences
+from p2pludo.protocol.log import change_steps, proofs
 from p2pludo.protocol.log.seating import Seating
 from p2pludo.protocol.table.change.local_votes import LocalVotes
 from p2pludo.protocol.table.change.view_change import ViewChange
 from p2pludo.protocol.table.liveness.standstill import Standstill
 from p2pludo.protocol.table.play import signer
+from p2pludo.protocol.table.play.dealing import Dealing
+from p2pludo.protocol.table.play.log_builder import LogBuilder
 from p2pludo.protocol.table.play.signer import Signer
-from p2pludo.protocol.table.play.turns import Turns
 from p2pludo.protocol.wire import crypto
-from tests.simulation import calm
+from p2pludo.protocol.wire.claims import Deal
+from tests.simulation import calm, gangs
 from tests.simulation.promises import Broken
+from tests.simulation.scenes import plotted
 from tests.simulation.storms import weather
 
 
@@ -24,20 +27,34 @@ def no_majority(patch):
     patch(Seating, "is_majority", lambda self, keys: bool(self.among(keys)))
 
 
-def the_roller_not_last(patch):
-    share = Turns._share
-
-    def eager(self, state):
-        with pytest.MonkeyPatch.context() as inner:
-            inner.setattr(type(state), "owing", ())
-            return share(self, state)
-
-    patch(Turns, "_share", eager)
-
-
 def a_revealed_value_reused(patch):
-    secret = Signer.secret
-    patch(Signer, "secret", lambda self, epoch, roll: secret(self, 0, roll))
+    secrets = Signer.secrets
+    patch(Signer, "secrets", lambda self, epoch, draw: secrets(self, 0, 0))
+
+
+def no_confirm_round(patch):
+    patch(Dealing, "_all_have_confirmed", lambda self: True)
+    patch(Dealing, "_confirm", lambda self: False)
+
+
+def no_conflict_rule(patch):
+    patch(proofs, "goes_back_on", lambda handover, confirmation: False)
+
+
+def no_need_to_remember(patch):
+    patch(Seating, "remembers_enough", lambda *arguments: True)
+
+
+def no_order_of_dealing(patch):
+    def missing(self):
+        draw = self._ledger.state.draw
+        return [key for key in (draw.owing if draw else ()) if key not in self.held(Deal)]
+
+    patch(LogBuilder, "next_to_deal", missing)
+
+
+def no_recorded_deals(patch):
+    patch(change_steps, "recorded", lambda state, change: [])
 
 
 def an_unchecked_signature(patch):
@@ -50,15 +67,11 @@ def a_yes_that_nobody_gave(patch):
 
 def no_table_change(patch):
     patch(calm, "LONGEST", 100)  # time enough for this seed, and less to sit through
-    patch(ViewChange, "act", lambda self: False)
+    patch(ViewChange, "act", lambda self, is_in_touch: False)
 
 
 def no_way_out_of_a_standstill(patch):
     patch(Standstill, "culprits", lambda self: set())
-
-
-def no_held_roll(patch):
-    patch(absences, "leave_short", lambda state, seat, roll, events: (state, "reduced"))
 
 
 @pytest.mark.parametrize(
@@ -66,12 +79,10 @@ def no_held_roll(patch):
     [
         (send_before_sync, 0, "Nothing is lost", "before it was on its disk"),
         (no_majority, 2, "One history", "another history"),
-        (the_roller_not_last, 0, "Fair dice", "rolled, but not last"),
-        (a_revealed_value_reused, 1, "Fair dice", "value serves twice"),
+        (a_revealed_value_reused, 1, "No foresight", "value serves twice"),
         (an_unchecked_signature, 442, "The host is a player", "never made"),
         (a_yes_that_nobody_gave, 2, "One history", "unwitnessed unasked"),
         (no_table_change, 2, "No peer is needed", "does not finish"),
-        (no_held_roll, 66, "No lone gain", "without a member"),
         (no_way_out_of_a_standstill, 183, "No trap", "six minutes"),
     ],
 )
@@ -84,3 +95,24 @@ def test_sabotage_is_caught(sabotage, seed, promise, how, monkeypatch):
 
 def test_the_seed_that_no_other_test_reaches_holds():
     weather(442)
+
+
+@pytest.mark.parametrize(
+    ("sabotage", "plot", "players", "cheating", "how"),
+    [
+        (no_confirm_round, gangs.starve_one_and_rewind, 3, 1, "plays others"),
+        (no_confirm_round, gangs.starve_one_and_rewind, 4, 2, "plays others"),
+        (no_conflict_rule, gangs.shut_one_out_and_rewind, 3, 1, "plays others"),
+        (no_conflict_rule, gangs.shut_one_out_and_rewind, 4, 2, "plays others"),
+        (no_need_to_remember, gangs.feign_a_lost_journal, 3, 1, "plays others"),
+        (no_order_of_dealing, gangs.drop_out_undealt, 3, 2, "a majority had 3 draws"),
+        (no_recorded_deals, gangs.one_deals_and_drops_out, 3, 2, "a majority had 3 draws"),
+    ],
+)
+def test_each_guard_of_the_draw_is_needed(
+    sabotage, plot, players, cheating, how, monkeypatch, whole_game
+):
+    """`test_cheats` has the same plots against the protocol as it is."""
+    sabotage(monkeypatch.setattr)
+    with pytest.raises(Broken, match=f'"No second die" is broken: .*{how}'):
+        plotted(plot, players, cheating)

@@ -6,7 +6,7 @@ from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Kick, Pick, Resign, Takeover
 from p2pludo.protocol.log import change_steps
 from p2pludo.protocol.timeouts import GRUDGE_MEMORY
-from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Play, Proposal, Pulse, Share
+from p2pludo.protocol.wire.claims import Deal, Endorsement, Handover, Leave, Play, Proposal, Pulse
 from p2pludo.protocol.wire.messages import Said, Steps
 from tests.simulation import cheats
 from tests.simulation.scenes import changes, hand_over, members, present, stop_at_choice, table
@@ -15,7 +15,7 @@ from tests.simulation.world import says
 
 def test_a_staller_who_joins_in_empty_changes_cannot_hide_that_there_is_no_majority(whole_game):
     a, m = world = table(2)
-    cheats.withheld_reveal(world, m)
+    m.dealing.act = lambda may_deal: False
     world.until(lambda: a.saw(events.Waiting))
     m.view_change.request = a.view_change.request
     world.until(lambda: changes(a))
@@ -35,7 +35,7 @@ def test_the_table_says_that_a_peer_without_its_journal_needs_the_third_player(w
 
 def test_an_old_grudge_does_not_keep_a_minority_from_agreeing_on_who_it_is(whole_game):
     a, b, c, d = world = table(4)
-    world.loses = lambda sender, to, message: says(message, Share, b) or isinstance(message, Steps)
+    world.loses = lambda sender, to, message: says(message, Deal, b) or isinstance(message, Steps)
     world.until(lambda: a.signer.is_changing)
     world.heal()
     c.crash()
@@ -72,7 +72,7 @@ def test_a_host_who_keeps_an_untimed_move_to_itself_must_be_voted_out():
     cheats.corrupt(m, Play, lambda to, move: [])
     m.do(Pick(1))
     world.run(120)
-    assert a.state.actor == m.key and not changes(a)
+    assert a.state.chooser == m.key and not changes(a)
     a.do(Kick("A"))
     b.do(Kick("A"))
     world.finish(a, b)
@@ -86,7 +86,8 @@ def test_those_who_are_out_of_the_race_are_told_when_all_who_race_are_away(whole
     d.crash()
     e.crash()
     world.until(lambda: present(a) == [a, b, c])
-    assert a.table.view().waiting == ("D", "E")
+    world.until(lambda: a.state.awaits_return)
+    world.until(lambda: a.table.view().waiting == ("D", "E"), 1)
     a.do(Kick("D"))
     world.finish(a, b, c)
 

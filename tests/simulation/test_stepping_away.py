@@ -7,7 +7,7 @@ import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Continue, Kick, Pause, Pick, Quit, Wait
-from tests.simulation.scenes import present, stop_at_choice, stop_at_roll, table
+from tests.simulation.scenes import present, stop_at_choice, stop_at_draw, table
 
 pytestmark = pytest.mark.usefixtures("whole_game")
 
@@ -26,14 +26,13 @@ def resume(world, *peers):
 
 
 def stands_still(world, peer, seconds=60):
-    number = peer.state.number
-    return not world.run(seconds, until=lambda: peer.state.number > number + 1)
+    number = peer.playback.state.number
+    return not world.run(seconds, until=lambda: peer.playback.state.number > number + 1)
 
 
-@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("pauser", range(3))
-def test_a_pause_survives_when_all_quit_and_two_resume(pauser, version):
-    a, b, c = world = table(3, version=version)
+def test_a_pause_survives_when_all_quit_and_two_resume(pauser):
+    a, b, c = world = table(3)
     world.run(10)
     world.peers[pauser].do(Pause())
     world.run(0.3)
@@ -162,7 +161,7 @@ def test_the_timer_stands_still_while_the_table_cannot_go_on(players):
     assert 0 < a.table.view().countdown < left and not others[0].table.view().waiting
     a.do(Pick(1))
     world.run(2)
-    assert others[0].saw(events.Moved)[-1:] == a.saw(events.Moved)[-1:]
+    assert a.saw(events.Moved, player="A")[-1] in others[0].saw(events.Moved)
     assert not a.saw(events.Passed, reason="timeout") and not others[0].saw(events.Away)
 
 
@@ -238,13 +237,13 @@ def test_two_who_take_long_to_find_each_other_still_wait_for_the_third():
 
 @pytest.mark.parametrize("how", ["they crash", "they quit, and a spectator stays"])
 def test_one_who_is_back_is_not_named_as_missing_during_the_wait(how):
-    """After a crash B still owes a share. A spectator passes on B's goodbye when B is back."""
+    """After a crash B still owes a deal. A spectator passes on B's goodbye when B is back."""
     a, b, c = world = table(3, seed=1, attended=True)
     if "spectator" in how:
         world.add("S", names=())
     leave(world, c)
     world.run(5)
-    stop_at_roll(world, a)
+    stop_at_draw(world)
     if "crash" in how:
         a.crash(cleanly=True)
         b.crash(cleanly=True)

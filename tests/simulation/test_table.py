@@ -54,7 +54,7 @@ def test_who_quits_is_away_at_once_and_resumes_the_same_seat():
     c.do(Quit())
     c.crash(cleanly=True)
     assert seconds_until(world, lambda: a.saw(events.Away)) < 1
-    world.until(lambda: a.saw(events.Passed, player="C", reason="away"))
+    world.until(lambda: a.saw(events.Moved, player="C", stand_in=True))
     c.start()
     world.finish()
 
@@ -99,12 +99,13 @@ def test_the_only_move_is_played_without_asking(whole_game):
 
 def test_a_manual_roll_waits_as_a_choice_does():
     a, b, c = world = table(3, timer=30)
-    world.until(lambda: a.saw(events.Begins))
     a.node.context.preferences = replace(a.preferences, manual_roll=True)
+    world.until(lambda: a.saw(events.Begins))
+    a.thinks = lambda: None
     world.until(lambda: a.table.view().choice and not a.table.view().choice.game.moves)
-    number = a.state.number
+    number = a.table.view().choice.number
     world.run(25)
-    assert b.state.number == number and not changes(b)
+    assert not b.saw(events.Rolled, number=number) and not changes(b)
     a.do(Roll())
     world.until(lambda: b.saw(events.Rolled, number=number), 1)
     world.until(lambda: b.saw(events.Passed, player="A", reason="timeout"), 300)
@@ -117,7 +118,7 @@ def test_with_the_timer_off_the_host_may_kick_after_a_minute(players):
     stop_at_choice(world, b)
     world.run(5)
     a.do(Kick("B"))
-    assert 53 < seconds_until(world, lambda: b not in members(a)) < 58
+    assert 53 < seconds_until(world, lambda: b not in members(a)) < 59
     world.finish()
     assert not a.state.unwitnessed and a.state.ranking[-1] == "B"
 
@@ -182,7 +183,8 @@ def test_takeover_works_at_once_but_only_if_the_host_is_gone():
     a.crash()
     world.until(lambda: c.saw(events.Away))
     c.do(Takeover())
-    world.until(lambda: b.saw(events.NewHost, player="C"), 1)
+    world.until(lambda: b.state.seating.host == c.key, 1)
+    world.until(lambda: b.saw(events.NewHost, player="C"))
 
 
 def test_a_resignation_ends_a_game_of_two_witnessed():
@@ -198,6 +200,7 @@ def test_who_is_home_leaves_without_stalling_the_rest():
     first = next(peer for peer in world if peer.name == world.peers[0].saw(events.Home)[0].player)
     world.run(0.1)
     first.do(Quit())
+    world.until(lambda: not first.node.is_leaving, 1)
     first.crash(cleanly=True)
     world.finish()
     other = next(peer for peer in world if peer is not first)
@@ -283,7 +286,7 @@ def test_who_slept_through_the_end_closes_the_game_with_a_friends_log():
     world.finish(a, b)
     assert not c.finished
     c.call(lambda node, now: node.merge(a.table.ledger.parts(0)))
-    assert c.saw(events.Over, head=a.state.deciding_head)
+    world.until(lambda: c.saw(events.Over, head=a.state.deciding_head), 20)
 
 
 def test_a_spectator_catches_up_and_has_no_say(whole_game):

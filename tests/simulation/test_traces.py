@@ -1,11 +1,20 @@
 """Traces that simpler designs get wrong. The onlooker of `promises` watches each of them too."""
 
-from dataclasses import replace
+import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Kick, Pick, Quit, Ready, Resign, Takeover
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import CharterSignature, Endorsement, Pass, Play, Seal, Share
+from p2pludo.protocol.wire.claims import (
+    CharterSignature,
+    Confirmation,
+    Deal,
+    Endorsement,
+    Pass,
+    Play,
+    Reveal,
+    Seal,
+)
 from p2pludo.protocol.wire.messages import Steps
 from tests.simulation import cheats
 from tests.simulation.scenes import changes, members, present, stop_at_choice, table
@@ -41,6 +50,7 @@ def test_a_removal_that_only_two_of_its_three_signers_know_of():
 
 def test_a_resignation_does_not_help_to_set_anyone_away():
     a, b, c = world = table(3)
+    stop_at_choice(world, a)
     world.loses = lambda sender, to, message: sender is not c
     c.do(Resign())
     c.do(Quit())
@@ -53,31 +63,17 @@ def test_a_resignation_does_not_help_to_set_anyone_away():
     assert a.state.epoch == b.state.epoch == 0
     assert a.saw(events.Waiting)[-1].players == ("B",)
     world.heal()
+    a.thinks = lambda: 0.1
+    a.do(Pick(1))
     world.finish(a, b)
     assert a.state.ranking[-1] == "C"
 
 
-def test_who_comes_back_has_no_share_in_the_open_roll():
-    a, b, x = world = table(3)
-    world.isolate(x)
-    world.until(lambda: present(a) == present(b) == [a, b])
-    world.until(lambda: a.state.roll and a.state.actor == a.key and not a.state.roll_off)
-    a.node.context.preferences = replace(a.preferences, manual_roll=True)
-    world.run(2)
-    number, commitments = a.state.number, dict(a.state.roll.commitments)
-    assert a.builder.shares()
-
-    world.heal()
-    world.until(lambda: present(a) == present(x) == [a, b, x])
-    assert (x.state.number, x.state.roll.commitments) == (number, commitments)
-    assert x.key not in x.state.contributors
-
-
-def test_of_two_the_one_who_asked_for_a_change_still_signs():
+def test_of_two_the_one_who_was_left_alone_can_still_sign():
     a, b = world = table(2)
     b.crash()
     world.run(100)
-    assert a.view_change.request > 0 and a.signer.may_play
+    assert a.signer.may_play
     b.start()
     world.finish()
     assert not a.state.unwitnessed and not a.saw(events.Away)
@@ -106,32 +102,31 @@ def test_nobody_adopts_a_change_that_one_player_forced():
     assert not b.state.unwitnessed and b.state.deciding_head != a.state.deciding_head
 
 
-def test_the_roll_after_a_fork_is_void():
+def test_the_draw_after_a_fork_has_fresh_values():
     m, accomplice, b, c = world = table(4, timer=60)
     stop_at_choice(world, m)
     cheats.corrupt(m, Play, lambda to, s: [cheats.reworded(m, s, Pass()) if to is c else s])
-    cheats.corrupt(accomplice, Share, lambda to, share: [])
+    cheats.corrupt(accomplice, Deal, lambda to, deal: [])
     world.loses = lambda sender, to, message: sender is not m and to in (b, c)
     m.do(Pick(1))
-    world.until(lambda: all(peer.builder.held_act(Share, peer.key) for peer in (b, c)), 5)
+    world.until(lambda: all(peer.signer.has_signed(Deal) for peer in (b, c)), 5)
     assert b.state.head != c.state.head
-    spent, number = {p.state.roll.commitments[p.key] for p in (b, c)}, b.state.number
-
+    spent = {peer.state.draw.commitments[peer.key] for peer in (b, c)}
     accomplice.tamper = lambda to, message: [message]
     world.heal()
     world.until(lambda: m not in members(b) and b.state.head == c.state.head)
-    assert b.state.number > number and not spent & set(b.state.roll.commitments.values())
-    assert b.state.cheats == (m.key,)
+    assert not spent & set(b.state.draw.commitments.values()) and b.state.cheats == (m.key,)
     world.finish(b, c)
 
 
-def test_a_share_that_skips_the_roller_reaches_it_through_the_others():
-    roller, b, x = world = table(3)
+@pytest.mark.parametrize("kind", [Deal, Confirmation, Reveal])
+def test_a_statement_that_skips_one_player_reaches_it_through_the_others(kind):
+    a, b, x = world = table(3)
     x.honest = False
     world.loses = lambda sender, to, m: (
-        (sender, to) == (x, roller) and (says(m, Share) or isinstance(m, Steps))
+        (sender, to) == (x, a) and (says(m, kind) or isinstance(m, Steps))
     )
-    world.finish(roller, b)
+    world.finish(a, b)
     assert not changes(b)
 
 
@@ -150,7 +145,7 @@ def test_a_move_stands_though_the_log_is_older():
     a.do(Pick(1))
     world.heal()
     world.finish()
-    assert (move,) in [entry.step for entry in b.table.ledger.entries] and not b.state.cheats
+    assert (move,) in [entry.statements for entry in b.table.ledger.entries] and not b.state.cheats
 
 
 def test_a_new_charter_has_new_values():
@@ -161,12 +156,7 @@ def test_a_new_charter_has_new_values():
     )
     for peer in world:
         peer.do(Ready())
-    world.until(
-        lambda: (
-            (a.table and a.builder.held_act(Share, a.key))
-            or (x.table and x.builder.held_act(Share, x.key))
-        )
-    )
+    world.until(lambda: a.table and a.signer.has_signed(Deal))
     first = a.state.charter
     assert b.table is None
 

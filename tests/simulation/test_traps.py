@@ -1,4 +1,4 @@
-"""No one player can hold a table. That needs no new format, so it holds in both versions."""
+"""No one player can hold a table."""
 
 from dataclasses import replace
 
@@ -9,6 +9,7 @@ from p2pludo.protocol.commands import Answer, Continue, Kick, Pause, Pick, Quit,
 from p2pludo.protocol.log.change_steps import proposer
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.claims import (
+    Deal,
     Endorsement,
     Handover,
     Leave,
@@ -16,7 +17,6 @@ from p2pludo.protocol.wire.claims import (
     Proposal,
     Pulse,
     Seal,
-    Share,
 )
 from p2pludo.protocol.wire.messages import Said, Status
 from p2pludo.rules import Game, Rules
@@ -28,14 +28,12 @@ from tests.simulation.scenes import (
     members,
     present,
     stop_at_choice,
-    stop_at_roll,
+    stop_at_draw,
     table,
 )
 from tests.simulation.shortcuts import cheap_signatures, shortcuts
 from tests.simulation.stallers import Wavers
 from tests.simulation.world import World, says
-
-pytestmark = pytest.mark.parametrize("version", [1, 2])
 
 
 @pytest.fixture(autouse=True)
@@ -50,6 +48,8 @@ def rolls(peer):
 
 def says_in_pulses(peer, **stance):
     def rewrite(to, pulse):
+        if peer.finished:  # it is in the lobby for a rematch
+            return [pulse]
         wish = replace(pulse.claim.wish, **stance)
         return [cheats.reworded(peer, pulse, replace(pulse.claim, wish=wish))]
 
@@ -63,12 +63,12 @@ def goes_on_alone(world, peer, without):
 
 
 @pytest.mark.parametrize("players", [2, 3])
-def test_after_five_minutes_the_others_end_a_pause_and_bar_the_next(version, players, whole_game):
-    a, b, *third = world = table(players, version=version)
+def test_after_five_minutes_the_others_end_a_pause_and_bar_the_next(players, whole_game):
+    a, b, *third = world = table(players)
     for away in third:
         away.crash()
         world.until(lambda: present(a) == [a, b])
-    stop_at_roll(world, a)
+    stop_at_draw(world)
     b.do(Pause())
     world.run(1)
     a.do(Continue())
@@ -88,8 +88,8 @@ def test_after_five_minutes_the_others_end_a_pause_and_bar_the_next(version, pla
     world.until(lambda: a.table.view().paused == ("B",), 3)
 
 
-def test_a_pause_lasts_for_as_long_as_one_of_the_others_is_content(version):
-    a, b, c, d = world = table(4, version=version)
+def test_a_pause_lasts_for_as_long_as_one_of_the_others_is_content():
+    a, b, c, d = world = table(4)
     d.do(Pause())
     world.run(1)
     a.do(Continue())
@@ -100,8 +100,8 @@ def test_a_pause_lasts_for_as_long_as_one_of_the_others_is_content(version):
     world.until(lambda: not any(peer.table.view().paused for peer in world), 5)
 
 
-def test_a_player_who_has_left_and_looks_on_keeps_no_pause_standing(version):
-    m, a, c, d = world = table(4, version=version)
+def test_a_player_who_has_left_and_looks_on_keeps_no_pause_standing():
+    m, a, c, d = world = table(4)
     m.do(Pause())
     cheats.corrupt(m, Handover, lambda to, handover: [])
     world.run(1)
@@ -117,8 +117,8 @@ def test_a_player_who_has_left_and_looks_on_keeps_no_pause_standing(version):
     world.until(lambda: not a.table.view().paused, 30)
 
 
-def test_a_leave_from_outside_the_log_makes_nobody_go_on_unwitnessed_unasked(version):
-    m, b = world = table(2, version=version)
+def test_a_leave_from_outside_the_log_makes_nobody_go_on_unwitnessed_unasked():
+    m, b = world = table(2)
     stop_at_choice(world, b)
     cheats.corrupt(m, Leave, lambda to, leave: [cheats.reworded(m, leave, head=bytes(32))])
     m.do(Resign())
@@ -131,8 +131,8 @@ def test_a_leave_from_outside_the_log_makes_nobody_go_on_unwitnessed_unasked(ver
     world.until(lambda: b.finished, 30)
 
 
-def test_one_of_two_cannot_end_a_pause_early(version):
-    a, m = world = table(2, timer=15, version=version)
+def test_one_of_two_cannot_end_a_pause_early():
+    a, m = world = table(2, timer=15)
     stop_at_choice(world, a)
     a.do(Pause())
     says_in_pulses(m, overrulings=(PauseId(a.key, 0),))
@@ -141,8 +141,8 @@ def test_one_of_two_cannot_end_a_pause_early(version):
 
 
 @pytest.mark.parametrize("wish", ["pause", "honours"])
-def test_a_pause_that_is_renewed_or_made_up_holds_nobody_for_longer(version, wish, whole_game):
-    a, m = world = table(2, version=version)
+def test_a_pause_that_is_renewed_or_made_up_holds_nobody_for_longer(wish, whole_game):
+    a, m = world = table(2)
     Wavers(wish, takes_back=False, withholds=False)(world, m)
     world.until(lambda: a.table.view().paused == ("B",))
     world.run(5)
@@ -151,8 +151,8 @@ def test_a_pause_that_is_renewed_or_made_up_holds_nobody_for_longer(version, wis
     world.until(lambda: rolls(a) > before + 3, 320)
 
 
-def test_an_overruled_pause_stays_over_when_an_overruler_restarts(version, whole_game):
-    a, b, m = world = table(3, version=version)
+def test_an_overruled_pause_stays_over_when_an_overruler_restarts(whole_game):
+    a, b, m = world = table(3)
     says_in_pulses(m, pause=7)  # as a peer of the first release would, it never takes that back
     world.until(lambda: a.table.view().paused and b.table.view().paused)
     a.do(Continue())
@@ -165,8 +165,8 @@ def test_an_overruled_pause_stays_over_when_an_overruler_restarts(version, whole
     assert not world.run(20, until=lambda: a.table.view().paused or b.table.view().paused)
 
 
-def test_the_host_of_two_who_never_moves_can_be_left_after_five_minutes(version):
-    m, a = world = table(2, version=version)
+def test_the_host_of_two_who_never_moves_can_be_left_after_five_minutes():
+    m, a = world = table(2)
     stop_at_choice(world, m)
     m.do(Pause())
     world.run(200)
@@ -178,8 +178,8 @@ def test_the_host_of_two_who_never_moves_can_be_left_after_five_minutes(version)
     assert a.state.unwitnessed
 
 
-def test_a_slow_thinker_is_named_but_not_set_away_and_not_blamed_as_a_pause_ends(version):
-    a, b, c = world = table(3, version=version)
+def test_a_slow_thinker_is_named_but_not_set_away_and_not_blamed_as_a_pause_ends():
+    a, b, c = world = table(3)
     stop_at_choice(world, c)
     b.do(Pause())
     world.run(400)
@@ -193,11 +193,11 @@ def test_a_slow_thinker_is_named_but_not_set_away_and_not_blamed_as_a_pause_ends
 
 
 @pytest.mark.parametrize("lie", [{"request": 0}, {"silent": ()}], ids=str)
-def test_a_player_who_will_not_back_a_change_is_named(version, lie, whole_game):
-    a, m, c = world = table(3, version=version)
+def test_a_player_who_will_not_back_a_change_is_named(lie, whole_game):
+    a, m, c = world = table(3)
     says_in_pulses(m, **lie)
     if "request" in lie:
-        m.view_change.act = lambda: False
+        m.view_change.act = lambda is_in_touch: False
     else:
         m.detector.silent = lambda: ()
     c.crash()
@@ -207,10 +207,11 @@ def test_a_player_who_will_not_back_a_change_is_named(version, lie, whole_game):
     world.until(lambda: members(a) == [a], 30)
 
 
-def test_the_debt_of_one_who_has_left_and_looks_on_hides_no_culprit(version, whole_game):
-    a, b, m, d = world = table(4, version=version)
+def test_the_debt_of_one_who_has_left_and_looks_on_hides_no_culprit(whole_game):
+    a, b, m, d = world = table(4)
+    stop_at_choice(world, d)
     says_in_pulses(m, request=0)
-    m.view_change.act = lambda: False
+    m.view_change.act = lambda is_in_touch: False
     d.do(Resign())
     d.do(Quit())
     d.crash(cleanly=True)
@@ -218,8 +219,8 @@ def test_the_debt_of_one_who_has_left_and_looks_on_hides_no_culprit(version, who
     world.until(lambda: a.table.view().waiting == b.table.view().waiting == ("C",), 360)
 
 
-def test_an_endorsement_under_a_wrong_head_pays_nothing(version, whole_game):
-    a, b, m, d, e = world = table(5, version=version)
+def test_an_endorsement_under_a_wrong_head_pays_nothing(whole_game):
+    a, b, m, d, e = world = table(5)
     Forger(Endorsement, "head", far=True)(world, m)
     e.crash()
     world.until(lambda: a.signer.endorsed)
@@ -229,9 +230,9 @@ def test_an_endorsement_under_a_wrong_head_pays_nothing(version, whole_game):
 
 
 @pytest.mark.parametrize("players", [2, 3])
-def test_goodbyes_that_are_taken_back_reset_no_deadline(version, players, whole_game):
-    a, m, *_ = world = table(players, version=version)
-    stop_at_roll(world, a)
+def test_goodbyes_that_are_taken_back_reset_no_deadline(players, whole_game):
+    a, m, *_ = world = table(players)
+    stop_at_draw(world)
     before = rolls(a)
     Wavers("gone", takes_back=True, withholds=True)(world, m)
     world.run(60)
@@ -241,8 +242,8 @@ def test_goodbyes_that_are_taken_back_reset_no_deadline(version, players, whole_
         assert rolls(a) > before + 10
 
 
-def test_a_debt_goes_on_from_where_it_stood_after_a_change_that_alters_nothing(version):
-    a, b, m = world = table(3, timer=60, version=version)
+def test_a_debt_goes_on_from_where_it_stood_after_a_change_that_alters_nothing():
+    a, b, m = world = table(3, timer=60)
     stop_at_choice(world, m)
     m.turns.act = lambda: False
     world.run(40)
@@ -253,8 +254,8 @@ def test_a_debt_goes_on_from_where_it_stood_after_a_change_that_alters_nothing(v
     world.until(lambda: m not in present(a), 30)
 
 
-def test_a_goodbye_that_causes_a_change_sets_its_author_away_though_it_is_taken_back(version):
-    a, b, m = world = table(3, version=version)
+def test_a_goodbye_that_causes_a_change_sets_its_author_away_though_it_is_taken_back():
+    a, b, m = world = table(3)
     stop_at_choice(world, a)
     gossip = m.table.gossip
     for gone in (True, False):
@@ -265,8 +266,8 @@ def test_a_goodbye_that_causes_a_change_sets_its_author_away_though_it_is_taken_
     assert present(a) == [a, b]
 
 
-def test_a_player_who_returns_only_to_leave_again_lets_play_make_a_step(version, whole_game):
-    a, b, m = world = table(3, version=version)
+def test_a_player_who_returns_only_to_leave_again_lets_play_make_a_step(whole_game):
+    a, b, m = world = table(3)
     stop_at_choice(world, a)
     for _ in range(40):
         if m in present(m) and m in present(a):
@@ -278,10 +279,10 @@ def test_a_player_who_returns_only_to_leave_again_lets_play_make_a_step(version,
     assert 4 <= len(changes(a)) <= 10
 
 
-def test_a_player_who_keeps_asking_to_return_and_never_does_stops_no_play(version, whole_game):
-    a, b, m = world = table(3, version=version)
+def test_a_player_who_keeps_asking_to_return_and_never_does_stops_no_play(whole_game):
+    a, b, m = world = table(3)
     world.delay = lambda: 0.2
-    cheats.corrupt(m, Share | Handover, lambda to, statement: [])
+    cheats.corrupt(m, Deal | Handover, lambda to, statement: [])
     world.until(lambda: m not in present(a))
     world.run(20)
     before, changed = rolls(a), len(changes(a))
@@ -289,8 +290,8 @@ def test_a_player_who_keeps_asking_to_return_and_never_does_stops_no_play(versio
     assert rolls(a) > before + 15 and len(changes(a)) > changed
 
 
-def test_the_winner_of_two_finishes_though_the_loser_does_not_seal(version):
-    a, m = world = table(2, version=version)
+def test_the_winner_of_two_finishes_though_the_loser_does_not_seal():
+    a, m = world = table(2)
     cheats.corrupt(m, Seal, lambda to, seal: [])
     m.table._close = lambda: False
     world.until(lambda: a.table.view().waiting, 3000)
@@ -301,8 +302,8 @@ def test_the_winner_of_two_finishes_though_the_loser_does_not_seal(version):
 
 
 @pytest.mark.parametrize("how", ["cut off", "quit"])
-def test_a_hub_alone_cannot_remove_a_player_whom_it_could_have_cut_off(version, how, whole_game):
-    hub, b, c = world = table(3, version=version)
+def test_a_hub_alone_cannot_remove_a_player_whom_it_could_have_cut_off(how, whole_game):
+    hub, b, c = world = table(3)
     world.partition([b], [c])
     world.run(12)
     if how == "quit":
@@ -318,8 +319,8 @@ def test_a_hub_alone_cannot_remove_a_player_whom_it_could_have_cut_off(version, 
         world.until(lambda: b not in members(c), 20)
 
 
-def test_one_vote_ends_the_pause_of_a_player_who_has_vanished(version, whole_game):
-    a, b, c, m = world = table(4, version=version)
+def test_one_vote_ends_the_pause_of_a_player_who_has_vanished(whole_game):
+    a, b, c, m = world = table(4)
     b.do(Pause())
     world.run(1)
     b.crash()
@@ -331,38 +332,39 @@ def test_one_vote_ends_the_pause_of_a_player_who_has_vanished(version, whole_gam
     world.until(lambda: b not in present(c), 130)
 
 
-def test_after_a_change_a_share_that_skips_the_roller_is_forwarded_at_once(version, whole_game):
-    """Or else a few empty changes, each before the next status, would use up the roller's time."""
-    m, b, c = world = table(3, version=version)
-    stop_at_roll(world, b)
-    number, m.honest = b.state.number, False
+def test_after_a_change_a_deal_that_skips_one_player_is_forwarded_at_once(whole_game):
+    """Or else a few empty changes, each before the next status, would use up that player's time."""
+    m, b, c = world = table(3)
+    stop_at_choice(world, c)
+    deal, m.dealing._deal, m.honest = m.dealing._deal, lambda draw: False, False
     world.loses = lambda sender, to, message: (
-        isinstance(message, Status) or ((sender, to) == (m, b) and says(message, Share))
+        isinstance(message, Status) or ((sender, to) == (m, b) and says(message, Deal))
     )
-    assert not world.run(2, until=lambda: c.saw(events.Rolled, number=number))
+    c.do(Pick(1))
+    rolls = c.state.rolls
     for peer in world:
         peer.view_change.request = 1
-    world.until(lambda: c.saw(events.Rolled, number=number), 2)
+    world.until(lambda: all(map(changes, world)), 2)
+    m.dealing._deal = deal
+    world.until(lambda: c.state.rolls > rolls, 2)
 
 
-def test_after_a_change_that_altered_nothing_play_gets_its_time(version, whole_game):
-    a, m = world = table(2, version=version)
+def test_after_a_change_that_altered_nothing_play_gets_its_time(whole_game):
+    a, m = world = table(2)
     stop_at_choice(world, a)
+    a.policy.host = lambda present, exiting=False: m.key if a.signer.may_play else a.key
 
     def provoke():
-        gossip = m.table.gossip
         m.view_change.request = m.state.epoch + 1
-        goodbye = replace(gossip.pulse_of(m.key), serial=gossip.next_serial(), gone=True)
-        world.send(m, a, Said(gossip.sign(goodbye, m.state.epoch)))
         world.after(0.5, provoke)
 
     provoke()
     world.run(30)
-    assert 2 <= len(changes(a)) <= 12  # two for each rest, if the first one's proposer seems gone
+    assert 2 <= len(changes(a)) <= 7
 
 
-def test_an_away_player_who_is_needed_and_never_hands_over_is_named(version, whole_game):
-    a, m, c = world = table(3, version=version)
+def test_an_away_player_who_is_needed_and_never_hands_over_is_named(whole_game):
+    a, m, c = world = table(3)
     m.crash()
     world.until(lambda: m not in present(a))
     c.do(Resign())
@@ -374,13 +376,13 @@ def test_an_away_player_who_is_needed_and_never_hands_over_is_named(version, who
     world.until(lambda: "B" in a.table.view().waiting, 360)
 
 
-def test_an_away_player_who_is_needed_and_sits_on_its_own_epoch_is_named(version, whole_game):
-    a, m, c = world = table(3, version=version)
+def test_an_away_player_who_is_needed_and_sits_on_its_own_epoch_is_named(whole_game):
+    a, m, c = world = table(3)
     m.crash()
     world.until(lambda: m not in present(a))
     c.crash()
     m.start()
-    m.honest, m.view_change.act = False, lambda: False
+    m.honest, m.view_change.act = False, lambda is_in_touch: False
     world.until(lambda: m.state.head == a.state.head)
     epoch = next(e for e in range(a.state.epoch + 1, 99) if proposer(a.state, e) == m.key)
     m.view_change.request = epoch
@@ -388,8 +390,8 @@ def test_an_away_player_who_is_needed_and_sits_on_its_own_epoch_is_named(version
     world.until(lambda: "B" in a.table.view().waiting, 360)
 
 
-def test_a_string_of_short_pauses_hides_no_culprit(version):
-    a, m = world = table(2, version=version)
+def test_a_string_of_short_pauses_hides_no_culprit():
+    a, m = world = table(2)
     stop_at_choice(world, m)
 
     def flicker():
@@ -403,8 +405,8 @@ def test_a_string_of_short_pauses_hides_no_culprit(version):
     assert not world.run(10, until=lambda: a.table.view().waiting != ("B",))
 
 
-def test_a_player_who_was_given_no_cause_for_a_change_is_not_blamed(version):
-    a, _, m = world = table(3, version=version)
+def test_a_player_who_was_given_no_cause_for_a_change_is_not_blamed():
+    a, _, m = world = table(3)
     stop_at_choice(world, m)
 
     def two_faced(to, pulse):
@@ -416,12 +418,12 @@ def test_a_player_who_was_given_no_cause_for_a_change_is_not_blamed(version):
     assert a.table.view().waiting == ("C",)
 
 
-def test_a_host_who_blocks_the_way_and_lets_each_timer_run_out_holds_nobody(version):
+def test_a_host_who_blocks_the_way_and_lets_each_timer_run_out_holds_nobody():
     """On B's start, A's pieces are safe. A pass would keep B's last piece in the yard for ever."""
     rules = Rules(safe_starts=True)
     position = Game.at(rules, [(20, 41, 42, 43), None, (-1, 41, 42, 43), None], 0)
     with shortcuts(lambda opening: position):
-        a, b = world = World(2, 0, Settings(rules, 15, auto_move=False)).begin(version)
+        a, b = world = World(2, 0, Settings(rules, 15, auto_move=False)).begin()
         a.thinks = lambda: None
         world.until(lambda: b.saw(events.Moved, player="A"), 100)
         assert "a move was made for you" in str(a.saw(events.Failed)[0].problem)

@@ -1,4 +1,4 @@
-"""To see why one fails: python -m tests.simulation.tricks NAME PLAYERS VERSION"""
+"""To see why one fails: python -m tests.simulation.tricks NAME PLAYERS"""
 
 from dataclasses import fields, replace
 from typing import get_args
@@ -28,7 +28,7 @@ IN_THE_LOBBY = {
 
 def test_there_is_a_trick_for_each_kind_of_statement_and_each_wish():
     kinds = {*forgers.AT_THE_TABLE, claims.Roster, claims.CharterSignature}
-    # A hurry has no field to forge. `test_tempo` sends one out of season, and in version 1.
+    # A hurry has no field to forge. `test_tempo` sends one out of season.
     assert kinds | {claims.Hurry} == set(get_args(claims.Claim))
     assert set(stallers.WISHES) == {"gone", *(field.name for field in fields(claims.Stance))}
 
@@ -36,7 +36,7 @@ def test_there_is_a_trick_for_each_kind_of_statement_and_each_wish():
 @pytest.mark.slow
 def test_no_trick_holds_a_table_or_harms_an_honest_player():
     """Each trick meets one table here, and all of them in `make soak`."""
-    cases = [(trick, 2 + n % 2, 1 + (n % 3 > 0)) for n, trick in enumerate(tricks.ALL)]
+    cases = [(trick, 2 + n % 2) for n, trick in enumerate(tricks.ALL)]
     assert list(tricks.complaints(cases)) == []
 
 

@@ -1,6 +1,6 @@
 """Every forger and staller, one at a time, at a table where nothing else goes wrong.
 
-    python -m tests.simulation.tricks [PART_OF_A_NAME [PLAYERS [VERSION]]]
+    python -m tests.simulation.tricks [PART_OF_A_NAME [PLAYERS]]
 
 With one trick and one table, it prints the transcript.
 """
@@ -21,17 +21,17 @@ ALL = (*forgers.ALL, *stallers.ALL)
 _OF_A_CHANGE = (claims.Handover, claims.Proposal, claims.Endorsement)
 
 
-def try_out(trick, players, version=2):
+def try_out(trick, players):
     """The cheat is the second player, so it is no host, and proposes the first change."""
     with shortcuts(), cheap_signatures():
         kind = getattr(trick, "kind", None)
         timer = 15 if kind is claims.Pass else 0
-        world = table(players, timer=timer, bots=["normal"], version=version, pace=0.3)
+        world = table(players, timer=timer, bots=["normal"], pace=0.3)
         cheat = world.peers[1]
         world.run(1)
         trick(world, cheat)
         absent = _give_cause(world, cheat, kind)
-        calm = Calm(world, cheat).finish()
+        calm = Calm(world, [cheat]).finish()
     for peer in calm.staying:
         harmed = {event.player for event in peer.saw(events.Away | events.Removed)}
         innocent = {other.name for other in calm.staying if other is not absent}
@@ -55,7 +55,7 @@ def _give_cause(world, cheat, kind):
         if kind is claims.Leave:
             cheat.call(lambda node, now: cheat.signer.leave())
     elif kind is claims.Proof:
-        honest = cheat.table.ledger.entries[1].step[-1]
+        honest = cheat.table.ledger.entries[1].statements[-1]
         cheat.call(lambda node, now: cheat.signer.sign(claims.Proof((honest,))))
     elif kind is claims.Chat:
         cheat.do(commands.Say("hello"))
@@ -66,23 +66,19 @@ def complaint(case):
     try:
         try_out(*case)
     except Exception as error:  # noqa: BLE001  (whatever the code raises is a finding)
-        return f"{case[0]} {case[1]} {case[2]}: {str(error).splitlines()[-1]}"
+        return f"{case[0]} {case[1]}: {str(error).splitlines()[-1]}"
     return None
 
 
 def complaints(cases):
-    part = " ".join(f"{trick} {players} {version}" for trick, players, version in cases)
+    part = " ".join(f"{trick} {players}" for trick, players in cases)
     with multiprocessing.get_context("spawn").Pool() as pool:
         yield from filter(None, soak.results(part, complaint, cases, pool))
 
 
-def main(name="", players=None, version=None):
+def main(name="", players=None):
     tricks = [t for t in ALL if name == str(t)] or [t for t in ALL if name in str(t)]
-    sizes, versions = (
-        [int(players)] if players else [2, 3, 4],
-        [int(version)] if version else [2, 1],
-    )
-    cases = list(product(tricks, sizes, versions))
+    cases = list(product(tricks, [int(players)] if players else [2, 3, 4]))
     if len(cases) == 1:
         print(try_out(*cases[0]).world.report())
         return 0

@@ -5,10 +5,9 @@ import itertools
 import random
 from collections import deque
 from operator import attrgetter
-from unittest.mock import patch
 
 from p2pludo.protocol import effects, events
-from p2pludo.protocol.commands import Answer, Pick, Ready
+from p2pludo.protocol.commands import Answer, Pick, Ready, Roll
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.node import Node
 from p2pludo.protocol.room.context import Preferences
@@ -16,7 +15,7 @@ from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.codec import decode, encode
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.protocol.wire.errors import Malformed
-from p2pludo.protocol.wire.messages import Message, Ping, Said, Steps
+from p2pludo.protocol.wire.messages import Floor, Message, Ping, Said, Steps
 from p2pludo.rules import Rules
 from tests.simulation.promises import Promise, Promises
 
@@ -53,6 +52,7 @@ class Peer:
         self.honest = True
         self.said_yes = False  # its person has agreed to go on unwitnessed
         self.tamper = lambda to, message: [message]
+        self.rig = lambda: None  # changes its table's parts, each time that it sits down
         self.thinks = lambda: 0.3  # the seconds before its person answers; None for never
         self.fuse = None  # it crashes after so many more effects
         self.frozen_until = 0.0
@@ -64,6 +64,9 @@ class Peer:
     # The table's private parts, which tests look into, and which cheats tamper with.
     signer = property(attrgetter("table._signer"))
     builder = property(attrgetter("table._builder"))
+    reports = property(attrgetter("table._reports"))
+    dealing = property(attrgetter("table._dealing"))
+    playback = property(attrgetter("table._playback"))
     turns = property(attrgetter("table._turns"))
     view_change = property(attrgetter("table._membership._view_change"))
     detector = property(attrgetter("table._membership._detector"))
@@ -80,7 +83,7 @@ class Peer:
 
     @property
     def finished(self):
-        return bool(self.table and self.table.ledger.finished)
+        return bool(self.table and self.table.is_over)
 
     def saw(self, kind, **values):
         return [
@@ -98,7 +101,7 @@ class Peer:
             self._tick_at = self.stopped = None
             self.synced += self.unsynced
             self.unsynced = []
-            self.call(lambda node, now: self.charter and node.begin(self.charter, self.synced))
+            self.call(lambda node, now: self.charter and self._sit_down())
 
     def crash(self, cleanly=False):
         """Any number of the writes that were not synced is lost."""
@@ -114,6 +117,11 @@ class Peer:
         self.world.note(f"{self} loses its journal" + " and its log" * and_log)
         self.synced = [r for r in self.synced if isinstance(r, Steps) and not and_log]
         self.unsynced = []
+
+    def restore(self, backup):
+        """An earlier copy of `synced` is put back, which the real journal would notice."""
+        self.world.note(f"{self} restores a backup")
+        self.synced, self.unsynced = [*backup, Floor(None)], []
 
     def do(self, command):
         self.world.note(f"{self} types {command}")
@@ -146,6 +154,10 @@ class Peer:
     def _now(self):
         return self.world.now * self.drift
 
+    def _sit_down(self):
+        self.node.begin(self.charter, self.synced)
+        self.rig()
+
     def _trace(self, sentence):
         self.world.note(f"{self}: {sentence}")
 
@@ -164,7 +176,7 @@ class Peer:
             case effects.Begin(charter):
                 if charter != self.charter:
                     self.charter, self.synced, self.unsynced = charter, [], []
-                self.node.begin(charter, self.synced)
+                self._sit_down()
             case effects.Save(record):
                 self.unsynced.append(record)
                 world.promises.on_save(record)
@@ -186,12 +198,14 @@ class Peer:
 
     def _notice(self, event):
         self.events.append(event)
+        self.world.promises.on_event(self, event)
         if not isinstance(event, events.LobbyView | events.Started | events.Choice):
             fields = (getattr(event, name) for name in event.__match_args__ if name != "game")
             self.world.note(f"{self} sees {type(event).__name__}{tuple(fields)}")
-        if isinstance(event, events.Choice) and event.game.moves and (delay := self.thinks()):
-            pick = Pick(self.world.rng.randint(1, len(event.game.moves)), event.number)
-            self.world.after(delay, lambda: self.do(pick))
+        if isinstance(event, events.Choice) and (delay := self.thinks()):
+            moves = len(event.game.moves)
+            answer = Pick(self.world.rng.randint(1, moves), event.number) if moves else Roll()
+            self.world.after(delay, lambda: self.do(answer))
 
 
 class Wire:
@@ -272,13 +286,11 @@ class World:
         self.run(1)
         return self
 
-    def begin(self, version=versions.NEWEST):
-        """For version 1, the peers take each other for the first release."""
-        with patch.object(versions, "shown_by", lambda ticket: version):
-            self.seated()
-            for peer in self.peers:
-                peer.do(Ready())
-            self.until(lambda: all(peer.table for peer in self.peers))
+    def begin(self):
+        self.seated()
+        for peer in self.peers:
+            peer.do(Ready())
+        self.until(lambda: all(peer.table for peer in self.peers))
         return self
 
     def finish(self, *peers, within=3000):
@@ -329,6 +341,7 @@ class World:
             return
         if self.loses(sender, receiver, message):
             return
+        self.promises.onlooker.on_message(sender, receiver, copy)
 
         def deliver():
             if receiver in wire.open:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from math import inf
 from typing import Any
 
 from p2pludo.problem import Problem
@@ -20,7 +21,7 @@ from p2pludo.protocol.table.play.playback import Playback
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.table.play.tempo import Tempo, only_bots_race
 from p2pludo.protocol.table.play.turns import Turns
-from p2pludo.protocol.timeouts import SEAL_WAIT
+from p2pludo.protocol.timeouts import FORK_MEMORY, SEAL_WAIT
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.claims import Act, Chat, Hurry, Pulse, Stance
@@ -75,6 +76,7 @@ class Table:
         )
         self._seals_due: float | None = None  # when to stop waiting for the last seals
         self._has_quit = False
+        self._forked_at: dict[Key, float] = {}  # when each player last showed another history
         for record in records:
             self._restore(record)
         builder.tidy()
@@ -133,14 +135,18 @@ class Table:
             self._builder.tell(SplitOff(self.ledger.state.name(link)))
 
     def hear_of_fork(self, link: Key) -> None:
+        """A neighbour has another history. Its pulses must not pass for a player's who is here."""
         if link in self.players:
+            self._forked_at[link] = self._context.clock.now
             self._builder.tell(Forked(self.ledger.state.name(link)))
 
     def hear(self, link: Key, statement: Statement[Any]) -> None:
         if (launch := self.gossip.launch_ahead_in(statement)) is not None:
             self._hear_own_key(launch)
             return
-        is_routine = self._stances.is_routine(statement) and not self._playback.awaited_roller()
+        if self._context.clock.now - self._forked_at.get(statement.author, -inf) < FORK_MEMORY:
+            return
+        is_routine = self._stances.is_routine(statement)
         if not self._builder.hear(link, statement) or is_routine:
             return
         if isinstance(statement.claim, Chat):
@@ -154,12 +160,12 @@ class Table:
     def answer(self, link: Key, status: Status) -> None:
         """Send a neighbour at this table the steps and statements that it lacks."""
         ledger, theirs = self.ledger, status.tip
-        if theirs and link in self.players:
+        if theirs and link in ledger.state.charter.keys:
             if self._is_another_history(theirs):
                 self.hear_of_fork(link)
                 self._context.refuse(link, Refusal("forked"))
                 return
-            if status.timer is not None:
+            if status.timer is not None and link in self.players:
                 self._turns.hear_timer(link, theirs.head, status.timer / 1000)
         if theirs and (ledger.finished or theirs.rank < ledger.state.rank):
             common = ledger.at(theirs.head)

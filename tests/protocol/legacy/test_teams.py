@@ -33,7 +33,7 @@ def ann_is_home():
 def test_all_four_roll_for_who_begins_and_partners_share_their_place():
     signers = Signers(4, TEAMS)
     assert list(signers.state.roll_off) == list(EVERYONE)
-    state = signers.play().state
+    state = signers.play().ledger.state
     (winner,), (partner,) = state.ranking, state.partners
     assert (winner, partner) in [("Ann", "Cy"), ("Bob", "Di")]
     assert signers.ledger.entries[-1].events[-2:] == (Home(winner, 1), Home(partner, 1))
@@ -46,13 +46,13 @@ def test_a_bot_plays_for_a_partner_who_resigns_and_the_side_goes_with_its_last_p
     signers.play(lambda state: state.length == 40)
     assert resign(signers, 0) == [Removed("Ann", "resigned", to_bot=False)]
     assert signers.state.game.colours == (1, 3)
-    assert (signers.state.ranking, signers.state.partners) == (("Bob",), ("Di",))
+    assert (signers.ledger.state.ranking, signers.ledger.state.partners) == (("Bob",), ("Di",))
 
 
 def test_the_partner_of_a_bot_takes_the_side_off_the_board():
     signers = Signers(3, TEAMS, bot="easy")
     assert resign(signers, 1) == [Removed("Bob", "resigned", to_bot=False)]
-    assert signers.state.ranking == ("Ann",)
+    assert signers.ledger.state.ranking == ("Ann",)
 
 
 def test_leaving_once_home_retires_nobody(ann_is_home):
@@ -77,7 +77,7 @@ def test_partners_who_leave_in_one_change_leave_no_bot_behind(ann_is_home, order
     signers = ann_is_home
     signers.ledger.append(change(signers, [1, 3], **leaving(signers, *order)))
     assert Removed("Cy", "resigned", to_bot=False) in signers.ledger.entries[-1].events
-    assert signers.state.ranking == ("Bob",)
+    assert signers.ledger.state.ranking == ("Bob",)
 
 
 def test_a_bot_that_takes_over_in_mid_turn_is_not_called_away():

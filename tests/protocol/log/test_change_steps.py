@@ -4,10 +4,21 @@ from dataclasses import replace
 
 import pytest
 
-from p2pludo import bots
-from p2pludo.protocol.wire.claims import Exit, Handover, Pass, Play, Proof, Seal
+from p2pludo.protocol.log import proofs
+from p2pludo.protocol.wire.charter import Commitment
+from p2pludo.protocol.wire.claims import (
+    Confirmation,
+    Exit,
+    Handover,
+    Leave,
+    Pass,
+    Play,
+    Proof,
+    Seal,
+)
 from p2pludo.protocol.wire.errors import Illegal
-from tests.tables import Signers, change, leaving
+from p2pludo.rules import Rules
+from tests.tables import Signers, change, leaving, until_draw
 
 
 @pytest.mark.parametrize(
@@ -47,7 +58,7 @@ def test_a_leave_from_a_later_epoch_is_no_consent():
         signers.ledger.append(change(signers, [0], **leaving(signers, 1, epoch=1)))
 
 
-def test_the_total_is_lowered_only_by_a_later_roll():
+def test_the_total_is_lowered_only_by_later_deals():
     signers = Signers(5)
     exits = leaving(signers, 3, 4)["exits"]
     signers.ledger.append(change(signers, [0, 1, 2], exits=exits))
@@ -78,7 +89,7 @@ def test_an_unsound_change_is_refused(details, cause):
 
 def test_honest_statements_are_no_proof():
     signers = Signers(3).play(until=lambda state: state.game.moves)
-    (move,) = signers.next_step()
+    (move,) = signers.next_step().statements
     stale = signers.sign(move.author, Pass(), head=bytes(32))
     others = [n for n, key in enumerate(signers.identities) if key != move.author]
     exits = (Exit(move.author, to_bot=False),)
@@ -91,7 +102,7 @@ def test_honest_statements_are_no_proof():
 
 
 def handover(signers, number, epoch, log_epoch=0, length=0, head=bytes(32)):
-    claim = Handover(log_epoch, length, (), bytes(32), ())
+    claim = Handover(log_epoch, length, (), signers.commitment(signers.keys[number], epoch, 0))
     return signers.sign(list(signers.identities)[number], claim, epoch=epoch, head=head)
 
 
@@ -117,7 +128,7 @@ def test_those_who_stay_are_in_order_and_do_not_exit_too():
 
 def test_a_handover_counts_only_for_its_own_epoch():
     signers = Signers(3)
-    old = change(signers, [0, 1], epoch=1)[0].claim.handovers
+    old = change(signers, [0, 1], epoch=1).statements[0].claim.handovers
     with pytest.raises(Illegal, match="drops steps"):
         signers.ledger.append(change(signers, [0, 1], epoch=4, handovers=old))
 
@@ -166,26 +177,102 @@ def test_two_seals_are_no_conflict():
         signers.ledger.append(change(signers, **removing(signers, Proof(seals))))
 
 
-def test_one_illegal_statement_is_a_proof():
+@pytest.mark.parametrize("fault", [None, "value", "box_secret", "length", "too early", "away"])
+def test_a_false_or_untimely_reveal_or_confirmation_is_a_proof(fault):
+    signers = until_draw(Signers(3), dealt=fault != "too early")
+    if fault == "away":
+        signers.ledger.append(change(signers, [0, 1]))
+    cy, length = signers.keys[2], signers.state.length
+    lies = {fault: bytes(32)} if fault in ("value", "box_secret") else {}
+    claims = replace(signers.secrets(cy), **lies), Confirmation(length + (fault == "length"))
+    holds = [proofs.holds(signers.ledger.at, Proof((signers.sign(cy, c),))) for c in claims]
+    assert holds == [fault not in (None, "length"), fault is not None and not lies]
+
+
+@pytest.mark.parametrize(
+    ("author", "epoch", "log", "forgot", "is_conflict"),
+    [
+        (2, 3, (2, 9), False, True),
+        (2, 3, (1, 99), False, True),
+        (2, 3, (2, 10), False, False),
+        (2, 4, (3, 1), False, False),
+        (2, 2, (1, 9), False, False),  # it was signed before the epoch of the confirmation
+        (2, 3, (2, 9), True, False),
+        (1, 3, (2, 9), False, False),
+    ],
+)
+def test_a_handover_may_not_go_back_on_a_confirmation(author, epoch, log, forgot, is_conflict):
     signers = Signers(3)
-    share = signers.next_step()[0]
-    lie = signers.sign(share.author, replace(share.claim, value=bytes(32)))
-    signers.ledger.append(change(signers, **removing(signers, Proof((lie,)))))
-    assert signers.state.cheats == (lie.author,)
+    confirmation = signers.sign(signers.keys[2], Confirmation(10), epoch=2)
+    claim = Handover(*log, (), signers.commitment(signers.keys[2], 0, 0), forgot)
+    handed = signers.sign(signers.keys[author], claim, epoch=epoch)
+    assert (
+        proofs.conflict(confirmation, handed)
+        == proofs.conflict(handed, confirmation)
+        == is_conflict
+    )
+    assert not proofs.conflict(
+        confirmation, signers.sign(signers.keys[2], Confirmation(9), epoch=2)
+    )
 
 
-def test_only_a_proof_against_a_move_of_unknown_bots_is_taken_on_trust():
-    def is_taken(version, until):
-        signers = Signers(2, bot="normal", bots=version).play(until=until)
-        honest = Proof(signers.next_step()[:1])
-        try:
-            signers.ledger.append(change(signers, **removing(signers, honest)))
-        except Illegal:
-            return False
-        return True
+def test_two_deals_for_one_head_are_a_conflict():
+    signers = Signers(3)
+    cy = signers.keys[2]
+    deal, other = signers.deal(cy), signers.deal(cy, commitment=signers.commitment(cy, 9, 9))
+    assert proofs.conflict(deal, other)
+    assert not proofs.conflict(deal, signers.sign(cy, other.claim, epoch=1))
 
-    known, unknown = bots.VERSION, bots.VERSION + 1
-    assert is_taken(unknown, lambda state: state.seat.bot and state.game.moves)
-    assert not is_taken(known, lambda state: state.seat.bot and state.game.moves)
-    assert not is_taken(unknown, lambda state: state.seat.key and state.game.moves)
-    assert not is_taken(unknown, lambda state: state.seat.bot and state.roll)
+
+def test_a_handover_must_give_the_true_length_of_its_head_and_a_sound_box_key():
+    signers = Signers(3).play(until=lambda state: state.length == 2)
+    ann = handover(signers, 0, 1, length=2, head=signers.state.head)
+    weak = replace(ann.claim, commitment=Commitment(bytes(32), bytes(32)))
+    for bob, cause in [
+        (handover(signers, 1, 1, length=2, head=signers.state.id), "drops steps that Bob holds"),
+        (signers.sign(signers.keys[1], weak, epoch=1), "small order"),
+    ]:
+        with pytest.raises(Illegal, match=cause):
+            signers.ledger.append(change(signers, [0, 1], handovers=(ann, bob)))
+
+
+@pytest.mark.parametrize(
+    ("players", "staying", "forgot", "leavers", "valid"),
+    [
+        (2, [0, 1], [0], [], True),
+        (2, [0, 1], [0, 1], [], True),
+        (3, [0, 1], [0], [], False),  # the third may have played on with the first
+        (3, [0, 1], [0], [2], True),
+        (3, [0, 1, 2], [0, 1], [], True),
+        (4, [0, 1, 2], [0], [], True),
+        (4, [0, 1, 2], [0, 1], [], False),
+        (5, [0, 1, 2], [0], [], False),
+        (5, [0, 1, 2, 3], [0], [], True),
+    ],
+)
+def test_enough_must_remember_for_those_who_forgot(players, staying, forgot, leavers, valid):
+    signers = Signers(players)
+    step = change(signers, staying, forgot=forgot, **leaving(signers, *leavers))
+    if valid:
+        signers.ledger.append(step)
+    else:
+        with pytest.raises(Illegal, match="remember"):
+            signers.ledger.append(step)
+
+
+def test_a_leave_is_no_consent_where_the_log_lacks_its_head():
+    signers = Signers(2)
+    leave = signers.sign(signers.keys[1], Leave(False, False), head=bytes(32))
+    with pytest.raises(Illegal, match="no majority"):
+        signers.ledger.append(
+            change(signers, [0], exits=(Exit(leave.author, False),), leaves=(leave,))
+        )
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_only_one_of_two_can_seal_alone_and_stay_witnessed(players):
+    signers = Signers(players, Rules.preset("quick")).play(lambda state: state.game.over)
+    exits = tuple(Exit(key, False) for key in signers.keys[1:])
+    signers.ledger.append(change(signers, [0], exits=exits, unwitnessed=True))
+    assert signers.play().state.unwitnessed == (players > 2)
+    assert signers.ledger.unsealed() == tuple(signers.keys[1:])

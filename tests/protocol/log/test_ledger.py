@@ -3,8 +3,7 @@ from dataclasses import replace
 import pytest
 
 from p2pludo.problem import Problem
-from p2pludo.protocol.events import Begins, Rolled
-from p2pludo.protocol.log import audit
+from p2pludo.protocol.events import Begins, Moved, Rolled
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.wire.charter import Seat, SignedCharter
 from p2pludo.protocol.wire.claims import Pass, Play, Resignation, Seal
@@ -12,14 +11,17 @@ from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.messages import Steps
 from p2pludo.protocol.wire.statement import Statement
+from p2pludo.protocol.wire.steps import Signed
 from p2pludo.rules import Rules
+from tests.simulation import starts
+from tests.simulation.shortcuts import shortcuts
 from tests.tables import Signers, change
 
 
 def refused(signers, step, cause):
     head = signers.state.head
     with pytest.raises(Illegal, match=cause):
-        signers.ledger.append(tuple(step))
+        signers.ledger.append(Signed(tuple(step)) if isinstance(step, list) else step)
     assert signers.state.head == head
     signers.ledger.append(signers.next_step())
 
@@ -28,16 +30,9 @@ def at_a_move():
     return Signers().play(until=lambda state: state.game.moves)
 
 
-def test_a_false_reveal_is_refused():
-    signers = Signers()
-    first, *rest = signers.next_step()
-    lie = signers.sign(first.author, replace(first.claim, value=bytes(32)))
-    refused(signers, [lie, *rest], "Bob's share does not open its commitment")
-
-
 def test_a_forged_signature_is_refused():
     signers = at_a_move()
-    (move,) = signers.next_step()
+    (move,) = signers.next_step().statements
     other = next(i for key, i in signers.identities.items() if key != move.author)
     forged = replace(move, signature=other.sign("statement", move.body), _authentic=None)
     refused(signers, [forged], "signature is false")
@@ -46,14 +41,14 @@ def test_a_forged_signature_is_refused():
 @pytest.mark.parametrize("passing", [False, True])
 def test_a_decision_out_of_turn_is_refused(passing):
     signers = at_a_move()
-    (move,) = signers.next_step()
+    (move,) = signers.next_step().statements
     other = next(key for key in signers.identities if key != move.author)
     refused(signers, [signers.sign(other, Pass() if passing else move.claim)], "out of turn")
 
 
 def test_a_move_against_the_rules_is_refused():
     signers = at_a_move()
-    refused(signers, [signers.sign(signers.state.actor, Play(30, 31))], "against the rules")
+    refused(signers, [signers.sign(signers.state.chooser, Play(30, 31))], "against the rules")
 
 
 @pytest.mark.parametrize(
@@ -66,49 +61,31 @@ def test_a_move_against_the_rules_is_refused():
 )
 def test_a_statement_from_elsewhere_is_refused(where, cause):
     signers = at_a_move()
-    (move,) = signers.next_step()
+    (move,) = signers.next_step().statements
     refused(signers, [signers.sign(move.author, move.claim, **where)], cause)
-
-
-def test_a_roll_needs_every_share_and_the_roller_last():
-    signers = Signers()
-    refused(signers, signers.next_step()[1:], "exactly the statements")
-    refused(signers, signers.next_step()[::-1], "exactly the statements")
-    *others, last = signers.next_step()
-    refused(signers, [*others, signers.sign(last.author, replace(last.claim, seen=()))], "name all")
-
-
-def test_the_die_does_not_depend_on_what_the_roller_can_still_choose():
-    one, other = Signers(), Signers()
-    one.ledger.append(one.next_step())
-    *shares, last = other.next_step()
-    other.ledger.append(
-        (*shares, other.sign(last.author, replace(last.claim, commitment=bytes(32))))
-    )
-    assert one.state.head != other.state.head
-    assert one.ledger.entries[1].events == other.ledger.entries[1].events
 
 
 def test_the_highest_roll_begins_and_ties_roll_again():
     ties = 0
     for seed in range(12):
         ledger = Signers(4, seed=seed).play(until=lambda state: not state.roll_off).ledger
-        rolls = [rolled for _, rolled in audit.happenings(ledger, Rolled)]
+        rolls = [rolled for _, rolled in ledger.happenings(Rolled) if not rolled.game]
+        ((position, begins),) = ledger.happenings(Begins)
         contenders = ["Ann", "Bob", "Cy", "Di"]
         while len(contenders) > 1:
             this_round, rolls = rolls[: len(contenders)], rolls[len(contenders) :]
             assert [rolled.player for rolled in this_round] == contenders
             contenders = [r.player for r in this_round if r.die == max(r.die for r in this_round)]
             ties += len(contenders) > 1
-        assert not rolls and ledger.entries[-1].events[-1] == Begins(ledger.state.seat.name)
-        assert [ledger.state.seat.name] == contenders
+        assert not rolls
+        assert [begins.player] == [ledger.positions[position].state.seat.name] == contenders
     assert ties
 
 
 def test_balanced_dice_come_from_each_colours_own_bag():
     ledger = Signers(2, Rules.preset("casual")).play().ledger
     for name in ("Ann", "Bob"):
-        rolls = [r.die for _, r in audit.happenings(ledger, Rolled) if r.player == name and r.game]
+        rolls = [r.die for _, r in ledger.happenings(Rolled) if r.player == name and r.game]
         bags = {tuple(sorted(rolls[i : i + 12])) for i in range(0, len(rolls) - 11, 12)}
         assert bags == {(1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6)}
 
@@ -148,18 +125,6 @@ def test_a_strangers_statement_is_refused_even_where_it_is_only_quoted():
         stranger, signers.state.id, 0, signers.state.head, Resignation(0, False)
     )
     refused(signers, change(signers, [0, 1], resignations=(quoted,)), "another game")
-
-
-def test_only_the_roller_says_which_shares_it_has_seen():
-    signers = Signers()
-    first, *rest = signers.next_step()
-    early = signers.sign(first.author, replace(first.claim, seen=(bytes(32),)))
-    refused(signers, [early, *rest], "Bob rolled out of turn")
-
-
-def test_a_keeper_must_play_the_bots_own_move():
-    signers = Signers(2, bot="normal")
-    refused(signers, [signers.misplay_bot()], "Ann did not play the bot's own move")
 
 
 def test_steps_that_follow_no_head_of_the_log_are_refused():
@@ -214,3 +179,38 @@ def test_a_charters_seats_must_fit_its_players(spoil):
 def test_a_seat_has_a_colour_and_either_a_key_or_a_known_bot(fields):
     with pytest.raises(Problem, match="a seat needs"):
         Seat("Ann", **fields)
+
+
+@pytest.mark.parametrize("timer", [0, 15])
+def test_a_pass_is_allowed_only_where_a_timer_can_run_out(timer):
+    signers = Signers(timer=timer).play(lambda state: state.chooser)
+    key = signers.state.chooser
+    if not timer:
+        refused(signers, [signers.sign(key, Pass())], "no timer running")
+        return
+    signers.ledger.append(Signed((signers.sign(key, Pass()),)))
+    assert signers.play(lambda state: state.chooser == key).state.timed_out == {key}
+    signers.ledger.append(signers.next_step())
+    assert not signers.state.timed_out
+
+
+def test_nobody_who_blocks_the_way_may_pass():
+    with shortcuts(starts.placed((5, 5, 20, 56), (28, 56, 56, 56))):
+        signers = Signers(2, Rules.preset("ludo"), timer=15)
+    ann = signers.keys[0]
+    assert signers.play(lambda state: state.chooser == ann).state.blocks
+    refused(signers, [signers.sign(ann, Pass())], "blocking the way")
+
+
+def test_a_decision_stands_alone_in_its_step():
+    signers = at_a_move()
+    refused(signers, list(signers.next_step().statements * 2), "exactly the statements")
+
+
+def test_positions_count_each_roll_move_and_change():
+    signers = Signers(3, Rules.preset("casual"), bot="easy")
+    signers.ledger.append(change(signers, [0, 1, 2]))
+    ledger = signers.play().ledger
+    moves = len(list(ledger.happenings(Moved)))
+    assert [each.state.position for each in ledger.positions] == list(range(len(ledger.positions)))
+    assert ledger.state.position == 1 + ledger.rolls() + moves > ledger.state.length

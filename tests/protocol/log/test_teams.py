@@ -2,12 +2,11 @@
 
 import pytest
 
-from p2pludo.protocol.events import Home, Left, Passed, Removed
-from p2pludo.protocol.log import audit
+from p2pludo.protocol.events import Home, Left, Removed
 from p2pludo.protocol.wire.claims import Resignation
 from p2pludo.rules import Game, Rules
 from tests.simulation.shortcuts import shortcuts
-from tests.tables import Signers, change, come_back, drop_out, leaving, until_roll
+from tests.tables import Signers, change, leaving
 
 TEAMS = Rules.preset("quick", teams=True)
 EVERYONE = range(4)
@@ -18,7 +17,7 @@ def resign(signers, *numbers):
     signed = tuple(signers.sign(keys[n], Resignation(n, to_bot=False)) for n in numbers)
     present = [n for n, key in enumerate(keys) if key in signers.state.seating.present]
     signers.ledger.append(change(signers, present, resignations=signed))
-    return [event for event in signers.ledger.entries[-1].events if isinstance(event, Removed)]
+    return [event for event in signers.ledger.positions[-1].events if isinstance(event, Removed)]
 
 
 @pytest.fixture
@@ -36,14 +35,14 @@ def test_all_four_roll_for_who_begins_and_partners_share_their_place():
     state = signers.play().state
     (winner,), (partner,) = state.ranking, state.partners
     assert (winner, partner) in [("Ann", "Cy"), ("Bob", "Di")]
-    assert signers.ledger.entries[-1].events[-2:] == (Home(winner, 1), Home(partner, 1))
+    assert signers.ledger.positions[-1].events[-2:] == (Home(winner, 1), Home(partner, 1))
 
 
 def test_a_bot_plays_for_a_partner_who_resigns_and_the_side_goes_with_its_last_person():
-    signers = Signers(4, TEAMS).play(lambda state: state.length == 20)
+    signers = Signers(4, TEAMS).play(lambda state: state.length > 20 and not state.dealt)
     assert resign(signers, 2) == [Removed("Cy", "resigned", to_bot=True)]
     assert signers.state.seating.seat(2).bot == "normal" and signers.state.game.racing == (0, 1)
-    signers.play(lambda state: state.length == 40)
+    signers.play(lambda state: state.length > 40 and not state.dealt)
     assert resign(signers, 0) == [Removed("Ann", "resigned", to_bot=False)]
     assert signers.state.game.colours == (1, 3)
     assert (signers.state.ranking, signers.state.partners) == (("Bob",), ("Di",))
@@ -58,7 +57,7 @@ def test_the_partner_of_a_bot_takes_the_side_off_the_board():
 def test_leaving_once_home_retires_nobody(ann_is_home):
     signers = ann_is_home
     signers.ledger.append(change(signers, [1, 2, 3], **leaving(signers, 0)))
-    assert Left("Ann") in signers.ledger.entries[-1].events
+    assert Left("Ann") in signers.ledger.positions[-1].events
     assert signers.state.game.colours == tuple(EVERYONE)
     assert signers.play().ledger.finished
 
@@ -76,25 +75,5 @@ def test_a_partner_who_is_home_keeps_the_side_in_the_race_while_at_the_table(ann
 def test_partners_who_leave_in_one_change_leave_no_bot_behind(ann_is_home, order):
     signers = ann_is_home
     signers.ledger.append(change(signers, [1, 3], **leaving(signers, *order)))
-    assert Removed("Cy", "resigned", to_bot=False) in signers.ledger.entries[-1].events
+    assert Removed("Cy", "resigned", to_bot=False) in signers.ledger.positions[-1].events
     assert signers.state.ranking == ("Bob",)
-
-
-def test_a_bot_that_takes_over_in_mid_turn_is_not_called_away():
-    signers = until_roll(Signers(4, TEAMS), "Cy")
-    resign(signers, 2)
-    assert Passed("Cy", "away", "replaced") in signers.ledger.entries[-1].events
-
-
-@pytest.mark.parametrize(("absentee", "payer"), [(0, "Cy"), (2, "Cy"), (1, "Bob")])
-def test_whoever_races_for_a_player_sits_out_for_their_dropping_out(ann_is_home, absentee, payer):
-    """Ann is home. Bots play for Cy, who looks on, and for Di."""
-    signers = ann_is_home
-    resign(signers, 2, 3)
-    first = until_roll(signers, "Di").state.length
-    drop_out(signers, absentee)
-    come_back(signers)
-    signers.play(lambda state: state.length > first + 20)
-    passes = (passed for step, passed in audit.happenings(signers.ledger, Passed) if step > first)
-    skips = [passed.player for passed in passes if passed.reason == "away"]
-    assert skips == ["Di", payer] and not signers.state.arrears.turns

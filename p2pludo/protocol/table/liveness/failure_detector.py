@@ -29,6 +29,7 @@ come back, they do so one by one. So once it hears a quorum again, everyone gets
 anew, or the first two who are back would set the third away.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 
@@ -56,7 +57,8 @@ class FailureDetector:
         self._last_overdue: dict[Key, float] = {}
         self._head, self._moment = ledger.state.head, ledger.state.moment  # at the last review
         self._epoch = ledger.state.epoch
-        self._quorum_since: float | None = None  # None while this peer hears no quorum
+        self._hears_quorum = self._is_in_outage = False
+        self._outage_ended = -math.inf
         self._last_silent: dict[Key, tuple[int, float]] = {}  # the epoch and the time
         self._stalls: Counter[Key] = Counter()
         self._barred_until: dict[Key, float] = {}
@@ -93,7 +95,7 @@ class FailureDetector:
 
     def silent(self) -> tuple[Key, ...]:
         """Whom this peer would set away, or keep away. During a pause that is nobody."""
-        if self._clock.paused or self._quorum_since is None:
+        if self._clock.paused or not self._hears_quorum:
             return ()
         reachable, members = self.reachable(), self._ledger.state.seating.members
         return tuple(key for key in members if key not in reachable and not self._may_be_back(key))
@@ -144,17 +146,21 @@ class FailureDetector:
         return self._clock.now < self._barred_until.get(key, 0.0)
 
     def _note_quorum(self, is_heard: bool) -> None:
+        """A goodbye that is taken back makes no outage, or a staller could reset its deadline."""
+        self._hears_quorum, present = is_heard, self._ledger.state.seating.present
         if not is_heard:
-            self._quorum_since = None
-        elif self._quorum_since is None:
-            self._quorum_since = self._clock.now
+            self._is_in_outage |= not all(
+                map(self._gossip.is_pulsing, set(present) - {self._context.me})
+            )
+        elif self._is_in_outage:
+            self._is_in_outage, self._outage_ended = False, self._clock.now
             self._owed_since, self._owed_before, self._last_silent = {}, {}, {}
             self._grudges.clear()
 
     def _may_be_back(self, key: Key) -> bool:
         """Whether a player who is not heard yet still has time to return from an outage."""
-        pulse, since = self._gossip.pulse_of(key), self._quorum_since or 0.0
-        is_early = self._clock.now - since < timeouts.PLAYER_SILENCE
+        pulse = self._gossip.pulse_of(key)
+        is_early = self._clock.now - self._outage_ended < timeouts.PLAYER_SILENCE
         return is_early and not self._stances.is_heard(key) and not (pulse and pulse.gone)
 
     def _time(self, debts: Iterable[Debt]) -> None:

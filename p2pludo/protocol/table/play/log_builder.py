@@ -98,14 +98,15 @@ class LogBuilder:
     def assemble(self) -> bool:
         """Append the next step, if the pool holds all of it. Returns whether the log changed.
 
-        An illegal change is left out.
+        An illegal step is left out. Its authors then still owe a legal one.
         """
         ledger, head = self._ledger, self._ledger.state.head
         for change in self._endorsed_changes():
             with suppress(Illegal):
                 self.adopt(Steps((change,)))  # it may follow an earlier head than this peer's last
         if ledger.state.head == head and (step := self._next_step()):
-            self.append(step)
+            with suppress(Illegal):
+                self.append(step)
         return ledger.state.head != head
 
     def append(self, step: Step) -> None:

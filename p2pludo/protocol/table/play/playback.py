@@ -75,11 +75,12 @@ class Playback:
             return None
         if key == self._context.me:
             return key if self.rolls_by_hand and not self._is_released else None
-        pulse = self._gossip.pulse_of(key)
-        if not (pulse and isinstance(pulse.wish, Stance) and pulse.wish.manual_roll):
+        pulse, is_gone = self._gossip.pulse_of(key), self._gossip.silence(key) > PLAYER_SILENCE
+        if pulse is None:  # this peer has just come, and will soon hear how that player rolls
+            return None if is_gone or ledger.finished else key
+        if not (isinstance(pulse.wish, Stance) and pulse.wish.manual_roll):
             return None
         # Once the log is finished, no deadline and no change would end the wait.
-        is_gone = self._gossip.silence(key) > PLAYER_SILENCE
         if ledger.finished and (is_gone or self._clock.play - self._since > UNTIMED_CHOICE):
             return None
         # Anyone's word will do, or a roller could keep one player waiting and have them blamed.

@@ -11,7 +11,6 @@ from p2pludo.protocol.room.context import OWN_BOT, Context
 from p2pludo.protocol.table.play.log_builder import LogBuilder
 from p2pludo.protocol.table.play.playback import Playback
 from p2pludo.protocol.table.play.signer import Signer
-from p2pludo.protocol.wire.charter import Seat
 from p2pludo.protocol.wire.claims import Pass, Play, Seal
 from p2pludo.protocol.wire.crypto import Hash, Key
 
@@ -38,8 +37,7 @@ class Turns:
         self._timer_heard: tuple[Key, Hash, float] | None = None
         self._answer: int | None = None  # the number of the move that was picked
         # The roll that was made for a person who let the timer run out. Its choice is passed too.
-        # The seat is noted because, after a rewind, that number may belong to another's roll.
-        self._rolled_late: tuple[int, Seat] | None = None
+        self._rolled_late: int | None = None
 
     @property
     def countdown(self) -> float | None:
@@ -47,7 +45,7 @@ class Turns:
         state = self._playback.state
         timer = state.charter.settings.timer
         if timer and (state.chooser or self.choice):
-            return max(0.0, self._timer_began + timer - self._timer_now)
+            return max(0.0, timer - (self._timer_now - self._timer_began))
         return None
 
     def stop_timer(self, is_stopped: bool) -> None:
@@ -58,7 +56,7 @@ class Turns:
 
     def hear_timer(self, player: Key, head: Hash, seconds: float) -> None:
         """Note how long another player's timer has run at `head`, which may not be here yet."""
-        self._timer_heard = player, head, seconds
+        self._timer_heard = player, head, self._timer_now - seconds
 
     def pick(self, pick: Pick) -> None:
         choice = self.choice
@@ -84,7 +82,7 @@ class Turns:
         """Roll for a person who has let the timer run out. True if there was one."""
         if not self.choice or self.choice.game.moves or not self._has_run_out():
             return False
-        self._rolled_late = self.choice.number, self._playback.state.seat
+        self._rolled_late = self.choice.number
         self.roll()
         return True
 
@@ -132,8 +130,7 @@ class Turns:
         This player's own time is never changed by what it hears.
         """
         if self._timer_heard and self._timer_heard[1] == state.head and state.chooser:
-            (player, _head, seconds), self._timer_heard = self._timer_heard, None
-            began = self._timer_now - seconds
+            (player, _head, began), self._timer_heard = self._timer_heard, None
             if player == state.chooser:
                 self._timer_began = began
             elif state.chooser != self._context.me:
@@ -159,7 +156,7 @@ class Turns:
             self._is_to_move()
             and self._context.preferences.bot in (None, OWN_BOT)
             and self._answer is None
-            and not self._was_rolled_late(self._ledger.state)
+            and self._rolled_late != self._ledger.state.number
         )
 
     def _decision(self, state: State) -> Play | Pass | None:
@@ -168,7 +165,7 @@ class Turns:
             if level == OWN_BOT and not self._playback.has_held():  # an own bot keeps the pace too
                 return None
             return Play.of(game.moves[self._answer - 1])
-        if self._was_rolled_late(state) or self._has_run_out():
+        if self._rolled_late == state.number or self._has_run_out():
             if state.may_pass:
                 return Pass()
             late = Problem("Time ran out. Your pieces block the way, so a move was made for you.")
@@ -177,6 +174,3 @@ class Turns:
         if level and level != OWN_BOT and self._playback.has_held():
             return Play.of(bots.choose(level, game))
         return None
-
-    def _was_rolled_late(self, state: State) -> bool:
-        return self._rolled_late == (state.number, state.seat)

@@ -5,9 +5,9 @@ import pytest
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Quit, Takeover
 from p2pludo.protocol.table.change.view_change import Phase
-from p2pludo.protocol.wire.claims import Endorsement, Exit, Handover, Proposal, Stance
+from p2pludo.protocol.wire.claims import Endorsement, Exit, Proposal, Stance
 from p2pludo.protocol.wire.messages import Steps
-from tests.simulation.scenes import present, stop_at_choice, table
+from tests.simulation.scenes import hand_over, present, stop_at_choice, table
 from tests.simulation.world import says
 
 
@@ -75,7 +75,7 @@ def test_a_crash_leaves_a_peer_in_its_phase(withheld, reached):
 def test_a_handover_that_a_lost_journal_held_binds_the_peer_when_it_is_sent_back():
     a, b, c = world = table(3)
     stop_at_choice(world, a)
-    b.call(lambda node, now: b.signer.sign(Handover(0, 0, (), bytes(32), ()), epoch=5))
+    hand_over(b, epoch=5)
     world.run(0.1)
     b.crash()
     b.lose_journal()

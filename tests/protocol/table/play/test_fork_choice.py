@@ -2,6 +2,7 @@ import pytest
 
 from p2pludo.protocol.table.play.fork_choice import prefers, who_split_off
 from p2pludo.protocol.wire.claims import Exit, Pass
+from p2pludo.protocol.wire.steps import Signed
 from tests.tables import Signers, change
 
 
@@ -30,7 +31,7 @@ def move(table):
 
 
 def passing(table):
-    return (table.sign(table.state.actor, Pass()),)
+    return Signed((table.sign(table.state.chooser, Pass()),))
 
 
 def a_change(table):

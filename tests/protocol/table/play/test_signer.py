@@ -6,13 +6,22 @@ from p2pludo.protocol.effects import Save, Send, Sync
 from p2pludo.protocol.room.context import Clock, Context, Neighbour, Preferences
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.play.signer import Signer
-from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Pass, Play, Share
+from p2pludo.protocol.wire.charter import Commitment
+from p2pludo.protocol.wire.claims import (
+    Confirmation,
+    Deal,
+    Endorsement,
+    Handover,
+    Leave,
+    Pass,
+    Play,
+)
 from p2pludo.protocol.wire.crypto import NO_HASH
 from p2pludo.protocol.wire.messages import Floor, Said
 from tests.tables import Signers, change, leaving
 
-HANDOVER = Handover(0, 0, (), NO_HASH)
-ACTS = [Share(NO_HASH, NO_HASH), Play(1), Pass()]
+HANDOVER = Handover(0, 0, (), Commitment(NO_HASH, NO_HASH))
+ACTS = [Deal((), HANDOVER.commitment), Confirmation(1), Play(1, 2), Pass()]
 
 
 class Ann:
@@ -53,9 +62,9 @@ def test_a_floor_is_synced():
         (HANDOVER, 2, lambda signer: signer.promised == 2 and not signer.may_play),
         (Endorsement(NO_HASH), 2, lambda signer: signer.endorsed == 2),
         (Leave(False, False), 0, lambda signer: not signer.is_member and not signer.may_play),
-        *((act, 0, lambda signer: signer.has_acted) for act in ACTS),
+        *((act, 0, lambda signer, act=act: signer.has_signed(type(act))) for act in ACTS),
     ],
-    ids=["handover", "endorsement", "leave", "share", "move", "pass"],
+    ids=["handover", "endorsement", "leave", "deal", "confirmation", "move", "pass"],
 )
 def test_a_promise_outlasts_the_pool_and_a_restart(claim, epoch, is_bound):
     ann, restarted = Ann(), Ann()
@@ -79,7 +88,7 @@ def test_it_may_act_again_at_the_next_head():
     ann = Ann()
     ann.signer.sign(ACTS[0])
     ann.table.ledger.append(ann.table.next_step())
-    assert ann.signer.may_play and not ann.signer.has_acted
+    assert ann.signer.may_play and not ann.signer.has_signed(Deal)
 
 
 def test_it_plays_only_from_its_floor_on_and_while_it_is_present():
@@ -111,3 +120,15 @@ def test_without_a_floor_it_signs_no_leave():
     ann = Ann(floor=None)
     ann.signer.leave()
     assert ann.saved() == []
+
+
+def test_it_signs_no_leave_from_its_deal_until_the_run_unless_it_is_away():
+    ann = Ann()
+    ann.signer.remember(ann.table.deal(ann.key))
+    for _ in ("dealing", "dealt"):
+        ann.signer.leave()
+        ann.table.ledger.append(ann.table.next_step())
+    assert ann.saved() == [] and ann.signer.may_leave
+    ann.table.play(lambda state: state.dealt)
+    ann.change(1, 2)
+    assert ann.signer.may_leave

@@ -11,7 +11,6 @@ from p2pludo.protocol import events
 from p2pludo.protocol.commands import Auto, Pace, Pause, Ready, Skip
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.claims import Hurry
-from p2pludo.protocol.wire.messages import Said
 from p2pludo.rules import Rules
 from tests.simulation import starts
 from tests.simulation.scenes import stop_at_choice, table
@@ -25,14 +24,15 @@ HOME, ONE_LEFT, ALL_LEFT = (39, 41, 42, 43), (3, 41, 42, 43), (-1, -1, -1, 0)
 def begun():
     """The people's pieces come first, then the bots'. Those who begin at `HOME` get in."""
 
-    def begin(*pieces, people=1, version=2, settings=None, pace=1.0, **preferences):
+    def begin(*pieces, people=1, settings=None, pace=1.0, **preferences):
         by_colour = pieces[0], *pieces[people:], *pieces[1:people]  # the host seats its bots first
         patches.enter_context(shortcuts(starts.placed(*by_colour)))
         world = World(people, 1, settings, ["easy"] * (len(pieces) - people), pace=1.0)
-        world.begin(version)
+        world.begin()
         homing = [peer for peer, own in zip(world, pieces, strict=False) if own == HOME]
         world.until(
-            lambda: not any(p.state.racing_seats(h.key) for h in homing for p in world), 200
+            lambda: not any(p.playback.state.racing_seats(h.key) for h in homing for p in world),
+            200,
         )
         for peer in world:
             context = peer.node.context
@@ -47,8 +47,8 @@ def holds(world, seconds):
     """For how long each kind of step stood, if it came soon after a choice."""
     (ann,), found, chose_at = world, defaultdict(set), world.now
     while world.now < seconds:
-        entry, began = ann.table.ledger.entries[-1], world.now
-        world.until(lambda entry=entry: ann.table.ledger.entries[-1] is not entry)
+        entry, began = ann.table.ledger.positions[ann.playback.state.position], world.now
+        world.until(lambda entry=entry: ann.playback.state is not entry.state)
         if entry.state.is_choice:
             chose_at = world.now
         elif began - chose_at < 5 and not entry.state.roll_off:
@@ -87,7 +87,7 @@ def test_the_game_speeds_up_while_there_is_nothing_to_choose(begun):
     world.run(5)
     assert ann.table.view().hold >= 0.2
     world.until(lambda: ann.table.view().hold < 0.1, 20)
-    assert ann.state.racing_seats(ann.key)
+    assert ann.playback.state.racing_seats(ann.key)
 
 
 def test_a_default_game_keeps_to_its_targets():
@@ -99,7 +99,7 @@ def test_a_default_game_keeps_to_its_targets():
 
 def test_a_new_pace_applies_at_once_and_in_the_rematch(begun):
     (ann,) = world = begun(ONE_LEFT, ONE_LEFT, pace=600)
-    assert not world.run(20, until=lambda: ann.state.length)
+    assert not world.run(20, until=lambda: ann.saw(events.Rolled))
     ann.do(Pace(0))
     world.finish(within=1)
     ann.do(Ready())
@@ -125,7 +125,8 @@ def test_skip_works_just_when_no_person_can_get_a_choice(begun, own, settings, i
 
 
 def test_one_who_is_home_goes_along_with_a_skip_and_one_who_races_is_asked(begun):
-    a, b, c = world = begun(HOME, ONE_LEFT, ONE_LEFT, ALL_LEFT, people=3, pace=8)
+    a, b, c = world = begun(HOME, ONE_LEFT, (0, 41, 42, 43), ALL_LEFT, people=3, pace=8)
+    assert c.playback.state.racing_seats(c.key)
     b.do(Skip())
     world.run(1)
     assert a.saw(events.SkipWanted, player="B") and c.saw(events.SkipWanted, player="B")
@@ -142,22 +143,14 @@ def test_a_hurry_out_of_season_changes_nothing(begun):
     assert not a.saw(events.SkipWanted)
 
 
-def test_version_1_never_carries_a_hurry_since_an_old_peer_would_close_the_link(begun):
-    a, m = world = begun(HOME, ONE_LEFT, ALL_LEFT, people=2, version=1)
-    m.do(Skip())
-    assert not m.saw(events.Failed) and not m.table.gossip.pool.all(Hurry)
-    a.call(lambda node, now: node.receive(now, m.key, Said(m.table.gossip.sign(Hurry()))))
-    assert not a.table.gossip.pool.all(Hurry) and not world.run(1, lambda: a.finished)
-
-
 def test_auto_chooses_until_it_is_switched_off():
     with shortcuts(starts.usual):
         a, b = world = table(2)
     stop_at_choice(world, a)
-    asked, length = len(a.saw(events.Choice)), a.state.length
+    asked, length = len(a.saw(events.Choice)), a.state.position
     a.do(Auto("hard"))
     world.run(20)
-    assert a.state.length > length + 20 and len(a.saw(events.Choice)) == asked
+    assert a.state.position > length + 20 and len(a.saw(events.Choice)) == asked
     a.do(Auto(None))
     world.until(lambda: a.table.view().choice)
     a.do(Auto("clever"))

@@ -1,0 +1,116 @@
+"""Journals that were restored or copied, and histories that cannot be joined."""
+
+import pytest
+
+from p2pludo.protocol import events
+from p2pludo.protocol.commands import Answer, Kick, Quit, Resign, Takeover
+from p2pludo.protocol.wire.messages import Floor, Launch
+from tests.simulation.scenes import changes, members, present, table
+
+
+def played_on_without_cem(world):
+    """Returns a backup of Ben's journal from thirty rolls before all were stopped."""
+    ann, ben, cem = world
+    cem.crash()
+    world.until(lambda: cem not in present(ben))
+    backup, rolls = list(ben.synced), ben.state.rolls
+    world.until(lambda: ben.state.rolls > rolls + 30, 300)
+    for peer in (ann, ben):
+        peer.crash(cleanly=True)
+    return backup
+
+
+def test_a_restored_journal_waits_for_whoever_may_know_more(whole_game):
+    ann, ben, cem = world = table(3)
+    ben.restore(played_on_without_cem(world))
+    ben.start()
+    cem.start()
+    rolls = ben.state.rolls
+    world.run(120)
+    view = ben.table.view()
+    assert ben.state.rolls == cem.state.rolls == rolls
+    assert (view.waiting, view.stale, cem.table.view().waiting) == (("A",), True, ("A",))
+    ann.start()
+    played = ann.state
+    world.until(lambda: ben.state.rolls > played.rolls + 10 and present(ben) == [ann, ben, cem])
+    assert ben.table.ledger.at(played.head) and not ben.table.view().stale
+    assert not any(peer.saw(events.Cheated | events.Forked) or peer.stopped for peer in world)
+
+
+def test_a_restored_journal_can_go_on_unwitnessed_if_its_people_agree(whole_game):
+    _, ben, cem = world = table(3)
+    ben.restore(played_on_without_cem(world))
+    ben.start()
+    cem.start()
+    world.run(15)
+    ben.do(Takeover())
+    ben.do(Answer(yes=True))
+    world.run(1)
+    cem.do(Answer(yes=True))
+    world.until(lambda: members(ben) == [ben, cem], 5)
+    assert ben.state.unwitnessed
+
+
+def test_the_last_member_resumes_from_a_copy_at_once(whole_game):
+    a, b = world = table(2, bots=["easy"])
+    b.do(Resign())
+    b.do(Quit())
+    world.until(lambda: members(a) == [a])
+    a.crash(cleanly=True)
+    a.restore(a.synced + a.unsynced)
+    a.start()
+    world.until(lambda: a.signer.may_play, 0.1)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_all_can_move_to_new_machines_at_once(players, whole_game):
+    world = table(players)
+    world.run(10)
+    for peer in world:
+        peer.crash(cleanly=True)
+        peer.restore(peer.synced)
+    for peer in world:
+        peer.start()
+    world.until(lambda: all(peer.signer.may_play for peer in world), 20)
+    assert not world.peers[0].state.unwitnessed
+
+
+def test_a_peer_stops_if_a_copy_has_played_and_is_careful_when_it_resumes(whole_game):
+    a, b, c = world = table(3)
+    world.run(5)
+    b.crash(cleanly=True)
+    original = b.synced + b.unsynced
+    b.restore(original)
+    b.start()
+    world.until(lambda: changes(a) and b.signer.may_play)
+    world.run(10)
+    b.crash()
+    b.synced, b.unsynced = original, []
+    b.start()
+    world.until(lambda: b.stopped, 3)
+    assert "A copy of your files has played" in str(b.stopped) and b.synced[-1] == Floor(None)
+    b.start()
+    world.until(lambda: b.signer.may_play)
+    b.crash()
+    b.start()
+    world.run(20)
+    assert not b.stopped and not a.saw(events.Cheated) and present(c) == [a, b, c]
+
+
+def test_peers_that_meet_another_history_say_so_and_can_go_on(whole_game):
+    """Ben's whole disk is put back, which nothing can notice."""
+    ann, ben, cem = world = table(3)
+    ben.synced, ben.unsynced = [*played_on_without_cem(world), Launch(9)], []
+    ben.start()
+    cem.start()
+    world.promises.hold = lambda promise, condition, what: None
+    world.run(60)
+    ann.start()
+    world.until(lambda: ann.saw(events.Forked, player="C") and cem.saw(events.Forked, player="A"))
+    for peer in (ben, cem):
+        peer.do(Kick("A"))
+    world.until(lambda: members(cem) == [ben, cem])
+    world.run(15)
+    ann.do(Kick("B"))
+    ann.do(Answer(yes=True))
+    world.until(lambda: members(ann) == [ann])
