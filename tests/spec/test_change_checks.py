@@ -252,6 +252,13 @@ def test_the_last_player_finishes_a_log_without_a_majority(judge):
     assert (result.finished, result.unwitnessed) == (True, False)
 
 
+def test_check_6_is_only_for_a_change_with_a_marked_handover(assert_refused, judge):
+    writer = Writer([ANN, BOB, CY, DI, ED])
+    writer.add(writer.change([ANN, BOB, CY, DI]))
+    judge(writer.file(leaving(writer, TWO, [CY, DI])))
+    assert_refused(writer, leaving(writer, TWO, [CY, DI], handing={ANN: FORGOT}), "few remember")
+
+
 def test_half_of_the_members_may_lack_an_unmarked_handover(judge):
     writer = Writer([ANN, BOB, CY, DI])
     judge(writer.file(writer.change(ALL, handing={ANN: FORGOT})))

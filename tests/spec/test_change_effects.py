@@ -121,6 +121,20 @@ def test_a_move_that_is_due_goes_with_its_seat(to_bot, turn, die, judge_ahead):
     judge_ahead(writer)
 
 
+def test_no_move_is_due_once_a_change_has_ended_the_game(assert_refused):
+    writer = red_and_blue_on_the_track((YARD, 7), (YARD, 1), 2)
+    move = writer.move()
+    resignations = [writer.resignation(BOB, 1), writer.resignation(CY, 2)]
+    writer.add(writer.change(ALL, resignations=resignations))
+    assert_refused(writer, ["stand-in", writer.log.head, move], "no stand-in")
+
+
+def test_a_quoted_deal_is_ignored_while_no_draw_is_open(judge_ahead):
+    writer = red_and_blue_on_the_track((3, 7), (YARD, 1), 2)
+    deal = writer.say(CY, "deal", [ELSEWHERE], CY.commit(9, 9))
+    judge_ahead(writer.add(quoting(writer, TWO, deal)))
+
+
 def test_the_resigned_go_before_the_exits_and_the_last_seat_stays(judge):
     writer = Writer([ANN, BOB, CY, CY, DI])
     resignations = [writer.resignation(DI, 4), writer.resignation(DI, 0)]

@@ -98,6 +98,7 @@ PROOFS = {
     "a deal in a dealt draw": (dealt, lambda w: [w.deal(CY)]),
     "a deal at a choice": (choosing, lambda w: [w.say(CY, "deal", [ELSEWHERE], CY.commit())]),
     "an early confirmation": (undealt, lambda w: [w.say(CY, "confirmation", 0)]),
+    "a confirmation at a choice": (choosing, lambda w: [w.say(CY, "confirmation", 0)]),
     "a wrong length": (dealt, lambda w: [w.say(CY, "confirmation", 2)]),
     "a confirmation while away": (dealt_with_cy_away, lambda w: [w.say(CY, "confirmation", 2)]),
     "an early reveal": (undealt, lambda w: [reveal(w)]),
@@ -232,4 +233,11 @@ BAD_OPENINGS = {
 def test_box_secrets_must_open_a_legal_deal(quote, spoil, assert_refused):
     writer = undealt()
     change = accusing_cy(writer, *quote(writer), box_secrets=spoil(secrets_of_group(writer)))
+    assert_refused(writer, change, "proves nothing")
+
+
+def test_box_secrets_prove_nothing_against_a_legal_confirmation(assert_refused):
+    writer = dealt()
+    confirmation = writer.say(CY, "confirmation", 1)
+    change = accusing_cy(writer, confirmation, box_secrets=secrets_of_group(writer))
     assert_refused(writer, change, "proves nothing")

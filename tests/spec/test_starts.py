@@ -56,7 +56,7 @@ GOOD = {
     "practice from a game": ({}, trio(origin=ORIGIN)),
 }
 BAD = {
-    "three colours": ({}, start_at([OUT] * 3), "for each colour"),
+    "three colours": ({}, start_at([OUT] * 3), "pieces for each colour"),
     "pieces without a seat": ({}, trio(yellow=OUT), "number of pieces"),
     "a seat without pieces": ({}, trio(green=NONE), "number of pieces"),
     "a third piece": ({}, trio((YARD, 1, 2)), "number of pieces"),
@@ -75,6 +75,11 @@ BAD = {
     "a fourth try": (TRIES, trio(WAITING, attempt=4), "try that is not due"),
     "a try without the option": ({}, trio(WAITING, attempt=1), "try that is not due"),
     "a try with a piece out": (TRIES, trio(attempt=1), "try that is not due"),
+    "a try after the end": (
+        TRIES | FIRST_WINS,
+        trio(WAITING, HOME, attempt=1, ranking=[1]),
+        "not due",
+    ),
     "three sixes": (SIXES, trio(sixes=3), "too many sixes"),
     "sixes without the option": ({}, trio(sixes=1), "too many sixes"),
     "sixes after the end": (SIXES | FIRST_WINS, trio(HOME, ranking=[0], sixes=1), "many sixes"),
