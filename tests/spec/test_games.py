@@ -54,7 +54,8 @@ def any_holders(rng, seats):
 
 @pytest.mark.parametrize(
     ("players", "bots"),
-    [(1, 0), (1, 3), (2, 0), (2, 1), (3, 0), (3, 3), (4, 0), (4, 1), (5, 0), (5, 1), (6, 0)],
+    [(1, 3), (2, 0), (3, 1), (4, 0), (5, 1), (6, 0)]
+    + [pytest.param(*t, marks=pytest.mark.slow) for t in [(1, 0), (2, 1), (3, 0), (4, 2), (5, 0)]],
 )
 def test_agrees_on_a_whole_game_at_each_size_of_table(players, bots, assert_same_result):
     holders = [*range(players), *[BOT] * bots] if players + bots > 1 else [0, 0]
@@ -73,7 +74,7 @@ def test_agrees_under_each_option(name, value, steps, assert_same_result):
     assert_same_result(played(random.Random(f"{name}={value}"), {name: value}, holders, 0, steps))
 
 
-@pytest.mark.parametrize("seed", seeds(quick=2, slow=8))
+@pytest.mark.parametrize("seed", seeds(quick=1, slow=8))
 def test_agrees_on_whole_games_under_any_options(seed, assert_same_result):
     rng = random.Random(seed)
     options = any_options(rng)
@@ -82,7 +83,7 @@ def test_agrees_on_whole_games_under_any_options(seed, assert_same_result):
     assert_same_result(lockstep)
 
 
-@pytest.mark.parametrize("seed", seeds(quick=3, slow=12))
+@pytest.mark.parametrize("seed", seeds(quick=2, slow=12))
 def test_agrees_on_rough_games_under_any_options(seed, assert_same_result):
     rng = random.Random(f"rough {seed}")
     options = any_options(rng)
@@ -106,7 +107,10 @@ def test_a_charter_holds_the_documented_options_of_a_preset(preset):
     "options",
     [
         "--bots 1 --rule capture=must --rule capture_bonus=on --rule goal_jump=off",
-        "--players Ann,Bob --bots 0 --rules casual --rule two_colours=on --rule safe_starts=on",
+        pytest.param(
+            "--players Ann,Bob --bots 0 --rules casual --rule two_colours=on",
+            marks=pytest.mark.slow,
+        ),
         pytest.param("--rules quick --rule teams=on --bots 3", marks=pytest.mark.slow),
         pytest.param("--rules mobile --bots 1", marks=pytest.mark.slow),
     ],

@@ -148,7 +148,6 @@ def test_a_die_that_is_showing_is_roll_1_at_position_0(judge):
     assert (result.rolls, result.positions) == (1, 0)
 
 
-@pytest.mark.xfail(strict=True, reason="The program gives the turn to the colour that is home.")
 def test_a_seat_whose_lower_colour_is_home_begins_with_the_other(judge_ahead):
     start = start_at([HOME, HOME, OUT, OUT], turn=2, roll_off=True)
     options = {"pieces": 2, "two_colours": True}

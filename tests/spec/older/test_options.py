@@ -10,7 +10,7 @@ from tests.spec.older.handmade import ANN, BOB, Writer, signed_charter
 from tests.spec.older.option_games import rough_game_under
 
 
-@pytest.mark.parametrize("seed", seeds(quick=3, slow=16))
+@pytest.mark.parametrize("seed", seeds(quick=1, slow=18))
 def test_agrees_on_rough_games_under_any_options(seed, assert_same_result):
     rng = random.Random(f"rough {seed}")
     options = any_options(rng)

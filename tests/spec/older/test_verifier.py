@@ -22,8 +22,10 @@ def unpack_sample(name):
     return [msgpack.unpackb(record) for record, _ in records((SAMPLES / name).read_bytes())]
 
 
-QUICK_GAMES = [(1, 0), *((2, seed) for seed in range(4))]
-SLOW_GAMES = [(1, seed) for seed in range(100, 110)] + [(2, seed) for seed in range(100, 150)]
+QUICK_GAMES = [(1, 0), *((2, seed) for seed in range(2))]
+SLOW_GAMES = [(1, seed) for seed in range(100, 110)] + [
+    (2, seed) for seed in (2, 3, *range(100, 150))
+]
 
 
 @pytest.mark.parametrize(
