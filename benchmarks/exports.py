@@ -45,7 +45,9 @@ def figures() -> Iterator[Figure]:
         ("four players and endless rules", played(3, **asdict(ENDLESS)), under(300)),
     ]:
         size = kilobytes(saved(ledger, folder), "game.html")
-        yield Figure(f"The page for {title}, {ledger.state.length:,} steps", [size], "kB", target)
+        yield Figure(
+            f"The page for {title}, {ledger.state.position:,} positions", [size], "kB", target
+        )
     film = kilobytes(saved(usual, folder), "game.cast")
     frames = (redraw([], picture(scene, COLUMNS, ROWS), COLUMNS) for scene in scenes(usual))
     whole = sum(len(json.dumps(frame)) for frame in frames) / 1000

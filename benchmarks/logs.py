@@ -11,7 +11,6 @@ from pathlib import Path
 from benchmarks.measuring import MEASURED, bare_costs, seconds
 from benchmarks.report import Figure, at_most, ratio, under
 from p2pludo.cli.main import main as p2pludo
-from p2pludo.protocol.log import audit
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.claims import Pass
 from p2pludo.rules import Rules
@@ -29,7 +28,7 @@ def dawdle(path: Path, passing: int) -> int:
         signers.ledger.append(step)
         passing -= len(step)
     write_log(path, signers.play().ledger)
-    return audit.signatures(signers.ledger)
+    return signers.ledger.signatures()
 
 
 def verifying(path: Path) -> float:

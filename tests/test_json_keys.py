@@ -13,6 +13,7 @@ from p2pludo.net.invitation.word_invitation import WordInvitation
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.problem import Problem
 from p2pludo.protocol import events
+from p2pludo.protocol.legacy import events as older
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.rules import Game, Move, Rules
 from p2pludo.store.games.bookmarks import Bookmark, ScreenSettings
@@ -73,8 +74,9 @@ EVENTS = [
             ],
             "colours": {"Ann": 0, "Botho": 2},
             "settings": SETTINGS,
-            "protocol": 2,
+            "protocol": 3,
             "outdated": [],
+            "missing": [],
         },
     ),
     (
@@ -86,6 +88,7 @@ EVENTS = [
             "log": "log",
             "colours": {"Ann": 0, "Bob": 2},
             "rules": SETTINGS["rules"],
+            "continues": None,
         },
     ),
     (events.Rolled(7, "A", 3, None), "roll", {"number": 7, "player": "A", "die": 3}),
@@ -105,17 +108,17 @@ EVENTS = [
     (
         events.Moved("A", Move(1, 2), "B", OPENING),
         "move",
-        {"player": "A", "source": 1, "target": 2, "captured": "B"},
+        {"player": "A", "source": 1, "target": 2, "captured": "B", "stand_in": False},
     ),
-    (events.Passed("A", "away"), "pass", {"player": "A", "reason": "away"}),
+    (older.Skipped("A"), "pass", {"player": "A", "reason": "away"}),
     (
-        events.Passed("A", "away", "held"),
+        older.Skipped("A", "held"),
         "pass",
         {"player": "A", "reason": "away", "cause": "held"},
     ),
-    (events.RollHeld(7, "A", ("B",)), "held", {"number": 7, "player": "A", "without": ["B"]}),
-    (events.HoldEnded(7, "A", True), "hold-ended", {"number": 7, "player": "A", "played": True}),
-    (events.RollSpoiled(7, "A", ("B",)), "spoiled", {"number": 7, "player": "A", "without": ["B"]}),
+    (older.RollHeld(7, "A", ("B",)), "held", {"number": 7, "player": "A", "without": ["B"]}),
+    (older.HoldEnded(7, "A", True), "hold-ended", {"number": 7, "player": "A", "played": True}),
+    (older.RollSpoiled(7, "A", ("B",)), "spoiled", {"number": 7, "player": "A", "without": ["B"]}),
     (events.Penalised("A", 9, OPENING), "penalty", {"player": "A", "source": 9}),
     (events.Home("A", 2), "home", {"player": "A", "place": 2}),
     (events.Away("A"), "away", {"player": "A"}),
@@ -133,12 +136,14 @@ EVENTS = [
     (events.Paused(("A",)), "paused", {"players": ["A"]}),
     (events.KickWanted("A", "B"), "vote", {"player": "A", "target": "B"}),
     (
-        events.RollDisturbed(7, "reduced", ("A",)),
+        older.RollDisturbed(7, "reduced", ("A",)),
         "disturbed",
         {"number": 7, "how": "reduced", "players": ["A"]},
     ),
     (events.Unwitnessed(("A",)), "unwitnessed", {"players": ["A"]}),
     (events.SplitOff("A"), "split", {"player": "A"}),
+    (events.Forked("A"), "fork", {"player": "A"}),
+    (events.Passed("A", "timeout"), "pass", {"player": "A", "reason": "timeout"}),
     (events.Rewound(4), "rewound", {"steps": 4}),
     (events.Spoke("A", "hi"), "chat", {"player": "A", "text": "hi"}),
     (events.Spoke("A", "hi", True), "chat", {"player": "A", "text": "hi", "spectator": True}),
@@ -209,8 +214,8 @@ def test_every_event_is_listed():
     [
         (
             ["verify", LOG, LOG, "--json", "--roll", 3],
-            f"file {VERDICT} notes roll.{{number,step,drawn_in,player,die,faces,values}} "
-            "protocol stalls suspects unsealed "
+            f"file {VERDICT} notes roll.{{number,step,drawn_in,player,die,faces,values,draw,seed}} "
+            "protocol stalls suspects unsealed continues restarts "
             "compared.{file,common_steps,forked,signed_both,cheats}",
         ),
         (
@@ -247,7 +252,7 @@ def test_a_saved_game(bookmark):
     keys = (
         "version game key name log started resumable players seat ranking partners unwitnessed "
         "whereabouts whereabouts.{code,bind,port,addresses,relays,table_door,doors} "
-        "whereabouts.{advertised,upnp,is_lost} played replaced people "
+        "whereabouts.{advertised,upnp,is_lost} played replaced people continues "
         "home earlier_winners habits habits.{language,screen,ascii,manual_roll,pace}"
     )
     assert set(paths(json.loads(bookmark.path.read_bytes()))) == expanded(keys)

@@ -18,7 +18,7 @@ from p2pludo.net.address import Address
 from p2pludo.net.relays.doors import Door
 from p2pludo.problem import Problem
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Command, Quit, Ready, Rematch, Skip
+from p2pludo.protocol.commands import Command, Pause, Quit, Ready, Rematch, Skip
 from p2pludo.protocol.effects import Begin, Drop, Effect, Reserve, Send, Stop
 from p2pludo.protocol.events import Event, LobbyView, Over
 from p2pludo.protocol.node import REFUSALS, Node
@@ -291,9 +291,12 @@ class Peer(Session):
             self.notify(event)
 
     def _begin(self, charter: SignedCharter) -> None:
+        was_paused = self.files.older and self.files.older.is_paused
         saved = self.files.open(charter, self._access())
         self.node.begin(charter, saved.journal.records)
         self.node.merge(saved.logged(self.node.ledger))
+        if was_paused:
+            self.node.command(trio.current_time(), Pause())
         _log.info("Game %s is open at step %d.", charter.game.hex()[:8], self.steps())
 
     def _access(self) -> TableAccess | None:

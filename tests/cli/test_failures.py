@@ -87,13 +87,13 @@ def test_no_failing_operation_loses_a_game_that_has_begun(each_failure, is_lasti
 @pytest.mark.parametrize("is_lasting", [False, True], ids=["once", "from then on"])
 def test_no_failing_operation_loses_a_game_that_is_resumed(each_failure, monkeypatch, is_lasting):
     def interrupt(screen, event):
-        if getattr(event, "number", 0) > 3:
+        if getattr(event, "number", 0) > 1:
             raise KeyboardInterrupt
 
     def begin(home):
         with monkeypatch.context() as patched:
             patched.setattr(Plain, "show", interrupt)
-            assert main(PLAY) == 130
+            assert main([*PLAY, "--no-auto-move"]) == 130
 
     for operation, _out in each_failure(RESUME, is_lasting, begin):
         check_that_it_can_be_finished(operation)
@@ -156,7 +156,7 @@ def test_a_home_that_names_nobody_is_only_a_path(monkeypatch):
 
 def test_a_fault_of_our_own_saves_the_game_and_a_report(home, monkeypatch, capsys):
     def fail(screen, event):
-        if getattr(event, "number", 0) > 3:
+        if getattr(event, "number", 0) > 1:
             raise KeyError("\x1b[2J")
 
     with monkeypatch.context() as patched:

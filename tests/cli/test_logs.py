@@ -8,9 +8,10 @@ import pytest
 
 from p2pludo.cli.main import main
 from p2pludo.protocol.events import Rolled
-from p2pludo.protocol.log import audit
+from p2pludo.protocol.log import chronicle
 from p2pludo.protocol.wire.claims import Pass
 from p2pludo.protocol.wire.crypto import fingerprint
+from p2pludo.protocol.wire.steps import Signed
 from p2pludo.rules import Rules
 from p2pludo.store.games.bookmarks import Bookmark
 from p2pludo.ui.reports import verdict
@@ -37,8 +38,8 @@ def cli(capsys):
 
 def test_verify_says_what_it_proved(cli, game, log):
     state, ledger = game.state, game.ledger
-    rolls = [rolled for _, rolled in audit.happenings(ledger, Rolled)]
-    signatures = 2 + sum(len(entry.step) for entry in ledger.entries) + 2
+    rolls = [rolled for _, rolled in ledger.happenings(Rolled)]
+    signatures = 2 + sum(len(entry.statements) for entry in ledger.entries) + 2
     status, out, _ = cli("verify", log)
     assert status == 0 and f"Bob (key {fingerprint(state.charter.keys[1])})" in out
     assert f"All {len(rolls)} rolls, every move and all {signatures} signatures hold." in out
@@ -60,25 +61,40 @@ def test_verify_says_what_it_proved(cli, game, log):
 
     out = cli("verify", log, "--roll", 7)[1]
     assert f"that is the {rolls[6].die}." in out
-    assert all(value.hex() in out for value in audit.derivation(ledger, 7).values.values())
+    made = ledger.derivation(7)
+    assert f"from draw {made.draw}." in out
+    assert all(value.hex() in out for value in (*made.values.values(), made.seed, made.block))
     assert "ends before roll 9999" in cli("verify", log, "--roll", 9999)[2]
 
 
 def test_verify_lists_what_deserves_a_look(cli, tmp_path):
     signers = Signers(3, timer=15).play(lambda state: state.is_choice and state.seat.name == "Ann")
-    signers.ledger.append((signers.sign(signers.state.actor, Pass()),))
-    number = signers.state.number
+    signers.ledger.append(Signed((signers.sign(signers.state.chooser, Pass()),)))
+    number, draw = signers.state.number, signers.state.draws
     signers.ledger.append(change(signers, [0, 1]))
-    signers.ledger.append(signers.next_step())
-    status, out, _ = cli("verify", write_log(tmp_path / "log", signers.ledger))
-    assert status == 0 and "valid, but unfinished" in out
+    position = signers.state.position
+    log = write_log(tmp_path / "log", signers.play(lambda state: state.rolls >= number).ledger)
+    status, out, _ = cli("verify", log)
+    assert status == 0 and "valid, but unfinished" in out and "Look at what" not in out
     for note in (
         "Cy is away",
         "Time-outs of Ann: 1",
-        "goes on without Cy",
-        f"no share in these rolls: {number}.",
+        f"Position {position}: The draw for roll {number} began again, without Cy.",
+        f"Cy had no share in these rolls: {number}",
     ):
         assert note in out
+    found = json.loads(cli("verify", "--json", log)[1])
+    restart = {"step": position, "draw": draw, "number": number, "without": ["Cy"], "dealt": False}
+    assert (found["restarts"], found["stalls"], found["suspects"]) == ([restart], [], [])
+
+
+def test_two_ways_of_one_game_at_one_keyboard_accuse_nobody(cli, tmp_path):
+    def played_on(name, index):
+        signers = Signers(1, Rules.preset("quick"), bot="easy")
+        return write_log(tmp_path / name, signers.play(choose=lambda g: g.moves[index]).ledger)
+
+    out = cli("verify", played_on("one", 0), played_on("other", -1))[1]
+    assert " fork at " in out and "cheating" not in out
 
 
 def test_every_log_gets_its_verdict_and_the_worst_decides_the_status(cli, log, tmp_path):
@@ -97,7 +113,7 @@ def test_verify_reads_standard_input(cli, log, monkeypatch):
 
 def test_logs_of_one_game_agree_or_one_is_a_prefix_or_they_fork(cli, game, log, tmp_path):
     short = Signers(2, Rules(play_on=False)).play(until=lambda state: len(state.game.moves) > 1)
-    length, mover = short.state.length, short.state.seat.name
+    length, mover = short.state.position, short.state.seat.name
     prefix = write_log(tmp_path / "prefix", short.ledger)
     short.ledger.append(short.next_step(choose=lambda game: game.moves[0]))
     rival = write_log(tmp_path / "rival", short.ledger)
@@ -111,7 +127,7 @@ def test_logs_of_one_game_agree_or_one_is_a_prefix_or_they_fork(cli, game, log, 
 
 def test_a_fork_without_proof_clears_nobody(game):
     states = game.ledger.entries[5].state, game.ledger.entries[6].state
-    found = audit.Comparison(common=4, forked=True, on_both_sides=(), cheats=())
+    found = chronicle.Comparison(common=4, forked=True, on_both_sides=(), cheats=())
     assert "These logs cannot tell who is honest." in verdict.agreement(("a", "b"), states, found)
 
 
@@ -127,7 +143,11 @@ def test_an_export_is_not_taken_for_a_log(cli, tmp_path, form):
         assert json.loads(out)["steps"][-1]["head"] == signers.state.head.hex()
     elif form == "asciicast":
         header, *frames = map(json.loads, out.splitlines())
-        assert header["version"] == 2 and len(frames) == 13 and "Bob" in frames[0][2]
+        assert (
+            header["version"] == 2
+            and len(frames) == len(signers.ledger.positions)
+            and "Bob" in frames[0][2]
+        )
 
 
 def test_analyze_fits_one_screen_and_points_at_real_steps(cli, game, log):
@@ -140,7 +160,7 @@ def test_analyze_fits_one_screen_and_points_at_real_steps(cli, game, log):
     )
     assert found["worst_moves"]
     for moment in found["worst_moves"]:
-        after_roll = game.ledger.entries[moment["step"]].state
+        after_roll = game.ledger.positions[moment["step"]].state
         assert (
             after_roll.seat.name == moment["player"]
             and tuple(moment["better"]) in after_roll.game.moves

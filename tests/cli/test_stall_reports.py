@@ -1,4 +1,4 @@
-"""What `verify` says about players who dropped out of rolls."""
+"""What `verify` says about players who dropped out of rolls, in logs of versions 1 and 2."""
 
 import json
 
@@ -7,10 +7,8 @@ import pytest
 from p2pludo.analysis import stalls
 from p2pludo.cli.main import main
 from p2pludo.protocol.events import Rolled
-from p2pludo.protocol.log import audit
-from p2pludo.protocol.wire.claims import Exit, Pass
-from tests.simulation.shortcuts import shortcuts
-from tests.tables import (
+from p2pludo.protocol.legacy.claims import Exit, Pass
+from tests.older_tables import (
     Signers,
     change,
     come_back,
@@ -18,8 +16,9 @@ from tests.tables import (
     forged_win,
     undisturbed_die,
     until_roll,
-    write_log,
 )
+from tests.simulation.shortcuts import shortcuts
+from tests.tables import write_log
 
 
 @pytest.fixture
@@ -43,7 +42,7 @@ def result_line(out):
 
 
 def last_roll(signers):
-    return list(audit.happenings(signers.ledger, Rolled))[-1][1]
+    return list(signers.ledger.happenings(Rolled))[-1][1]
 
 
 def test_both_dice_of_a_pick_are_shown_once_the_accomplice_is_back(verify):

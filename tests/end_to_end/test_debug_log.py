@@ -45,7 +45,7 @@ def test_it_tells_of_links_and_changes_and_keeps_every_secret(spawn, home, tmp_p
         "A caller from 127.0.0.1 was not admitted: The code is wrong.",
         ": Cy said goodbye.",
         "Handing over for epoch",
-        "Away(player='Cy')",
+        "Away(player='Cy', stand_in=True)",
         "The run ends.",
     ):
         assert line in logs["Ann"]

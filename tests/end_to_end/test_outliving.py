@@ -150,3 +150,38 @@ def test_a_full_disk_stops_a_peer_before_it_sends(spawn):
     status, errors = guest.wait()
     assert status == 1 and "Cannot write /dev/full: No space left" in errors
     assert errors.count("\n") == 1 and not host.all("roll")
+
+
+def test_a_restored_folder_forks_no_game(spawn, tmp_path):
+    def sit(*words, name):
+        flags = "--code", "c", "--pace", 0, *LOCAL
+        return spawn(*words, "--name", name, *flags, home=tmp_path / name)
+
+    def play_thirty_rolls():
+        for peer in (ann, ben):
+            peer.react = lambda event, peer=peer: event["event"] == "choose" and peer.type("1")
+            peer.type("1")
+        first = ben.expect("roll")["number"]
+        ben.expect("roll", lambda roll: roll["number"] > first + 30)
+        for peer in (ann, ben):
+            peer.kill()
+
+    ann = sit("host", "--seats", 3, "--timer", "off", "--no-auto-move", name="Ann")
+    address = ann.expect("listening")["address"]
+    ben, cem = (sit("join", address, name=name) for name in ("Ben", "Cem"))
+    for peer in (ann, ben, cem):
+        peer.expect("lobby", lambda lobby: len(lobby["players"]) == 3)
+    for peer in (ann, ben, cem):
+        peer.type("ready")
+    cem.expect("started")
+    cem.type("quit")
+    ben.expect("away", player="Cem")
+    shutil.copytree(tmp_path / "Ben", tmp_path / "backup")
+    play_thirty_rolls()
+    shutil.rmtree(tmp_path / "Ben")
+    shutil.copytree(tmp_path / "backup", tmp_path / "Ben")
+
+    ben, cem = (spawn("resume", *FAST, home=tmp_path / name) for name in ("Ben", "Cem"))
+    cem.expect("waiting", players=["Ann"])
+    assert not ben.all("back")
+    finish(spawn("resume", *FAST, home=tmp_path / "Ann"), ben, cem)

@@ -1,30 +1,46 @@
 """Measures what greedy cheats win: python -m tests.greedy [GAMES [NUMBER_OF_A_CASE...]]
 
-It fails if a lone cheat surely gains more under version 2 than the protocol promises.
+Each case is held against the same cheats using nothing but their choice of moves. It fails if a
+minority gets a second die or surely gains without a proof, or a majority more than one restart each.
 """
 
 import multiprocessing
 import sys
-from math import sqrt
+from functools import partial
+from math import hypot, sqrt
 
 from tests import soak
 from tests.greedy.cases import CASES
 
-PROMISED = 0.03
+Z = 2.576  # for intervals of 99%
+
+
+def measure(case, means, games, pool):
+    """The rate of wins, its error, and the most second dice in one game."""
+    played = soak.results(f"{case} {means}", partial(case.play, means), range(games), pool)
+    wins, tries, second_dice = zip(*played, strict=True)
+    rate = sum(wins) / games
+    error = Z * sqrt(rate * (1 - rate) / games)
+    print(
+        f"{case}, by {means}: {100 * rate:.1f} ± {100 * error:.1f}%. A game had "
+        f"{sum(tries) / games:.1f} tries and {sum(second_dice) / games:.2f} second dice, "
+        f"and at most {max(second_dice)}.",
+        flush=True,
+    )
+    return rate, error, max(second_dice)
 
 
 def main(games=3000, *numbers):
     broken = False
     with multiprocessing.get_context("spawn").Pool() as pool:
         for case in [CASES[number] for number in numbers] or CASES:
-            played = soak.results(repr(case), case.play, range(games), pool)
-            wins, tricks = map(sum, zip(*played, strict=True))
-            rate = wins / games
-            error = 1.96 * sqrt(rate * (1 - rate) / games)
-            figures = f"{100 * rate:.1f} ± {100 * error:.1f}%, fair {100 * case.fair:.1f}%"
-            print(f"{case}: {figures}, {tricks / games:.1f} tricks a game", flush=True)
-            is_promised = case.version > 1 and case.cheats == 1
-            broken |= is_promised and rate - error > case.fair + PROMISED
+            by_moves, its_error, _ = measure(case, "moves", games, pool)
+            for means in case.means[1:]:
+                rate, error, most = measure(case, means, games, pool)
+                gain, error = rate - by_moves, hypot(error, its_error)
+                print(f"    a gain of {100 * gain:+.1f} ± {100 * error:.1f} points", flush=True)
+                is_promised = case.is_minority and means == "dropping out"
+                broken |= (most > 0 or gain > error) if is_promised else most > case.cheats
     return int(broken)
 
 

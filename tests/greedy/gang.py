@@ -1,102 +1,113 @@
-"""Cheats who drop out, withhold or pass whenever the bots' evaluation says that it pays."""
+"""Cheats who look at each run as soon as they can, and try every way to be rid of a bad one."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 from p2pludo.bots.evaluation import CERTAIN, Evaluator
+from p2pludo.protocol.log import proofs
+from p2pludo.protocol.wire.claims import Confirmation, Resignation
 from p2pludo.protocol.wire.errors import Illegal
 
-# The gain in winning chance for which version 2 makes each trick worth its price. The evaluation
-# knows nothing of held dice, nor that a pick can be had only once.
-TO_PUT_OFF_OWN_DIE = 0.01
-TO_USE_THE_ONE_PICK = 0.08
-TO_SKIP_A_RIVAL = 0.04
+BAD_RUN = 0.05
+"""The loss in winning chance for which the gang spends a trick that it has only once."""
 
-_MOST_ROLLS = 2000  # after that the gang plays fair, since it could stand still for ever
+_RESERVE = 0.25  # and that loss must be this part of the chance that the gang had
 
 
 class Gang:
-    """`members` cheat so that one of the `favoured` colours wins, perhaps `only_by_picks`."""
+    """`members` play so that the `favoured` side wins.
 
-    def __init__(self, table, members, favoured, only_by_picks=False):
-        self._only_by_picks = only_by_picks  # between two dice that they can see
-        self.tricks = 0  # that the rules let through
-        self._table, self._members, self._favoured = table, members, favoured
-        self._evaluator = Evaluator.of(table.state.game)
-        self._is_free = table.state.charter.version == versions.FIRST  # tricks cost nothing
+    Their `means` are "moves" alone, or also "dropping out", or also "a proof" each, which nobody
+    finds until the game is over.
+    """
+
+    def __init__(self, table, members, favoured, means):
+        self.second_dice = 0  # runs that they had seen, and that were not played
+        self.tries = 0
+        self._table, self._members, self._favoured, self._means = table, members, favoured, means
+        self._honest = [key for key in table.opening.charter.keys if key not in members]
+        self._proofs_left = len(members) if means == "a proof" else 0
+        evaluator = Evaluator.of(table.opening.game)
+        self._chances = lru_cache(16)(lambda game: evaluator.chances(game, place=0))
 
     def play(self):
-        """The whole game, in which all choose their moves alike. Returns whether the gang won."""
+        """The whole game. Returns whether the favoured side won."""
+        state = self._table.opening
+        while not state.game.over:
+            if state.draw:
+                state = self._draw(state)
+            else:
+                state = self._table.decide(state, self._best_move(state))
+        return state.game.ranking[0] == self._favoured
+
+    def _draw(self, state):
         table = self._table
-        while not (game := table.state.game).over:
-            if game.moves:
-                move = self._best_move(game)
-                if not (self._would_pass(game, move) and self._tries(table.decide, None)):
-                    table.decide(move)
-            elif not ((key := self._who_drops_out()) and self._tries(table.drop_out, key)):
-                table.roll()
-        return game.ranking[0] in self._favoured
+        after = table.run(dealt := table.dealt(state))
+        if self._means == "moves" or not self._is_bad(state, after):
+            return after
+        self.tries += 1
+        for trick in (self._drop_out_undealt, self._resign, self._feign_loss, self._go_back):
+            with suppress(Illegal):
+                if (other := trick(state, dealt)) and other.draws > state.draws:
+                    self.second_dice += 1
+                    return table.change(other, state.seating.members)
+        if len(state.seating.members) > 2:  # all that is left is to drop out and return
+            away = table.change(dealt, set(state.seating.members) - {self._members[0]})
+            return table.run(table.change(away, state.seating.members))
+        return after
 
-    def _tries(self, trick, argument):
-        if self._table.state.number > _MOST_ROLLS:
-            return False
-        with suppress(Illegal):
-            trick(argument)
-            self.tricks += 1
-            return True
-        return False
-
-    def _would_pass(self, game, move):
-        is_ours = self._table.state.seat.key in self._members and not self._only_by_picks
-        return is_ours and self._worth(game.pass_turn()) > self._worth(game.play(move))
-
-    def _who_drops_out(self):
-        state = self._table.state
-        if state.roll_off:
+    def _drop_out_undealt(self, state, dealt):
+        """A majority sees the run once the honest have dealt, and need not have dealt itself."""
+        if 2 * len(self._members) <= len(state.seating.members):
             return None
-        needed = {state.seat.key, *state.roll.counted} - state.roll.recorded.keys()
-        able = [key for key in self._members if key in needed]
-        surplus, key = max(((self._surplus(state, key), key) for key in able), default=(0, None))
-        return key if surplus > 0 else None
+        before = []  # who must deal before the last honest player does
+        while not set(self._honest) <= set(before):
+            due = state.next_to_deal(before)
+            before += [key for key in due if key in self._honest] or due
+        dropper = next((key for key in self._members if key not in before), self._members[0])
+        deals = self._table.deals(state, before)
+        return self._table.change(state, set(state.seating.members) - {dropper}, deals)
 
-    def _surplus(self, state, key):
-        """What dropping out of this roll would gain, above what it must gain to be worth it."""
-        table, game, seat = self._table, state.game, state.seat
-        sees_die = state.actor in self._members
-        misses = state.arrears.misses.get((key, seat.colour), 0)
-        gives_other_die = self._is_free or misses >= 2 or (seat.key and not misses)
-        if self._only_by_picks and not (key != seat.key and gives_other_die and sees_die):
-            return 0
-        if key != seat.key and gives_other_die and not sees_die:
-            return int(not self._is_free and not misses)  # so that the next time spoils the roll
-        if not sees_die and self._worth(game.pass_turn()) - self._worth(game) < TO_SKIP_A_RIVAL / 4:
-            return 0  # a rough look says that it is not worth weighing each die
-        dice = [table.die()] if sees_die else state.bag.faces
-        worths = {die: self._worth(self._after(game, die)) for die in set(dice)}
-        honest = sum(map(worths.get, dice)) / len(dice)
-        if key == seat.key:
-            return self._worth(game.pass_turn()) - honest - TO_PUT_OFF_OWN_DIE
-        if gives_other_die:
-            other = self._worth(self._after(game, table.die(without=key)))
-            return other - honest - (0 if self._is_free else TO_USE_THE_ONE_PICK)
-        gain = self._worth(game.pass_turn()) - honest - TO_SKIP_A_RIVAL
-        return gain - self._worth_of_a_turn(state, key) if gain > 0 else gain
+    def _resign(self, state, dealt):
+        """An accomplice gives up its seat, which would begin the draw again."""
+        seats = [s for key in self._members for s in state.racing_seats(key)]
+        if seat := next((s for s in seats if s.colour != self._favoured), None):
+            resignation = self._table.say(dealt, seat.key, Resignation(seat.colour, to_bot=True))
+            return self._table.change(dealt, state.seating.members, resignations=(resignation,))
+        return None
 
-    def _worth_of_a_turn(self, state, key):
-        (seat,) = state.racing_seats(key)
-        game = state.game.begun_by(seat.colour)
-        return max(0, self._worth(game) - self._worth(game.pass_turn()))
+    def _feign_loss(self, state, dealt):
+        return self._without_the_deals(state, forgot=self._members)
 
-    def _after(self, game, die):
-        rolled = game.roll(die)
-        return rolled.play(self._best_move(rolled)) if rolled.moves else rolled
+    def _go_back(self, state, dealt):
+        key, table = self._members[0], self._table
+        confirmation = table.say(dealt, key, Confirmation(dealt.length))
+        handover = table.say(state, key, table.handover(state, key), state.epoch + 1)
+        if proofs.conflict(confirmation, handover):
+            if not self._proofs_left:
+                return None
+            self._proofs_left -= 1
+        return self._without_the_deals(state)
 
-    def _best_move(self, game):
-        if len(game.moves) == 1:
-            return game.moves[0]
-        return max(game.moves, key=lambda move: self._chances(game.play(move))[game.turn])
+    def _without_the_deals(self, state, forgot=()):
+        """A change with those honest players whom hubs could have kept from confirming.
+
+        The honest players who confirmed must have made a majority with the gang.
+        """
+        needed = state.draw.majority - len(self._members)
+        if outsiders := self._honest[max(needed, 1) :]:
+            return self._table.change(state, [*self._members, *outsiders], forgot=forgot)
+        return None
+
+    def _is_bad(self, before, after):
+        game = after.game.play(self._best_move(after)) if after.game.moves else after.game
+        had = self._worth(before.game)
+        return had - self._worth(game) > max(BAD_RUN, _RESERVE * had)
+
+    def _best_move(self, state):
+        game = state.game
+        side = self._favoured if state.seat.key in self._members else game.side(game.turn)
+        return max(game.moves, key=lambda move: self._chances(game.play(move))[side])
 
     def _worth(self, game):
-        return sum(map(self._chances(game).get, self._favoured)) / CERTAIN
-
-    def _chances(self, game):
-        return self._evaluator.chances(game, place=0)
+        return self._chances(game)[self._favoured] / CERTAIN

@@ -1,88 +1,80 @@
-"""A table with the log's real rules, but no signatures, links or clock, so that games are quick."""
+"""A table with the log's real rules, but no signatures, boxes or links, so that games are quick."""
 
 import itertools
 from typing import NamedTuple
 
-from p2pludo.protocol.log import change_steps, dice, play_steps
-from p2pludo.protocol.wire.charter import Charter, Player, Seat, Settings, keys_of
-from p2pludo.protocol.wire.claims import Endorsement, Handover, Pass, Play, Proposal, Share
+from p2pludo import bots
+from p2pludo.protocol.log import change_steps, draws, play_steps
+from p2pludo.protocol.wire.charter import VERSION, Charter, Commitment, Player, Seat, Settings
+from p2pludo.protocol.wire.claims import Deal, Endorsement, Handover, Play, Proposal
+from p2pludo.protocol.wire.steps import Run
 from p2pludo.rules.board import usual_colours
 
-_OTHER_BOTS = 0  # a version whose moves are not checked, so that bots can choose as people do
+_BOX_KEY = bytes([9]) + bytes(31)
 
 
 class Unsigned(NamedTuple):
-    author: bytes
+    game: bytes
     epoch: int
     head: bytes
+    author: bytes
     claim: object
     digest: bytes = b""
 
 
 class Table:
-    """A method that the rules refuse raises `Illegal`, and leaves the log as it was."""
+    """Each method gives the state after a step, or raises `Illegal` if the rules refuse it."""
 
-    def __init__(self, rng, version, rules, people, bots):
+    def __init__(self, rng, rules, people):
         self._rng = rng
-        self._values = {}  # by commitment
-        keys = [bytes([n]) * 32 for n in range(people)] + [None] * bots
-        rng.shuffle(keys)
-        seats = tuple(
-            Seat(str(colour), colour, key, None if key else "normal")
-            for colour, key in zip(usual_colours(len(keys)), keys, strict=True)
+        self._values = {}  # by the digests of their commitments
+        keys = [bytes([n]) * 32 for n in range(people)]
+        seats = tuple(map(Seat, map(str, range(people)), usual_colours(people), keys))
+        players = tuple(Player(key, bytes(32), self._commit(key)) for key in keys)
+        charter = Charter(VERSION, bots.VERSION, Settings(rules), keys[0], seats, players)
+        self.opening = play_steps.first_position(rng.randbytes(32), charter).state
+
+    def deals(self, state, dealers):
+        boxes = (bytes(32),) * len(state.draw.groups(state.draw.dealers[0]))
+        return [self.say(state, key, Deal(boxes, self._commit(key))) for key in dealers]
+
+    def dealt(self, state):
+        if not state.dealt:
+            state = play_steps.with_deals(state, self.deals(state, state.draw.owing))
+        return state._replace(length=state.length + 1)
+
+    def run(self, state):
+        values = tuple(
+            self._values[state.draw.commitments[key].digest] for key in state.draw.dealers
         )
-        players = tuple(Player(key, bytes(32), self._commit(key)) for key in keys_of(seats))
-        charter = Charter(version, _OTHER_BOTS, Settings(rules), players[0].key, seats, players)
-        self.state = play_steps.first_state(rng.randbytes(32), charter)
+        has_bots = any(seat.bot for seat in state.seating.seats)
+        run = play_steps.make_run(state, values) if has_bots else Run(state.head, values, ())
+        return play_steps.open_draw(play_steps.run(state, run)[-1].state)
 
-    def die(self, without=None):
-        """What the open roll gives. Only whoever reveals last can know that."""
-        state, roll = self.state, self.state.roll
-        keys = [key for key in state.charter.keys if key in roll.counted and key != without]
-        values = [self._values[roll.commitments[key].digest] for key in keys]
-        return roll.held_die or dice.roll(state.id, state.number, values, state.bag)[0]
+    def decide(self, state, move):
+        decision = self.say(state, state.chooser, Play.of(move))
+        return play_steps.open_draw(play_steps.decide(state, [decision]).state)
 
-    def roll(self):
-        *others, roller = self.state.owing
-        shares = [*map(self._share, others), self._share(roller, seen=(b"",) * len(others))]
-        self.state = play_steps.apply(self.state, shares, [])
-
-    def decide(self, move):
-        """With no move, it passes."""
-        claim = Play.of(move, self.state.charter.version) if move else Pass()
-        self.state = play_steps.apply(self.state, [self._say(self.state.actor, claim)], [])
-
-    def drop_out(self, key):
-        """All but this player and the roller have revealed. It is set away, and returns at once."""
-        everyone = self.state.seating.present
-        shares = tuple(self._share(other) for other in self.state.owing[:-1] if other != key)
-        self._change([other for other in everyone if other != key], shares)
-        self._change(everyone, ())
-
-    def _change(self, present, shares):
-        state = self.state
+    def change(self, state, present, deals=(), forgot=(), **details):
+        present = state.seating.among(present)
         epochs = itertools.count(state.epoch + 1)
         epoch = next(e for e in epochs if change_steps.proposer(state, e) in present)
-        handovers = tuple(self._say(key, self._handover(key, shares), epoch) for key in present)
-        proposal = Proposal(handovers, state.seating.host)
-        step = [self._say(change_steps.proposer(state, epoch), proposal, epoch)]
-        step += (self._say(key, Endorsement(b""), epoch) for key in present)
-        self.state = change_steps.apply(lambda head: state, state, step, [])
+        handovers = tuple(
+            self.say(state, key, self.handover(state, key, deals, key in forgot), epoch)
+            for key in present
+        )
+        proposal = Proposal(handovers, state.seating.host, **details)
+        step = [self.say(state, change_steps.proposer(state, epoch), proposal, epoch)]
+        step += (self.say(state, key, Endorsement(b""), epoch) for key in present)
+        return play_steps.open_draw(change_steps.apply(lambda head: state, state, step).state)
 
-    def _handover(self, key, shares):
-        state = self.state
-        owed = tuple(self._values[c.digest] for c in state.arrears.values.get(key, ()))
-        values = None if state.charter.version == versions.FIRST else owed
-        return Handover(state.epoch, state.length, shares, self._commit(key), values)
+    def handover(self, state, key, deals=(), forgot=False):
+        return Handover(state.epoch, state.length, tuple(deals), self._commit(key), forgot)
 
-    def _share(self, key, seen=()):
-        value = self._values[self.state.roll.commitments[key].digest]
-        return self._say(key, Share(value, self._commit(key), seen))
+    def say(self, state, key, claim, epoch=None):
+        return Unsigned(state.id, epoch or state.epoch, state.head, key, claim)
 
     def _commit(self, key):
         value = self._rng.randbytes(32)
-        self._values[commitment := dice.commit(key, value)] = value
-        return commitment
-
-    def _say(self, key, claim, epoch=None):
-        return Unsigned(key, epoch or self.state.epoch, self.state.head, claim)
+        self._values[digest := draws._digest(key, value)] = value
+        return Commitment(digest, _BOX_KEY)

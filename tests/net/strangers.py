@@ -9,8 +9,8 @@ import trio
 from p2pludo.net.direct import dialling
 from p2pludo.net.link import handshake
 from p2pludo.net.link.link import BROKEN
+from p2pludo.protocol.wire.charter import VERSION
 from p2pludo.protocol.wire.codec import MAX_BYTES, encode
-from p2pludo.protocol.wire.crypto import VERSION
 from p2pludo.protocol.wire.messages import Ping
 from tests.net.wires import identity
 

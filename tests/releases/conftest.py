@@ -9,14 +9,24 @@ import pytest
 from tests.net.needs import need, need_programs
 
 ROOT = Path(__file__).parents[2]
-FIRST_RELEASE = "58b31cb"
+RELEASES = {"58b31cb": 1, "4ca8962": 2}  # each with the protocol that it plays
+
+
+@pytest.fixture(scope="session", params=RELEASES)
+def release(request):
+    return request.param
 
 
 @pytest.fixture(scope="session")
-def first_release(tmp_path_factory):
+def protocol(release):
+    return RELEASES[release]
+
+
+@pytest.fixture(scope="session")
+def unpacked(release, tmp_path_factory):
     """A folder with the package as it was released, from this repository's history."""
     need_programs("git")
-    command = ["git", "archive", FIRST_RELEASE, "p2pludo"]
+    command = ["git", "archive", release, "p2pludo"]
     archive = subprocess.run(command, cwd=ROOT, capture_output=True)
     need(archive.returncode == 0, "a clone with the history")
     folder = tmp_path_factory.mktemp("release")
@@ -28,10 +38,10 @@ def first_release(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def old(first_release):
-    """The command that runs the first release."""
+def old(unpacked):
+    """The command that runs that release."""
     script = (
-        f"import sys; sys.path.insert(0, {str(first_release)!r}); import p2pludo.cli.main as cli; "
+        f"import sys; sys.path.insert(0, {str(unpacked)!r}); import p2pludo.cli.main as cli; "
         "assert cli.__file__.startswith(sys.path[0]); sys.exit(cli.main())"
     )
     return [sys.executable, "-c", script]

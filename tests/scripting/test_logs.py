@@ -5,7 +5,6 @@ import pytest
 
 from p2pludo import Rules, read_log
 from p2pludo.protocol.events import Moved, Rolled
-from p2pludo.protocol.log import audit
 from tests.processes import run
 from tests.ui.games import played, saved
 
@@ -33,9 +32,9 @@ def test_it_agrees_with_verify_and_with_the_events(sample):
     log, verdict = read_log(sample), json.loads(run("verify", "--json", sample).stdout)
     for key in ("finished", "unwitnessed", "head", "ranking"):
         assert getattr(log, key) == verdict[key]
-    rolls = [(e.player, e.die, n) for n, e in audit.happenings(log.ledger, Rolled) if e.game]
+    rolls = [(e.player, e.die, n) for n, e in log.ledger.happenings(Rolled) if e.game]
     assert [(turn.player, turn.die, turn.step) for turn in log.turns] == rolls
-    moves = [moved.move for _step, moved in audit.happenings(log.ledger, Moved)]
+    moves = [moved.move for _step, moved in log.ledger.happenings(Moved)]
     assert [turn.move for turn in log.turns if turn.move] == moves
 
 

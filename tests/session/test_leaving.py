@@ -9,7 +9,7 @@ import trio
 from p2pludo.cli.main import main
 from p2pludo.net.direct.address_book import AddressBook
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import AddBot, Auto, Pace, Ready, Set
+from p2pludo.protocol.commands import AddBot, Auto, Pace, Ready, Resign, Set
 from p2pludo.protocol.wire.claims import CharterSignature
 from p2pludo.protocol.wire.codec import decode
 from p2pludo.protocol.wire.messages import Message
@@ -75,23 +75,23 @@ async def test_a_signed_game_is_kept_unless_the_lobby_moved_on(is_given_up, wire
     assert bool(saved_of("Ann")) == saved.journal.exists() == (not is_given_up)
 
 
-async def test_a_keeper_who_quits_ends_the_bots_roll_first(wires, autojump_clock):
-    ann = await wires.host("192.0.2.1", "Ann", 4, autoplay="easy")
-    ann.command(AddBot("easy"))
+async def test_one_who_leaves_for_good_finishes_the_draw_first(wires, autojump_clock):
+    ann = await wires.host("192.0.2.1", "Ann", 3, autoplay="easy")
     bob = await wires.join("192.0.2.2", "Bob", through=ann, autoplay="easy")
-    await wires.join("192.0.2.3", "Cy", through=ann, autoplay="easy")
-
-    def bot_is_to_roll():
-        state = ann.node.ledger and ann.node.ledger.state
-        return state and state.roll and state.seat.bot and not state.roll_off
-
-    while not bot_is_to_roll():
-        await trio.sleep(0.05)
-    number = ann.node.ledger.state.number
-    await ann._leave(is_interrupted=False)
-    await until(lambda: events.Away("Ann") in bob.events)
-    assert any(isinstance(e, events.Rolled) and e.number == number for e in bob.events)
-    assert not any(isinstance(e, events.RollHeld) and e.player == "Botho" for e in bob.events)
+    cy = await wires.join("192.0.2.3", "Cy", through=ann, autoplay="easy")
+    await until(lambda: ann.saved)
+    ann.command(Resign())
+    await until(lambda: events.Removed("Ann", "resigned", False) in bob.events)
+    dealing = cy.node.table._dealing
+    dealing._confirm, confirm = lambda: False, dealing._confirm
+    await until(lambda: ann.node.ledger.state.dealt)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(ann._leave, False)
+        await trio.sleep(1)
+        assert ann.node.is_leaving
+        dealing._confirm = confirm
+    await until(lambda: events.Left("Ann") in bob.events, 8)
+    assert not any(isinstance(event, events.Away) for event in bob.events)
 
 
 @pytest.fixture

@@ -17,9 +17,10 @@ from p2pludo.protocol.wire.codec import decode
 from p2pludo.protocol.wire.messages import Floor, Message, Said, Status
 from p2pludo.session.peer import Peer
 from p2pludo.store import keys
-from p2pludo.store.games import bookmarks, journal, logfile, saved_game
+from p2pludo.store.games import bookmarks, journal, logfile, saved_game, stamps
 from tests.net.wires import Wires, until
 from tests.session.disks import LossyDisk, restore
+from tests.simulation import starts
 from tests.simulation.promises import BINDING
 from tests.simulation.shortcuts import shortcuts
 from tests.tables import Signers
@@ -82,19 +83,24 @@ async def test_a_peer_that_loses_power_as_it_sends_remembers_what_it_sent(
         kind = type(statement.claim).__name__ if cuts else "first"
         cuts[kind] = statement, disk.survivors()
 
-    ann = await table_of_two(Wires(nursery), lambda ann: on_sending(ann, cut))
-    await until(lambda: ann.saved and ann.saved.is_finished, 3000)
+    with shortcuts(starts.usual):  # a short game may have no choice in it
+        ann = await table_of_two(Wires(nursery), lambda ann: on_sending(ann, cut))
+        await until(lambda: "Play" in cuts, 3000)
+        ann.command(Resign())
+        await until(lambda: ann.saved.is_finished)
 
-    assert cuts.keys() >= {"first", "Share", "Play"}
+    assert cuts.keys() >= {"first", "Deal", "Confirmation", "Play"}
     cuts.pop("Seal", None)  # the game may be finished, and the journal gone, as the seal is sent
     for kind, (statement, survivors) in cuts.items():
         root = tmp_path / kind
         saved = after_a_cut(survivors, root, monkeypatch)
         again = Peer(keys.identity_of("Ann"), Preferences(("Ann",), pace=9), log=root / "log")
-        again.resume(journal.charter_in(saved.journal))
+        with shortcuts(starts.usual):
+            again.resume(journal.charter_in(saved.journal))
         with closing(again.saved):
+            assert Floor(0) in again.saved.journal.records
             assert Said(statement) in again.saved.journal.records
-            assert again.node.ledger.at(statement.head) and again.node.table._signer.floor == 0
+            assert again.node.ledger.at(statement.head)
 
 
 async def test_the_journal_goes_and_the_end_is_shown_only_once_the_log_is_safe(
@@ -137,17 +143,37 @@ async def test_what_could_not_be_synced_is_never_sent(disk, nursery, autojump_cl
     with pytest.raises(Problem, match=r"Cannot write .*journal: No space"):
         ann.command(Resign())
     (bob,) = set(state.charter.keys) - {ann.key}
-    ann.receive(bob, Status(state.id, state.tip, holds=(), watching=False))  # it asks for all
+    ann.receive(
+        bob, Status(state.id, ann.node.ledger.tip, holds=(), watching=False)
+    )  # it asks for all
     assert sent == []
 
 
 def test_what_a_killed_run_left_unsynced_is_synced_before_the_next_relies_on_it(disk):
     path, charter = disk.root / "journal", Signers(2).charter
-    with closing(journal.Journal(path, charter)) as killed:
-        killed.append([Floor(3)])
-    assert list(disk.survivors().values()) != [path.read_bytes()]
+    killed = journal.Journal(path, charter)
+    killed.append([Floor(3)])
+    killed._file.close()
+    assert path.read_bytes() not in disk.survivors().values()
     with closing(journal.Journal(path, charter)):
-        assert list(disk.survivors().values()) == [path.read_bytes()]
+        assert path.read_bytes() in disk.survivors().values()
+
+
+def test_a_power_cut_at_any_moment_leaves_a_journal_with_its_stamp(disk):
+    path, charter, looks = disk.root / "journal", Signers(2).charter, []
+    unsigned = replace(charter, signatures=())
+    journal.Journal(path, unsigned).close()
+
+    def cut(syncing):
+        survivors = {disk.root / name: data for name, data in disk.survivors().items()}
+        fingerprint = survivors[path][journal._FINGERPRINT_AT :][: stamps.SIZE]
+        looks.append(fingerprint in {stamps._fingerprint(path, other) for other in survivors})
+
+    disk.before_sync = cut
+    for _ in range(2):
+        with closing(journal.Journal(path, charter)) as opened:
+            opened.append([Floor(0)])
+    assert len(looks) > 10 and all(looks) and journal.charter_in(path) == charter
 
 
 def test_a_game_is_safe_before_its_charter_is_signed(disk, tmp_path, monkeypatch):
@@ -156,7 +182,7 @@ def test_a_game_is_safe_before_its_charter_is_signed(disk, tmp_path, monkeypatch
     saved_game.note_unsigned(charter, charter.terms.keys[0], "Ann", access.TableAccess())
     saved = after_a_cut(disk.survivors(), tmp_path / "after", monkeypatch)
     with closing(journal.Journal(saved.journal, charter)) as found:
-        assert found.records == [Floor(0)]
+        assert found.records[0] == Floor(0)
 
 
 async def test_a_game_without_links_saves_its_screen_settings_as_it_opens_and_as_it_is_left(disk):

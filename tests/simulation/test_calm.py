@@ -22,7 +22,7 @@ def test_a_stand_in_moves_the_barrier_of_a_player_who_is_gone_for_good():
     assert b.saw(events.Moved, player="A") and not b.state.racing_seats(b.key)
 
 
-def test_the_last_racer_who_drops_out_of_every_draw_and_returns_holds_nobody(whole_game):
+def test_the_last_racer_who_drops_out_of_every_draw_and_returns_holds_nobody():
     a, gone, cheat, d, e = world = table(5)
     for peer in (a, d, e):
         peer.do(Resign())

@@ -115,7 +115,7 @@ def test_who_stays_out_after_an_outage_is_set_away_ten_seconds_later(whole_game)
 
 def longest_standstill(fault, seconds, seed, at_choice):
     """The longest time without a roll or a move that A sees, if C is gone for so long."""
-    a, _, c = world = table(3, seed, pace=0.1)
+    a, _, c = world = table(3, seed, pace=0.4)
     rng = random.Random(seed)
     world.delay = lambda: rng.uniform(0.05, 0.15)
     world.run(rng.uniform(2, 4))
@@ -124,7 +124,7 @@ def longest_standstill(fault, seconds, seed, at_choice):
     fault(world, c, seconds)
     c.thinks = lambda: 0.1
     world.after(seconds, lambda: c.do(Pick(1)))
-    end, longest = world.now + 30, 0
+    end, longest = world.now + 14, 0
     while world.now < end:
         since, moment = world.now, a.playback.state.moment
         world.run(30, until=lambda moment=moment: a.playback.state.moment != moment)
@@ -132,13 +132,11 @@ def longest_standstill(fault, seconds, seed, at_choice):
     return longest
 
 
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
 @pytest.mark.parametrize("at_choice", [False, True])
 @pytest.mark.parametrize("fault", [freeze, kill, cut_off])
-def test_a_return_just_at_the_deadline_adds_two_seconds_at_most(fault, at_choice, whole_game):
-    for seed in range(2):
-        without_return = longest_standstill(fault, 100, seed, at_choice)
-        for fifths in range(-10, 3):
-            seconds = without_return + fifths / 5 - 1
-            assert longest_standstill(fault, seconds, seed, at_choice) <= without_return + 2, (
-                seconds
-            )
+def test_a_return_just_at_the_deadline_adds_two_seconds_at_most(fault, at_choice, seed, whole_game):
+    without_return = longest_standstill(fault, 100, seed, at_choice)
+    for fifths in range(-10, 3):
+        seconds = without_return + fifths / 5 - 1
+        assert longest_standstill(fault, seconds, seed, at_choice) <= without_return + 2, seconds

@@ -4,15 +4,14 @@ import pytest
 
 from p2pludo.protocol.log import change_steps, proofs
 from p2pludo.protocol.log.seating import Seating
+from p2pludo.protocol.log.state import State
 from p2pludo.protocol.table.change.local_votes import LocalVotes
 from p2pludo.protocol.table.change.view_change import ViewChange
 from p2pludo.protocol.table.liveness.standstill import Standstill
 from p2pludo.protocol.table.play import signer
 from p2pludo.protocol.table.play.dealing import Dealing
-from p2pludo.protocol.table.play.log_builder import LogBuilder
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.wire import crypto
-from p2pludo.protocol.wire.claims import Deal
 from tests.simulation import calm, gangs
 from tests.simulation.promises import Broken
 from tests.simulation.scenes import plotted
@@ -46,11 +45,8 @@ def no_need_to_remember(patch):
 
 
 def no_order_of_dealing(patch):
-    def missing(self):
-        draw = self._ledger.state.draw
-        return [key for key in (draw.owing if draw else ()) if key not in self.held(Deal)]
-
-    patch(LogBuilder, "next_to_deal", missing)
+    in_order = State.next_to_deal
+    patch(State, "next_to_deal", lambda self, dealt: in_order(self._replace(set_away=()), dealt))
 
 
 def no_recorded_deals(patch):

@@ -19,6 +19,7 @@ from p2pludo.store import keys
 from p2pludo.store.games import bookmarks, game_list, journal, logfile, saved_game
 from tests.net.wires import seen, until
 from tests.processes import DEADLINE, FAST, LOCAL, finish, run
+from tests.simulation import starts
 from tests.simulation.shortcuts import shortcuts
 from tests.tables import Signers
 
@@ -75,7 +76,8 @@ def test_a_lost_bookmark_is_made_again(home, content, is_finished):
     shutil.copytree(SAMPLES / "folder-1", home)
     if is_finished:
         main(["resume", *FAST])
-    (before,), (path,) = listed(), home.glob("games/*.json")
+    (before,) = listed()
+    (path,) = home.glob(f"games/{before['game'][:16]}-*.json")
     path.unlink() if content is None else path.write_bytes(content)
     (after,) = listed()
     assert after | {"date": 0, "log": 0} == before | {"date": 0, "log": 0}
@@ -126,13 +128,13 @@ def test_a_bookmark_that_cannot_be_made_again_is_named_and_left(finished, conten
     ids=["logs", "games", "cut", "all", "synced", "journal"],
 )
 async def test_a_game_outlives_its_files(wires, autojump_clock, home, mishap):
-    with shortcuts():
+    with shortcuts(starts.placed(*[(10, 41, 42, 43)] * 2)):
         who = keys.identity_of("Ann")
         ann = await wires.host("192.0.2.1", "Ann", 2, pace=3, autoplay="easy", who=who)
         bob = await wires.join("192.0.2.2", "Bob", through=ann, pace=3, autoplay="easy")
         await until(lambda: ann.steps() > 1)
         mishap(home)
-        await until(lambda: ann.steps() > 3)
+        await until(lambda: ann.steps() > 3, 100)
         path, charter = ann.saved.bookmark.journal, ann.node.ledger.charter
         copy = shutil.copy(path, home / "copy")
         with closing(journal.Journal(copy, charter)) as after_a_crash:
@@ -154,7 +156,7 @@ def test_a_journal_that_was_moved_away_in_mid_game_does_not_pass_for_complete(tm
         path.rename(moved)
         playing.keep_in_place()
     with closing(journal.Journal(moved, charter)) as stale:
-        assert stale.records == []
+        assert stale.records[-1] == Floor(None)
 
 
 def test_a_journal_that_is_written_over_between_two_records_loses_neither(tmp_path):

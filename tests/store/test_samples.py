@@ -36,8 +36,8 @@ def test_a_data_folder_with_an_unfinished_game(home, spawn):
     assert settings.load().rules == Rules.preset("casual", three_tries=True)
     assert acquaintances.changed_keys([Seat("Cy", 0, key=bytes(32))]) == ("Cy",)
     game = spawn("resume")
-    assert game.expect("started")["game"].startswith("345955f2358c5655")
-    game.expect("choose", player="Ann", number=9, moves=[[2, 3]])
+    assert game.expect("started")["continues"].startswith("345955f2358c5655")
+    game.expect("choose", player="Ann", number=1, moves=[[2, 3]])
     game.kill()
     assert verify(spawn("resume", *FAST).expect("over")["log"])["finished"]
 
@@ -45,8 +45,8 @@ def test_a_data_folder_with_an_unfinished_game(home, spawn):
 def test_a_data_folder_with_an_unfinished_game_of_version_2(home, spawn):
     shutil.copytree(SAMPLES / "folder-3", home)
     game = spawn("resume")
-    assert game.expect("started")["game"].startswith("0fd61da1acab14e2")
-    game.expect("choose", player="Ann", number=11, moves=[[7, 8]])
+    assert game.expect("started")["continues"].startswith("0fd61da1acab14e2")
+    game.expect("choose", player="Ann", number=1, moves=[[7, 8]])
     assert not list(home.glob("games/*.damaged"))
 
 
@@ -55,8 +55,8 @@ def test_a_data_folder_with_partners_and_the_english_board(home, spawn):
     assert settings.load().rules == Rules.preset("ludo", pieces=3, stars=True)
     assert "Botho and Botfried won" in run("games").stdout
     game = spawn("resume")
-    assert game.expect("started")["game"].startswith("a25c6429e2a093a1")
-    game.expect("choose", player="Ann", number=10, moves=[[9, 12]])
+    assert game.expect("started")["continues"].startswith("a25c6429e2a093a1")
+    game.expect("choose", player="Ann", number=1, moves=[[9, 12]])
 
 
 def test_a_data_folder_with_a_set_up_and_a_paused_rematch(home, spawn):
@@ -88,10 +88,13 @@ def test_a_data_folder_with_a_game_through_a_relay(home, spawn, real_relay):
     assert settings.load().internet and settings.load().relays == ("127.0.0.1:4001",)
     assert saved.access.relays == ["127.0.0.1:4001"] and len(saved.access.doors) == 2
     flags = "--relay", real_relay().address, *LOCAL
-    assert spawn("resume", *flags).expect("started")["players"] == saved.players
+    game = spawn("resume", *flags)
+    (missing,) = game.expect("lobby")["missing"]
+    for line in f"kick {missing}", "ready":
+        game.type(line)
+    assert game.expect("started")["players"] == saved.players
     spectator = spawn("watch", "pillow-flute-sponge-recipe-jaguar-carpet-forest", *flags)
-    assert spectator.expect("started")["game"].startswith("613e26dd81e665c8")
-    spectator.expect("roll", player="Ann", number=16)
+    assert spectator.expect("started")["continues"].startswith("613e26dd81e665c8")
 
 
 def test_resume_says_so_if_the_key_is_gone(home):

@@ -5,10 +5,10 @@ from tests.ui.games import played, saved
 
 def test_the_keys(terminal, tmp_path):
     ledger = played(2)
-    last = ledger.state.length
+    last = ledger.state.position
     capture = next(
-        entry.state.length
-        for entry in ledger.entries[21:]
+        entry.state.position
+        for entry in ledger.positions[21:]
         for event in entry.events
         if isinstance(event, Moved) and event.captured
     )

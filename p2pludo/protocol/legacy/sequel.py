@@ -1,17 +1,19 @@
 """An unfinished older game, while its players agree on the new game that continues it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import dropwhile, islice
 
 from p2pludo.protocol.legacy.claims import Steps
 from p2pludo.protocol.legacy.ledger import Entry, OlderLedger, next_head
 from p2pludo.protocol.log.state import State
-from p2pludo.protocol.wire.codec import decode, encode
+from p2pludo.protocol.wire.codec import decode, encode, unpack
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.messages import Tip
 
 _MOST_PARTS = 8  # sent for one status, so that a small message costs little
+_PAUSE_IN_STANCE = 6
+_FIRST_WAIT = 1 << 52  # a pause with such a number was to end by itself
 
 
 class Sequel:
@@ -58,6 +60,17 @@ class Sequel:
             and all(self._me in group for group in _unwitnessed_groups(gained))
         ):
             self.ledger = other
+
+
+def is_paused_by(player: Key, said: Iterable[bytes]) -> bool:
+    """Whether the last pulse of this player among a journal's statements had the table paused."""
+    is_paused = False
+    for record in said:
+        _kind, (body, _signature) = unpack(record)
+        _game, _epoch, _head, author, (kind, *fields) = unpack(body)
+        if (author, kind) == (player, "pulse"):
+            is_paused = 0 < fields[-1][_PAUSE_IN_STANCE] < _FIRST_WAIT
+    return is_paused
 
 
 def _unwitnessed_groups(entries: list[Entry]) -> list[tuple[Key, ...]]:

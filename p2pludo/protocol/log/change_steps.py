@@ -106,6 +106,11 @@ def check_proposal(history: History, state: State, proposal: Statement[Proposal]
         raise Illegal("a proof of cheating does not hold")
     if not {*cheats, *(leave.author for leave in change.leaves)} <= set(exits):
         raise Illegal("the change keeps a player who left or cheated")
+    # A resignation begins the draw again, so a majority must not be able to make them up.
+    resigned = {(each.author, each.claim.colour) for each in change.resignations}
+    racing = {(key, seat.colour) for key in seating.members for seat in state.racing_seats(key)}
+    if not resigned <= racing:
+        raise Illegal("a resignation is for no seat that its author races with")
     if not change.unwitnessed:
         _check_witnessed(history, state, change)
     elif len(present) + len(exits) != len(seating.members):

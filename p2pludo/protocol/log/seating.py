@@ -61,12 +61,13 @@ class Seating(NamedTuple):
     ) -> bool:
         """Whether `keys` can make a change, although the `forgetful` have stale journals.
 
-        Any earlier majority must include one of the others, who still knows what it signed. If that
-        cannot be had, it takes all members, since nobody else could know more.
+        Any earlier majority must include one of the others, who still knows what it signed. So they
+        must be half of the `counted`, who are the most that a majority was ever measured against.
+        If that cannot be had, it takes all members, since nobody else could know more.
         """
         remembering = set(keys) - set(forgetful)
         return (
             remembering == set(keys)
-            or not self.is_majority(set(self.members) - remembering)
+            or 2 * len(remembering) >= len(self.counted)
             or set(self.members) <= {*keys, *consenting}
         )

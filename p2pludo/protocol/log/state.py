@@ -1,6 +1,6 @@
 """The state of a game at one point of its log, and what the next step must be."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -145,6 +145,17 @@ class State(NamedTuple):
         """The players whose seat a bot has taken over."""
         seats = self.charter.seats
         return tuple(s.name for s in seats if s.key != self.seating.seat(s.colour).key)
+
+    def next_to_deal(self, dealt: Collection[Key]) -> list[Key]:
+        """Whose turn it is to deal, once those in `dealt` have.
+
+        Whoever has been set away more often deals earlier. A majority of conspirators can see the
+        dice once the honest players have dealt, and one of them can then drop out to have the draw
+        begin again. This order lets each of them do that only once.
+        """
+        missing = [key for key in (self.draw.owing if self.draw else ()) if key not in dealt]
+        most = max(map(self.set_away.count, missing), default=0)
+        return [key for key in missing if self.set_away.count(key) == most]
 
     def with_bag(self, colour: int, bag: Bag) -> "State":
         return self._replace(bags=(*self.bags[:colour], bag, *self.bags[colour + 1 :]))

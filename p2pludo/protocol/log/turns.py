@@ -57,4 +57,6 @@ def advance_roll_off(state: State, events: list[Event]) -> State:
         return state._replace(roll_off=rolled)
     first = next(iter(rolled), racing[0])
     events.append(Begins(state.seating.seat(first).name))
-    return state._replace(roll_off={}, game=state.game.begun_by(first))
+    game = state.game
+    colour = next(c for c in game.colours if game.seat(c) == first and not game.is_home(c))
+    return state._replace(roll_off={}, game=game.begun_by(colour))

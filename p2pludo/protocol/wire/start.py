@@ -69,11 +69,20 @@ class Start:
             Placement.of(game) == self.placement
             and (len(game.pieces), game.colours) == (len(opening.pieces), staying)
             and set(game.retired) <= set(opening.sides)
+            and _could_be_ranked(game)
             and len(self.bags) == len(game.pieces)
             and all(_could_be_left(faces, full) for faces in self.bags)
             and not (self.roll_off and game.die)
             and (self.purpose == "practice" or self.origin is not None)
         )
+
+
+def _could_be_ranked(game: Game) -> bool:
+    """Whether only the order of those who are home was open, and someone is not home."""
+    by_rule = Game.at(game.rules, game.pieces, game.turn, retired=game.retired)
+    not_home = {game.side(colour) for colour in game.colours if not game.is_home(colour)}
+    home = len(game.sides) - len(not_home)
+    return bool(not_home) and game.ranking[home:] == by_rule.ranking[home:]
 
 
 def _could_be_left(faces: Sequence[int], full: Bag) -> bool:

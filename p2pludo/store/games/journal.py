@@ -85,6 +85,7 @@ class Journal:
             with disk.writing(self._path):
                 if self._file.seek(0, os.SEEK_END) != self._size:
                     self._write_anew()
+                    self._file.seek(self._size)
                 self._last_record = self._size + sum(map(len, frames[:-1]))
                 disk.write_all(self._file, b"".join(frames))
             self._entries += records

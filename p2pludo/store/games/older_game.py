@@ -6,7 +6,7 @@ from pathlib import Path
 from p2pludo.problem import Problem
 from p2pludo.protocol.legacy.claims import Steps
 from p2pludo.protocol.legacy.ledger import OlderLedger
-from p2pludo.protocol.legacy.sequel import Sequel
+from p2pludo.protocol.legacy.sequel import Sequel, is_paused_by
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.wire.charter import Charter, SignedCharter
 from p2pludo.protocol.wire.codec import decode
@@ -24,6 +24,7 @@ class OlderGame:
         for record in journal.records_in(seat.journal, Steps.kind):
             ledger.restore(decode(Steps, record))
         self.sequel = Sequel(ledger, key)
+        self.is_paused = is_paused_by(key, journal.records_in(seat.journal, "said"))
         own = logfile.read(Path(seat.log)).ledger if disk.is_file(Path(seat.log)) else None
         for other in (own, given):
             if isinstance(other, OlderLedger):

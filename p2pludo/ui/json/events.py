@@ -13,7 +13,7 @@ from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.legacy import events as older
-from p2pludo.protocol.wire.charter import VERSION, Seat, Settings
+from p2pludo.protocol.wire.charter import VERSION, Charter, Seat, Settings
 from p2pludo.rules import notation
 from p2pludo.rules.options import OPTIONS
 from p2pludo.ui.text import wording
@@ -33,6 +33,11 @@ def settings_record(settings: Settings) -> JsonObject:
         "auto_move": settings.auto_move,
         "hints": settings.hints,
     }
+
+
+def origin_of(charter: Charter) -> str | None:
+    """The id of the game that this one starts from, if any."""
+    return charter.start.origin.game.hex() if charter.start and charter.start.origin else None
 
 
 def seat_record(seat: Seat) -> JsonObject:
@@ -135,6 +140,7 @@ def _of_this_peer(event: Event, log: Path | None) -> JsonObject:
                 "log": str(log),
                 "colours": {seat.name: seat.colour for seat in charter.seats},
                 "rules": settings_record(charter.settings)["rules"],
+                "continues": origin_of(charter),
             }
         case events.Rewound(steps):
             return {"event": "rewound", "steps": steps}

@@ -5,7 +5,7 @@ from p2pludo.analysis.luck import Analysis, Highlight
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.problem import Problem
 from p2pludo.protocol.log.chronicle import Chronicle
-from p2pludo.ui.json.events import JsonObject, record_of, seat_record, settings_record
+from p2pludo.ui.json.events import JsonObject, origin_of, record_of, seat_record, settings_record
 from p2pludo.ui.reports import stall_report, verdict
 
 EXPORT_VERSION = 1
@@ -22,8 +22,7 @@ def valid_log_record(
     state = ledger.state
     record = {"file": file, **_summary(ledger), "notes": verdict.notes(ledger)}
     record |= _stall_keys(ledger)
-    start = state.charter.start
-    record["continues"] = start.origin.game.hex() if start and start.origin else None
+    record["continues"] = origin_of(state.charter)
     record["restarts"] = [
         {
             "step": restart.position,

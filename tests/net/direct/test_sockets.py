@@ -10,7 +10,7 @@ from p2pludo.net.address import Address
 from p2pludo.net.direct import dialling, sockets
 from p2pludo.net.link import handshake
 from p2pludo.problem import Problem
-from p2pludo.protocol.wire.versions import NEWEST
+from p2pludo.protocol.wire.charter import VERSION
 from tests.net.wires import CODE, identity, pair
 
 HERE = "127.0.0.1"
@@ -96,7 +96,7 @@ async def test_no_route(monkeypatch):
         (b"SSH-2.0-OpenSSH\r\n", False, "other program answers"),
         (b"", False, "other program answers"),
         (b"no", True, "other program may be there"),
-        (handshake.MAGIC + bytes([NEWEST + 1, 1]), True, f"protocol {NEWEST + 1}, and this"),
+        (handshake.MAGIC + bytes([VERSION + 1, 1]), True, f"a newer p2pludo"),
     ],
 )
 async def test_something_else_at_that_port(monkeypatch, autojump_clock, reply, hangs_up, advice):

@@ -10,10 +10,9 @@ from p2pludo.net.link import handshake
 from p2pludo.net.link.admission import FREE_MISTAKES, PENALTY, Admission
 from p2pludo.net.link.handshake import MAGIC, HandshakeFailed, WrongCode
 from p2pludo.net.link.link import BROKEN
+from p2pludo.protocol.wire.charter import VERSION
 from p2pludo.protocol.wire.codec import MAX_BYTES
-from p2pludo.protocol.wire.crypto import VERSION
 from p2pludo.protocol.wire.errors import Malformed
-from p2pludo.protocol.wire.versions import NEWEST
 from tests.net.wires import CODE, accept, identity, linked, pair
 
 GREETING = MAGIC + bytes([VERSION, 1])
@@ -67,7 +66,11 @@ async def test_a_table_without_a_code_cannot_pose_as_one_that_has_it():
 
 @pytest.mark.parametrize(
     ("greeting", "cause"),
-    [(b"GET / H" + GREETING[-2:], "other program"), (MAGIC + bytes([NEWEST + 1, 1]), "protocol")],
+    [
+        (b"GET / H" + GREETING[-2:], "other program"),
+        (MAGIC + bytes([VERSION + 1, 1]), "newer p2pludo"),
+        (MAGIC + bytes([VERSION - 1, 1]), "older p2pludo"),
+    ],
 )
 async def test_a_listener_goes_no_further_with_a_wrong_greeting(greeting, cause):
     near, far = pair()

@@ -14,6 +14,7 @@ from p2pludo.protocol.wire.claims import (
     Pass,
     Play,
     Proof,
+    Resignation,
     Seal,
 )
 from p2pludo.protocol.wire.errors import Illegal
@@ -276,3 +277,22 @@ def test_only_one_of_two_can_seal_alone_and_stay_witnessed(players):
     signers.ledger.append(change(signers, [0], exits=exits, unwitnessed=True))
     assert signers.play().state.unwitnessed == (players > 2)
     assert signers.ledger.unsealed() == tuple(signers.keys[1:])
+
+
+def test_those_who_remember_must_be_half_of_the_counted():
+    """Three of the five members may have settled a head, which would have made them five."""
+    signers = Signers(6)
+    signers.ledger.append(change(signers, [0, 1, 2, 5]))
+    signers.ledger.append(change(signers, [0, 1, 2], **leaving(signers, 5)))
+    with pytest.raises(Illegal, match="remember"):
+        signers.ledger.append(change(signers, [1, 2, 3, 4], forgot=[1, 2]))
+    signers.ledger.append(change(signers, [1, 2, 3, 4], forgot=[1]))
+
+
+def test_a_resignation_is_for_a_seat_that_its_author_still_races_with():
+    signers = Signers(3)
+    own, anothers = (signers.sign(signers.keys[2], Resignation(n, to_bot=True)) for n in (2, 0))
+    signers.ledger.append(change(signers, [0, 1, 2], resignations=(own,)))
+    for void in own, anothers:
+        with pytest.raises(Illegal, match="for no seat"):
+            signers.ledger.append(change(signers, [0, 1, 2], resignations=(void,)))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from p2pludo.problem import Problem
 from p2pludo.protocol.wire.claims import Pass
+from p2pludo.protocol.wire.steps import Signed
 from p2pludo.store.disk import BadPath
 from p2pludo.store.games import logfile
 from tests.damage import damaged
@@ -70,7 +71,7 @@ def test_cut_short_it_is_valid_as_far_as_it_goes(log, read):
         (lambda log: "p2pludo export\nGame 12".encode("utf-16"), "an export"),
         (lambda log: b'{"export": "p2pludo"}', "an export"),
         (gzip.compress, "Unpack it"),
-        (lambda log: log[:12] + b"\3" + log[13:], "format 3, from a newer p2pludo"),
+        (lambda log: log[:12] + b"\4" + log[13:], "format 4, from a newer p2pludo"),
         (lambda log: log[:12] + b"\1" + log[13:], "header has another version"),
         (lambda log: log[:13] + b"\xff" * 4, "limit of 64 KiB"),
         (lambda log: log[:13] + (9000).to_bytes(4) + b"\x91" * 9000, "size limits"),
@@ -120,7 +121,7 @@ def test_any_file_gives_a_verdict(log, read, data):
 def test_the_writer_takes_back_what_the_table_dropped(tmp_path):
     signers = Signers(2, timer=15).play(until=lambda state: state.is_choice)
     other = signers.ledger.branch(signers.state.length)
-    other.append((signers.sign(signers.state.actor, Pass()),))
+    other.append(Signed((signers.sign(signers.state.chooser, Pass()),)))
     with closing(logfile.LogWriter(tmp_path / "log")) as writer:
         writer.mirror(signers.play(until=lambda state: state.length > 20).ledger)
         writer.mirror(other)

@@ -52,7 +52,7 @@ def test_a_mistake_gets_advice(line, advice):
 
 def test_offers_follow_the_situation():
     ledger, gathering = played(), lobby().view()
-    table = TableView(ledger.entries[9].state, gathering.me)
+    table = TableView(ledger.positions[9].state, gathering.me)
     firsts = [
         (gathering, "ready"),
         (replace(table, question=Confirm(("Bob",))), "yes"),

@@ -4,7 +4,6 @@ import pytest
 
 from p2pludo.analysis.luck import Account, Analysis, analyze
 from p2pludo.bots.evaluation import CERTAIN
-from p2pludo.protocol.log import audit
 from p2pludo.protocol.log.state import State
 from p2pludo.rules import Rules
 from p2pludo.scripting.matches import Match
@@ -78,7 +77,7 @@ def test_what_a_bot_played_in_someones_seat_is_not_their_play(monkeypatch):
 def test_the_report_opens_with_the_answer_and_fits_a_screen_with_six_players(spoken):
     language.use(spoken)
     ledger = played(5, pieces=2)
-    analysis = analyze(audit.course(ledger), ledger.state.game)
+    analysis = analyze(ledger.course(), ledger.state.game)
     lines = luck.report(analysis, ledger.state, ascii_only=False)
     assert " ".join(lines).startswith(luck.answer(analysis, ledger.state))
     assert len(lines) < 24 and max(map(width, lines)) <= 80

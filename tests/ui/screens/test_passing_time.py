@@ -3,7 +3,7 @@ import pytest
 from p2pludo.net.address import Address
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.problem import Problem
-from p2pludo.protocol.events import HoldEnded, RematchOffered, RollHeld, Spoke, Started
+from p2pludo.protocol.events import RematchOffered, Spoke, Started
 from p2pludo.rules import YARD, Move
 from p2pludo.ui.input import confirmations
 from p2pludo.ui.screens.full.remarks import Remarks
@@ -60,8 +60,7 @@ def test_a_relay_that_is_back_is_no_longer_called_lost():
 def test_news_ends_when_it_is_no_longer_true():
     remarks, state = Remarks(), played().state
     remarks.hear(Started(state.id, state.charter))
-    for event in RollHeld(3, "Bob", ("Bob",)), RematchOffered("Bob"), HoldEnded(3, "Bob", True):
-        remarks.hear(event)
+    remarks.hear(RematchOffered("Bob"))
     assert len(remarks.all()) == 1
     remarks.hear(lobby().view())
     assert remarks.all() == ()

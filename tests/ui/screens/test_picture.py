@@ -28,7 +28,7 @@ def seen(scene, columns=80, rows=24):
 
 def choosing(ledger, **more):
     """The scene in which the person has the most moves."""
-    states = [entry.state for entry in ledger.entries if entry.state.is_choice]
+    states = [entry.state for entry in ledger.positions if entry.state.is_choice]
     state = max(states, key=lambda state: len(state.game.moves))
     choice = Choice(state.number, state.seat.name, state.game)
     return Scene(TableView(state, state.seat.key, choice, countdown=42, **more), ledger)
@@ -154,7 +154,7 @@ def test_each_move_can_be_clicked_on_the_board_and_in_the_list(window, options):
 def test_whoever_is_home_has_done_the_whole_way_and_is_told_so():
     ledger = played(3)
     game = notation.read("official,pieces=2 a,b/y,0/y,0/y,0 blue")
-    state = ledger.entries[30].state._replace(game=game)
+    state = ledger.positions[30].state._replace(game=game)
     banner, _heading, ann, *_ = seen(Scene(TableView(state, state.charter.host), ledger))
     assert "You won!" in banner and "100% place 1" in ann
 

@@ -14,7 +14,7 @@ from tests.ui.games import played, saved
 
 
 def count(ledger, kind, where=lambda event: True):
-    return sum(isinstance(e, kind) and bool(where(e)) for s in ledger.entries for e in s.events)
+    return sum(isinstance(e, kind) and bool(where(e)) for s in ledger.positions for e in s.events)
 
 
 def test_turns_and_captures_are_found_both_ways():

@@ -110,11 +110,11 @@ NEWS = [
     events.Waiting(("B",), deserted=True),
     events.Paused(("B",)),
     events.KickWanted("A", "B"),
-    events.Passed("B", "away", bars=True),
+    events.Waiting(("B",), stale=True),
+    events.Away("B", stand_in=True),
     events.RematchOffered("A"),
     events.Rewound(2),
     events.Cheated("B", conflict=True),
-    *(events.RollDisturbed(84, how, ("B",)) for how in ("forfeited", "redrawn", "reduced")),
 ]
 
 
@@ -123,7 +123,7 @@ def test_a_player_reads_no_jargon_and_a_spectator_no_advice_for_players(tongue):
     language.use(tongue)
     for event in NEWS:
         told = wording.sentence(event, Listener(Landmarks()))
-        assert not re.search("(?i)share|step|epoch|anteil|schritt|84", told)
+        assert not re.search("(?i)deal|draw|journal|step|epoch|schritt", told)
         told = wording.sentence(event, Listener(Landmarks(), has_say=False))
         assert not re.search(
             "kick|takeover|continue|ype rematch|übernehmen|tippt|entfernen B", told

@@ -1,7 +1,7 @@
 import pytest
 
 from p2pludo.problem import Problem
-from p2pludo.protocol.events import Passed, Rolled
+from p2pludo.protocol.events import Rolled
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.rules import Rules, notation
@@ -38,10 +38,6 @@ def test_a_move_says_what_it_brings_about():
         "field 20 to field 23",
         "lane c to centre",
     ]
-
-
-def test_an_away_players_barrier_points_to_kick():
-    assert wording.sentence(Passed("Bob", "away", bars=True)).endswith("kick Bob")
 
 
 def test_a_screen_reader_hears_of_shelters_barriers_and_partners():

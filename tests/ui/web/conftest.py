@@ -6,7 +6,6 @@ import pytest
 from selenium import webdriver
 
 from p2pludo.analysis.luck import analyze
-from p2pludo.protocol.log import audit
 from p2pludo.ui.web.page import page
 from tests.net.needs import need_programs
 
@@ -39,7 +38,7 @@ def browse(chromium, tmp_path):
     path = tmp_path / "game.html"
 
     def browse(ledger, width=1200, scheme="light", scripts=True, motion="reduce"):
-        path.write_text(page(ledger, analyze(audit.course(ledger), ledger.state.game)), "ascii")
+        path.write_text(page(ledger, analyze(ledger.course(), ledger.state.game)), "ascii")
         screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
         wishes = {"prefers-color-scheme": scheme, "prefers-reduced-motion": motion}
         features = [{"name": name, "value": value} for name, value in wishes.items()]

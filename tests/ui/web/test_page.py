@@ -11,7 +11,6 @@ from p2pludo import read_log
 from p2pludo.analysis.luck import analyze
 from p2pludo.analysis.standings import tallies
 from p2pludo.protocol.events import Moved, Rolled
-from p2pludo.protocol.log import audit
 from p2pludo.rules import YARD, Rules
 from p2pludo.rules.sides import table_sizes
 from p2pludo.ui.screens.playback import Playback
@@ -67,8 +66,8 @@ def pieces_of(game):
 
 
 def check_each_position(browse, ledger):
-    seen = browse(ledger).execute_script(LOOK + STEP_THROUGH, len(ledger.entries))
-    for step, (entry, shown) in enumerate(zip(ledger.entries, seen, strict=True)):
+    seen = browse(ledger).execute_script(LOOK + STEP_THROUGH, len(ledger.positions))
+    for step, (entry, shown) in enumerate(zip(ledger.positions, seen, strict=True)):
         assert (shown["pieces"], shown["hidden"]) == (pieces_of(entry.state.game), 0), step
         assert shown["caption"], step
         for event in entry.events:
@@ -130,7 +129,7 @@ def test_the_keys_are_those_of_replay(browse):
 
 
 def test_it_plays_pauses_and_stops_at_the_end(browse):
-    browser, last = browse(played(), motion="no-preference"), played().state.length
+    browser, last = browse(played(), motion="no-preference"), played().state.position
     press(browser, "+++++", " ")
     assert (find(browser, "#speed").get_property("value"), texts(browser, "#play")) == (
         "16",
@@ -146,11 +145,11 @@ def test_it_plays_pauses_and_stops_at_the_end(browse):
 
 def test_the_slider_the_chart_and_the_turning_points_lead_into_the_game(browse):
     ledger = played()
-    browser, analysis = browse(ledger), analyze(audit.course(ledger), ledger.state.game)
+    browser, analysis = browse(ledger), analyze(ledger.course(), ledger.state.game)
     for selector in ("#slider", ".strip"):
         press(browser, Keys.HOME)
         find(browser, selector).click()  # in its middle
-        assert position(browser) == pytest.approx(ledger.state.length / 2, abs=2)
+        assert position(browser) == pytest.approx(ledger.state.position / 2, abs=2)
     found = sorted(analysis.turning_points, key=lambda found: found.roll.step)
     for button, turning in zip(
         browser.find_elements("css selector", "li button"), found, strict=True
@@ -214,4 +213,4 @@ def test_a_game_that_has_not_begun_has_a_page_too(browse):
 def test_a_four_player_game_is_at_most_300_kb():
     language.use("de")
     ledger = played(3, "Ä" * 20, **asdict(Rules()))
-    assert len(page(ledger, analyze(audit.course(ledger), ledger.state.game))) <= 300_000
+    assert len(page(ledger, analyze(ledger.course(), ledger.state.game))) <= 300_000

@@ -113,8 +113,8 @@ class ChangePolicy:
         )
 
     def leaves(self) -> tuple[Statement[Leave], ...]:
-        held = (self._pool.get(Leave, key) for key in self._ledger.state.seating.members)
-        return tuple(filter(None, held))
+        members = self._ledger.state.seating.members
+        return tuple(leave for leave in self._pool.all(Leave) if leave.author in members)
 
     def resignations(self) -> tuple[Statement[Resignation], ...]:
         """The resignations that the log has yet to carry out."""
@@ -136,9 +136,10 @@ class ChangePolicy:
 
     def consenting(self) -> set[Key]:
         """The players who can exit now with no vote: cheats, and those who have signed a leave."""
-        ledger, evidence = self._ledger, self._reports.cheats().values()
-        agreed = change_steps.consenting(ledger.state, self.leaves(), evidence, ledger.at)
-        return agreed if agreed and self.may_take_seats() else set()
+        ledger, leaves, evidence = self._ledger, self.leaves(), self._reports.cheats().values()
+        if not ((leaves or evidence) and self.may_take_seats()):
+            return set()
+        return change_steps.consenting(ledger.state, leaves, evidence, ledger.at)
 
     def exits(self) -> dict[Key, Exit]:
         """Who is to leave the table now: by a kick, by their own word, or for cheating."""

@@ -283,7 +283,7 @@ class ViewChange:
         state, signer = self._ledger.state, self._signer
         self._context.trace(f"Handing over for epoch {epoch}, at step {state.length}.")
         self._detector.bear_grudges()
-        if not self._policy.unwitnessed_group() and not self._policy.is_quorum(self.able()):
+        if not self._policy.unwitnessed_group() and not self._policy.can_change(self.able()):
             self._detector.forgive()
         deals, commitment = tuple(self._builder.held(Deal).values()), signer.commitment(epoch, 0)
         signer.sign(Handover(state.epoch, state.length, deals, commitment, signer.forgets), epoch)
@@ -302,7 +302,7 @@ class ViewChange:
         closed = self._signer.closed_epoch
         for epoch in sorted({e for e in requests.values() if e > closed}, reverse=True):
             askers = {key for key, wanted in requests.items() if wanted >= epoch}
-            if self._policy.is_quorum(askers) or (group and askers >= set(group)):
+            if self._policy.can_change(askers) or (group and askers >= set(group)):
                 return epoch
         return None
 

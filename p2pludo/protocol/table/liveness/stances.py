@@ -44,7 +44,8 @@ class Stances:
         A player who has signed a leave has no vote, though the log still has them as a member.
         """
         heard = filter(self.is_heard, self._ledger.state.seating.members)
-        return {key: self.of(key) for key in heard if not self._gossip.pool.get(Leave, key)}
+        leaving = {leave.author for leave in self._gossip.pool.all(Leave)}
+        return {key: self.of(key) for key in heard if key not in leaving}
 
     def epoch_of(self, key: Key) -> int | None:
         """The epoch that a player's log has reached, if they have said so."""

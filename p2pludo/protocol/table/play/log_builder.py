@@ -143,16 +143,8 @@ class LogBuilder:
         return {act.author: act for act in acts if act}
 
     def next_to_deal(self) -> list[Key]:
-        """Whose deals are missing, and may be made now.
-
-        Whoever has been set away more often deals earlier. A majority of conspirators can see the
-        dice once the honest players have dealt, and one of them can then drop out to have the draw
-        begin again. This order lets each of them do that only once.
-        """
-        state, held = self._ledger.state, self.held(Deal)
-        missing = [key for key in (state.draw.owing if state.draw else ()) if key not in held]
-        most = max(map(state.set_away.count, missing), default=0)
-        return [key for key in missing if state.set_away.count(key) == most]
+        """Whose deals are missing, and may be made now."""
+        return self._ledger.state.next_to_deal(self.held(Deal))
 
     def seals(self) -> Seals:
         """The seals that this peer holds for the end of the log."""

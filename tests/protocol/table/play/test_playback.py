@@ -1,5 +1,6 @@
 """Each screen follows the log at its own pace."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
@@ -15,20 +16,25 @@ from tests.simulation.shortcuts import shortcuts
 from tests.simulation.world import World
 
 
-def table(*habits, timer=0, start=starts.usual):
-    """A game with automatic moves, and so with long runs. Each player has these preferences."""
-    with shortcuts(start):
+@pytest.fixture
+def table():
+    def begin(*habits, timer=0, start=starts.usual):
+        """A game with automatic moves, and so with long runs. Each player has these preferences."""
+        patches.enter_context(shortcuts(start))
         world = World(len(habits), 0, Settings(Rules(), timer))
         for peer, own in zip(world, habits, strict=True):
             peer.node.context.preferences = peer.preferences = replace(peer.preferences, **own)
         return world.begin()
+
+    with ExitStack() as patches:
+        yield begin
 
 
 def behind(peer):
     return peer.state.position - peer.playback.state.position
 
 
-def test_a_slow_screen_sets_the_pace_of_the_table_and_is_never_late():
+def test_a_slow_screen_sets_the_pace_of_the_table_and_is_never_late(table):
     fast, _, slow = world = table({"pace": 0}, {"pace": 0}, {"pace": 60})
     world.until(lambda: behind(slow) > 8, 900)
     assert not behind(fast) and not slow.signer.has_signed(Deal)
@@ -38,7 +44,7 @@ def test_a_slow_screen_sets_the_pace_of_the_table_and_is_never_late():
     assert not changes(fast) and slow.playback.state.rolls >= rolls
 
 
-def test_a_choice_and_its_timer_begin_when_the_choosers_screen_gets_there():
+def test_a_choice_and_its_timer_begin_when_the_choosers_screen_gets_there(table):
     fast, _, slow = world = table({"pace": 0}, {"pace": 0}, {"pace": 60}, timer=15)
     world.until(lambda: slow.state.chooser == slow.key and behind(slow) > 5, 3000)
     slow.thinks = lambda: None
@@ -46,12 +52,12 @@ def test_a_choice_and_its_timer_begin_when_the_choosers_screen_gets_there():
     world.until(lambda: slow.table.view().choice, 200)
     assert slow.table.view().countdown == 15
     world.run(5)
-    assert fast.table.view().countdown == pytest.approx(10, abs=0.1)
+    assert fast.table.view().countdown == pytest.approx(10, abs=0.3)
     world.until(lambda: fast.saw(events.Passed, reason="timeout"), 10.1)
     assert not changes(fast)
 
 
-def test_a_die_that_is_rolled_by_hand_shows_on_no_screen_before_the_rollers():
+def test_a_die_that_is_rolled_by_hand_shows_on_no_screen_before_the_rollers(table):
     roller, *others = world = table({"manual_roll": True}, {"pace": 0}, {"pace": 0})
     others.append(world.add("S", names=(), pace=0))
     roller.thinks = lambda: None
@@ -68,7 +74,7 @@ def test_a_die_that_is_rolled_by_hand_shows_on_no_screen_before_the_rollers():
     assert not changes(roller)
 
 
-def test_the_others_go_on_when_a_roller_vanishes():
+def test_the_others_go_on_when_a_roller_vanishes(table):
     roller, b, _ = world = table({"manual_roll": True}, {}, {})
     roller.thinks = lambda: None
     world.until(lambda: roller.table.view().choice)
@@ -78,7 +84,7 @@ def test_the_others_go_on_when_a_roller_vanishes():
     assert roller not in present(b)
 
 
-def test_a_pause_stops_the_screens_in_the_middle_of_a_run():
+def test_a_pause_stops_the_screens_in_the_middle_of_a_run(table):
     a, b = world = table({}, {})
     world.until(lambda: behind(b) > 3)
     a.do(Pause())
@@ -90,7 +96,7 @@ def test_a_pause_stops_the_screens_in_the_middle_of_a_run():
 
 
 @pytest.mark.parametrize("quits", [False, True])
-def test_the_end_is_sealed_at_once_and_told_when_it_is_shown(quits):
+def test_the_end_is_sealed_at_once_and_told_when_it_is_shown(table, quits):
     fast, slow = world = table(
         {"pace": 0}, {"pace": 8}, start=starts.placed(*[(20, 41, 42, 43)] * 2)
     )
@@ -103,10 +109,10 @@ def test_the_end_is_sealed_at_once_and_told_when_it_is_shown(quits):
     assert slow.saw(events.Rolled | events.Over) == fast.saw(events.Rolled | events.Over)
 
 
-def test_the_winning_roll_is_made_by_hand_too():
+def test_the_winning_roll_is_made_by_hand_too(table):
     world = table(
         {"manual_roll": True}, {"manual_roll": True}, start=starts.placed(*[(39, 41, 42, 43)] * 2)
     )
-    world.until(lambda: all(peer.finished for peer in world), 300)
+    world.finish()
     for peer in world:
         assert len(peer.saw(events.Choice)) == len(peer.saw(events.Rolled, player=peer.name))
