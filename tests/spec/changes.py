@@ -69,6 +69,11 @@ class Change:
         require(distinct(self.cheats), "two proofs for one cheat")
         require(set(self.cheats) <= set(self.exiting), "a cheat stays")
         require(set(authors(self.proposal.leaves)) <= set(self.exiting), "a leaver stays")
+        for resignation in self.proposal.resignations:
+            seat, _ = resignation.fields
+            is_own = self.table.owners.get(seat) == resignation.author
+            require(is_own, "a resignation of a seat that is not its author's")
+            require(seat in self.table.game.racing, "a resignation of a seat out of the race")
 
     def consenting(self):
         log = self.log
@@ -90,9 +95,9 @@ class Change:
         unmarked = [h.author for h in self.proposal.handovers if not h.fields.forgot]
         if unmarked == self.present or self.proposal.unwitnessed:
             return
-        others = [key for key in self.table.members if key not in unmarked]
+        half_remember = 2 * len(unmarked) >= len(self.log.counted)
         all_take_part = set(self.table.members) <= {*self.present, *self.consenting()}
-        require(not self.log.is_majority(others) or all_take_part, "too few remember")
+        require(half_remember or all_take_part, "too few remember")
 
     def check_dealt_draw(self):
         draw, proposal = self.table.draw, self.proposal

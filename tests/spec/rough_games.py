@@ -64,8 +64,11 @@ def any_giving_up(signers, rng, absent):
         details["exits"] = (Exit(key, to_bot),)
         if rng.random() < 0.5:
             details["leaves"] = (signers.sign(key, Leave(not to_bot, kicked=False)),)
-    if rng.random() < 0.05:
-        seat = rng.choice([seat for seat in signers.state.charter.seats if seat.key])
+    game = signers.state.game
+    held = [seat for seat in signers.state.seating.seats if seat.key and not seat.bot]
+    racing = [seat for seat in held if game.pieces[seat.colour] and not game.is_home(seat.colour)]
+    if rng.random() < 0.05 and racing:
+        seat = rng.choice(racing)
         resignation = Resignation(seat.colour, to_bot=rng.random() < 0.5)
         details["resignations"] = (signers.sign(seat.key, resignation),)
     return details

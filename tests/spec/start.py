@@ -60,6 +60,7 @@ def give_places(game, ranking, retired):
     """Let the sides come home and leave again, which must give this very ranking."""
     staying = [side for side in game.sides if side not in retired]
     home = [side for side in staying if all(map(game.position.is_home, game.side_with(side)))]
+    require(home != staying, "no side on the board has a piece to bring home")
     require(set(home) <= set(ranking), "a side is home without a place")
     for places, sides in (game.gone, retired), (game.home, [s for s in ranking if s in home]):
         for side in sides:

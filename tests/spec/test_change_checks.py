@@ -63,6 +63,11 @@ def ann_alone(writer, exits=(BOB, CY), **where):
     return writer.change([ANN], exits=exits, leaves=leaves)
 
 
+def resigning(writer, player, *colours, to_bot=False):
+    resignations = [writer.resignation(player, colour, to_bot) for colour in colours]
+    return writer.change(writer.present, resignations=resignations)
+
+
 def forged(statement):
     return [statement[0], bytes(64)]
 
@@ -127,6 +132,9 @@ REFUSED = {
     "4: two proofs": (lambda w: without_cy(w, proofs=[rivals(w, CY), illegal(w, CY)]), "two proof"),
     "4: a cheat stays": (lambda w: w.change(TWO, proofs=[illegal(w, CY)]), "cheat stays"),
     "4: a leaver stays": (lambda w: w.change(TWO, leaves=[w.leave(CY)]), "leaver stays"),
+    "4: another's seat is resigned": (lambda w: resigning(w, CY, 0), "not its author's"),
+    "4: no seat is resigned": (lambda w: resigning(w, CY, 9), "not its author's"),
+    "4: a bad second resignation": (lambda w: resigning(w, CY, 2, 0), "not its author's"),
     "5: one of three": (lambda w: w.change([ANN]), "no quorum"),
     "5: no consent": (lambda w: w.change([ANN], exits=[BOB, CY]), "no quorum"),
     "5: a leave from a later epoch": (lambda w: ann_alone(w, epoch=2), "no quorum"),
@@ -148,6 +156,11 @@ ACCEPTED = {
         w, proofs=[rivals(w, CY)], handing={ANN: {"head": ELSEWHERE}}
     ),
     "4: a leave twice": lambda w: without_cy(w, leaves=[w.leave(CY)] * 2),
+    "4: a resignation": lambda w: resigning(w, CY, 2),
+    "4: a resignation twice": lambda w: resigning(w, CY, 2, 2),
+    "4: a resignation by one who exits": lambda w: without_cy(
+        w, resignations=[w.resignation(CY, 2)]
+    ),
     "5: a majority, with a stray leave": lambda w: without_cy(
         w, leaves=[w.leave(CY, epoch=9, head=ELSEWHERE)]
     ),
@@ -181,6 +194,26 @@ def test_a_player_who_has_left_can_neither_return_nor_exit_again(assert_refused)
     writer.add(without_cy(writer))
     assert_refused(writer, writer.change(ALL), "bad handovers")
     assert_refused(writer, without_cy(writer), "exit of no member")
+
+
+@pytest.mark.parametrize(
+    ("to_bot", "complaint"), [(False, "out of the race"), (True, "not its author's")]
+)
+def test_a_seat_cannot_be_resigned_again_in_a_later_change(to_bot, complaint, assert_refused):
+    writer = trio()
+    writer.add(resigning(writer, CY, 2, to_bot=to_bot))
+    assert_refused(writer, resigning(writer, CY, 2), complaint)
+
+
+def test_nobody_resigns_once_the_game_is_over(assert_refused):
+    writer = Writer(TWO)
+    writer.add(resigning(writer, BOB, 1))
+    assert_refused(writer, resigning(writer, ANN, 0), "out of the race")
+
+
+def test_a_second_colour_is_no_seat_to_resign(assert_refused):
+    writer = Writer(TWO, {"two_colours": True})
+    assert_refused(writer, resigning(writer, ANN, 2), "not its author's")
 
 
 def leaving(writer, present, leavers, **fields):
@@ -259,16 +292,27 @@ def test_check_6_is_only_for_a_change_with_a_marked_handover(assert_refused, jud
     assert_refused(writer, leaving(writer, TWO, [CY, DI], handing={ANN: FORGOT}), "few remember")
 
 
-def test_half_of_the_members_may_lack_an_unmarked_handover(judge):
+def test_unmarked_handovers_from_just_half_are_enough(judge):
     writer = Writer([ANN, BOB, CY, DI])
     judge(writer.file(writer.change(ALL, handing={ANN: FORGOT})))
 
 
-def test_check_6_takes_a_majority_of_the_counted(judge):
-    # Three of the five members have no unmarked handover, but six players are counted.
+def test_check_6_takes_half_of_the_counted(assert_refused, judge):
     writer = Writer(PLAYERS)
     writer.add(leaving(writer, [ANN, BOB, CY, DI, ED], [FLO]))
-    judge(writer.file(writer.change([BOB, CY, DI, ED], handing={BOB: FORGOT, CY: FORGOT})))
+    present = [BOB, CY, DI, ED]
+    judge(writer.file(writer.change(present, handing={BOB: FORGOT})))
+    two_forgot = writer.change(present, handing={BOB: FORGOT, CY: FORGOT})
+    assert_refused(writer, two_forgot, "too few remember")
+
+
+def test_check_6_counts_a_player_who_has_left_until_a_head_is_settled(assert_refused, judge):
+    # Two unmarked handovers are half of the four members, but not of the five who are counted.
+    writer = Writer([ANN, BOB, CY, DI, ED])
+    writer.add(leaving(writer, [ANN, BOB, CY, DI], [ED]))
+    assert_refused(writer, writer.change(ALL, handing={ANN: FORGOT}), "too few remember")
+    writer.play_until(is_dealt)
+    judge(writer.file(writer.change(ALL, handing={ANN: FORGOT})))
 
 
 @pytest.mark.parametrize(
@@ -277,9 +321,8 @@ def test_check_6_takes_a_majority_of_the_counted(judge):
         (without_cy, "an exit while"),
         (lambda w: leaving(w, TWO, [CY]), "an exit while"),
         (lambda w: w.change(ALL, resignations=[w.resignation(CY, 2)]), "a resignation while"),
-        (lambda w: w.change(ALL, resignations=[w.resignation(CY, 0)]), "a resignation while"),
     ],
-    ids=["a kick", "a leave", "a resignation", "a resignation of another's seat"],
+    ids=["a kick", "a leave", "a resignation"],
 )
 def test_nobody_gives_up_while_the_draw_is_dealt(forge, complaint, assert_refused):
     writer = trio().play_until(is_dealt)

@@ -43,7 +43,6 @@ UNDEALT = {
     "then a legal one": (lambda w: quoting(w, TWO, w.deal(CY, boxes=[]), w.deal(CY)), 1, TWO),
     "all deals and an exit": (lambda w: quoting(w, TWO, *w.deals(), exits=[CY]), 2, TWO),
     "a resignation": (lambda w: w.change(ALL, resignations=[w.resignation(CY, 2)]), 2, ALL),
-    "a void resignation": (lambda w: w.change(ALL, resignations=[w.resignation(CY, 9)]), 2, ALL),
 }
 
 
@@ -137,7 +136,7 @@ def test_a_quoted_deal_is_ignored_while_no_draw_is_open(judge_ahead):
 
 def test_the_resigned_go_before_the_exits_and_the_last_seat_stays(judge):
     writer = Writer([ANN, BOB, CY, CY, DI])
-    resignations = [writer.resignation(DI, 4), writer.resignation(DI, 0)]
+    resignations = [writer.resignation(DI, 4)]
     exits = [CY, ANN, DI]
     change = writer.change([BOB], exits=exits, resignations=resignations, unwitnessed=True)
     assert judge(writer.file(change)).ranking == ["Bob", "Ann", "Cy 3", "Cy", "Di"]
@@ -171,11 +170,12 @@ def test_a_side_leaves_with_its_last_person(seats, resigning, exits, is_over, ju
     judge_ahead(writer)
 
 
-def test_a_partner_who_is_home_cannot_resign_and_keeps_the_side_in(judge_ahead):
+def test_a_partner_who_is_home_cannot_resign_and_keeps_the_side_in(assert_refused, judge_ahead):
     start = start_at([(YARD, 0), (YARD, 0), (42, 43), (YARD, 0)])
     writer = Writer([*ALL, DI], {"teams": True, "pieces": 2}, start=start)
-    resignations = [writer.resignation(CY, 2), writer.resignation(ANN, 0)]
-    writer.add(writer.change(writer.present, resignations=resignations))
+    by_cy = writer.change(writer.present, resignations=[writer.resignation(CY, 2)])
+    assert_refused(writer, by_cy, "out of the race")
+    writer.add(writer.change(writer.present, resignations=[writer.resignation(ANN, 0)]))
     assert (writer.table.owners[2], writer.table.owners[0]) == (CY.key, None)
     judge_ahead(writer)
 

@@ -47,6 +47,7 @@ GOOD = {
     "a retired side": ({}, trio(NONE, turn=2, retired=[0])),
     "over with two home": ({}, trio(HOME, HOME, ranking=[1, 0, 2])),
     "over with two retired": ({}, trio(NONE, NONE, ranking=[2, 1, 0], retired=[0, 1])),
+    "over with one home and one retired": ({}, trio(NONE, HOME, ranking=[1, 2, 0], retired=[0])),
     "over with one home": (FIRST_WINS, trio(HOME, turn=3, ranking=[0], roll_off=True)),
     "a stack": (STACKS, trio((3, 3))),
     "a stack in the lane": (LUDO | STACKS, trio((52, 52))),
@@ -88,6 +89,15 @@ BAD = {
     "an early last place": ({}, trio(NONE, turn=1, ranking=[0], retired=[0]), "not the ranking"),
     "the last place left out": ({}, trio(HOME, HOME, turn=2, ranking=[1, 0]), "not the ranking"),
     "two winners": (FIRST_WINS, trio(HOME, HOME, ranking=[1, 0]), "after the end"),
+    "a racer before one who is home": ({}, trio(HOME, HOME, ranking=[1, 2, 0]), "not the ranking"),
+    "the first to go is not last": (
+        {},
+        trio(NONE, NONE, ranking=[2, 0, 1], retired=[0, 1]),
+        "not the ranking",
+    ),
+    "all gone": ({}, trio(NONE, NONE, NONE, ranking=[2, 1, 0], retired=[0, 1, 2]), "no side on"),
+    "all home": ({}, trio(HOME, HOME, HOME, ranking=[0, 1, 2]), "no side on"),
+    "all home or gone": ({}, trio(HOME, HOME, NONE, ranking=[0, 1, 2], retired=[2]), "no side on"),
     "a seven": ({}, trio(die=7), "cannot be showing"),
     "a die and a try": (TRIES, trio(WAITING, die=6, attempt=1), "cannot be showing"),
     "a die after the end": (FIRST_WINS, trio(HOME, turn=1, die=2, ranking=[0]), "be showing"),
@@ -121,22 +131,6 @@ def test_plays_on_from_a_start(options, start, judge_ahead):
 def test_refuses_a_start(options, start, complaint, judge):
     with pytest.raises(InvalidLogError, match=complaint):
         judge(charter_from(start, options))
-
-
-@pytest.mark.xfail(strict=True, reason="The program takes places that the rules do not give.")
-@pytest.mark.parametrize(
-    "start",
-    [
-        trio(HOME, HOME, ranking=[1, 2, 0]),
-        trio(NONE, NONE, ranking=[2, 0, 1], retired=[0, 1]),
-        trio(NONE, NONE, NONE, ranking=[2, 1, 0], retired=[0, 1, 2]),
-        trio(HOME, HOME, HOME, ranking=[0, 1, 2]),
-    ],
-    ids=["a racer before one who is home", "the first to go is not last", "all gone", "all home"],
-)
-def test_refuses_an_end_that_no_game_reaches(start, judge):
-    with pytest.raises(InvalidLogError):
-        judge(charter_from(start, {}))
 
 
 def test_a_start_can_make_the_result_unwitnessed(judge):

@@ -227,7 +227,7 @@ def test_refuses_a_bad_end(forge, complaint, assert_refused):
 def test_a_change_after_the_end_keeps_the_deciding_head(assert_refused, judge):
     writer = over()
     decided = writer.log.result()
-    writer.add(writer.change([ANN, BOB], resignations=[writer.resignation(ANN, 0)]))
+    writer.add(writer.change([ANN, BOB], exits=[CY]))
     assert_refused(writer, writer.end([ANN, CY]), "bad sealers")
     result = judge(writer.file(writer.end()))
     assert (result.head, result.ranking) == (decided.head, decided.ranking)
