@@ -3,15 +3,18 @@
 import os
 import socket
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from statistics import mean
 from unittest.mock import patch
 
 from benchmarks.measuring import table
 from benchmarks.report import Figure, at_most, ratio
-from benchmarks.slow_links import delay, echo_time, in_background, roll_times
+from benchmarks.slow_links import delay, echo_time, in_background, roll_time
 
 DELAY = 0.05
-ROLLS = 24  # in a round
+GAMES = 2
+LIMITS = {"mobile": 1.55, "official": 0.9}
 
 
 def proxy(listener: socket.socket) -> None:
@@ -33,11 +36,18 @@ def round_trip(proxy_port: int) -> float:
 
 
 def figures() -> Iterator[Figure]:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    """Each figure is the mean of whole games. They are mostly waiting, so they run side by side."""
+
+    def game(preset: str) -> float:
+        with table(4, "--rules", preset) as (host, *_):
+            return roll_time(host)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(2) as pool:
         in_background(proxy, listener)
         port = listener.getsockname()[1]
         trip = round_trip(port)
-        for players, limit in (4, 1.10), (6, 1.15):
-            with patch.dict(os.environ, PROXY=str(port)), table(players) as (host, *_):
-                pairs = [(taken, trip) for taken in roll_times(host, ROLLS)]
-            yield ratio(f"A roll, {players} peers", "a round trip", pairs, "ms", at_most(limit))
+        with patch.dict(os.environ, PROXY=str(port)):
+            games = {preset: pool.map(game, [preset] * GAMES) for preset in LIMITS}
+            for preset, limit in LIMITS.items():
+                what, pairs = f"A roll of four peers, {preset}", [(mean(games[preset]), trip)]
+                yield ratio(what, "a round trip", pairs, "ms", at_most(limit))

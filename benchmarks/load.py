@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.measuring import MEASURED, bare_costs, processes, seconds, table
 from benchmarks.report import Figure, at_most, ratio, under
-from tests.processes import FAST, LOCAL, Process, run, verify
+from p2pludo import read_log
+from tests.processes import FAST, LOCAL, Process, run
 
 ROUNDS = 3
 REMATCHES = 10
@@ -23,8 +24,11 @@ def processor_time() -> tuple[float, float]:
     """Of a four-peer game, and of its signatures alone."""
     ends = play(4)
     signing, checking, syncing = bare_costs()
-    # Each statement is signed and synced by its author, and checked by the three others.
-    bare = verify(ends[0][1]["log"])["signatures"] * (signing + syncing + 3 * checking)
+    # Each statement is signed by its author, and checked by the three others. A deal in the log
+    # stands for a confirmation and a reveal too, and all but the reveal are synced.
+    ledger = read_log(ends[0][1]["log"]).ledger
+    synced = ledger.signatures() + 4 * ledger.state.draws
+    bare = (synced + 4 * ledger.state.draws) * (signing + 3 * checking) + synced * syncing
     return sum(over["cpu"] - started["cpu"] for started, over in ends), bare
 
 

@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from tests.processes import FAST, LOCAL, Process
 
 MEASURED = [sys.executable, "-m", "benchmarks.measured"]
-STATEMENT = bytes(220)  # about as long as a share
+STATEMENT = bytes(220)  # about as long as a deal
 
 
 def seconds(action: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
@@ -59,11 +59,11 @@ def processes() -> Iterator[Callable[..., Process]]:
 
 
 @contextmanager
-def table(players: int) -> Iterator[list[Process]]:
+def table(players: int, *flags: str) -> Iterator[list[Process]]:
     """Real peers that play by themselves, as fast as they can."""
     usual = ("--code", "bench", *LOCAL, *FAST)
     with processes() as start:
-        host = start("host", "--seats", players, *usual, program=MEASURED)
+        host = start("host", "--seats", players, *flags, *usual, program=MEASURED)
         address = host.expect("listening")["address"]
         yield [host] + [
             start("join", address, *usual, program=MEASURED) for _ in range(players - 1)

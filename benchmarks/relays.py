@@ -13,7 +13,7 @@ import trio.testing
 
 from benchmarks.measuring import processes
 from benchmarks.report import Figure, at_most, ratio, under
-from benchmarks.slow_links import SKIPPED, delay, echo_time, in_background, roll_times
+from benchmarks.slow_links import delay, echo_time, in_background, roll_time
 from p2pludo.protocol.events import Over, Rolled
 from tests.net.relays.homes import Homes
 from tests.net.wires import Wires, seen, until
@@ -23,7 +23,8 @@ from tests.simulation.shortcuts import cheap_signatures
 
 DELAY = 0.04
 ROUNDS = 3
-ROLLS = 12  # in a round
+ROLLS = 100
+SKIPPED = 20  # rolls, after which the mesh is complete
 
 
 class FarRelay:
@@ -95,7 +96,7 @@ def pause_after(blow: signal.Signals) -> float:
         host.react = lambda event: event["event"] == "roll" and times.append(time.monotonic())
         host.expect("roll", number=SKIPPED)
         first.real.popen.send_signal(blow)
-        host.expect("roll", lambda roll: roll["number"] > 2 * SKIPPED)
+        host.expect("roll", lambda roll: roll["number"] > 3 * SKIPPED)
     return max(later - earlier for earlier, later in pairwise(times))
 
 
@@ -123,7 +124,7 @@ def figures() -> Iterator[Figure]:
         trip = round_trip(relay)
         for players in (4, 6):
             with table(players, players - 1, relay) as (host, *_):
-                pairs = [(taken, trip) for taken in roll_times(host, ROLLS)]
+                pairs = [(roll_time(host, ROLLS), trip)]
             yield ratio(f"A roll, {players} peers", "a round trip", pairs, "ms", at_most(1.25))
     # The pauses are mostly waiting, and the traffic is not timed, so all this runs side by side.
     with ProcessPoolExecutor(1) as simulating, ThreadPoolExecutor() as waiting:

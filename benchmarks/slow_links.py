@@ -1,5 +1,6 @@
 """Links that hold their data back for a while, and the time that a roll takes over them."""
 
+import math
 import queue
 import socket
 import statistics
@@ -7,13 +8,9 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import pairwise
 
 from benchmarks.measuring import seconds
 from tests.processes import Process
-
-SKIPPED = 20  # rolls, after which the mesh is complete
-ROUNDS = 5
 
 
 def in_background(work: Callable[..., None], *arguments: object) -> None:
@@ -54,10 +51,12 @@ def echo_time(near: socket.socket, far: socket.socket) -> float:
     return 1000 * statistics.median(seconds(exchange, time.monotonic) for _ in range(9))
 
 
-def roll_times(host: Process, rolls: int) -> list[float]:
-    """Milliseconds for a roll, in each of several stretches of so many rolls."""
+def roll_time(host: Process, rolls: float = math.inf) -> float:
+    """The mean milliseconds for a roll, over the whole game or its first so many rolls."""
     marks = []
-    for stretch in range(ROUNDS + 1):
-        host.expect("roll", number=SKIPPED + stretch * rolls)
-        marks.append(time.monotonic())
-    return [1000 * (later - earlier) / rolls for earlier, later in pairwise(marks)]
+    host.react = lambda event: event["event"] == "roll" and marks.append(time.monotonic())
+    if rolls == math.inf:
+        host.expect("over", patience=600)
+    else:
+        host.expect("roll", number=rolls)
+    return 1000 * (marks[-1] - marks[0]) / (len(marks) - 1)

@@ -70,7 +70,7 @@ class Process:
         self.popen.stdin.write(line + "\n")
         self.popen.stdin.flush()
 
-    def expect(self, kind, where=lambda event: True, **values):
+    def expect(self, kind, where=lambda event: True, patience=DEADLINE, **values):
         """The next event of this kind with these values. Those before it are passed over."""
 
         def matches(event):
@@ -85,7 +85,7 @@ class Process:
             return None
 
         with self._news:
-            event = self._news.wait_for(lambda: found() or self._ended, DEADLINE)
+            event = self._news.wait_for(lambda: found() or self._ended, patience)
         if not isinstance(event, dict):
             self.popen.kill()
             raise AssertionError(

@@ -206,7 +206,7 @@ class Confirm(Event):
 
 @dataclass(frozen=True, slots=True)
 class Rewound(Event):
-    """This peer takes back its last positions: the table went on differently while it was cut off."""
+    """This peer takes back its last positions: the table went on without it, and differently."""
 
     steps: int
 

@@ -49,9 +49,6 @@ REFUSALS = {
     "crowded": Problem("That table has no room for another spectator."),
     "newer": Problem("That table has a rule that needs a newer p2pludo. Upgrade, and try again."),
 }
-_WENT_ON = Problem(
-    "That game went on without you, with a bot in your seat. You can look on with: p2pludo watch"
-)
 MAX_SPECTATORS = 50
 MAX_UNSEATED = MAX_SPECTATORS + 10
 """Links to peers that have no seat, with room for newcomers to the lobby."""
@@ -321,8 +318,8 @@ class Node:
             case Refusal("forked"):
                 if isinstance(room, Table):
                     room.hear_of_fork(link)
-            case Refusal("running") if isinstance(room, Reunion) and link in room.players:
-                self.context.emit(Stop(_WENT_ON))
+            case Refusal("running") if isinstance(room, Reunion):
+                room.hear_refusal(link)
             case Refusal(reason) if self._is_newcomer():
                 self.context.emit(Stop(REFUSALS[reason]))
 

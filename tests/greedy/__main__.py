@@ -1,7 +1,8 @@
 """Measures what greedy cheats win: python -m tests.greedy [GAMES [NUMBER_OF_A_CASE...]]
 
 Each case is held against the same cheats using nothing but their choice of moves. It fails if a
-minority gets a second die or surely gains without a proof, or a majority more than one restart each.
+minority gets a second die or surely gains without a proof, or a majority more than one restart
+each.
 """
 
 import multiprocessing

@@ -24,7 +24,7 @@ class Case(NamedTuple):
         return ("moves", "dropping out", "a proof")[: 2 + can_go_back]
 
     def play(self, means, seed):
-        """Whether the cheats won, how many runs they wanted to be rid of, and of how many they were."""
+        """Whether the cheats won, how often they tried for other dice, and how often they did."""
         rng = random.Random(seed)
         table = Table(rng, Rules(play_on=False, teams=self.teams), self.people)
         seats = table.opening.charter.seats

@@ -48,7 +48,7 @@ RARE = (
     "confirmations gone back on",
     "dealt draws begun again",
 )
-"""Hardly one storm in a hundred has one of these, so only a sweep of `ENOUGH_FOR_RARE` seeds must."""
+"""Hardly one storm in a hundred has these, so only a sweep of `ENOUGH_FOR_RARE` seeds must."""
 ENOUGH_FOR_RARE = 200
 
 

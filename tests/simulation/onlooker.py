@@ -25,6 +25,7 @@ class Onlooker:
         self.foreseen = {}  # the name of a draw -> the state in which it was open, and its seed
         self.on_foreseen = lambda state: None
         self._world = world
+        self._latest_dealt = defaultdict(int)  # for each game, the number of that draw
         self._open = {}  # the name of a recent draw -> a state in which it is open
         self._values = deque(maxlen=_RECENT * 12)
         self._box_secrets = {}  # by box key
@@ -44,6 +45,8 @@ class Onlooker:
         return any(proofs.conflict(handover, confirmation) for handover, confirmation in pairs)
 
     def on_state(self, state):
+        if state.dealt:
+            self._latest_dealt[state.id] = max(self._latest_dealt[state.id], state.draws)
         if state.draw and name_of(state.draw) not in self._open:
             self._open[name_of(state.draw)] = state
             if len(self._open) > _RECENT:
@@ -72,14 +75,16 @@ class Onlooker:
         elif isinstance(claim, Deal) and statement not in self._deals[author]:
             self._deals[author].append(statement)
         else:
-            return any([self._note(quoted) for quoted in getattr(claim, "quoted", ())])
+            return sum(map(self._note, getattr(claim, "quoted", ()))) > 0
         return True
 
     def _work_out(self):
         if not self.cheats:
             return
         for name, state in list(self._open.items()):
-            if name not in self.foreseen:
+            # One who returns opens the commitment that it also had in a draw that was abandoned.
+            # By then the next is dealt, so there is no choice between them.
+            if name not in self.foreseen and state.draws >= self._latest_dealt[state.id]:
                 draw = state.draw
                 values = [self._value_of(dealer, state) for dealer in draw.dealers]
                 if all(values):

@@ -7,7 +7,8 @@ import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Kick, Pick, Ready
-from p2pludo.protocol.wire.claims import Deal, Play, Proposal, Pulse
+from p2pludo.protocol.wire.claims import Deal, Handover, Play, Proposal, Pulse
+from p2pludo.protocol.wire.codec import MAX_INTEGER
 from p2pludo.protocol.wire.messages import Said, Steps
 from p2pludo.protocol.wire.steps import Signed
 from tests.simulation import cheats, gangs
@@ -216,3 +217,39 @@ def test_a_feigned_loss_of_the_journal_gives_no_second_die(players, whole_game):
 def test_what_a_majority_gets_by_dropping_out(plot, restarts, whole_game):
     world = plotted(plot, 3, cheating=2)
     assert len(world.promises.second_dice) == restarts
+
+
+def test_a_player_who_is_led_to_hand_over_alone_is_followed_and_not_set_away(whole_game):
+    m, p, q = world = table(3)
+    stop_at_choice(world, q)
+    m.honest, gossip = False, m.table.gossip
+    pulse = gossip.pulse_of(m.key)
+    goodbye = replace(
+        pulse, serial=gossip.next_serial(), gone=True, wish=replace(pulse.wish, request=2)
+    )
+    world.send(m, p, Said(gossip.sign(replace(pulse, serial=gossip.next_serial()))))
+    world.run(0.1)
+    world.send(m, q, Said(gossip.sign(goodbye)))
+    world.until(lambda: q.signer.is_changing, 1)
+    cheats.corrupt(
+        m,
+        Pulse,
+        lambda to, s: [
+            cheats.reworded(m, s, replace(s.claim, wish=replace(s.claim.wish, silent=(q.key,))))
+        ],
+    )
+    world.run(30)
+    assert q in present(p) and not p.saw(events.Away, player="C") and q.table.view().choice
+
+
+def test_a_majority_cannot_lead_a_player_to_the_last_epoch():
+    *gang, victim = world = table(3)
+    for peer in gang:
+        peer.honest = False
+        world.send(
+            peer,
+            victim,
+            Said(peer.signer.draft(Handover(0, 0, (), peer.signer.commitment(0, 0)), MAX_INTEGER)),
+        )
+    world.run(1)
+    assert victim.signer.promised < MAX_INTEGER // 2

@@ -1,12 +1,13 @@
 """Dropping out costs nothing, and holds the others up as little as it can."""
 
 import random
+from itertools import pairwise
 
 import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Pick
-from p2pludo.protocol.wire.claims import Confirmation, Deal, Reveal
+from p2pludo.protocol.wire.claims import Confirmation, Deal, Endorsement, Reveal
 from tests.simulation.scenes import (
     changes,
     present,
@@ -52,7 +53,7 @@ def test_one_of_three_drops_out_again_and_again_and_nobody_pays(fault, seed, who
         world.until(lambda: c in present(a) and c.signer.may_play)
     # Each roll follows from the one before by the rules alone, so no turn was lost.
     course = a.table.ledger.course()
-    assert all(one.outcome() == other.game for one, other in zip(course, course[1:], strict=False))
+    assert all(one.outcome() == other.game for one, other in pairwise(course))
     assert not any(roll.passed for roll in course)
     assert set(c.saw(events.Rolled)) <= {
         rolled for _, rolled in a.table.ledger.happenings(events.Rolled)
@@ -140,3 +141,18 @@ def test_a_return_just_at_the_deadline_adds_two_seconds_at_most(fault, at_choice
     for fifths in range(-10, 3):
         seconds = without_return + fifths / 5 - 1
         assert longest_standstill(fault, seconds, seed, at_choice) <= without_return + 2, seconds
+
+
+def test_the_timer_stands_still_during_a_change():
+    a, b, c = world = table(3, timer=15)
+    stop_at_choice(world, a)
+    world.loses = lambda sender, to, message: says(message, Endorsement)
+    for peer in world:
+        peer.view_change.request = 1
+    world.until(lambda: a.signer.is_changing, 2)
+    left = a.table.view().countdown
+    world.run(8)
+    world.heal()
+    world.until(lambda: changes(a), 5)
+    assert a.table.view().countdown == pytest.approx(left, abs=0.1)
+    assert not world.run(left - 1, until=lambda: b.saw(events.Passed | events.Away, player="A"))

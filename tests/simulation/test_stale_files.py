@@ -5,7 +5,7 @@ import pytest
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Kick, Quit, Resign, Takeover
 from p2pludo.protocol.wire.messages import Floor, Launch
-from tests.simulation.scenes import changes, members, present, table
+from tests.simulation.scenes import changes, members, present, stop_at_choice, table
 
 
 def played_on_without_cem(world):
@@ -77,7 +77,7 @@ def test_all_can_move_to_new_machines_at_once(players, whole_game):
 
 def test_a_peer_stops_if_a_copy_has_played_and_is_careful_when_it_resumes(whole_game):
     a, b, c = world = table(3)
-    world.run(5)
+    stop_at_choice(world, a)
     b.crash(cleanly=True)
     original = b.synced + b.unsynced
     b.restore(original)
@@ -114,3 +114,34 @@ def test_peers_that_meet_another_history_say_so_and_can_go_on(whole_game):
     ann.do(Kick("B"))
     ann.do(Answer(yes=True))
     world.until(lambda: members(ann) == [ann])
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_copied_journal_costs_its_owner_neither_a_choice_nor_its_time(players):
+    a, b, *_ = world = table(players, timer=15)
+    stop_at_choice(world, a)
+    world.run(0.1)
+    for peer in world:
+        peer.crash(cleanly=True)
+    a.restore(a.synced + a.unsynced)
+    for peer in world:
+        peer.start()
+    world.until(lambda: a.table.view().choice, 20)
+    assert a.table.view().countdown > 13 and not b.saw(events.Away)
+
+
+def test_a_journal_that_lacks_an_own_deal_of_the_log_is_stale(whole_game):
+    a, b = world = table(2)
+    backup = list(b.synced)
+    world.run(10)
+    log = list(b.table.ledger.parts(0))
+    world.isolate(b)
+    b.crash()
+    b.synced, b.unsynced = backup, []
+    b.start()
+    assert not b.signer.forgets
+    b.call(lambda node, now: node.merge(log))
+    assert b.signer.forgets
+    world.heal()
+    world.until(lambda: b.signer.may_play)
+    assert not b.stopped and not a.saw(events.Cheated)

@@ -54,6 +54,7 @@ class Peer:
         self.tamper = lambda to, message: [message]
         self.rig = lambda: None  # changes its table's parts, each time that it sits down
         self.thinks = lambda: 0.3  # the seconds before its person answers; None for never
+        self.picks = lambda game: world.rng.choice(game.moves)
         self.fuse = None  # it crashes after so many more effects
         self.frozen_until = 0.0
         self._tick_at = None
@@ -203,8 +204,10 @@ class Peer:
             fields = (getattr(event, name) for name in event.__match_args__ if name != "game")
             self.world.note(f"{self} sees {type(event).__name__}{tuple(fields)}")
         if isinstance(event, events.Choice) and (delay := self.thinks()):
-            moves = len(event.game.moves)
-            answer = Pick(self.world.rng.randint(1, moves), event.number) if moves else Roll()
+            moves = event.game.moves
+            answer = (
+                Pick(moves.index(self.picks(event.game)) + 1, event.number) if moves else Roll()
+            )
             self.world.after(delay, lambda: self.do(answer))
 
 

@@ -11,7 +11,7 @@ from typing import Protocol
 from p2pludo.problem import Problem
 from p2pludo.protocol import commands
 from p2pludo.protocol.effects import Stop
-from p2pludo.protocol.events import LobbyView
+from p2pludo.protocol.events import Failed, LobbyView
 from p2pludo.protocol.lobby.lobby import Lobby
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.room.context import Context
@@ -44,6 +44,7 @@ class Reunion(Lobby):
         self.continues = log.state.id
         self._log = log
         self._given_away: set[Key] = set()  # whose seats the person here would give to bots
+        self._gone_on: set[Key] = set()  # who is playing a continuation without this player
 
     @property
     def vanished(self) -> tuple[Key, ...]:
@@ -70,6 +71,15 @@ class Reunion(Lobby):
         if self._log.state.head != head:
             self._context.send(self.status(), to=[link])  # which asks for the next parts
             self.update()
+
+    def hear_refusal(self, link: Key) -> None:
+        if link in self.players and link not in self._gone_on:
+            self._gone_on.add(link)
+            news = Problem(
+                "{name} has gone on with a bot in your seat. You can look on with: p2pludo watch",
+                name=self._log.state.name(link),
+            )
+            self._context.emit(Failed(news))
 
     def command(self, command: commands.Command) -> None:
         match command:
@@ -103,8 +113,13 @@ class Reunion(Lobby):
         self._said_ready |= not without  # to resume is to agree to the same game
 
     def _is_here(self, key: Key) -> bool:
-        has_come = key == self._context.me or self.gossip.pulse_of(key) is not None
-        return has_come and super()._is_here(key)
+        """A player whose log differs counts as missing, since it may be of another history."""
+        if key == self._context.me:
+            return True
+        neighbour = self._context.neighbours.get(key)
+        tip = neighbour.status.tip if neighbour and neighbour.status else None
+        has_this_log = tip is None or tip.head == self._log.state.head
+        return has_this_log and self.gossip.pulse_of(key) is not None and super()._is_here(key)
 
 
 def seated(state: State) -> tuple[Key, ...]:

@@ -74,7 +74,8 @@ def may_take_seats(state: State, exits: Collection[Key], has_proof: bool) -> boo
     """Whether a witnessed change at `state` may have these exits, and any resignations.
 
     Such a change begins the draw again, so it must wait while dice that may be known are unplayed.
-    It cannot wait for a cheat, nor for the leaving player at a table of two: the draw may need them.
+    It cannot wait for a cheat, nor for the leaving player at a table of two: the draw may need
+    them.
     """
     return not state.dealt or has_proof or len(state.seating.members) - len(exits) == 1
 

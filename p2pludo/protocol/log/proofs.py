@@ -26,7 +26,7 @@ History = Callable[[Hash], State | None]
 def holds(history: History, proof: Proof) -> bool:
     """Whether a proof holds, given that its statements are authentic and of this game."""
     if proof.is_conflict:
-        return not proof.openers and conflict(*proof.quoted)
+        return not proof.openers and conflict(*proof.quoted) and not _is_needless(history, proof)
     if proof.openers:
         return _shows_false_box(history, proof)
     return is_illegal(history, proof.quoted[0])
@@ -73,6 +73,17 @@ def is_legal(state: State, act: Statement[Any]) -> bool:
     except Illegal:
         return False
     return True
+
+
+def _is_needless(history: History, proof: Proof) -> bool:
+    """Whether a proof is about a handover in a game of two.
+
+    There both sign every change, so going back on a confirmation gains nothing. And a cheat could
+    frame the other player, with a handover that their restored journal no longer knows of.
+    """
+    first = history(proof.quoted[0].game)
+    is_of_two = first is not None and len(first.charter.keys) == 2
+    return is_of_two and any(isinstance(each.claim, Handover) for each in proof.quoted)
 
 
 def _shows_false_box(history: History, proof: Proof) -> bool:

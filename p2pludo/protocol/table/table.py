@@ -282,6 +282,11 @@ class Table:
         is_settled_here = ledger.finished or theirs.settled <= ledger.state.settled
         return is_settled_here and ledger.at(theirs.settled_head) is None
 
+    def _is_between_epochs(self) -> bool:
+        """Whether a choice could not be signed now, so that its timer must not run."""
+        is_chooser = self.ledger.state.chooser == self._context.me
+        return self._signer.is_changing or (is_chooser and not self._signer.may_play)
+
     def _play(self) -> bool:
         may_deal = self._playback.has_arrived and self._membership.may_deal()
         return self._turns.act() or self._dealing.act(may_deal)
@@ -306,7 +311,7 @@ class Table:
         self._membership.review()
         for link in list(self._context.neighbours):
             self.refuse_if_left_behind(link)
-        self._turns.stop_timer(self._membership.is_waiting)
+        self._turns.stop_timer(self._membership.is_waiting or self._is_between_epochs())
         return self._membership.act()
 
     def _close(self) -> bool:

@@ -4,9 +4,9 @@ The file only grows, and is synced before a signed statement leaves the machine.
 be rebuilt from the journal, but not the journal from a log.
 
 A journal is *stale* if it may lack something that was signed and sent. A crash can tear only what
-was not yet synced. So the header has a *mark*: where the last synced record begins. A file that ends
-before its mark was cut back by something else. The header also has the fingerprint of a *stamp*,
-which shows whether the file was restored or copied (see `stamps`).
+was not yet synced. So the header has a *mark*: where the last synced record begins. A file that
+ends before its mark was cut back by something else. The header also has the fingerprint of a
+*stamp*, which shows whether the file was restored or copied (see `stamps`).
 
 Version 1 had neither, and version 2 only the mark. They hold games of older protocols, and are only
 read.

@@ -96,7 +96,7 @@ async def test_no_route(monkeypatch):
         (b"SSH-2.0-OpenSSH\r\n", False, "other program answers"),
         (b"", False, "other program answers"),
         (b"no", True, "other program may be there"),
-        (handshake.MAGIC + bytes([VERSION + 1, 1]), True, f"a newer p2pludo"),
+        (handshake.MAGIC + bytes([VERSION + 1, 1]), True, "a newer p2pludo"),
     ],
 )
 async def test_something_else_at_that_port(monkeypatch, autojump_clock, reply, hangs_up, advice):

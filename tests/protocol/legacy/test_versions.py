@@ -1,4 +1,4 @@
-"""One ledger judges versions 1 and 2. These are the places where they differ, but for `absences`."""
+"""Where versions 1 and 2 differ, but for `absences`."""
 
 import msgpack
 import pytest

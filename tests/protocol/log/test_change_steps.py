@@ -296,3 +296,10 @@ def test_a_resignation_is_for_a_seat_that_its_author_still_races_with():
     for void in own, anothers:
         with pytest.raises(Illegal, match="for no seat"):
             signers.ledger.append(change(signers, [0, 1, 2], resignations=(void,)))
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_handover_proves_nothing_in_a_game_of_two(players):
+    signers = Signers(players)
+    quoted = signers.sign(signers.keys[1], Confirmation(1)), handover(signers, 1, epoch=1)
+    assert proofs.holds(signers.ledger.at, Proof(quoted)) == (players > 2)

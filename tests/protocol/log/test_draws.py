@@ -1,7 +1,7 @@
 """Deals, boxes and runs, and what a change does to a draw."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 
@@ -84,7 +84,7 @@ def test_a_run_needs_the_deals_and_each_true_value():
 def test_a_run_ends_at_a_choice_at_the_end_or_after_sixteen_rolls():
     ledger = Signers(1, bot="easy").play().ledger
     ends = set()
-    for earlier, entry in zip(ledger.entries, ledger.entries[1:], strict=False):
+    for earlier, entry in pairwise(ledger.entries):
         if isinstance(entry.step, Run):
             before, after = earlier.state, entry.state
             within = ledger.positions[before.position + 1 : after.position]

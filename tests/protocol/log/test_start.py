@@ -61,7 +61,7 @@ def test_a_game_that_starts_at_its_end_only_needs_its_seals():
 @pytest.mark.parametrize(
     "start",
     [
-        placed(pieces=Placement.of(MIDWAY).pieces[:2] + ((), ())),
+        placed(pieces=(*Placement.of(MIDWAY).pieces[:2], (), ())),
         placed(pieces=(*Placement.of(MIDWAY).pieces, (), ())),
         placed(pieces=((0, 0, 21, 5), *Placement.of(MIDWAY).pieces[1:])),
         placed(pieces=((0, 0, 5, 99), *Placement.of(MIDWAY).pieces[1:])),

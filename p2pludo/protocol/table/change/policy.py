@@ -21,7 +21,7 @@ from p2pludo.protocol.timeouts import (
     HOST_AWAY,
     UNTIMED_CHOICE,
 )
-from p2pludo.protocol.wire.claims import Exit, Leave, Proposal, Resignation
+from p2pludo.protocol.wire.claims import Exit, Handover, Leave, Proposal, Resignation
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.statement import Statement
 
@@ -80,6 +80,8 @@ class ChangePolicy:
         for key in self._detector.silent():
             if key in seating.present:
                 yield f"{state.name(key)} {self._detector.why_silent(key)}"
+        for key in filter(self._needs_change, seating.present):
+            yield f"{state.name(key)} cannot play in this epoch"
         for key in () if is_resting else self.returning():
             yield f"{state.name(key)} asks to return"
         for key in self.exits():
@@ -192,6 +194,17 @@ class ChangePolicy:
             and set(change.exits) <= {*evident.values(), *self.kicks(CLOCK_MARGIN)}
             and change.host in (base.seating.host, *heirs)
         )
+
+    def _needs_change(self, key: Key) -> bool:
+        """Whether a present player has stopped playing, and would be set away for it if left alone.
+
+        Their journal may be stale, or a cheat may have led them to hand over by themselves.
+        """
+        stance = self._stances.of(key)
+        if not stance.stopped:
+            return False
+        handover = self._pool.get(Handover, key)
+        return max(stance.request, handover.epoch if handover else 0) > self._ledger.state.epoch
 
     def _pending_exits(self) -> dict[Key, Exit]:
         exits = {kick.player: kick for kick in self.kicks()}

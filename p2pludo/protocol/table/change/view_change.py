@@ -126,8 +126,8 @@ class ViewChange:
             return Phase.OUTSIDE
         if signer.floor is None:
             return Phase.RECOVERING
-        # A handover below the floor is from before a stale journal. The peer may have endorsed something
-        # in that epoch, so it cannot take part there, and needs a later one.
+        # A handover below the floor is from before a stale journal. The peer may have endorsed
+        # something in that epoch, so it cannot take part there, and needs a later one.
         if signer.is_changing and signer.promised >= signer.floor:
             return Phase.ENDORSED if signer.endorsed == signer.promised else Phase.HANDED_OVER
         return Phase.REQUESTING if self.request > signer.closed_epoch else Phase.STEADY
@@ -300,7 +300,8 @@ class ViewChange:
         requests = {k: e for k, e in self._requests().items() if (epoch_of(k) or 0) <= own}
         group = self._policy.unwitnessed_group()
         closed = self._signer.closed_epoch
-        for epoch in sorted({e for e in requests.values() if e > closed}, reverse=True):
+        wanted_epochs = {e for e in requests.values() if closed < e <= self._furthest_epoch()}
+        for epoch in sorted(wanted_epochs, reverse=True):
             askers = {key for key, wanted in requests.items() if wanted >= epoch}
             if self._policy.can_change(askers) or (group and askers >= set(group)):
                 return epoch

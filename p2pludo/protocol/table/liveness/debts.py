@@ -8,7 +8,13 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.table.play.log_builder import LogBuilder
 from p2pludo.protocol.table.play.playback import Playback
-from p2pludo.protocol.timeouts import CHOICE_GRACE, LATE_NOTICE, LATE_PULSE, STATEMENT_DEADLINE
+from p2pludo.protocol.timeouts import (
+    CHOICE_GRACE,
+    LATE_NOTICE,
+    LATE_PULSE,
+    RECOVERY_LISTENING,
+    STATEMENT_DEADLINE,
+)
 from p2pludo.protocol.wire.claims import Confirmation, Reveal
 from p2pludo.protocol.wire.crypto import Key
 
@@ -31,7 +37,21 @@ def of_next_step(
 ) -> list[Debt]:
     """Who owes what in normal play. During a change, `ViewChange.debts` says that.
 
-    A player is in debt only once this peer holds, and so has passed on, all that the player needs.
+    A player with a stale journal must listen before it can ask for a change, and gets that time too.
+    """
+    return [
+        debt._replace(patience=STATEMENT_DEADLINE + RECOVERY_LISTENING)
+        if stances.of(debt.player).forgot
+        else debt
+        for debt in _owed(ledger, builder, playback, stances, may_deal)
+    ]
+
+
+def _owed(
+    ledger: Ledger, builder: LogBuilder, playback: Playback, stances: Stances, may_deal: bool
+) -> list[Debt]:
+    """A player is in debt only once this peer holds, and so has passed on, all that they need.
+
     Nobody owes a reveal while a confirmation is missing, for example. Otherwise a cheat could keep
     its own from one player alone, and have them set away.
     """

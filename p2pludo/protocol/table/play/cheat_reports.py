@@ -57,7 +57,7 @@ class CheatReports:
         self._relied_on = tuple(confirmations)
 
     def examine(self, statement: Statement[Any]) -> bool:
-        """Report a statement if it conflicts with another, or is illegal. False if it is illegal."""
+        """Report a statement that conflicts with another, or is illegal. False if it is illegal."""
         self.find_conflict(statement)
         is_illegal = proofs.is_illegal(self._ledger.at, statement)
         if is_illegal:
@@ -66,8 +66,8 @@ class CheatReports:
 
     def find_conflict(self, statement: Statement[Any]) -> None:
         for other in self._rivals(statement):
-            if other and proofs.conflict(other, statement):
-                self.report(Proof((other, statement)))
+            if other and proofs.holds(self._ledger.at, proof := Proof((other, statement))):
+                self.report(proof)
         if isinstance(statement.claim, Proposal):
             for handover in statement.claim.handovers:
                 self.find_conflict(handover)

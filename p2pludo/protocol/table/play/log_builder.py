@@ -1,8 +1,9 @@
 """Takes in statements and steps from other peers, and grows the log from them.
 
-A statement waits in the gossip pool until all of its step is there. An *act* is a statement of play:
-a deal, a confirmation, a reveal or a decision. It is *early* if it names a head that this peer does
-not have yet, and *spent* if the log is past it. The pool keeps no act that is known to be illegal.
+A statement waits in the gossip pool until all of its step is there. An *act* is a statement of
+play: a deal, a confirmation, a reveal or a decision. It is *early* if it names a head that this
+peer does not have yet, and *spent* if the log is past it. The pool keeps no act that is known to be
+illegal.
 """
 
 from collections.abc import Iterator, Sequence
@@ -129,6 +130,7 @@ class LogBuilder:
         gained = other.entries[fork.length + 1 :]
         for statement in chain.from_iterable(entry.statements for entry in gained):
             self._reports.find_conflict(statement)
+            self._signer.find_in_log(statement)
         if splitter := fork_choice.who_split_off(self._context.me, gained):
             self.tell(SplitOff(ledger.state.name(splitter)))
         elif fork_choice.prefers(other, ledger, fork.length):
@@ -136,7 +138,7 @@ class LogBuilder:
             self._record_growth(part, gained)
 
     def held(self, kind: type[A]) -> dict[Key, Statement[A]]:
-        """The acts of a kind that this peer holds for the end of the log, in the charter's order."""
+        """The acts of one kind held for the end of the log, by author in the charter's order."""
         state = self._ledger.state
         where = state.epoch, state.head
         acts = (self._pool.get(kind, key, where) for key in state.seating.present)

@@ -129,6 +129,14 @@ class Signer:
             case Leave():
                 self._has_left = True
 
+    def find_in_log(self, statement: Statement[Any]) -> None:
+        """Take the journal for stale if it lacks an act of this player's that a log has."""
+        claim, floor = statement.claim, self.floor
+        is_own_act = statement.author == self._context.me and isinstance(claim, Act)
+        is_known = (type(claim), statement.epoch, statement.head) in self._acts
+        if is_own_act and not is_known and floor is not None and statement.epoch >= floor:
+            self.set_floor(None)
+
     def leave(self, to_bot: bool = False, kicked: bool = False) -> None:
         """Leave the table for good.
 

@@ -1,9 +1,9 @@
 """How long this peer shows each position before the next, so that people can follow.
 
-The unit is the *pace*, the seconds that the person has set. With nobody at a terminal, each position
-stands for half a pace. Otherwise a capture or a person's die stays for a while, and a bot's roll
-that allows no move does not. The longer nobody has had a choice, the faster it all goes. Once no
-choice is left at all, the rest can be skipped.
+The unit is the *pace*, the seconds that the person has set. With nobody at a terminal, each
+position stands for half a pace. Otherwise a capture or a person's die stays for a while, and a
+bot's roll that allows no move does not. The longer nobody has had a choice, the faster it all goes.
+Once no choice is left at all, the rest can be skipped.
 """
 
 import math
@@ -117,7 +117,7 @@ def _may_get_a_choice(game: Game, colour: int, auto_move: bool) -> bool:
 
 
 def _hurried(paces: float, speed: float) -> float:
-    """Shorten a position's time for `speed`: a notable one's less, and a homecoming's not at all."""
+    """Shorten a hold for `speed`: a notable position's less, and a homecoming's not at all."""
     if paces == _HOMECOMING:
         return paces
     return paces / (speed if paces < _USUAL else math.sqrt(speed))
