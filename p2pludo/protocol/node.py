@@ -268,7 +268,10 @@ class Node:
                 self.gallery.say(text)
             case Quit():
                 self.gallery.leave()
-                self.room.command(command)
+                (room := self.room).command(command)
+                self._move_on()
+                if self.room is not room:  # the game had ended, and only its playback was left
+                    self.room.command(command)
             case Pace(seconds) if not preferences.watching:
                 context.preferences = replace(preferences, pace=seconds)
                 self.room.update()

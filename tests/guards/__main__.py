@@ -20,7 +20,7 @@ from tests.guards.removals import removals
 ROOT = Path(__file__).parents[2]
 TIME_LIMIT = 300  # seconds; a test that hangs has noticed
 
-LOG = "tests/protocol/log tests/protocol/wire/test_crypto.py"
+LOG = "tests/protocol/log tests/protocol/wire/test_crypto.py tests/protocol/wire/test_charter.py"
 TABLE = "tests/protocol/table tests/simulation/test_traces.py"
 DISK = (
     "tests/session/test_power_cuts.py tests/store/games/test_journal.py tests/store/test_folder.py"
@@ -34,12 +34,12 @@ MODULES = {
     ),
     "protocol/log/ledger.py": (LOG, ""),
     "protocol/log/play_steps.py": (LOG, ""),
-    "protocol/log/change_steps.py": (LOG, "continues consenting rests_on_stray_leave"),
-    "protocol/log/interruptions.py": (LOG, "_keeps_die"),
+    "protocol/log/change_steps.py": (LOG, "continues consenting may_take_seats"),
+    "protocol/wire/start.py": (LOG, "fits"),
     "protocol/wire/rule_records.py": (LOG, ""),
-    "protocol/log/seating.py": (LOG, "is_quorum"),
-    "protocol/log/proofs.py": (LOG, "conflict needs_other_bots"),
-    "protocol/table/play/signer.py": (TABLE, "is_member may_play leave"),
+    "protocol/log/seating.py": (LOG, "is_quorum remembers_enough"),
+    "protocol/log/proofs.py": (LOG, "conflict goes_back_on _shows_false_box"),
+    "protocol/table/play/signer.py": (TABLE, "is_member may_play may_leave leave"),
     "protocol/table/play/fork_choice.py": (TABLE, "prefers who_split_off"),
     "protocol/table/change/proposals.py": (TABLE, "objection"),
     "protocol/table/change/policy.py": (TABLE, "approves"),

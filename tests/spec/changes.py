@@ -65,7 +65,8 @@ class Change:
 
     def check_grounds(self):
         for proof in self.proposal.proofs:
-            require(holds(proof, self.log.history), "a proof that proves nothing")
+            players = len(self.log.charter.players)
+            require(holds(proof, self.log.history, players), "a proof that proves nothing")
         require(distinct(self.cheats), "two proofs for one cheat")
         require(set(self.cheats) <= set(self.exiting), "a cheat stays")
         require(set(authors(self.proposal.leaves)) <= set(self.exiting), "a leaver stays")

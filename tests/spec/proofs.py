@@ -3,11 +3,11 @@
 from tests.spec.claims import DECISIONS, PLAY
 
 
-def holds(proof, history):
-    """`history` has the Head for each head of the log."""
+def holds(proof, history, players):
+    """`history` has the Head for each head of the log, and `players` is their number."""
     statements, box_secrets = proof
     if len(statements) == 2:
-        return not box_secrets and are_in_conflict(*statements)
+        return not box_secrets and are_in_conflict(*statements, players)
     (statement,) = statements
     head = history.get(statement.head)
     if statement.kind not in PLAY or not head or head.epoch != statement.epoch:
@@ -18,10 +18,11 @@ def holds(proof, history):
     return is_legal_deal and has_false_box(statement, box_secrets, head.draw)
 
 
-def are_in_conflict(one, other):
+def are_in_conflict(one, other, players):
     if one.author != other.author:
         return False
-    return are_rivals(one, other) or goes_back_on(one, other) or goes_back_on(other, one)
+    goes_back = goes_back_on(one, other) or goes_back_on(other, one)
+    return are_rivals(one, other) or (players > 2 and goes_back)
 
 
 def are_rivals(one, other):

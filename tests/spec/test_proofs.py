@@ -241,3 +241,8 @@ def test_box_secrets_prove_nothing_against_a_legal_confirmation(assert_refused):
     confirmation = writer.say(CY, "confirmation", 1)
     change = accusing_cy(writer, confirmation, box_secrets=secrets_of_group(writer))
     assert_refused(writer, change, "proves nothing")
+
+
+def test_a_handover_proves_nothing_in_a_game_of_two(assert_refused):
+    writer = Writer([ANN, CY])
+    assert_refused(writer, accusing_cy(writer, *going_back(writer)), "proves nothing")

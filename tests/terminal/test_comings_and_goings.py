@@ -1,5 +1,7 @@
 """Several terminals: people step away, come late, and look on."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from tests.processes import LOCAL
 from tests.terminal.emulator import ENTER
 from tests.terminal.family import ALMOST_HOME, AT_THE_START, begin, gathered
@@ -97,10 +99,12 @@ def test_whoever_misses_the_end_is_told_how_to_get_it(person):
     )
     begin([ann, bob, cy])
     leave(cy)
+    ann.reads("A bot plays for {names}.", names="Cy")
     ann.reads("To hold the game for {names}, type wait.", names="Cy")
     for one in ann, bob:
         one.commands("auto")
-    ann.reads("Type rematch or quit.")
+    with ThreadPoolExecutor() as readers:  # a terminal that nobody reads would stop its peer
+        list(readers.map(lambda one: one.reads("Type rematch or quit."), (ann, bob)))
     leave(ann, bob)
     ann.reads(
         "The game ended without {names}. With your log they get the end: p2pludo resume FILE",

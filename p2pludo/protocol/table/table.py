@@ -146,7 +146,7 @@ class Table:
             return
         if self._context.clock.now - self._forked_at.get(statement.author, -inf) < FORK_MEMORY:
             return
-        is_routine = self._stances.is_routine(statement)
+        is_routine = self._stances.is_routine(statement) and not self._awaits_screen(statement)
         if not self._builder.hear(link, statement) or is_routine:
             return
         if isinstance(statement.claim, Chat):
@@ -275,6 +275,12 @@ class Table:
         else:
             self._signer.set_floor(None)
             self._context.emit(Stop(_COPIED))
+
+    def _awaits_screen(self, pulse: Statement[Pulse]) -> bool:
+        """Whether what a player's screen shows now starts a person's time, or frees a die."""
+        has_moved = pulse.claim.shown != self._stances.shown_by(pulse.author)
+        is_chooser = pulse.author == self.ledger.state.chooser
+        return has_moved and (is_chooser or self._playback.awaited_roller() is not None)
 
     def _is_another_history(self, theirs: Tip) -> bool:
         """Whether a neighbour can never take this log, nor this peer theirs."""

@@ -88,6 +88,8 @@ def _for_spectator(view: View) -> list[str]:
 
 def _in_lobby(view: LobbyView) -> list[str]:
     ready = [] if view.me in view.ready else ["ready"]
+    if view.start:  # the seats and rules are those of the game that goes on
+        return [*ready, *["kick"] * bool(view.missing), "say"]
     return [*ready, "say", "colour", *(["bot", "set", "kick"] if view.me == view.host else [])]
 
 

@@ -94,12 +94,24 @@ def _paused(event: events.Paused, listener: Listener) -> str:
 
 
 def reminders(view: TableView, level: str | None) -> list[str]:
-    """Lines that stay in view: open votes, the offer to wait, and the `auto` bot of `level`."""
+    """Lines that stay in view: open votes, who is away, and the `auto` bot of `level`."""
     if view.finished:
         return []
     votes = (sentence(vote, Listener.at(view)) for vote in view.votes)
     bot = [auto_reminder(level)] if level and view.is_playing else []
-    return [*filter(None, votes), *reminder_to_wait(view), *bot]
+    return [*filter(None, votes), *_stand_ins(view), *reminder_to_wait(view), *bot]
+
+
+def _stand_ins(view: TableView) -> list[str]:
+    state, seating = view.state, view.state.seating
+    away = [
+        s.name
+        for key in seating.members
+        if key not in seating.present
+        for s in state.racing_seats(key)
+    ]
+    has_company = any(map(state.racing_seats, seating.present))
+    return [_("A bot plays for {names}.", names=listed(away))] if away and has_company else []
 
 
 def reminder_to_wait(view: TableView) -> list[str]:

@@ -37,7 +37,8 @@ def of_next_step(
 ) -> list[Debt]:
     """Who owes what in normal play. During a change, `ViewChange.debts` says that.
 
-    A player with a stale journal must listen before it can ask for a change, and gets that time too.
+    A player with a stale journal must listen before it can ask for a change, and gets that time
+    too.
     """
     return [
         debt._replace(patience=STATEMENT_DEADLINE + RECOVERY_LISTENING)

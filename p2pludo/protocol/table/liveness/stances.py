@@ -69,6 +69,5 @@ class Stances:
             isinstance(claim, Pulse)
             and not claim.gone
             and self.is_heard(author)
-            and claim.shown == self.shown_by(author)
             and (statement.epoch, claim.wish) == (self.epoch_of(author), self.of(author))
         )
