@@ -118,7 +118,7 @@ def test_with_the_timer_off_the_host_may_kick_after_a_minute(players):
     stop_at_choice(world, b)
     world.run(5)
     a.do(Kick("B"))
-    assert 53 < seconds_until(world, lambda: b not in members(a)) < 59
+    assert 53 < seconds_until(world, lambda: b not in members(a)) < 58
     world.finish()
     assert not a.state.unwitnessed and a.state.ranking[-1] == "B"
 

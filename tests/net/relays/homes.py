@@ -4,7 +4,7 @@ from itertools import combinations
 
 import trio
 
-from p2pludo.net.relays.doors import Door, secret_among
+from p2pludo.net.relays.doors import Door
 from tests.net.relays.in_memory import MemoryRelay
 from tests.net.wires import machine, until
 
@@ -59,7 +59,7 @@ class Homes:
 
 
 def door_of(peer):
-    return Door.of_player(peer.key, secret_among(peer.network.own_addresses()))
+    return Door.of_player(peer.key, peer.network.own_door())
 
 
 def link(peer, other):

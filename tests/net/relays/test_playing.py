@@ -134,11 +134,10 @@ async def test_a_peer_without_relays_contacts_none_and_is_forwarded_to(homes, au
     assert "forwarded" in who(cy)
 
 
-async def test_a_door_takes_the_last_of_the_four_addresses(homes, autojump_clock):
+async def test_a_peer_signs_four_addresses_at_most_and_its_door_beside_them(homes, autojump_clock):
     ann = await homes.host(2)
     ann.network.advertised += [Address("example.org", port) for port in range(1, 6)]
-    *addresses, door = ann.network.own_addresses()
-    assert len(addresses) == 3 and door.startswith("door:")
+    assert len(ann.network.own_addresses()) == 4 and ann.network.own_door()
 
 
 async def test_a_lobby_comes_together_again_after_a_long_outage(homes, autojump_clock):

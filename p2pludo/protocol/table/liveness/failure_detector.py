@@ -52,6 +52,7 @@ class FailureDetector:
         self._stances = stances
         self._owed_since: dict[Debt, float] = {}
         self._owed_before: dict[Debt, tuple[float, int]] = {}  # seconds waited, and the epoch
+        self._thinking_since: dict[Key, float] = {}  # kept during a change, which may rest on it
         self._said_goodbye: dict[Key, float] = {}  # when each player's goodbye was last in force
         self._grudges: set[Key] = set()
         self._last_overdue: dict[Key, float] = {}
@@ -74,6 +75,9 @@ class FailureDetector:
         self._said_goodbye |= {k: self._clock.now for k, p in pulses.items() if p and p.gone}
         if not changing:
             self._clear_those_who_paid()
+            self._thinking_since = {
+                debt.player: since for debt, since in self._owed_since.items() if debt.is_untimed
+            }
         self._last_silent |= dict.fromkeys(self.silent(), (self._epoch, self._clock.now))
 
     def bear_grudges(self) -> None:
@@ -137,10 +141,7 @@ class FailureDetector:
 
     def thinking_time(self, key: Key) -> float:
         """How long a player has been thinking about a choice that has no timer."""
-        began = (
-            t for debt, t in self._owed_since.items() if debt.player == key and debt.is_untimed
-        )
-        return self._clock.play - min(began, default=self._clock.play)
+        return self._clock.play - self._thinking_since.get(key, self._clock.play)
 
     def is_barred(self, key: Key) -> bool:
         return self._clock.now < self._barred_until.get(key, 0.0)

@@ -56,6 +56,8 @@ class Stances:
 
     def shown_by(self, key: Key) -> int:
         """The position on a player's screen, as far as they have said."""
+        if key == self._me:
+            return self._gossip.shown
         pulse = self._gossip.pulse_of(key)
         return pulse.shown if pulse else 0
 
