@@ -39,7 +39,8 @@ def figures() -> Iterator[Figure]:
     """Each figure is the mean of whole games. They are mostly waiting, so they run side by side."""
 
     def game(preset: str) -> float:
-        with table(4, "--rules", preset) as (host, *_):
+        """`easy` would flatter `mobile`: it keeps few pieces out, and so has few choices."""
+        with table(4, "--rules", preset, level="normal") as (host, *_):
             return roll_time(host)
 
     with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(2) as pool:

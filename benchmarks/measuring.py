@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from tests.processes import FAST, LOCAL, Process
+from tests.processes import LOCAL, Process
 
 MEASURED = [sys.executable, "-m", "benchmarks.measured"]
 STATEMENT = bytes(220)  # about as long as a deal
@@ -59,9 +59,9 @@ def processes() -> Iterator[Callable[..., Process]]:
 
 
 @contextmanager
-def table(players: int, *flags: str) -> Iterator[list[Process]]:
+def table(players: int, *flags: str, level: str = "easy") -> Iterator[list[Process]]:
     """Real peers that play by themselves, as fast as they can."""
-    usual = ("--code", "bench", *LOCAL, *FAST)
+    usual = ("--code", "bench", *LOCAL, "--autoplay", level, "--pace", "0")
     with processes() as start:
         host = start("host", "--seats", players, *flags, *usual, program=MEASURED)
         address = host.expect("listening")["address"]

@@ -23,7 +23,6 @@ from tests.simulation.shortcuts import cheap_signatures
 
 DELAY = 0.04
 ROUNDS = 3
-ROLLS = 100
 SKIPPED = 20  # rolls, after which the mesh is complete
 
 
@@ -124,7 +123,7 @@ def figures() -> Iterator[Figure]:
         trip = round_trip(relay)
         for players in (4, 6):
             with table(players, players - 1, relay) as (host, *_):
-                pairs = [(roll_time(host, ROLLS), trip)]
+                pairs = [(roll_time(host), trip)]
             yield ratio(f"A roll, {players} peers", "a round trip", pairs, "ms", at_most(1.25))
     # The pauses are mostly waiting, and the traffic is not timed, so all this runs side by side.
     with ProcessPoolExecutor(1) as simulating, ThreadPoolExecutor() as waiting:

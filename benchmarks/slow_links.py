@@ -1,6 +1,5 @@
 """Links that hold their data back for a while, and the time that a roll takes over them."""
 
-import math
 import queue
 import socket
 import statistics
@@ -51,12 +50,9 @@ def echo_time(near: socket.socket, far: socket.socket) -> float:
     return 1000 * statistics.median(seconds(exchange, time.monotonic) for _ in range(9))
 
 
-def roll_time(host: Process, rolls: float = math.inf) -> float:
-    """The mean milliseconds for a roll, over the whole game or its first so many rolls."""
+def roll_time(host: Process) -> float:
+    """The mean milliseconds for a roll. It takes a whole game, whose start has few choices."""
     marks = []
     host.react = lambda event: event["event"] == "roll" and marks.append(time.monotonic())
-    if rolls == math.inf:
-        host.expect("over", patience=600)
-    else:
-        host.expect("roll", number=rolls)
+    host.expect("over", patience=600)
     return 1000 * (marks[-1] - marks[0]) / (len(marks) - 1)

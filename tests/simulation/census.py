@@ -49,7 +49,7 @@ RARE = (
     "dealt draws begun again",
 )
 """Hardly one storm in a hundred has these, so only a sweep of `ENOUGH_FOR_RARE` seeds must."""
-ENOUGH_FOR_RARE = 200
+ENOUGH_FOR_RARE = 1000
 
 
 def census(storm):

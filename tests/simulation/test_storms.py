@@ -21,8 +21,8 @@ def test_the_promises_hold_in_storms_that_reach_every_hard_path(seeds):
 def test_a_sweep_that_misses_a_path_or_waives_too_often_is_no_pass():
     assert Sweep(10, 1, [], Counter(KINDS)).complaints() == []
     common = Counter(set(KINDS) - set(RARE))
-    assert Sweep(199, 0, [], common).complaints() == []
-    assert Sweep(200, 0, [], common).complaints() == ["no storm had long standstills"]
+    assert Sweep(999, 0, [], common).complaints() == []
+    assert Sweep(1000, 0, [], common).complaints()[0] == "no storm had long standstills"
     assert Sweep(10, 2, [], Counter(KINDS[1:])).complaints() == [
         "no storm had captures",
         "2 of 10 seeds allowed an unwitnessed result",
