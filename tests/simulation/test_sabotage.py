@@ -1,5 +1,7 @@
 """The simulator can fail: each way of breaking the protocol is caught, as the promise it breaks."""
 
+from functools import partial
+
 import pytest
 
 from p2pludo.protocol.log import change_steps, proofs
@@ -12,9 +14,9 @@ from p2pludo.protocol.table.play import signer
 from p2pludo.protocol.table.play.dealing import Dealing
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.wire import crypto
-from tests.simulation import calm, gangs
+from tests.simulation import calm, cheats, gangs, tricks
 from tests.simulation.promises import Broken
-from tests.simulation.scenes import plotted
+from tests.simulation.scenes import plotted, table
 from tests.simulation.storms import weather
 
 
@@ -70,27 +72,38 @@ def no_way_out_of_a_standstill(patch):
     patch(Standstill, "culprits", lambda self: set())
 
 
-@pytest.mark.parametrize(
-    ("sabotage", "seed", "promise", "how"),
-    [
-        (send_before_sync, 0, "Nothing is lost", "before it was on its disk"),
-        (no_majority, 2, "One history", "another history"),
-        (a_revealed_value_reused, 1, "No foresight", "value serves twice"),
-        (an_unchecked_signature, 442, "The host is a player", "never made"),
-        (a_yes_that_nobody_gave, 2, "One history", "unwitnessed unasked"),
-        (no_table_change, 2, "No peer is needed", "does not finish"),
-        (no_way_out_of_a_standstill, 183, "No trap", "six minutes"),
-    ],
-)
-def test_sabotage_is_caught(sabotage, seed, promise, how, monkeypatch):
-    """Each of these seeds holds without the sabotage: see `test_storms`, and the next test."""
+def storm(seed):
+    return partial(weather, seed)
+
+
+def trick(cheat, players):
+    return partial(tricks.try_out, cheat, players)
+
+
+def split_in_half():
+    a, b, c, d = world = table(4)
+    world.run(1)
+    world.partition([a, b], [c, d])
+    world.run(60)
+
+
+CAUGHT = [
+    (send_before_sync, storm(0), "Nothing is lost", "before it was on its disk"),
+    (no_majority, split_in_half, "One history", "another history"),
+    (a_revealed_value_reused, storm(1), "No foresight", "value serves twice"),
+    (an_unchecked_signature, trick(cheats.forged_passes, 3), "The host is a player", "never made"),
+    (a_yes_that_nobody_gave, storm(2), "One history", "unwitnessed unasked"),
+    (no_table_change, storm(2), "No peer is needed", "does not finish"),
+    (no_way_out_of_a_standstill, trick(cheats.sits_on_choices, 2), "No trap", "six minutes"),
+]
+
+
+@pytest.mark.parametrize(("sabotage", "scene", "promise", "how"), CAUGHT)
+def test_sabotage_is_caught(sabotage, scene, promise, how, monkeypatch):
+    scene()
     sabotage(monkeypatch.setattr)
-    with pytest.raises(Broken, match=f'seed {seed}\nThe promise "{promise}" is broken: .*{how}'):
-        weather(seed)
-
-
-def test_the_seed_that_no_other_test_reaches_holds():
-    weather(442)
+    with pytest.raises(Broken, match=f'The promise "{promise}" is broken: .*{how}'):
+        scene()
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from itertools import product
 from p2pludo.protocol import commands, events
 from p2pludo.protocol.wire import claims
 from tests import soak
-from tests.simulation import forgers, stallers
+from tests.simulation import cheats, forgers, stallers
 from tests.simulation.calm import Calm
 from tests.simulation.scenes import table
 from tests.simulation.shortcuts import cheap_signatures, shortcuts
@@ -25,7 +25,7 @@ def try_out(trick, players):
     """The cheat is the second player, so it is no host, and proposes the first change."""
     with shortcuts(), cheap_signatures():
         kind = getattr(trick, "kind", None)
-        timer = 15 if kind is claims.Pass else 0
+        timer = 15 if kind is claims.Pass or trick is cheats.forged_passes else 0
         world = table(players, timer=timer, bots=["normal"], pace=0.3)
         cheat = world.peers[1]
         world.run(1)
