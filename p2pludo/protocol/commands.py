@@ -125,3 +125,13 @@ class Answer(Command):
 @dataclass(frozen=True, slots=True)
 class Resign(Command):
     name: str | None = None  # which of the people at this keyboard
+
+
+@dataclass(frozen=True, slots=True)
+class Undo(Command):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Sit(Command):
+    bot: str | None = None  # whose seat; by default any bot's

@@ -98,6 +98,22 @@ class Left(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Seated(Event):
+    """A person has taken a bot's seat."""
+
+    player: str
+    replaces: str
+
+
+@dataclass(frozen=True, slots=True)
+class Undone(Event):
+    """The game is back at the choice that this player had after roll `number`."""
+
+    player: str
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
 class NewHost(Event):
     player: str
 
@@ -202,6 +218,35 @@ class Confirm(Event):
 
     without: tuple[str, ...]
     only_seal: bool = False  # the result stands, and all that is missing is their seal
+
+
+@dataclass(frozen=True, slots=True)
+class Asked(Event):
+    """Asks the person whether `player` may have a bot's `seat`, or take a choice back."""
+
+    player: str
+    seat: str | None = None
+    number: int | None = None  # of the roll that the choice was for
+
+
+Refusal = Literal["no", "away", "unanswered", "withdrawn"]
+
+
+@dataclass(frozen=True, slots=True)
+class Declined(Event):
+    """Nothing comes of what was asked, because of these players."""
+
+    question: Asked
+    reason: Refusal
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SeatOffered(Event):
+    """A person here has no seat, and may ask for that of one of these bots, if there are any."""
+
+    player: str
+    seats: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,9 @@ A spectator sends chat, and now and then a *pulse*: a sign of life with its name
 name `GALLERY` in place of a lobby or a game. So they outlast a game, and never meet its pool or its
 log. Each peer forwards what is new to it, on all its links.
 
+A person who waits for a seat is a spectator too, and asks for it in their pulse. Each visit to the
+gallery has a key of its own, so that its serials need not outlast the program.
+
 Anyone with the code can make up keys, so the gallery has few places and a slow rate.
 """
 
@@ -13,13 +16,13 @@ from typing import Any
 
 from p2pludo.problem import Problem
 from p2pludo.protocol.events import Spectating, Spoke
-from p2pludo.protocol.lobby.plans import free_name
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import ChatRate, chat_line
 from p2pludo.protocol.timeouts import GALLERY_INTERVAL, GALLERY_PULSE, GALLERY_SILENCE
 from p2pludo.protocol.wire import crypto
-from p2pludo.protocol.wire.claims import Chat, Pulse, Watching
-from p2pludo.protocol.wire.crypto import NO_HASH, Key
+from p2pludo.protocol.wire.charter import free_name
+from p2pludo.protocol.wire.claims import Chat, Pulse, Sit, Watching
+from p2pludo.protocol.wire.crypto import NO_HASH, Identity, Key
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.messages import Said
 from p2pludo.protocol.wire.statement import Statement
@@ -47,6 +50,18 @@ class Gallery:
         self._spectators: dict[Key, _Spectator] = {}
         self._rate = ChatRate(context.clock, GALLERY_INTERVAL)  # for pulses too
         self._serial = 0
+        self._visitor: Identity | None = None  # this peer, while it is in the gallery
+        self._wish: Watching | None = None
+
+    @property
+    def is_visiting(self) -> bool:
+        return self._visitor is not None
+
+    def sits(self) -> list[Statement[Sit]]:
+        """The requests for a seat that the other spectators' pulses hold."""
+        pulses = (one.pulse.claim for key, one in self._spectators.items() if key != self._me)
+        wishes = (pulse.wish for pulse in pulses if not pulse.gone)
+        return [wish.sit for wish in wishes if isinstance(wish, Watching) and wish.sit]
 
     def names(self) -> tuple[str, ...]:
         return tuple(
@@ -58,58 +73,80 @@ class Gallery:
             if not spectator.pulse.claim.gone:
                 self._context.send(Said(spectator.pulse), to=[link])
 
+    def visit(self, wish: Watching) -> None:
+        """Have this peer be known in the gallery by this wish."""
+        if wish != self._wish:
+            entropy = self._context.entropy
+            self._wish, self._visitor = wish, self._visitor or Identity(entropy(32), entropy(32))
+            self._pulse(gone=False)
+
+    def leave(self, to_play: bool) -> None:
+        if self._wish:
+            self._wish = Watching(self._wish.name, plays=to_play)
+            self._pulse(gone=True)
+            self._wish = self._visitor = None
+
     def update(self) -> None:
         """Forget the spectators who went silent. If this peer is a spectator, pulse when due."""
-        now, own = self._clock.now, self._spectators.get(self._context.me)
-        if own is None or (now - own.heard >= GALLERY_PULSE and not own.pulse.claim.gone):
-            self._pulse(gone=False)
+        now = self._clock.now
         for key, spectator in list(self._spectators.items()):
-            if now - spectator.heard > GALLERY_SILENCE and key != self._context.me:
+            if key == self._me:
+                if now - spectator.heard >= GALLERY_PULSE:
+                    self._pulse(gone=False)
+            elif now - spectator.heard > GALLERY_SILENCE:
                 del self._spectators[key]
                 if not spectator.pulse.claim.gone:
                     self._context.emit(Spectating(self._shown(spectator), has_left=True))
 
     def say(self, text: str) -> None:
-        self.update()
+        if self._me is None:
+            raise Problem("You are not at a table yet.")
         if len(self._spectators) > PLACES:
             raise Problem("There are too many spectators for all of them to chat.")
-        self._rate.check_own(self._context.me, _OWN_BURST)
+        self._rate.check_own(self._me, _OWN_BURST)
         self._publish(chat_line(self._serial + 1, text))
 
-    def leave(self) -> None:
-        if self._context.me in self._spectators:
-            self._pulse(gone=True)
+    def hear(self, source: Key, statement: Statement[Any]) -> bool:
+        """Keep and forward a spectator's statement. Returns False if it brought nothing new.
 
-    def hear(self, source: Key, statement: Statement[Any]) -> None:
-        """Keep and forward a spectator's new statement. Raises `Illegal` for a false signature."""
+        Raises `Illegal` if its signature is false.
+        """
+        if not self._is_news(statement):
+            return False
+        if not statement.authentic:
+            raise Illegal("a signature is false")
+        self._take(statement, source)
+        return True
+
+    def _is_news(self, statement: Statement[Any]) -> bool:
         known = self._spectators.get(statement.author)
         match statement.claim:
-            case _ if statement.author == self._context.me:
-                return
+            case _ if statement.author == self._me:
+                return False
             case Pulse(wish=Watching(), gone=False) if known is None:
-                is_news = len(self._spectators) < PLACES
+                return len(self._spectators.keys() - {self._me}) < PLACES
             case _ if known is None or known.pulse.claim.gone:
-                return
+                return False
             case _ if not self._rate.allows(statement.author, _BURST):
-                return
+                return False
             case Pulse(serial, wish=Watching()):
-                is_news = serial > known.pulse.claim.serial
+                return serial > known.pulse.claim.serial
             case Chat(serial):
-                is_news = serial > known.chat_serial
-            case _:
-                return
-        if is_news:
-            if not statement.authentic:
-                raise Illegal("a signature is false")
-            self._take(statement, source)
+                return serial > known.chat_serial
+        return False
+
+    @property
+    def _me(self) -> Key | None:
+        return self._visitor.key if self._visitor else None
 
     def _pulse(self, gone: bool) -> None:
-        if name := self._context.preferences.spectator_name:
-            self._publish(Pulse(self._serial + 1, (), None, (), (), gone, 0, Watching(name)))
+        assert self._wish
+        self._publish(Pulse(self._serial + 1, (), None, (), (), gone, 0, self._wish))
 
     def _publish(self, claim: Pulse | Chat) -> None:
+        assert self._visitor
         self._serial = claim.serial
-        self._take(Statement.sign(self._context.identity, GALLERY, 0, NO_HASH, claim))
+        self._take(Statement.sign(self._visitor, GALLERY, 0, NO_HASH, claim))
 
     def _take(self, statement: Statement[Any], source: Key | None = None) -> None:
         context, claim, now = self._context, statement.claim, self._clock.now
@@ -124,10 +161,9 @@ class Gallery:
             context.emit(Spoke(self._shown(spectator), claim.text, is_spectator=True))
         else:
             spectator.pulse, spectator.heard = statement, now
-            if source and (is_new or claim.gone):
+            if source and (is_new or claim.gone) and not claim.wish.plays:
                 context.emit(Spectating(self._shown(spectator), claim.gone))
-        others = (key for key in context.neighbours if key not in (source, statement.author))
-        context.send(Said(statement), to=others)
+        context.send(Said(statement), to=(key for key in context.neighbours if key != source))
 
     def _shown(self, spectator: _Spectator) -> str:
         """The name to show, with a number if a seat has it, so that nobody can pose as a player."""

@@ -21,7 +21,7 @@ from p2pludo.protocol.events import Choice, Failed, Started
 from p2pludo.protocol.gallery import GALLERY, Gallery
 from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.lobby.lobby import Lobby
-from p2pludo.protocol.lobby.reunion import OlderLog, Reunion
+from p2pludo.protocol.lobby.reunion import OlderLog, Reunion, reunion_id
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Clock, Context, Neighbour, Preferences, Trace, no_trace
 from p2pludo.protocol.table.table import Table
@@ -29,7 +29,7 @@ from p2pludo.protocol.timeouts import PULSE_DUE, RELAYED_PING_INTERVAL, TICK
 from p2pludo.protocol.views import Route, View
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Plan, Pulse
+from p2pludo.protocol.wire.claims import Plan, Pulse, Watching
 from p2pludo.protocol.wire.crypto import NO_HASH, Hash, Identity, Key
 from p2pludo.protocol.wire.errors import Illegal, Malformed, TooNew
 from p2pludo.protocol.wire.messages import (
@@ -72,6 +72,7 @@ class Node:
         self.table: Table | None = None  # the latest table; it still answers after its game is over
         self.gallery = Gallery(self.context, self._seat_names)
         self._next_status = 0.0
+        self._has_quit = False
         self._beginning = False  # the driver was asked for a journal, and has yet to call `begin`
 
     # What the driver and the screens ask.
@@ -189,7 +190,7 @@ class Node:
             return
         # An empty journal is complete only if this run signed the charter. Otherwise it was lost.
         is_new = not records and isinstance(lobby, Lobby) and charter.game in lobby.signing.signed
-        self.table = table = Table(context, charter, records, is_new)
+        self.table = table = Table(context, charter, records, is_new, self.gallery.sits)
         self._beginning = False
         context.emit(Started(charter.game, terms))
         context.send(charter, to=context.neighbours)
@@ -264,10 +265,10 @@ class Node:
             raise Problem("You are not at a table yet.")
         has_left = isinstance(self.room, Table) and not self.room.is_member
         match command:
-            case Say(text) if preferences.spectator_name:
+            case Say(text) if preferences.spectator_name or self._is_latecomer():
                 self.gallery.say(text)
             case Quit():
-                self.gallery.leave()
+                self._has_quit = True
                 (room := self.room).command(command)
                 self._move_on()
                 if self.room is not room:  # the game had ended, and only its playback was left
@@ -295,7 +296,8 @@ class Node:
             case Said(statement) if room and statement.game == room.gossip.room:
                 room.hear(link, statement)
             case Said(statement) if statement.game == GALLERY:
-                self.gallery.hear(link, statement)
+                if self.gallery.hear(link, statement) and room:
+                    room.update()  # the spectator may ask for a seat
             case Steps() if isinstance(room, Table):
                 room.adopt(link, message)
             case OlderSteps() if isinstance(room, Reunion):
@@ -321,8 +323,6 @@ class Node:
             case Refusal("forked"):
                 if isinstance(room, Table):
                     room.hear_of_fork(link)
-            case Refusal("running") if isinstance(room, Reunion):
-                room.hear_refusal(link)
             case Refusal(reason) if self._is_newcomer():
                 self.context.emit(Stop(REFUSALS[reason]))
 
@@ -337,7 +337,8 @@ class Node:
         elif table and status.room == table.gossip.room:
             table.answer(link, status)
         elif table and self._has_come_for(table, status):
-            if status.watching or link in table.ledger.state.charter.keys:
+            is_known = status.watching or link in table.ledger.state.charter.keys
+            if is_known or (table is room and _may_wait_at(table, status)):
                 self.context.send(table.ledger.charter, to=[link])
             elif table is room:
                 self.context.refuse(link, Refusal("running"))
@@ -353,19 +354,38 @@ class Node:
         return status.room != _rematch_id(table)
 
     def _consider(self, charter: SignedCharter) -> None:
-        """Follow a charter that this peer has just signed, came back for, or came to watch."""
+        """Follow a charter that this peer has just signed, came back for, or can only look on at."""
         room = self.room
         if isinstance(room, Table) or (self.table and self.table.gossip.room == charter.game):
             return
         terms = charter.open()
-        continues = terms.start and terms.start.continues
-        is_awaited = self._is_newcomer() or (
-            isinstance(room, Reunion) and continues == room.continues
-        )
-        mine = self.context.me in terms.keys and is_awaited
-        signed = room is not None and charter.game in room.signing.signed
-        if mine or signed or self.context.preferences.watching:
+        if room is None or charter.game in room.signing.signed or room.gives_way_to(terms):
             self._ask_to_begin(charter)
+
+    def _is_latecomer(self) -> bool:
+        """Whether the people here came to play at a running game, and have had no seat in it."""
+        room, wants_to_play = self.room, not self.context.preferences.watching
+        return (
+            wants_to_play
+            and isinstance(room, Table)
+            and self.me not in room.ledger.state.charter.keys
+        )
+
+    def _as_spectator(self) -> Watching | None:
+        """What this peer says in the gallery, if it belongs there."""
+        room, preferences = self.room, self.context.preferences
+        if room is None or self._has_quit:
+            return None
+        if preferences.spectator_name:
+            return Watching(preferences.spectator_name)
+        if not isinstance(room, Table):
+            return None
+        if room.sit:
+            return Watching(room.sit.claim.name, room.sit)
+        # Until it has the whole log, this peer may be a player who has lost their files.
+        if self._is_latecomer() and (self.gallery.is_visiting or room.is_up_to_date):
+            return Watching(preferences.names[0])
+        return None
 
     def _is_newcomer(self) -> bool:
         return self.table is None and self.context.me not in self.players
@@ -411,6 +431,18 @@ class Node:
             state = room.ledger.state
             plan = plans.rematch(state)
             self._enter(Lobby(self.context, _rematch_id(room), plan, dormant=True, last_game=state))
+        if wish := self._as_spectator():
+            self.gallery.visit(wish)
+        else:
+            self.gallery.leave(to_play=not self._has_quit)
+
+
+def _may_wait_at(table: Table, status: Status) -> bool:
+    """Whether a peer that has no seat is let in, since a bot has one that it could give up."""
+    state = table.ledger.state
+    continues = state.charter.start and state.charter.start.continues
+    comes_from = (NO_HASH, reunion_id(continues)) if continues else (NO_HASH,)
+    return status.room in comes_from and any(seat.bot for seat in state.seating.seats)
 
 
 def _are_too_many(neighbours: Sequence[Neighbour], most: int, most_relayed: int) -> bool:

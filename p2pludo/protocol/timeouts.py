@@ -163,6 +163,13 @@ VOTE_LASTS = 60.0
 """How long a vote to `kick` lasts: time for the others to type theirs, but not so long that an old
 vote removes someone who has since returned to the game."""
 
+ANSWER_TIME = 30.0
+"""How long people have to say yes to `undo` or `sit`. A take-back stops the table meanwhile."""
+
+REFUSAL_MEMORY = 300.0
+"""How long it is held against a person that they asked in vain. After a few times they must wait,
+so that nobody can hold the table up by asking."""
+
 EMPTY_TABLE = 2 * PLAYER_SILENCE
 """A resumed peer that has found nobody for this long assumes that everyone had left the table."""
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from p2pludo.protocol.events import Choice, Confirm, KickWanted, LobbyView
+from p2pludo.protocol.events import Asked, Choice, Confirm, KickWanted, LobbyView
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.protocol.wire.crypto import Key
@@ -14,7 +14,7 @@ class TableView:
     me: Key | None = None
     choice: Choice | None = None
     countdown: float | None = None
-    question: Confirm | None = None
+    question: Confirm | Asked | None = None
     stalled: tuple[str, ...] = ()  # whose statements are late
     waiting: tuple[str, ...] = ()  # without whom there is no majority
     paused: tuple[str, ...] = ()  # who has paused the table
@@ -26,6 +26,9 @@ class TableView:
     votes: tuple[KickWanted, ...] = ()  # the votes to kick that are still open
     hold: float = 0.0  # the seconds for which this peer lets this position stand
     can_skip: bool = False
+    can_undo: bool = False
+    free_seats: tuple[str, ...] = ()  # the bots whose seat a person here may ask for
+    asked: Asked | None = None  # what a person here has asked, while the others have yet to answer
 
     @property
     def is_playing(self) -> bool:

@@ -96,9 +96,16 @@ class Calm:
 
     def _has_no_majority(self):
         """Whether the honest players who have not left may be too few."""
-        remaining = [
-            peer
+        remaining = {
+            peer.key
             for peer in self.staying
-            if not has_left(peer) and (not peer.table or peer.signer.is_member)
+            if (peer.signer.is_member if peer.table else not has_left(peer))
+        }
+        # A latecomer counts only in some logs, and until they are settled a majority needs both.
+        charters = [
+            entry.state.charter
+            for peer in self.staying
+            if peer.table
+            for entry in (peer.table.ledger.entries[0], peer.table.ledger.entries[-1])
         ]
-        return 2 * len(remaining) <= len(self.world.peers)
+        return any(2 * len(remaining & set(each.keys)) <= len(each.keys) for each in charters)

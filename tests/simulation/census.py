@@ -21,6 +21,10 @@ KINDS = (
     "players who return",
     "new hosts",
     "moves by a stand-in",
+    "take-backs",
+    "latecomers seated",
+    "seats given back",
+    "motions that failed",
     "draws begun again",
     "dealt draws begun again",
     "deals recorded in a change",
@@ -61,6 +65,7 @@ def census(storm):
     counts = Counter(rewinds=sum(len(peer.saw(events.Rewound)) for peer in honest))
     ledger = max(honest, key=lambda peer: (peer.state.unwitnessed, peer.state.length)).table.ledger
     state = ledger.state
+    counts["motions that failed"] += any(peer.saw(events.Declined) for peer in honest)
     counts["long standstills"] += storm.calm.longest_standstill >= 240
     counts["games with further options"] += not state.game.rules.is_basic
     counts["games of teams"] += state.game.rules.teams
@@ -107,6 +112,10 @@ def _kinds(event, before):
             return ["time-outs"]
         case events.Away():
             return ["players set away"]
+        case events.Undone():
+            return ["take-backs"]
+        case events.Seated(player, replaces):
+            return ["seats given back" if player == replaces else "latecomers seated"]
         case events.Back():
             return ["players who return"]
         case events.NewHost():

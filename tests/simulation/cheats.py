@@ -1,8 +1,10 @@
 """Cheating peers. Each runs the honest node, and changes what that sends."""
 
 from dataclasses import replace
+from itertools import count
 
-from p2pludo.protocol.log import change_steps
+from p2pludo.protocol.commands import Undo
+from p2pludo.protocol.log import change_steps, motion_steps
 from p2pludo.protocol.wire.charter import Commitment
 from p2pludo.protocol.wire.claims import (
     Confirmation,
@@ -16,10 +18,13 @@ from p2pludo.protocol.wire.claims import (
     Pulse,
     Reveal,
     Stance,
+    TakeBack,
 )
+from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.messages import Said, Steps
 from p2pludo.protocol.wire.statement import Statement
 from p2pludo.protocol.wire.steps import Run, StandIn
+from tests.simulation.scenes import hand_over
 
 
 def reworded(peer, statement, claim=None, **where):
@@ -193,6 +198,46 @@ def lies_about_silence(world, peer):
     corrupt(peer, Pulse | Proposal | Endorsement, lie)
 
 
+def forged_consent(world, peer):
+    """It asks for a take-back, and proposes and endorses it whatever the others have said.
+
+    It gets them to hand over by saying that it cannot play. In each other proposal it rewrites
+    their handovers to say yes, which it cannot sign.
+    """
+
+    def with_yes(handover, motion):
+        said = reworded(peer, handover, replace(handover.claim, agreed=(motion.digest,)))
+        body = encode((said.game, said.epoch, said.head, handover.author, said.claim))
+        signature = said.signature if handover.author == peer.key else handover.signature
+        return Statement(
+            said.game, said.epoch, said.head, handover.author, said.claim, body, signature
+        )
+
+    def rewrite(to, statement):
+        if not isinstance(statement.claim, Proposal):
+            return [] if is_own_proposal(peer, statement) else [statement]
+        due = motion_steps.last_choice_of(peer.table.ledger.at, peer.state, peer.key)
+        motion = peer.signer.draft(TakeBack(bytes(32)), head=due and due.head)
+        change = replace(statement.claim, motion=motion)
+        if statement.epoch // len(peer.state.charter.seats) % 2:
+            handovers = tuple(with_yes(each, motion) for each in change.handovers)
+            change = replace(change, handovers=handovers)
+        return endorsed(peer, reworded(peer, statement, change))
+
+    def cause_a_change():
+        if peer.table and peer.signer.may_play and peer.tamper is tamper:
+            state = peer.state
+            later = count(state.epoch + 1)
+            epoch = next(e for e in later if change_steps.proposer(state, e) == peer.key)
+            peer.do(Undo())
+            hand_over(peer, epoch)
+
+    corrupt(peer, Proposal | Endorsement, rewrite)
+    tamper = peer.tamper
+    for seconds in 0, 15, 30:
+        world.after(seconds, cause_a_change)
+
+
 def drops_steps(world, peer):
     """It proposes on a head that lacks the last steps."""
 
@@ -245,6 +290,7 @@ ALL = (
     forged_passes,
     misplayed_bot,
     lies_about_silence,
+    forged_consent,
     drops_steps,
     sits_on_choices,
     pauses_for_ever,

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.simulation import starts
-from tests.simulation.shortcuts import shortcuts
+from tests.simulation.shortcuts import cheap_signatures, shortcuts
 
 
 @pytest.fixture(autouse=True)
@@ -13,4 +13,10 @@ def short_games():
 @pytest.fixture
 def whole_game(short_games):
     with shortcuts(starts.usual):
+        yield
+
+
+@pytest.fixture
+def half_a_game(short_games):
+    with shortcuts(starts.half_way), cheap_signatures():
         yield

@@ -85,10 +85,12 @@ def _made_up(peer, field, value):
     victim = _victim(peer).key
     sign = peer.signer.draft
     pause, kick = claims.PauseId(victim, 1), claims.Exit(victim, to_bot=False)
-    if field in ("honours", "door", "motion"):
-        return {"honours": pause, "door": "0" * 32, "motion": 1}[field]
+    if field in ("motion", "take_back"):
+        return sign(claims.TakeBack(bytes(32)), head=peer.state.last_choice)
+    if field in ("honours", "door"):
+        return {"honours": pause, "door": "0" * 32}[field]
     item = {
-        "boxes": bytes(32),
+        **dict.fromkeys(["boxes", "agreed", "declined"], bytes(32)),
         "openers": claims.Opener(victim, bytes(32)),
         **dict.fromkeys(["silent", "alone_with", "links"], victim),
         **dict.fromkeys(["kicks", "exits"], kick),

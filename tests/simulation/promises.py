@@ -35,6 +35,7 @@ class Promise(StrEnum):
     ONE_HISTORY = "One history"
     CHEATS_ARE_NAMED = "Cheats are named"
     THE_HOST_IS_A_PLAYER = "The host is a player"
+    BY_CONSENT = "Only by consent"
     NO_PEER_IS_NEEDED = "No peer is needed"
     NOTHING_IS_LOST = "Nothing is lost"
     THE_LOG_IS_ENOUGH = "The log is enough"
@@ -197,7 +198,8 @@ class Promises:
             and entry.state.draws > earlier.state.draws
             and not set(earlier.state.draw.dealers) <= cheats
             for earlier, entry in pairwise(ledger.entries)
-            if entry.change and earlier.state.draw and not entry.change.takes_seats
+            if entry.change and earlier.state.draw
+            if not (entry.change.takes_seats or entry.change.motion)
         )
         honest = set(ledger.state.charter.keys) - cheats
         absences = min(map(ledger.state.set_away.count, honest))
@@ -229,12 +231,24 @@ class Promises:
                 self.hold(Promise.ONE_HISTORY, agreed, f"{signer} went on unwitnessed unasked")
         if isinstance(entry.step, Run):
             self._check_run(peer, before, entry.step)
-        if entry.change and not entry.change.takes_seats:
+        if entry.change and entry.change.motion:
+            self._check_consent(ledger.positions[entry.state.position].events[-1], before, entry)
+        elif entry.change and not entry.change.takes_seats:
             self.hold(
                 Promise.DROPPING_OUT_IS_FREE,
                 entry.state.moment == before.moment,
                 "a change that took no seat has changed the game",
             )
+
+    def _check_consent(self, event, before, entry):
+        if isinstance(event, events.Undone):
+            question = events.Asked(event.player, number=event.number)
+        else:
+            question = events.Asked(event.player, seat=event.replaces)
+        others = set(before.seating.members) - {entry.change.motion.author}
+        for member in self.world.names(sorted(others)):
+            agreed = question in member.consents or not member.honest
+            self.hold(Promise.BY_CONSENT, agreed, f"{member} never said yes to {question}")
 
     def _keep(self, peer, ledger, length, start):
         state = ledger.state

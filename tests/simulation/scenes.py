@@ -1,5 +1,6 @@
 """Ways to bring a table to the moment that a scripted test is about."""
 
+from p2pludo.protocol.events import Failed
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.claims import Handover
 from p2pludo.rules import Rules
@@ -73,3 +74,11 @@ def plotted(plot, players, cheating=None):
     plot(world, gang)
     world.run(120)
     return world
+
+
+def complaint(peer, command):
+    """What the peer says against a command."""
+    before = len(peer.saw(Failed))
+    peer.do(command)
+    (failed,) = peer.saw(Failed)[before:]
+    return str(failed.problem)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from p2pludo.protocol.log import motion_steps
 from p2pludo.protocol.timeouts import STATEMENT_DEADLINE
 from p2pludo.protocol.wire import claims
 from p2pludo.protocol.wire.messages import Said
@@ -16,6 +17,7 @@ STATEMENTS = (
 WISHES = (
     *("gone", "request", "silent", "kicks", "takeover", "alone_with"),
     *("pause", "waits", "honours", "overrulings", "manual_roll", "stopped", "forgot"),
+    *("take_back", "agreed", "declined"),
 )
 _BEAT = 5  # seconds between saying a thing and taking it back
 
@@ -114,7 +116,11 @@ class Wavers(NamedTuple):
         if self.wish == "gone":
             return replace(pulse, gone=True)
         others = tuple(key for key in peer.state.charter.keys if key != peer.key)
+        due = motion_steps.last_choice_of(peer.table.ledger.at, peer.state, peer.key)
+        motion = peer.signer.draft(claims.TakeBack(beat.to_bytes(32)), head=due and due.head)
         value = {
+            "take_back": motion,
+            **dict.fromkeys(["agreed", "declined"], (motion.digest,)),
             "request": peer.state.epoch + 1 + beat,
             "silent": others,
             "kicks": (claims.Exit(others[0], to_bot=False),),

@@ -16,6 +16,13 @@ def near_the_goal(opening):
     return Game.at(opening.rules, [own and near for own in opening.pieces], opening.turn)
 
 
+def half_way(opening):
+    """Each colour has two pieces left, which have half a lap and a little more to go."""
+    goal = opening.board.goal
+    left = _with_the_rest_home(opening, goal - 27, goal - 21)
+    return Game.at(opening.rules, [own and left for own in opening.pieces], opening.turn)
+
+
 def colliding(seed):
     """Each colour has two pieces left, placed so that they can capture and be captured.
 

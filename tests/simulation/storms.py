@@ -45,7 +45,8 @@ class Storm:
     def __init__(self, seed):
         self.rng = rng = random.Random(f"storm {seed}")
         players = rng.choice([2, 3, 3, 3, 4, 4, 5, 5, 6])
-        bots = ["normal"] * (players < 6 and rng.random() < 0.4)
+        self.has_motions = seed % 11 < 4
+        bots = ["normal"] * (players < 6 and (rng.random() < 0.4 or self.has_motions))
         rules = Rules(
             play_on=rng.random() < 0.3,
             capture=rng.choice(["optional", "must", "penalty", "penalty"]),
@@ -118,6 +119,8 @@ class Storm:
             self.crash_at_the_end(rng.choice(world.peers))
         if world.seed % 7 < 2:
             self.wait_and_skip(random.Random(f"people {world.seed}"))
+        if self.has_motions:
+            self.make_motions()
         world.run(STORM + rng.uniform(0, 15), until=lambda: all(peer.finished for peer in world))
 
     def wait_and_skip(self, rng):
@@ -125,6 +128,30 @@ class Storm:
         for command in [commands.Wait(), commands.Skip()] * 4 + [commands.Auto("easy")]:
             typing = partial(rng.choice(self.world.peers).do, command)
             self.world.after(rng.uniform(0, STORM), lambda do=typing: self.raging and do())
+
+    def make_motions(self):
+        """People ask to take moves back and for a bot's seat, and a crash may come in the middle."""
+        world, rng = self.world, self.rng
+        if len(world.peers) < 6 and rng.random() < 0.6:
+            world.add("Z")
+        for peer in world:
+            peer.answers = lambda: rng.choice([*[True] * 12, False, None])
+
+        def ask():
+            for peer in world:
+                view = peer.table and peer.table.view()
+                if view and view.free_seats:
+                    peer.do(commands.Sit())
+                elif view and view.can_undo and rng.random() < 0.3:
+                    peer.do(commands.Undo())
+
+        for latest in [8, STORM, 2 * STORM] * 4:
+            world.after(rng.uniform(0, latest), ask)
+        if rng.random() < 0.3:
+            giver = rng.choice(world.peers)
+            world.after(rng.uniform(0, 5), lambda: giver.do(commands.Kick(giver.name, to_bot=True)))
+        if rng.random() < 0.5:
+            self.crash_after_handing_over(rng.choice(world.peers))
 
     def subside(self):
         """The faults stop. Perhaps one peer never returns: a majority needs nobody else."""
@@ -153,6 +180,8 @@ class Storm:
 
     def _can_spare_one(self):
         peers = self.world.peers
+        if peers[-1].name == "Z":  # a latecomer may not count yet
+            return False
         shrinks = self.forced or any(
             has_left(peer) or peer.saw(events.KickWanted) for peer in peers
         )
@@ -197,8 +226,10 @@ class Storm:
     def crash_in_a_change(self, peer):
         """Cut one peer off, and crash another soon after it hands over."""
         self.world.isolate(peer)
-        victim, rng, world = self.rng.choice(self.world.peers), self.rng, self.world
-        honest_send = victim.tamper
+        self.crash_after_handing_over(self.rng.choice(self.world.peers))
+
+    def crash_after_handing_over(self, victim):
+        rng, world, honest_send = self.rng, self.world, victim.tamper
 
         def send(to, message):
             if self.raging and victim.fuse is None and says(message, Handover):

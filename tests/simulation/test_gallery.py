@@ -27,7 +27,9 @@ def chat(peer):
 
 
 def line_of(peer, serial):
-    return Statement.sign(peer.identity, gallery.GALLERY, 0, NO_HASH, Chat(serial, "spam"))
+    return Statement.sign(
+        peer.node.gallery._visitor, gallery.GALLERY, 0, NO_HASH, Chat(serial, "spam")
+    )
 
 
 def test_everyone_hears_a_spectator_once_and_sees_them_come_and_go(whole_game):

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from p2pludo.protocol.log import change_steps, proofs
+from p2pludo.protocol.log import change_steps, motion_steps, proofs
 from p2pludo.protocol.log.seating import Seating
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.table.change.local_votes import LocalVotes
@@ -72,6 +72,10 @@ def no_way_out_of_a_standstill(patch):
     patch(Standstill, "culprits", lambda self: set())
 
 
+def no_need_for_everyones_yes(patch):
+    patch(motion_steps, "check", lambda *arguments: None)
+
+
 def storm(seed):
     return partial(weather, seed)
 
@@ -93,6 +97,7 @@ CAUGHT = [
     (a_revealed_value_reused, storm(1), "No foresight", "value serves twice"),
     (an_unchecked_signature, trick(cheats.forged_passes, 3), "The host is a player", "never made"),
     (a_yes_that_nobody_gave, storm(2), "One history", "unwitnessed unasked"),
+    (no_need_for_everyones_yes, trick(cheats.forged_consent, 3), "Only by consent", "never said"),
     (no_table_change, storm(2), "No peer is needed", "does not finish"),
     (no_way_out_of_a_standstill, trick(cheats.sits_on_choices, 2), "No trap", "six minutes"),
 ]

@@ -22,7 +22,7 @@ def test_a_sweep_that_misses_a_path_or_waives_too_often_is_no_pass():
     assert Sweep(10, 1, [], Counter(KINDS)).complaints() == []
     common = Counter(set(KINDS) - set(RARE))
     assert Sweep(999, 0, [], common).complaints() == []
-    assert Sweep(1000, 0, [], common).complaints()[0] == "no storm had long standstills"
+    assert len(Sweep(1000, 0, [], common).complaints()) == len(RARE)
     assert Sweep(10, 2, [], Counter(KINDS[1:])).complaints() == [
         "no storm had captures",
         "2 of 10 seeds allowed an unwitnessed result",
@@ -31,7 +31,7 @@ def test_a_sweep_that_misses_a_path_or_waives_too_often_is_no_pass():
 
 def test_a_seed_replays_exactly():
     def transcript(hash_seed):
-        command = [sys.executable, "-m", "tests.simulation", "1", "3"]
+        command = [sys.executable, "-m", "tests.simulation", "1", "4"]
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
         return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
 

@@ -51,6 +51,8 @@ class Peer:
         self.stopped = None  # the problem that ended it
         self.honest = True
         self.said_yes = False  # its person has agreed to go on unwitnessed
+        self.consents = set()  # the questions to which its person has said yes
+        self.answers = lambda: None  # what its person says to a motion; None for nothing
         self.tamper = lambda to, message: [message]
         self.rig = lambda: None  # changes its table's parts, each time that it sits down
         self.thinks = lambda: 0.3  # the seconds before its person answers; None for never
@@ -72,6 +74,7 @@ class Peer:
     view_change = property(attrgetter("table._membership._view_change"))
     detector = property(attrgetter("table._membership._detector"))
     policy = property(attrgetter("table._membership._policy"))
+    motions = property(attrgetter("table._membership._motions"))
     pauses = property(attrgetter("table._membership._pauses"))
 
     @property
@@ -126,8 +129,16 @@ class Peer:
 
     def do(self, command):
         self.world.note(f"{self} types {command}")
-        self.said_yes |= command == Answer(yes=True)
-        self.call(lambda node, now: node.command(now, command))
+
+        def carry_out(node, now):
+            if command == Answer(yes=True) and (
+                question := node.table and node.table.view().question
+            ):
+                self.said_yes |= isinstance(question, events.Confirm)
+                self.consents.add(question)
+            node.command(now, command)
+
+        self.call(carry_out)
 
     def call(self, action):
         """Run an action on the node, then carry out its effects."""
@@ -209,6 +220,12 @@ class Peer:
                 Pick(moves.index(self.picks(event.game)) + 1, event.number) if moves else Roll()
             )
             self.world.after(delay, lambda: self.do(answer))
+        if isinstance(event, events.Asked) and (yes := self.answers()) is not None:
+            self.world.after(0.3, lambda: self._answer(event, yes))
+
+    def _answer(self, question, yes):
+        if self.table and self.table.view().question == question:
+            self.do(Answer(yes))
 
 
 class Wire:

@@ -5,8 +5,7 @@ from contextlib import ExitStack
 
 from p2pludo.net.invitation.codes import password
 from p2pludo.problem import Problem
-from p2pludo.protocol.lobby.plans import numbered
-from p2pludo.protocol.wire.charter import MAX_NAME
+from p2pludo.protocol.wire.charter import MAX_NAME, numbered
 from p2pludo.store import settings
 from p2pludo.store.locks import try_lock
 from p2pludo.ui.text.characters import harmless

@@ -28,7 +28,7 @@ class Hosting:
         """`seniors` are the players ahead of this peer in the order of succession.
 
         `last_seats` are those of the game before a rematch. Everyone keeps their colour from there,
-        unless they pick another.
+        unless they pick another. Its bots make room for people, so the table keeps its size.
         """
         self.plan = plan
         self.dropped: set[Key] = set()  # guests who vanished, and may have another host now
@@ -109,6 +109,9 @@ class Hosting:
         # A seated guest with a new ticket has restarted, and has forgotten what it signed.
         plan = plans.without(self.plan, key)
         names = [person.name for person in application.people]
+        if self._last_colours:
+            size = min(max(len(self._last_colours), len(self.plan.seats)), plan.capacity)
+            plan = plans.with_fewer_bots(plan, len(plan.seats) + len(names) - size)
         if application.bots != bots.VERSION:
             self._rejections.append(Rejection(ticket, "bots"))
         elif len(plan.seats) + len(names) > plan.capacity:

@@ -15,7 +15,7 @@ from p2pludo.protocol.log.state import State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
-from p2pludo.protocol.wire.charter import Player, SignedCharter, find_seat, keys_of
+from p2pludo.protocol.wire.charter import Charter, Player, SignedCharter, find_seat, keys_of
 from p2pludo.protocol.wire.claims import (
     Application,
     CharterSignature,
@@ -61,7 +61,7 @@ class Lobby:
         self._context = context
         self._ticket = context.entropy(32)
         self._people = _people_at(context, plan, last_game)
-        self._was_member = last_game is not None and context.me in last_game.seating.members
+        self._has_left = last_game is not None and _has_left(context.me, last_game)
         self._hosting: Hosting | None = None
         if plan and plan.host == context.me:
             last_seats = last_game.charter.seats if last_game else ()
@@ -99,6 +99,10 @@ class Lobby:
             self._hub(),
             kept_colours=frozenset(self._kept_colours(plan)),
         )
+
+    def gives_way_to(self, charter: Charter) -> bool:
+        """Whether to follow a game whose charter this run has not signed, if only to look on."""
+        return self._wants_seat and not self.is_seated
 
     def status(self) -> Status:
         return self.gossip.status(None)
@@ -167,8 +171,8 @@ class Lobby:
 
     @property
     def _wants_seat(self) -> bool:
-        """Whether this peer applies for seats. After a game, only that game's members do."""
-        return not self.dormant or self.is_seated or self._was_member
+        """Whether this peer applies for seats. Whoever left the game before does not."""
+        return not (self.dormant and self._has_left) or self.is_seated
 
     def _follow(self) -> None:
         """Take the host's latest plan. If the host has vanished, the first guest is the next."""
@@ -307,6 +311,10 @@ class Lobby:
         for key in view.ready:
             if before is None or key not in before.ready:
                 self._context.emit(RematchOffered(view.name(key)))
+
+
+def _has_left(key: Key, state: State) -> bool:
+    return key in state.charter.keys and key not in state.seating.members
 
 
 def _people_at(context: Context, plan: Plan | None, last_game: State | None) -> list[Person]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import chain, count, product
+from itertools import chain, product
 
 from p2pludo.bots import read_level
 from p2pludo.problem import Problem
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire import crypto
-from p2pludo.protocol.wire.charter import MAX_NAME, SETTINGS, Seat, Settings
+from p2pludo.protocol.wire.charter import SETTINGS, Seat, Settings, free_name
 from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Hash, Key
@@ -53,19 +53,6 @@ def is_taken(plan: Plan, name: str) -> bool:
     return any(seat.name.casefold() == name.casefold() for seat in plan.seats)
 
 
-def numbered(name: str) -> Iterable[str]:
-    """A name, then the same with 2, 3 and so on."""
-    yield name
-    for number in map(str, count(2)):
-        yield name[: MAX_NAME - len(number)] + number
-
-
-def free_name(name: str, taken: Iterable[str]) -> str:
-    """The name, with a number if it is taken in any letter case."""
-    folded = {other.casefold() for other in taken}
-    return next(free for free in numbered(name) if free.casefold() not in folded)
-
-
 def with_people(plan: Plan, key: Key, names: Iterable[str]) -> Plan:
     for name in names:
         plan = _with_seat(plan, Seat(name, 0, key=key))
@@ -79,6 +66,12 @@ def with_bot(plan: Plan, level: str) -> Plan:
 
 def without(plan: Plan, key: Key) -> Plan:
     return replace(plan, seats=tuple(seat for seat in plan.seats if seat.key != key))
+
+
+def with_fewer_bots(plan: Plan, count: int) -> Plan:
+    """The plan without its last `count` bots, as far as it has any."""
+    leaving = [seat for seat in reversed(plan.seats) if seat.bot][: max(count, 0)]
+    return replace(plan, seats=tuple(seat for seat in plan.seats if seat not in leaving))
 
 
 def with_setting(plan: Plan, option: str, value: str) -> Plan:

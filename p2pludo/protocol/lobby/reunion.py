@@ -16,9 +16,9 @@ from p2pludo.protocol.lobby.lobby import Lobby
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.wire import crypto
-from p2pludo.protocol.wire.charter import find_seat, keys_of
+from p2pludo.protocol.wire.charter import Charter, find_seat, keys_of
 from p2pludo.protocol.wire.claims import Plan, Roster
-from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.messages import OlderSteps, Status, Tip
 from p2pludo.protocol.wire.start import Origin, Placement, Start
 
@@ -39,12 +39,10 @@ class OlderLog(Protocol):
 
 class Reunion(Lobby):
     def __init__(self, context: Context, log: OlderLog) -> None:
-        room = crypto.digest("continuation", log.state.id)
-        super().__init__(context, room)
-        self.continues = log.state.id
+        super().__init__(context, reunion_id(log.state.id))
         self._log = log
         self._given_away: set[Key] = set()  # whose seats the person here would give to bots
-        self._gone_on: set[Key] = set()  # who is playing a continuation without this player
+        self._gone_on: set[Key] = set()  # who is playing an unwitnessed continuation
 
     @property
     def vanished(self) -> tuple[Key, ...]:
@@ -72,14 +70,23 @@ class Reunion(Lobby):
             self._context.send(self.status(), to=[link])  # which asks for the next parts
             self.update()
 
-    def hear_refusal(self, link: Key) -> None:
-        if link in self.players and link not in self._gone_on:
-            self._gone_on.add(link)
+    def gives_way_to(self, charter: Charter) -> bool:
+        """Follow the continuation that this player has signed, or that a majority has begun."""
+        state = self._log.state
+        if not (charter.start and charter.start.continues == state.id):
+            return False
+        players = set(charter.keys) & set(seated(state))
+        if self._context.me in players or 2 * len(players) > len(seated(state)):
+            return True
+        if players - self._gone_on:
+            self._gone_on |= players
             news = Problem(
-                "{name} has gone on with a bot in your seat. You can look on with: p2pludo watch",
-                name=self._log.state.name(link),
+                "A bot has your seat in an unwitnessed game of {names}. "
+                "To ask for it back, use: p2pludo join",
+                names=", ".join(state.names(players)),
             )
             self._context.emit(Failed(news))
+        return False
 
     def command(self, command: commands.Command) -> None:
         match command:
@@ -120,6 +127,10 @@ class Reunion(Lobby):
         tip = neighbour.status.tip if neighbour and neighbour.status else None
         has_this_log = tip is None or tip.head == self._log.state.head
         return has_this_log and self.gossip.pulse_of(key) is not None and super()._is_here(key)
+
+
+def reunion_id(game: Hash) -> Hash:
+    return crypto.digest("continuation", game)
 
 
 def seated(state: State) -> tuple[Key, ...]:

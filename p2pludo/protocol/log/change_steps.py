@@ -19,7 +19,7 @@ from p2pludo.protocol.events import (
     Removed,
     Unwitnessed,
 )
-from p2pludo.protocol.log import play_steps, proofs, turns
+from p2pludo.protocol.log import motion_steps, play_steps, proofs, turns
 from p2pludo.protocol.log.chronicle import Position
 from p2pludo.protocol.log.draws import DatedCommitment
 from p2pludo.protocol.log.proofs import History
@@ -32,9 +32,12 @@ from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.statement import Statement
 
 
-def proposer(state: State, epoch: int) -> Key:
-    """The one player who may propose for an epoch."""
-    return state.charter.keys[epoch % len(state.charter.keys)]
+def proposer(state: State, epoch: int) -> Key | None:
+    """The one player who may propose for an epoch. None if it falls to a seat that no person has had.
+
+    It goes by seats, so that a newcomer gets no epoch that was another's in a log without them.
+    """
+    return state.charter.seats[epoch % len(state.charter.seats)].key
 
 
 def consenting(
@@ -103,7 +106,8 @@ def check_proposal(history: History, state: State, proposal: Statement[Proposal]
         if not crypto.is_sound_box_key(handover.claim.commitment.box_key):
             raise Illegal("a box key is of small order, and would hide nothing")
     cheats = [proof.culprit for proof in change.proofs]
-    if len(set(cheats)) < len(cheats) or not all(proofs.holds(history, p) for p in change.proofs):
+    all_hold = all(proofs.holds(history, state, proof) for proof in change.proofs)
+    if len(set(cheats)) < len(cheats) or not all_hold:
         raise Illegal("a proof of cheating does not hold")
     if not {*cheats, *(leave.author for leave in change.leaves)} <= set(exits):
         raise Illegal("the change keeps a player who left or cheated")
@@ -112,6 +116,10 @@ def check_proposal(history: History, state: State, proposal: Statement[Proposal]
     racing = {(key, seat.colour) for key in seating.members for seat in state.racing_seats(key)}
     if not resigned <= racing:
         raise Illegal("a resignation is for no seat that its author races with")
+    if any(map(state.is_outdated, (*change.leaves, *change.resignations))):
+        raise Illegal("a player leaves or resigns a seat that they had not yet taken")
+    if change.motion:
+        motion_steps.check(history, state, change)
     if not change.unwitnessed:
         _check_witnessed(history, state, change)
     elif len(present) + len(exits) != len(seating.members):
@@ -162,12 +170,19 @@ def apply(history: History, state: State, step: Sequence[Statement[Any]]) -> Pos
         for handover in change.handovers
     }
     draw = state.draw
-    goes_on = draw and not change.takes_seats and set(draw.owing) <= set(change.present)
+    goes_on = (
+        draw
+        and not (change.takes_seats or change.motion)
+        and set(draw.owing) <= set(change.present)
+    )
     state = state._replace(
         epoch=proposal.epoch,
         commitments={**state.commitments, **fresh},
         draw=draw if goes_on else None,
+        last_choice=None if change.takes_seats else state.last_choice,
     )
+    if change.motion:
+        state = motion_steps.apply(history, state, change.motion, events)
     state = turns.advance_roll_off(state, events)
     return Position(state, tuple(events), is_change=True)
 
@@ -200,6 +215,7 @@ def _reseat(state: State, change: Proposal, events: list[Event]) -> State:
             host=change.host,
             present=change.present,
             counted=members if change.unwitnessed else old.counted,
+            newcomer=None if change.unwitnessed else old.newcomer,
         ),
         set_away=(*state.set_away, *set_away),
         cheats=(*state.cheats, *(proof.culprit for proof in change.proofs)),

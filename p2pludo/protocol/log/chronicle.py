@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from p2pludo.protocol.events import Event, Moved, Over, Passed, Rolled
+from p2pludo.protocol.events import Event, Moved, Over, Passed, Rolled, Undone
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.crypto import Hash, Key
@@ -126,15 +126,19 @@ class Chronicle(ABC):
         return tuple(key for key in decided.state.seating.present if key not in sealers)
 
     def course(self) -> list[PlayedRoll]:
-        """The rolls of the race, and what was done with each."""
+        """The rolls of the race, and what was done with each. What was taken back is left out."""
         rolls: list[PlayedRoll] = []
+        indices: dict[int, int] = {}  # by the roll's number
         for position, event in self.happenings(Event):
             match event:
-                case Rolled(die=die, game=game, faces=faces) if game:
+                case Rolled(number, die=die, game=game, faces=faces) if game:
+                    indices[number] = len(rolls)
                     rolls.append(PlayedRoll(position, game, die, faces))
                 case Moved(move=move, game=game):
                     # Pieces may have left the board between the roll and its move.
                     rolls[-1] = rolls[-1]._replace(move=move, game=game._replace(die=0, moves=()))
                 case Passed(reason="timeout"):
                     rolls[-1] = rolls[-1]._replace(passed=True)
+                case Undone(number=number):
+                    rolls[indices[number] :] = [rolls[indices[number]]._replace(move=None)]
         return rolls

@@ -13,7 +13,7 @@ from p2pludo.protocol.log.draws import Draw
 from p2pludo.protocol.log.proofs import History
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Deal, Endorsement, Proposal, Seal
+from p2pludo.protocol.wire.claims import Deal, Endorsement, Proposal, Seal, Sit
 from p2pludo.protocol.wire.codec import decode
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.errors import Illegal
@@ -39,11 +39,13 @@ class Entry(NamedTuple):
 
 def check_signed(state: State, statement: Statement[Any]) -> int:
     """Check the signatures on a statement and on all that it quotes, and return their number."""
-    if statement.game != state.id or statement.author not in state.charter.keys:
+    author, claim = statement.author, statement.claim
+    if statement.game != state.id or not (author in state.charter.keys or isinstance(claim, Sit)):
         raise Illegal("a statement belongs to another game")
     if not statement.authentic:
-        raise Illegal("{name}'s signature is false", name=state.name(statement.author))
-    quoted = getattr(statement.claim, "quoted", None)
+        name = claim.name if isinstance(claim, Sit) else state.name(author)
+        raise Illegal("{name}'s signature is false", name=name)
+    quoted = getattr(claim, "quoted", None)
     return 1 + sum(check_signed(state, part) for part in quoted) if quoted else 1
 
 
@@ -236,7 +238,7 @@ class Ledger(Chronicle):
         found = []
         for earlier, entry in pairwise(self.entries):
             before, after, change = earlier.state, entry.state, entry.change
-            if change and before.draw and after.draws > before.draws:
+            if change and not change.motion and before.draw and after.draws > before.draws:
                 draw = play_steps.with_deals(before, change_steps.recorded(before, change)).draw
                 owing = draw.owing if draw else ()
                 without = after.seating.among(set(owing) - set(change.present))

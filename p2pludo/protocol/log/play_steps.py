@@ -101,8 +101,8 @@ def deal(state: State, deals: Sequence[Statement[Any]]) -> State:
     # those who left need no longer be counted.
     if len(deals) == len(state.seating.present):
         seating = state.seating
-        if seating.counted != seating.members:  # else the states of a log can share one
-            seating = seating._replace(counted=seating.members)
+        if not seating.is_settled:  # else the states of a log can share one
+            seating = seating._replace(counted=seating.members, newcomer=None)
         state = state._replace(settled=state.length, seating=seating)
     return with_deals(state, deals)
 
@@ -174,8 +174,8 @@ def decide(state: State, step: Sequence[Statement[Any]]) -> Position:
     (decision,) = step
     if isinstance(decision.claim, Pass):
         return turns.time_out(state._replace(timed_out=state.timed_out | {decision.author}))
-    move = _move_of(state, decision.claim)
-    return turns.move(state._replace(timed_out=state.timed_out - {decision.author}), move)
+    chosen = state._replace(timed_out=state.timed_out - {decision.author}, last_choice=state.head)
+    return turns.move(chosen, _move_of(state, decision.claim))
 
 
 def make_stand_in(state: State) -> StandIn:

@@ -23,10 +23,10 @@ History = Callable[[Hash], State | None]
 """Gives the state at a head of the log, and None for any other head."""
 
 
-def holds(history: History, proof: Proof) -> bool:
+def holds(history: History, state: State, proof: Proof) -> bool:
     """Whether a proof holds, given that its statements are authentic and of this game."""
     if proof.is_conflict:
-        return not proof.openers and conflict(*proof.quoted) and not _is_needless(history, proof)
+        return not proof.openers and conflict(*proof.quoted) and not _is_needless(state, proof)
     if proof.openers:
         return _shows_false_box(history, proof)
     return is_illegal(history, proof.quoted[0])
@@ -75,14 +75,13 @@ def is_legal(state: State, act: Statement[Any]) -> bool:
     return True
 
 
-def _is_needless(history: History, proof: Proof) -> bool:
+def _is_needless(state: State, proof: Proof) -> bool:
     """Whether a proof is about a handover in a game of two.
 
     There both sign every change, so going back on a confirmation gains nothing. And a cheat could
     frame the other player, with a handover that their restored journal no longer knows of.
     """
-    first = history(proof.quoted[0].game)
-    is_of_two = first is not None and len(first.charter.keys) == 2
+    is_of_two = len(state.charter.keys) == 2
     return is_of_two and any(isinstance(each.claim, Handover) for each in proof.quoted)
 
 

@@ -15,7 +15,8 @@ class Seating(NamedTuple):
     A majority is measured against the `counted`, who include those who left very recently. The
     change by which they left can still be dropped, until the next settled head. If it made the
     majority smaller at once, the few who know of it could play on while the rest of the table, who
-    do not, formed a majority of their own.
+    do not, formed a majority of their own. For the same reason, until a `newcomer`'s seat is
+    settled, a majority must also be one without them.
     """
 
     seats: tuple[Seat, ...]
@@ -23,6 +24,11 @@ class Seating(NamedTuple):
     present: tuple[Key, ...]
     members: tuple[Key, ...]  # present or away
     counted: tuple[Key, ...]  # the members, and those whose exit is not settled yet
+    newcomer: Key | None = None
+
+    @property
+    def is_settled(self) -> bool:
+        return self.counted == self.members and self.newcomer is None
 
     def seat(self, side: int) -> Seat:
         """The seat with this colour. A side of two seats goes by the colour of its first."""
@@ -40,7 +46,7 @@ class Seating(NamedTuple):
         return tuple(key for key in self.members if key in wanted)
 
     def is_majority(self, keys: Iterable[Key]) -> bool:
-        return 2 * len(self.among(keys)) > len(self.counted)
+        return self._lead(self.among(keys)) > 0
 
     def is_quorum(self, keys: Iterable[Key], consenting: Collection[Key]) -> bool:
         """Whether `keys` can make a change in which those `consenting` leave.
@@ -68,6 +74,11 @@ class Seating(NamedTuple):
         remembering = set(keys) - set(forgetful)
         return (
             remembering == set(keys)
-            or 2 * len(remembering) >= len(self.counted)
+            or self._lead(remembering) >= 0
             or set(self.members) <= {*keys, *consenting}
         )
+
+    def _lead(self, keys: Collection[Key]) -> int:
+        """By how many these outnumber the rest of the counted, with or without the newcomer."""
+        lead = 2 * len(keys) - len(self.counted)
+        return lead - 1 if self.newcomer in keys else lead

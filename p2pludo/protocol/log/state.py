@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from p2pludo.protocol.log.draws import DatedCommitment, Draw
 from p2pludo.protocol.log.seating import Seating
-from p2pludo.protocol.wire.charter import Charter, Seat
+from p2pludo.protocol.wire.charter import Charter, Player, Seat
 from p2pludo.protocol.wire.crypto import Hash, Key
+from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import Bag, Game, sides
 
-Moment = tuple[int, Seat, Game]
-"""A point in the game itself: the roll's number, whose turn it is, and the position."""
+Moment = tuple[int, int, Seat, Game]
+"""A point in the game itself: the take-backs so far, the roll's number, the seat and the position."""
 
 
 class State(NamedTuple):
@@ -21,7 +22,7 @@ class State(NamedTuple):
     """
 
     id: Hash
-    charter: Charter
+    charter: Charter  # amended by each person who has taken a bot's seat
     head: Hash
     game: Game
     seating: Seating
@@ -41,6 +42,11 @@ class State(NamedTuple):
     cheats: tuple[Key, ...] = ()
     unwitnessed: bool = False
     deciding_head: Hash | None = None
+    last_choice: Hash | None = None  # where the latest choice was due that can be taken back
+    kept_roll: int = 0  # after a take-back, the number of the roll whose die is showing again
+    take_backs: int = 0
+    seated_in: Mapping[Key, int] = MappingProxyType({})  # the epoch in which each last took a seat
+    former_seats: tuple[Seat, ...] = ()  # people's seats that others have taken since
 
     @property
     def rank(self) -> tuple[int, int, Hash]:
@@ -50,12 +56,12 @@ class State(NamedTuple):
     @property
     def number(self) -> int:
         """The number of the roll that is to be moved, or else of the next one."""
-        return self.rolls + (not self.game.moves)
+        return (self.kept_roll or self.rolls) if self.game.moves else self.rolls + 1
 
     @property
     def moment(self) -> Moment:
         """Where the game stands. Unlike the head, it outlasts a change that leaves the turn be."""
-        return self.number, self.seat, self.game
+        return self.take_backs, self.number, self.seat, self.game
 
     @property
     def seat(self) -> Seat:
@@ -172,9 +178,16 @@ class State(NamedTuple):
 
     def name(self, key: Key) -> str:
         """A player goes by the name of their first seat."""
-        return self.charter.names(key)[0]
+        return self.names([key])[0]
 
     def names(self, keys: Iterable[Key]) -> tuple[str, ...]:
         """Everyone at these players' keyboards, in seat order."""
         wanted = set(keys)
-        return tuple(seat.name for seat in self.charter.seats if seat.key in wanted)
+        return tuple(s.name for s in (*self.charter.seats, *self.former_seats) if s.key in wanted)
+
+    def player(self, key: Key) -> Player:
+        return self.charter.players[self.charter.keys.index(key)]
+
+    def is_outdated(self, statement: Statement[object]) -> bool:
+        """Whether a leave or a resignation is from before its author last took a seat."""
+        return statement.epoch < self.seated_in.get(statement.author, 0)

@@ -20,7 +20,7 @@ def roll(state: State, seed: Hash) -> Position:
         state = state.with_bag(game.turn, rest)
     if not (rolled := game.roll(die)).moves:
         events.append(Passed(seat.name, "no-move", "third-six" if game.is_third_six(die) else None))
-    return Position(state._replace(game=rolled, rolls=number), tuple(events))
+    return Position(state._replace(game=rolled, rolls=number, kept_roll=0), tuple(events))
 
 
 def move(state: State, move: Move, stand_in: bool = False) -> Position:

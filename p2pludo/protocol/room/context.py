@@ -68,6 +68,7 @@ class Preferences:
     attended: bool = False
     auto: str | None = None  # like `autoplay`, but only for the moves, and only for a while
     spectator_name: str | None = None  # the name that a spectator goes by
+    has_network: bool = True  # False at one keyboard, where nobody else can come
 
     @property
     def bot(self) -> str | None:

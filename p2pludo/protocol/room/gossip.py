@@ -168,6 +168,10 @@ class Gossip:
         """How long ago a player was last heard of, by any path. Forever, if they said goodbye."""
         return self._context.clock.now - self._heard.get(key, self._opened)
 
+    def expect(self, key: Key) -> None:
+        """Count a new player's silence from now, since they had no cause to pulse before."""
+        self._heard.setdefault(key, self._context.clock.now)
+
     def is_pulsing(self, key: Key) -> bool:
         """Whether a player's pulses keep coming, whatever they say."""
         return self._context.clock.now - self._pulsed.get(key, -math.inf) < PLAYER_SILENCE

@@ -30,6 +30,8 @@ Each part owns its state. The others may read what it shows, but change it only 
       policy           whether the table should change, and how
       proposals        making a proposal, and deciding whether to endorse one
       local_votes      what the person here votes for
+      motions          what people ask of the whole table, and the answers
+      asking           what `undo` and `sit` ask for
       departures       what `resign`, `kick` and `quit` mean for a seat
       recovery         taking part again with a stale journal
 """

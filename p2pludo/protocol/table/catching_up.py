@@ -10,6 +10,7 @@ from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.change.policy import ChangePolicy
 from p2pludo.protocol.timeouts import CATCHING_UP, PLAYER_SILENCE
+from p2pludo.protocol.wire.messages import Tip
 
 
 class CatchingUp:
@@ -40,9 +41,16 @@ class CatchingUp:
         heard = [k for k in members if gossip.pulse_of(k) and gossip.silence(k) < PLAYER_SILENCE]
         return self._policy.is_quorum([self._context.me, *heard])
 
+    def is_level_with_neighbours(self) -> bool:
+        return bool(self._tips()) and not self._is_behind()
+
     def _is_behind(self) -> bool:
+        return any(tip.rank > self._ledger.state.rank for tip in self._tips())
+
+    def _tips(self) -> list[Tip]:
+        """Where the logs of the players end to whom this peer has a link."""
         state = self._ledger.state
         statuses = (
             n.status for k, n in self._context.neighbours.items() if k in state.charter.keys
         )
-        return any(s and s.room == state.id and s.tip and s.tip.rank > state.rank for s in statuses)
+        return [s.tip for s in statuses if s and s.room == state.id and s.tip]

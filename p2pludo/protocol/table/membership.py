@@ -11,8 +11,10 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.catching_up import CatchingUp
+from p2pludo.protocol.table.change.asking import Asking
 from p2pludo.protocol.table.change.departures import Departures
 from p2pludo.protocol.table.change.local_votes import LocalVotes
+from p2pludo.protocol.table.change.motions import Gallery, Motions
 from p2pludo.protocol.table.change.policy import ChangePolicy
 from p2pludo.protocol.table.change.view_change import ViewChange
 from p2pludo.protocol.table.liveness import debts
@@ -43,6 +45,7 @@ class Membership:
         playback: Playback,
         reports: CheatReports,
         stances: Stances,
+        gallery: Gallery,
         resumed: bool,
     ) -> None:
         self._context = context
@@ -57,11 +60,15 @@ class Membership:
         self._detector = detector = FailureDetector(context, ledger, gossip, stances)
         self._pauses = Pauses(context, ledger, gossip, stances, self._standstill)
         self._absentees = Absentees(context, ledger, gossip, self._pauses, resumed)
-        self._policy = policy = ChangePolicy(context, ledger, gossip, reports, stances, detector)
+        self._motions = motions = Motions(context, ledger, stances, gallery)
+        self.asking = Asking(context, ledger, signer, self._pauses, motions)
+        self._policy = policy = ChangePolicy(
+            context, ledger, gossip, reports, stances, detector, motions
+        )
         self._votes = LocalVotes(context, ledger, stances)
         self._departures = Departures(context.me, ledger, signer, policy, self._votes)
         self._view_change = ViewChange(
-            context, ledger, gossip, builder, signer, reports, stances, detector, policy
+            context, ledger, gossip, builder, signer, reports, stances, detector, policy, motions
         )
         self._catching_up = CatchingUp(context, ledger, gossip, policy, resumed)
         self._notices = Notices(context, ledger, stances, policy)
@@ -80,9 +87,15 @@ class Membership:
         return self._departures.is_leaving
 
     @property
-    def has_pending_exit(self) -> bool:
-        """Whether someone is about to leave or resign, which waits for the end of a draw."""
-        return self._policy.has_pending_exit or self.is_leaving
+    def needs_gap(self) -> bool:
+        """Whether a change is called for that must wait for the end of a draw."""
+        return self._policy.needs_gap or self.is_leaving
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether this peer's log has all that its neighbours' have, and there is one to tell."""
+        is_alone = self._ledger.state.seating.members == (self._context.me,)
+        return is_alone or self._catching_up.is_level_with_neighbours()
 
     def may_deal(self) -> bool:
         is_held_back = self.is_leaving or self._policy.holds_deals_back()
@@ -96,7 +109,7 @@ class Membership:
         names = self._ledger.state.names
         return replace(
             view,
-            question=self._votes.question,
+            question=self._votes.question or self._motions.question,
             stalled=self._notices.stalled,
             waiting=self._notices.waiting,
             paused=self._notices.paused,
@@ -105,6 +118,9 @@ class Membership:
             deserted=self._absentees.is_deserted,
             stale=self._signer.forgets,
             votes=self._notices.votes,
+            can_undo=self.asking.can_undo,
+            free_seats=tuple(seat.name for seat in self.asking.free_seats()),
+            asked=self._motions.own_question,
         )
 
     def recall(self, pulse: Statement[Pulse]) -> None:
@@ -126,8 +142,14 @@ class Membership:
                 self._pauses.go_on()
             case commands.Takeover():
                 self._votes.take_over(stuck=self.is_waiting)
-            case commands.Answer(yes):
+            case commands.Answer(yes) if self._votes.question:
                 self._votes.answer(yes)
+            case commands.Answer(yes):
+                self._motions.answer(yes)
+            case commands.Undo():
+                self.asking.undo()
+            case commands.Sit(bot):
+                self.asking.ask_for_seat(bot)
             case commands.Kick(name, to_bot):
                 self._departures.kick(name, to_bot)
             case commands.Resign(name):
@@ -140,9 +162,12 @@ class Membership:
         hears_quorum = self._catching_up.hears_quorum()
 
         # 1. Is the table paused? That stops the clock on which all deadlines are measured. Waiting
-        # for absentees is a pause of this peer's own, so it is begun or ended first.
-        self._absentees.review(hears_quorum)
-        self._notices.post_pause(self._pauses.review(), self._absentees.awaited())
+        # for answers or for absentees is a pause of this peer's own, so it is begun or ended first.
+        self._motions.review()
+        self.asking.review(self.is_up_to_date)
+        self._absentees.review(hears_quorum, self.asking.holds_table)
+        pausers = [key for key in self._pauses.review() if not self._waits_for_answers(key)]
+        self._notices.post_pause(pausers, self._absentees.awaited())
 
         # 2. By that clock, for how long has the host been away, and who is late with what?
         self._policy.review()
@@ -172,6 +197,12 @@ class Membership:
         """
         is_in_touch = self._catching_up.is_done() and self._catching_up.hears_quorum()
         return self.declare_stance() or self._view_change.act(is_in_touch)
+
+    def _waits_for_answers(self, key: Key) -> bool:
+        """Whether a pause only goes with asking for a take-back, and so need not be announced."""
+        if key == self._context.me:
+            return self.asking.holds_table and self._pauses.own_is_a_wait
+        return self._motions.is_asking(key) and self._stances.of(key).waits
 
     def _debts(self, hears_quorum: bool) -> list[debts.Debt]:
         """The statements that players owe the table, and whose deadlines are running."""
@@ -248,6 +279,9 @@ class Membership:
             manual_roll=self._playback.rolls_by_hand,
             stopped=not self._signer.may_play,
             forgot=self._signer.forgets,
+            take_back=self.asking.take_back,
+            agreed=self._motions.agreed,
+            declined=self._motions.declined,
         )
         has_changed = self._stances.declare(stance)
         self._pauses.save()

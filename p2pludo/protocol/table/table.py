@@ -12,6 +12,7 @@ from p2pludo.protocol.events import Choice, Forked, SplitOff, Spoke
 from p2pludo.protocol.log.ledger import Ledger, has_enough_seals
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.table.change.motions import Gallery
 from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.table.membership import Membership
 from p2pludo.protocol.table.play.cheat_reports import CheatReports
@@ -24,7 +25,7 @@ from p2pludo.protocol.table.play.turns import Turns
 from p2pludo.protocol.timeouts import FORK_MEMORY, SEAL_WAIT
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import SignedCharter
-from p2pludo.protocol.wire.claims import Act, Chat, Hurry, Pulse, Stance
+from p2pludo.protocol.wire.claims import Act, Chat, Hurry, Pulse, Sit, Stance
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.messages import (
     MAX_STEPS,
@@ -52,7 +53,12 @@ _LAUNCH_LEAP = 64  # more launches than a stale journal is likely to have missed
 
 class Table:
     def __init__(
-        self, context: Context, charter: SignedCharter, records: Sequence[Record], is_new: bool
+        self,
+        context: Context,
+        charter: SignedCharter,
+        records: Sequence[Record],
+        is_new: bool,
+        gallery: Gallery,
     ) -> None:
         """Start a game, or resume it from the `records` of its journal.
 
@@ -72,7 +78,16 @@ class Table:
         self._stances = stances = Stances(context, ledger, gossip)
         launches = [record.number for record in records if isinstance(record, Launch)]
         self._membership = Membership(
-            context, ledger, gossip, signer, builder, playback, reports, stances, bool(launches)
+            context,
+            ledger,
+            gossip,
+            signer,
+            builder,
+            playback,
+            reports,
+            stances,
+            gallery,
+            bool(launches),
         )
         self._seals_due: float | None = None  # when to stop waiting for the last seals
         self._has_quit = False
@@ -93,6 +108,15 @@ class Table:
     def is_member(self) -> bool:
         """False for a spectator, and for a player from the moment that it leaves for good."""
         return self._signer.is_member
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return self._membership.is_up_to_date
+
+    @property
+    def sit(self) -> Statement[Sit] | None:
+        """The request for a bot's seat that a person here has made, while it stands."""
+        return self._membership.asking.sit
 
     @property
     def choice(self) -> Choice | None:
@@ -208,7 +232,7 @@ class Table:
             busy = self._builder.assemble()
             self._playback.advance()
             review |= ledger.state.epoch != epoch or bool(self._reports.cheats())
-            review |= busy and membership.has_pending_exit
+            review |= busy and membership.needs_gap
             if is_up_to_date := membership.has_caught_up():
                 self._turns.follow()
             if review:
@@ -231,6 +255,8 @@ class Table:
             case commands.Quit():
                 self._membership.command(command)
                 self._has_quit = True
+            case commands.Sit() if not self._context.preferences.watching:
+                self._membership.command(command)
             case _ if self._context.me not in state.charter.keys:
                 raise Problem("Spectators can only look on, and chat.")
             case commands.Say(text):

@@ -1,6 +1,8 @@
 """The charter: what the players agree on before the first roll. Its hash is the game's id."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Annotated, Any, ClassVar
 
 from p2pludo.bots import LEVELS
@@ -169,6 +171,19 @@ def find_seat(seats: Seats, name: str) -> Seat:
         return seat
     names = ", ".join(seat.name for seat in seats)
     raise Problem("There is nobody called {name!r}. Choose from: {good}.", name=name, good=names)
+
+
+def numbered(name: str) -> Iterable[str]:
+    """A name, then the same with 2, 3 and so on."""
+    yield name
+    for number in map(str, count(2)):
+        yield name[: MAX_NAME - len(number)] + number
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number if it is taken in any letter case."""
+    folded = {other.casefold() for other in taken}
+    return next(free for free in numbered(name) if free.casefold() not in folded)
 
 
 def game_id(charter_body: bytes) -> Hash:

@@ -71,6 +71,31 @@ class Seal:
 
 Act = Deal | Confirmation | Reveal | Play | Pass
 
+# Motions: what one person asks for, and every member must agree to.
+
+
+@dataclass(frozen=True, slots=True)
+class TakeBack:
+    """The author wants its latest choice back. The statement names the head where that was due."""
+
+    kind: ClassVar = "take-back"
+    nonce: Hash  # so that to ask again is a new motion
+
+
+@dataclass(frozen=True, slots=True)
+class Sit:
+    """The author wants a bot's seat, and brings what a player brings to a charter."""
+
+    kind: ClassVar = "sit"
+    name: Name
+    colour: int
+    nonce: Hash
+    commitment: Commitment
+
+
+Motion = TakeBack | Sit
+MotionHashes = Annotated[tuple[Hash, ...], PerSeat]
+
 # Table changes. A handover, a proposal and an endorsement name the epoch that they would begin.
 
 
@@ -84,6 +109,7 @@ class Handover:
     deals: Annotated[tuple[Statement[Deal], ...], PerSeat]  # the open draw's, as far as held
     commitment: Commitment  # for the next draw to open in the new epoch
     forgot: bool = False  # the author's journal may lack something that it has signed
+    agreed: MotionHashes = ()  # the motions that this epoch's change may carry out
 
     @property
     def quoted(self) -> tuple[Statement[Any], ...]:
@@ -165,7 +191,7 @@ class Proposal:
     proofs: Annotated[tuple[Proof, ...], PerSeat] = ()
     resignations: Annotated[tuple[Statement[Resignation], ...], PerSeat] = ()
     unwitnessed: bool = False
-    motion: None = None  # kept for changes that need everyone's consent
+    motion: Statement[Motion] | None = None
 
     @property
     def present(self) -> tuple[Key, ...]:
@@ -184,7 +210,8 @@ class Proposal:
     @property
     def quoted(self) -> tuple[Statement[Any], ...]:
         evidence = (statement for proof in self.proofs for statement in proof.quoted)
-        return (*self.handovers, *self.leaves, *self.resignations, *evidence)
+        motions = [self.motion] if self.motion else []
+        return (*self.handovers, *self.leaves, *self.resignations, *evidence, *motions)
 
 
 # The lobby. Its statements name the lobby's id in place of a game's.
@@ -291,14 +318,19 @@ class Stance:
     manual_roll: bool = False
     stopped: bool = False  # the author cannot play until a change, so gets no time for a choice
     forgot: bool = False  # the author's journal is stale, and no change has made up for that yet
+    take_back: Statement[TakeBack] | None = None  # what the author asks of the others
+    agreed: MotionHashes = ()  # the motions to which its person has said yes
+    declined: MotionHashes = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Watching:
-    """What a spectator wants: to be known by this name."""
+    """What a spectator wants: to be known by this name, and perhaps a seat."""
 
     kind: ClassVar = "watching"
     name: Name
+    sit: Statement[Sit] | None = None
+    plays: bool = False  # in a goodbye: the author leaves the gallery in order to play
 
 
 @dataclass(frozen=True, slots=True)

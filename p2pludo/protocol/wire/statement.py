@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar, cast
 
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.codec import Reader, Size, encode, fields_reader, unpack
@@ -43,6 +43,10 @@ class Statement(Generic[C]):
         if self._authentic is None:
             self._authentic = crypto.verify(self.author, self.signature, "statement", self.body)
         return self._authentic
+
+    def narrowed(self, kind: type[D]) -> "Statement[D] | None":
+        """This statement, if its claim is of that kind."""
+        return cast("Statement[D]", self) if isinstance(self.claim, kind) else None
 
     def __repr__(self) -> str:
         return f"<{type(self.claim).__name__} by {self.author[:2].hex()} in epoch {self.epoch}>"

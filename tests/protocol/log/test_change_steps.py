@@ -186,7 +186,10 @@ def test_a_false_or_untimely_reveal_or_confirmation_is_a_proof(fault):
     cy, length = signers.keys[2], signers.state.length
     lies = {fault: bytes(32)} if fault in ("value", "box_secret") else {}
     claims = replace(signers.secrets(cy), **lies), Confirmation(length + (fault == "length"))
-    holds = [proofs.holds(signers.ledger.at, Proof((signers.sign(cy, c),))) for c in claims]
+    holds = [
+        proofs.holds(signers.ledger.at, signers.state, Proof((signers.sign(cy, c),)))
+        for c in claims
+    ]
     assert holds == [fault not in (None, "length"), fault is not None and not lies]
 
 
@@ -302,4 +305,4 @@ def test_a_resignation_is_for_a_seat_that_its_author_still_races_with():
 def test_a_handover_proves_nothing_in_a_game_of_two(players):
     signers = Signers(players)
     quoted = signers.sign(signers.keys[1], Confirmation(1)), handover(signers, 1, epoch=1)
-    assert proofs.holds(signers.ledger.at, Proof(quoted)) == (players > 2)
+    assert proofs.holds(signers.ledger.at, signers.state, Proof(quoted)) == (players > 2)

@@ -232,7 +232,7 @@ def test_a_false_box_is_a_proof_and_nothing_else_about_a_deal_is():
     honest, groups = signers.deal(dealer), signers.state.draw.groups(dealer)
     false = signers.deal(dealer, boxes=(bytes(32), *honest.claim.boxes[1:]))
     first, *rest = opening = openers(signers, groups[0])
-    assert proofs.holds(history, Proof((false,), opening))
+    assert proofs.holds(history, signers.state, Proof((false,), opening))
     for quoted, given in [
         ([honest], opening),
         ([false], openers(signers, groups[1])),
@@ -245,4 +245,4 @@ def test_a_false_box_is_a_proof_and_nothing_else_about_a_deal_is():
         ([signers.sign(dealer, Pass())], opening),
         ([honest, false], opening),
     ]:
-        assert not proofs.holds(history, Proof(tuple(quoted), tuple(given)))
+        assert not proofs.holds(history, signers.state, Proof(tuple(quoted), tuple(given)))

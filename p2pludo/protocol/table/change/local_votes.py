@@ -52,8 +52,6 @@ class LocalVotes:
         self._asked_about = ()
 
     def answer(self, yes: bool) -> None:
-        if not self.question:
-            raise Problem("There is no question to answer.")
         self.question = None
         if yes:
             self.alone_with = self._asked_about

@@ -11,6 +11,7 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import Moment, State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.table.change.motions import Motions
 from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
 from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.table.play.cheat_reports import CheatReports
@@ -41,6 +42,7 @@ class ChangePolicy:
         reports: CheatReports,
         stances: Stances,
         detector: FailureDetector,
+        motions: Motions,
     ) -> None:
         self._clock = context.clock
         self._ledger = ledger
@@ -49,7 +51,8 @@ class ChangePolicy:
         self._reports = reports
         self._detector = detector
         self._stances = stances
-        self.has_pending_exit = False  # or resignation, as of the last review
+        self._motions = motions
+        self.needs_gap = False  # an exit, a resignation or a motion waits for the end of a draw
         self._exit_wait: tuple[Moment, float] | None = None  # where and when deals were held back
         self._host_last_present = context.clock.play
         self._epoch, self._epoch_began = ledger.state.epoch, context.clock.now
@@ -60,13 +63,15 @@ class ChangePolicy:
             self._host_last_present = self._clock.play
         if state.epoch != self._epoch:
             self._epoch, self._epoch_began = state.epoch, self._clock.now
-        self.has_pending_exit = bool(self._pending_exits() or self.resignations())
-        if self.has_pending_exit and not (self._exit_wait and self._exit_wait[0] == state.moment):
+        self.needs_gap = bool(
+            self._pending_exits() or self.resignations() or self._motions.carried()
+        )
+        if self.needs_gap and not (self._exit_wait and self._exit_wait[0] == state.moment):
             self._exit_wait = state.moment, self._clock.play
 
     def holds_deals_back(self) -> bool:
-        """Whether to leave a gap between two draws, in which someone can leave or resign."""
-        if not (self.has_pending_exit and self._exit_wait):
+        """Whether to leave a gap between two draws, in which a change can end the open one."""
+        if not (self.needs_gap and self._exit_wait):
             return False
         moment, since = self._exit_wait
         return moment != self._ledger.state.moment or self._clock.play - since < EXIT_WAIT
@@ -88,6 +93,8 @@ class ChangePolicy:
             yield f"{state.name(key)} {self._why_out(key)}"
         for resignation in self.resignations() if self.may_take_seats() else ():
             yield f"{state.name(resignation.author)} resigns"
+        if self._motions.carried() and not state.dealt:
+            yield "everyone has agreed to a motion"
         if (host := self.host(seating.present)) != seating.host:
             yield f"{state.name(host)} is to be the host"
 

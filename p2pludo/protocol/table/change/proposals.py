@@ -4,10 +4,13 @@ A *handover* is a player's promise to stop playing in earlier epochs. See `view_
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 
-from p2pludo.protocol.log import change_steps
+from p2pludo.protocol.log import change_steps, motion_steps
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.pool import Pool
+from p2pludo.protocol.table.change.motions import Motions
 from p2pludo.protocol.table.change.policy import ChangePolicy
 from p2pludo.protocol.table.liveness.failure_detector import FailureDetector
 from p2pludo.protocol.table.liveness.stances import Stances
@@ -31,7 +34,9 @@ class Proposals:
         stances: Stances,
         detector: FailureDetector,
         policy: ChangePolicy,
+        motions: Motions,
     ) -> None:
+        self._motions = motions
         self._me = me
         self._ledger = ledger
         self._pool = pool
@@ -43,7 +48,8 @@ class Proposals:
 
     def held(self, epoch: int) -> Statement[Proposal] | None:
         """The proposal for an epoch, if its proposer has sent it."""
-        proposal = self._pool.get(Proposal, change_steps.proposer(self._ledger.state, epoch))
+        proposer = change_steps.proposer(self._ledger.state, epoch)
+        proposal = self._pool.get(Proposal, proposer) if proposer else None
         return proposal if proposal and proposal.epoch == epoch else None
 
     def handovers(self, epoch: int) -> dict[Key, Statement[Handover]]:
@@ -78,7 +84,7 @@ class Proposals:
         if self._me not in present or not handed.keys() >= set(present):
             return None
         takes_seats = bool(group) or policy.may_take_seats()
-        return Proposal(
+        change = Proposal(
             handovers=tuple(handed[key] for key in present),
             host=host,
             exits=tuple(exits.values()),
@@ -87,6 +93,7 @@ class Proposals:
             resignations=policy.resignations() if takes_seats else (),
             unwitnessed=bool(group),
         )
+        return self._with_a_motion(change)
 
     def objection(self, proposal: Statement[Proposal]) -> str | None:
         """Why this peer will not endorse a proposal as things stand. None if it will."""
@@ -114,6 +121,15 @@ class Proposals:
         ):
             return None
         return "this peer sees no cause for some of it"
+
+    def _with_a_motion(self, change: Proposal) -> Proposal:
+        """The change with the first motion that it may carry out, if there is one."""
+        for motion in self._motions.open():
+            with suppress(Illegal):
+                moved = replace(change, motion=motion)
+                motion_steps.check(self._ledger.at, self._ledger.state, moved)
+                return moved
+        return change
 
     def _next_present(
         self, handed: Iterable[Key], exits: Iterable[Key], wait_for_returning: bool

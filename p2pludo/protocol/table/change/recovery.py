@@ -34,6 +34,7 @@ class Recovery:
     ) -> None:
         self._clock = context.clock
         self._entropy = context.entropy
+        self._has_network = context.preferences.has_network
         self._ledger = ledger
         self._stances = stances
         self._policy = policy
@@ -42,7 +43,9 @@ class Recovery:
     def listen(self) -> bool:
         """Note who is heard now. Returns True once enough players have been, for long enough."""
         stances, state = self._stances, self._ledger.state
-        if len(state.seating.members) == 1:
+        # A sole member can have forgotten only a latecomer, who would now be calling.
+        may_have_company = self._has_network and any(seat.bot for seat in state.seating.seats)
+        if len(state.seating.members) == 1 and not may_have_company:
             return True
         heard = [key for key in stances.of_voters() if stances.epoch_of(key) == state.epoch]
         if not self._policy.remembers_enough(heard):

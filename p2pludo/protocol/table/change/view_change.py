@@ -62,6 +62,7 @@ from p2pludo.protocol.log import change_steps
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
+from p2pludo.protocol.table.change.motions import Motions
 from p2pludo.protocol.table.change.policy import ChangePolicy
 from p2pludo.protocol.table.change.proposals import Proposals
 from p2pludo.protocol.table.change.recovery import LONGEST_LEAP, SHORT_LEAP, Recovery
@@ -98,6 +99,7 @@ class ViewChange:
         stances: Stances,
         detector: FailureDetector,
         policy: ChangePolicy,
+        motions: Motions,
     ) -> None:
         self.request = 0  # the epoch that this peer asks for
         self._me = context.me
@@ -111,12 +113,13 @@ class ViewChange:
         self._stances = stances
         self._detector = detector
         self._policy = policy
+        self._motions = motions
         self._proposals = Proposals(
-            context.me, ledger, gossip.pool, builder, reports, stances, detector, policy
+            context.me, ledger, gossip.pool, builder, reports, stances, detector, policy, motions
         )
         self._recovery = Recovery(context, ledger, stances, policy)
         self._signed_at = context.clock.play  # when this peer last handed over or endorsed
-        self._timed_out: dict[Key, Hash] = {}  # the head at which each proposer's epoch timed out
+        self._timed_out: dict[Key | None, Hash] = {}  # where each proposer's epoch timed out
         self._last_objection: tuple[int, str] | None = None  # so that each is traced only once
 
     @property
@@ -224,7 +227,7 @@ class ViewChange:
             self._timed_out[proposer] = state.head
             reason = f"epoch {epoch} has taken too long"
         elif not self._can_propose(epoch):
-            reason = f"{state.name(proposer)} cannot propose for epoch {epoch}"
+            reason = f"epoch {epoch} has no proposer who is here"
         return self._request(reason) or self._hand_over()
 
     def _request(self, reason: str | None) -> bool:
@@ -242,7 +245,7 @@ class ViewChange:
         """
         state = self._ledger.state
         first = max(self._signer.closed_epoch + 1, self._latest_handover(), self._latest_leap())
-        epochs = list(filter(self._can_propose, range(first, first + len(state.charter.players))))
+        epochs = list(filter(self._can_propose, range(first, first + len(state.charter.seats))))
         untried = [
             e for e in epochs if self._timed_out.get(change_steps.proposer(state, e)) != state.head
         ]
@@ -286,7 +289,8 @@ class ViewChange:
         if not self._policy.unwitnessed_group() and not self._policy.can_change(self.able()):
             self._detector.forgive()
         deals, commitment = tuple(self._builder.held(Deal).values()), signer.commitment(epoch, 0)
-        signer.sign(Handover(state.epoch, state.length, deals, commitment, signer.forgets), epoch)
+        ending, agreed = (state.epoch, state.length, deals), self._motions.agreed
+        signer.sign(Handover(*ending, commitment, signer.forgets, agreed), epoch)
         self._signed_at = self._clock.play
         return True
 

@@ -59,12 +59,13 @@ class Absentees:
         if self._pauses.own_is_a_wait:
             self._pauses.end_own()
 
-    def review(self, hears_quorum: bool) -> None:
+    def review(self, hears_quorum: bool, is_asking: bool) -> None:
+        """A person who `is_asking` for a take-back waits for the answers, and not for anyone."""
         if self._resumed:
             self._look_around(hears_quorum)
         # Under autoplay a pause is from an earlier run, and nobody is here to type `continue`.
         ends_by_itself = self._pauses.own_is_a_wait or self._context.preferences.autoplay
-        if self._pauses.own and ends_by_itself and not self.missing():
+        if self._pauses.own and ends_by_itself and not (is_asking or self.missing()):
             self._pauses.end_own()
 
     def _look_around(self, hears_quorum: bool) -> None:

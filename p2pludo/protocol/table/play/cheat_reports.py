@@ -40,15 +40,13 @@ class CheatReports:
             return {}
         held = sorted((report.claim for report in reports), key=lambda proof: proof.is_conflict)
         members = self._ledger.state.seating.members
-        return {
-            p.culprit: p for p in held if p.culprit in members and proofs.holds(self._ledger.at, p)
-        }
+        return {p.culprit: p for p in held if p.culprit in members and self._holds(p)}
 
     def report(self, proof: Proof) -> None:
         """Tell everyone of a proof, unless this player has already sent one that is as good."""
         reported = self._pool.get(Proof, self._me, (proof.culprit, proof.is_conflict))
         if self._me in self._ledger.state.charter.keys and not (
-            reported and proofs.holds(self._ledger.at, reported.claim)
+            reported and self._holds(reported.claim)
         ):
             self._signer.sign(proof)
 
@@ -66,11 +64,14 @@ class CheatReports:
 
     def find_conflict(self, statement: Statement[Any]) -> None:
         for other in self._rivals(statement):
-            if other and proofs.holds(self._ledger.at, proof := Proof((other, statement))):
+            if other and self._holds(proof := Proof((other, statement))):
                 self.report(proof)
         if isinstance(statement.claim, Proposal):
             for handover in statement.claim.handovers:
                 self.find_conflict(handover)
+
+    def _holds(self, proof: Proof) -> bool:
+        return proofs.holds(self._ledger.at, self._ledger.state, proof)
 
     def _rivals(self, statement: Statement[Any]) -> Iterable[Statement[Any] | None]:
         """The statements that this peer holds, and with which this one could conflict."""

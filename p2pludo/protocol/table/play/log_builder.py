@@ -27,11 +27,13 @@ from p2pludo.protocol.wire.claims import (
     Confirmation,
     Deal,
     Endorsement,
+    Leave,
     Opener,
     Pass,
     Play,
     Proof,
     Proposal,
+    Resignation,
     Reveal,
     Seal,
 )
@@ -76,6 +78,7 @@ class LogBuilder:
             statement.author not in state.charter.keys
             or statement == self._pool.holder(statement)
             or self._gossip.is_too_fast(statement)
+            or (isinstance(statement.claim, Leave | Resignation) and state.is_outdated(statement))
             or (spent and self._is_of_no_interest(statement))
         ):
             return False
@@ -182,9 +185,12 @@ class LogBuilder:
                 self.tell(Cheated(name, proof.is_conflict))
 
     def tidy(self) -> None:
-        """Drop the spent acts from the pool."""
+        """Drop the spent acts from the pool, and the leaves and resignations that are outdated."""
         for kind in ACTS:
             self._pool.discard(kind, self._is_spent)
+        if self._ledger.state.seated_in:
+            self._pool.discard(Leave, self._ledger.state.is_outdated)
+            self._pool.discard(Resignation, self._ledger.state.is_outdated)
 
     def _record_growth(self, part: Steps, gained: Sequence[Entry]) -> None:
         self._context.emit(Save(part))
@@ -193,6 +199,8 @@ class LogBuilder:
                 state = entry.state
                 present = ", ".join(state.names(state.seating.present))
                 self._context.trace(f"Step {state.length} begins epoch {state.epoch}: {present}.")
+                if newcomer := state.seating.newcomer:
+                    self._gossip.expect(newcomer)
         # An early statement could not be checked when it came. Its head may be in the log now.
         self.tidy()
         for kind in ACTS:

@@ -31,7 +31,7 @@ class Signer:
         self.floor: int | None = None  # the journal is complete from this epoch on
         self.promised = 0  # the latest epoch for which this player has handed over
         self.endorsed = 0  # the latest epoch in which this player has endorsed a proposal
-        self._has_left = False
+        self._leave: Statement[Leave] | None = None  # the latest that this player has signed
         self._acts: set[tuple[type, int, Hash]] = set()  # the kind, epoch and head of each
         self._context = context
         self._ledger = ledger
@@ -40,7 +40,9 @@ class Signer:
     @property
     def is_member(self) -> bool:
         """Whether this player is a member. False once it signs a leave, before the log says so."""
-        return self._context.me in self._ledger.state.seating.members and not self._has_left
+        state = self._ledger.state
+        has_left = self._leave is not None and not state.is_outdated(self._leave)
+        return self._context.me in state.seating.members and not has_left
 
     @property
     def is_changing(self) -> bool:
@@ -83,8 +85,7 @@ class Signer:
         return any((kind, state.epoch, state.head) in self._acts for kind in kinds)
 
     def secrets(self, epoch: int, draw: int) -> Reveal:
-        me = self._context.me
-        nonce = next(p.nonce for p in self._ledger.state.charter.players if p.key == me)
+        nonce = self._ledger.state.player(self._context.me).nonce
         return draws.secrets_of(self._context.identity, nonce, epoch, draw)
 
     def commitment(self, epoch: int, draw: int) -> Commitment:
@@ -126,8 +127,8 @@ class Signer:
                 self.promised = max(self.promised, statement.epoch)
             case Endorsement():
                 self.endorsed = max(self.endorsed, statement.epoch)
-            case Leave():
-                self._has_left = True
+            case Leave() if self._leave is None or statement.epoch > self._leave.epoch:
+                self._leave = statement
 
     def find_in_log(self, statement: Statement[Any]) -> None:
         """Take the journal for stale if it lacks an act of this player's that a log has."""

@@ -113,6 +113,7 @@ class Turns:
             self._signer.sign(Seal())
         elif self._is_to_move() and (decision := self._decision(state)):
             self._signer.sign(decision)
+            self._rolled_late = None  # the choice may be taken back, and is then the person's
             self._playback.release()
         elif state.needs_stand_in and self._playback.has_arrived and self._playback.has_held():
             self._builder.append(play_steps.make_stand_in(state))

@@ -1,0 +1,221 @@
+"""What people ask of the whole table: to take a choice back, or to have a bot's seat.
+
+Such a request is a *motion*. It stands for as long as its asker's pulse holds it, and each member
+answers in their own pulse. Once all have said yes, the table changes. The yes that counts is the
+one in each member's handover, so `log.motion_steps` can check it and nobody can make one up.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from p2pludo.problem import Problem
+from p2pludo.protocol.events import Asked, Declined, Refusal
+from p2pludo.protocol.log import motion_steps
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.room.context import Context
+from p2pludo.protocol.table.liveness.stances import Stances
+from p2pludo.protocol.timeouts import ANSWER_TIME, CLOCK_MARGIN, REFUSAL_MEMORY
+from p2pludo.protocol.wire.claims import Motion, Sit, TakeBack
+from p2pludo.protocol.wire.crypto import Hash, Key
+from p2pludo.protocol.wire.statement import Statement
+from p2pludo.rules.board import MAX_SEATS
+
+MOST_REFUSALS = 3
+"""How often a person may ask in vain within `REFUSAL_MEMORY`."""
+
+Gallery = Callable[[], Iterable[Statement[Sit]]]
+"""Gives the motions that the spectators' pulses hold."""
+
+
+@dataclass(slots=True)
+class _Ballot:
+    motion: Statement[Motion]
+    question: Asked
+    opened: float
+    answer: bool | None = None  # of the person here
+    is_over: bool = False  # it has failed, and is kept so that it is not put again
+
+
+class Motions:
+    def __init__(
+        self, context: Context, ledger: Ledger, stances: Stances, gallery: Gallery
+    ) -> None:
+        self.own: Statement[Motion] | None = None
+        self._context = context
+        self._clock = context.clock
+        self._ledger = ledger
+        self._stances = stances
+        self._gallery = gallery
+        self._ballots: dict[Hash, _Ballot] = {}
+        self._put: _Ballot | None = None  # the one that the person here is being asked about
+        self._asking_until: dict[Key, float] = {}
+        self._in_vain: list[tuple[Key | None, float]] = []  # who asked, and when
+
+    @property
+    def question(self) -> Asked | None:
+        return self._put.question if self._put else None
+
+    @property
+    def own_question(self) -> Asked | None:
+        """What the others are being asked on behalf of a person here."""
+        ballot = self._ballots.get(self.own.digest) if self.own else None
+        return ballot.question if ballot else None
+
+    @property
+    def agreed(self) -> tuple[Hash, ...]:
+        return tuple(key for key, each in self._ballots.items() if each.answer and not each.is_over)
+
+    @property
+    def declined(self) -> tuple[Hash, ...]:
+        return tuple(key for key, each in self._ballots.items() if each.answer is False)
+
+    def open(self) -> list[Statement[Motion]]:
+        """The motions that stand, and for which the table has room."""
+        standing = (each.motion for each in self._ballots.values() if not each.is_over)
+        return [each for each in standing if motion_steps.has_room_for(self._ledger.state, each)]
+
+    def is_asked_for(self, colour: int) -> bool:
+        claims = (each.motion.claim for each in self._ballots.values() if not each.is_over)
+        return any(isinstance(claim, Sit) and claim.colour == colour for claim in claims)
+
+    def carried(self) -> bool:
+        """Whether every member has said yes to an open motion."""
+        return any(not self._unconvinced(motion) for motion in self.open())
+
+    def is_asking(self, key: Key) -> bool:
+        """Whether a member asks for a take-back, or did so a moment ago."""
+        return self._clock.now < self._asking_until.get(key, 0.0)
+
+    def check_may_ask(self) -> None:
+        """Raise a `Problem` if a motion by a person here would be in vain, or one too many."""
+        state, me = self._ledger.state, self._context.me
+        if self.own:
+            raise Problem("The others have yet to answer what you asked.")
+        if away := state.names(set(state.seating.members) - set(state.seating.present)):
+            raise Problem(
+                "That takes a yes from everyone, and cannot be asked without {names}.",
+                names=", ".join(away),
+            )
+        if len(asked := self._asked_in_vain(me)) >= MOST_REFUSALS:
+            seconds = round(asked[0] + REFUSAL_MEMORY - self._clock.now)
+            raise Problem("You have asked often. You can ask again in {n} s.", n=seconds)
+
+    def make(self, motion: Statement[Motion]) -> None:
+        self.own = motion
+
+    def answer(self, yes: bool) -> None:
+        if self._put is None:
+            raise Problem("There is no question to answer.")
+        self._put.answer = yes
+        if yes:
+            self._in_vain.remove((self._account(self._put.motion), self._put.opened))
+        self._put = None
+
+    def review(self) -> None:
+        """Take up new motions, drop those that are done or withdrawn, and see which have failed."""
+        standing = self._standing()
+        for digest in self._ballots.keys() - standing.keys():
+            ballot = self._ballots.pop(digest)
+            if ballot is self._put or (ballot.motion == self.own and not self._is_done(ballot)):
+                self._fail(ballot, "withdrawn", ())
+        if self.own and self.own.digest not in standing:
+            self.own = None
+        for digest, motion in standing.items():
+            if digest not in self._ballots and len(self._ballots) < MAX_SEATS and motion.authentic:
+                self._ballots[digest] = self._take_up(motion)
+        for ballot in self._ballots.values():
+            if not ballot.is_over:
+                self._count(ballot)
+        if self._put is None and self._context.me in self._ledger.state.seating.present:
+            waiting = (b for b in self._ballots.values() if b.answer is None and not b.is_over)
+            if ballot_to_put := next(waiting, None):
+                self._put = ballot_to_put
+                self._context.emit(ballot_to_put.question)
+
+    def _standing(self) -> dict[Hash, Statement[Motion]]:
+        ledger, stances, me = self._ledger, self._stances, self._context.me
+        state = ledger.state
+        others = (key for key in state.seating.present if key != me and stances.is_heard(key))
+        take_backs = (m for key in others if (m := stances.of(key).take_back) and m.author == key)
+        heard = [self.own, *take_backs, *self._gallery()]
+        return {
+            motion.digest: motion
+            for motion in heard
+            if motion
+            and motion.game == state.id
+            and motion_steps.is_in_order(ledger.at, state, motion)
+        }
+
+    def _is_done(self, ballot: _Ballot) -> bool:
+        changes = (entry.change for entry in reversed(self._ledger.entries))
+        return any(change.motion == ballot.motion for change in changes if change)
+
+    def _take_up(self, motion: Statement[Motion]) -> _Ballot:
+        ballot = _Ballot(motion, self._question_for(motion), self._clock.now)
+        account = self._account(motion)
+        if motion == self.own:
+            ballot.answer = True
+        elif self._context.preferences.autoplay or self._is_a_nuisance(motion):
+            ballot.answer = False
+        else:
+            self._in_vain.append((account, ballot.opened))  # until the person says yes
+        return ballot
+
+    def _question_for(self, motion: Statement[Motion]) -> Asked:
+        if isinstance(sit := motion.claim, Sit):
+            return Asked(sit.name, seat=self._ledger.state.seating.seat(sit.colour).name)
+        due = self._ledger.at(motion.head)
+        assert due
+        return Asked(due.seat.name, number=due.number)
+
+    def _is_a_nuisance(self, motion: Statement[Motion]) -> bool:
+        """Whether no honest program would ask this: too often, or under a player's name."""
+        if len(self._asked_in_vain(self._account(motion))) > 2 * MOST_REFUSALS:
+            return True
+        sit, seats = motion.claim, self._ledger.state.seating.seats
+        return isinstance(sit, Sit) and any(
+            seat.name.casefold() == sit.name.casefold() and seat.colour != sit.colour
+            for seat in seats
+        )
+
+    def _account(self, motion: Statement[Motion]) -> Key | None:
+        """Whose asking this counts as. Strangers can make up keys, so they count as one."""
+        return motion.author if motion.author in self._ledger.state.charter.keys else None
+
+    def _asked_in_vain(self, account: Key | None) -> list[float]:
+        since = self._clock.now - REFUSAL_MEMORY
+        self._in_vain = [(who, when) for who, when in self._in_vain if when > since]
+        return [when for who, when in self._in_vain if who == account]
+
+    def _count(self, ballot: _Ballot) -> None:
+        seating, stances, digest = self._ledger.state.seating, self._stances, ballot.motion.digest
+        if isinstance(ballot.motion.claim, TakeBack):
+            self._asking_until[ballot.motion.author] = self._clock.now + CLOCK_MARGIN
+        against = [key for key in seating.members if digest in stances.of(key).declined]
+        away = [k for k in seating.members if k not in seating.present or not stances.is_heard(k)]
+        unconvinced = self._unconvinced(ballot.motion)
+        # The asker gives up first, and a motion that all want gets time for its change.
+        patience = ANSWER_TIME * (1 if unconvinced else 2)
+        patience += 0 if ballot.motion == self.own else CLOCK_MARGIN
+        if against:
+            self._fail(ballot, "no", against)
+        elif away:
+            self._fail(ballot, "away", away)
+        elif self._clock.now - ballot.opened > patience:
+            self._fail(ballot, "unanswered" if unconvinced else "withdrawn", unconvinced)
+
+    def _unconvinced(self, motion: Statement[Motion]) -> list[Key]:
+        def agrees(key: Key) -> bool:
+            agreed = self.agreed if key == self._context.me else self._stances.of(key).agreed
+            return motion.digest in agreed
+
+        return [key for key in self._ledger.state.seating.members if not agrees(key)]
+
+    def _fail(self, ballot: _Ballot, why: Refusal, players: Iterable[Key]) -> None:
+        ballot.is_over = True
+        if ballot is self._put:
+            self._put = None
+        if ballot.motion == self.own:
+            self.own = None
+            self._in_vain.append((self._context.me, self._clock.now))
+        self._context.emit(Declined(ballot.question, why, self._ledger.state.names(players)))
