@@ -6,7 +6,7 @@ move played. All are in millionths of a win, and stop counting once the game has
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from heapq import nlargest
 from itertools import groupby
 from typing import NamedTuple
@@ -23,6 +23,8 @@ HIGHLIGHTS = 5
 """How many turning points, and how many worst moves, are named at most."""
 NEGLIGIBLE = CERTAIN // 1000
 """A move that costs less than this is not named as a mistake."""
+CLEAR = CERTAIN // 100
+"""A mistake that costs this much is worth a look, even if it is not among the worst."""
 
 
 class Highlight(NamedTuple):
@@ -48,13 +50,14 @@ class Account(NamedTuple):
     dice: Dice
     at_stake: int = 0  # what its choices would have cost if each had been the worst
     turns: int = 0  # of its colour that had the most; turns missed while away do not count
+    best_choices: int = 0  # how many of its `choices` were no mistake
 
 
 class Analysis(NamedTuple):
     steps: tuple[int, ...]
     accounts: tuple[Account, ...]  # in the order of the sides
     turning_points: tuple[Highlight, ...]  # the greatest change first
-    worst_moves: tuple[Highlight, ...]  # the most costly first
+    worst_moves: tuple[Highlight, ...]  # by people, the most costly first
 
 
 class _Verdict(NamedTuple):
@@ -78,13 +81,24 @@ def analyze(course: Sequence[PlayedRoll], end: Game, progress: Progress = unwatc
     return Analysis(
         steps=tuple(roll.step for roll in course),
         accounts=tuple(_account(side, course, history, verdicts) for side in sides),
-        turning_points=tuple(
-            nlargest(HIGHLIGHTS, highlights, key=lambda m: abs(m.after - m.before))
-        ),
-        worst_moves=tuple(
-            nlargest(HIGHLIGHTS, (m for m in highlights if m.better), key=lambda m: m.cost)
-        ),
+        turning_points=turning_points(highlights),
+        worst_moves=tuple(mistakes(highlights)[:HIGHLIGHTS]),
     )
+
+
+def weigh(course: Sequence[PlayedRoll]) -> list[Highlight]:
+    """What each roll did, up to the first winner. That is much quicker than to `analyze` luck."""
+    return [_highlight(roll) for roll in course if not roll.game.ranking]
+
+
+def turning_points(highlights: Iterable[Highlight]) -> tuple[Highlight, ...]:
+    return tuple(nlargest(HIGHLIGHTS, highlights, key=lambda m: abs(m.after - m.before)))
+
+
+def mistakes(highlights: Iterable[Highlight]) -> list[Highlight]:
+    """The mistakes that people made, the most costly first. Nobody learns from a bot's."""
+    by_people = (each for each in highlights if each.better and not each.roll.by_bot)
+    return sorted(by_people, key=lambda each: -each.cost)
 
 
 def _account(
@@ -104,30 +118,32 @@ def _account(
         dice=count_dice([roll for roll in course if roll.side == side]),
         at_stake=sum(verdict.at_stake for verdict in own),
         turns=max((turns[verdict.highlight.roll.game.turn] for verdict in own), default=0),
+        best_choices=sum(verdict.chose and not verdict.highlight.better for verdict in own),
     )
 
 
 def _assess(roll: PlayedRoll) -> _Verdict:
     game, faces = roll.game, roll.faces or FACES
     best = {die: best_move_for(game, die) for die in {*faces, roll.die}}
-    best_move, worth = best[roll.die]
+    worth, highlight = best[roll.die][1], _highlight(roll)
     luck = {s: worth[s] - sum(best[die][1][s] for die in faces) // len(faces) for s in worth}
+    rolled = game.roll(roll.die)
+    chose = len(rolled.moves) > 1 and not roll.outcome().moves
+    worst = min(each[roll.side] for each in (ranked(rolled).values() if chose else [worth]))
+    return _Verdict(highlight, luck, chose, at_stake=max(worth[roll.side] - worst, highlight.cost))
 
-    outcome = roll.outcome()
-    acted = best_move is not None and not outcome.moves
-    cost = 0
-    if acted and roll.move != best_move:
-        cost = max(worth[roll.side] - foresee(game, outcome)[roll.side], 0)
 
+def _highlight(roll: PlayedRoll) -> Highlight:
+    game, outcome = roll.game, roll.outcome()
+    moves, best_move, cost = game.roll(roll.die).moves, None, 0
+    if not outcome.moves and any(move != roll.move for move in moves):
+        best_move, worth = best_move_for(game, roll.die)
+        if roll.move != best_move:
+            cost = max(worth[roll.side] - foresee(game, outcome)[roll.side], 0)
     before, after = chances(game), chances(outcome)
     side = max(before, key=lambda s: abs(after[s] - before[s]))
     better = best_move if cost >= NEGLIGIBLE else None
-    highlight = Highlight(roll, better, cost, side, before[side], after[side])
-    chose = acted and len((rolled := game.roll(roll.die)).moves) > 1
-    worst = (
-        min(found[roll.side] for found in ranked(rolled).values()) if chose else worth[roll.side]
-    )
-    return _Verdict(highlight, luck, chose, at_stake=max(worth[roll.side] - worst, cost))
+    return Highlight(roll, better, cost, side, before[side], after[side])
 
 
 def best_move_for(game: Game, die: int) -> tuple[Move | None, Chances]:

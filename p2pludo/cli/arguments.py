@@ -239,7 +239,10 @@ def build(words: Sequence[str] | None = None) -> Parser:
 
 def _games(command: Callable[..., Parser]) -> None:
     does = _("play at one keyboard, by default with three bots")
-    command("play", does, "--bots 1 --rules casual", _table, _game)
+    add = command("play", does, "--bots 1 --rules casual", _table, _game).add_argument
+    add("--from", dest="origin", metavar="LOG", help=_("practise: play on from a game's log"))
+    add("--step", type=_between(0, 10**9), metavar="N", help=_("the position in that log"))
+    add("--position", metavar="NOTATION", help=_("practise from a position, given in one line"))
 
     does = _("open a table for friends")
     add = command("host", does, "--internet --seats 4", _table, _network, _game).add_argument
@@ -274,6 +277,10 @@ def _games(command: Callable[..., Parser]) -> None:
 
 def _logs(command: Callable[..., Parser]) -> None:
     command("games", _("list your games, and your record against each opponent"), "--json", _json)
+
+    does = _("rank people by their games")
+    add = command("standings", does, "office-logs", _json).add_argument
+    add("files", metavar="LOG", nargs="*", help=_("logs, or folders of logs; default: your games"))
 
     add = command("replay", _("look through a game"), "last --step 120", _log, _screen).add_argument
     add("--step", type=_between(0, 10**9), metavar="N", help=_("begin at this position"))

@@ -14,7 +14,7 @@ from p2pludo.cli.display import Display
 from p2pludo.cli.errors import Usage, as_usage, complain
 from p2pludo.net.address import Address
 from p2pludo.protocol.wire.charter import read_timer
-from p2pludo.rules import Rules
+from p2pludo.rules import Game, Rules, notation
 from p2pludo.rules.board import MAX_SEATS
 from p2pludo.scripting.own_bots import SUFFIX, BotFile, stopped_while_loading
 from p2pludo.store import settings
@@ -71,6 +71,9 @@ class GameOptions(Options):
 class PlayOptions(GameOptions):
     command = "play"
     table: TableOptions
+    origin: str | None = None  # a log to play on from, for practice
+    step: int | None = None  # of that log; None for its last
+    position: Game | None = None  # or else a position to play on from
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,12 @@ class ResumeOptions(GameOptions):
 
 class GamesOptions(Options):
     command = "games"
+
+
+@dataclass(frozen=True)
+class StandingsOptions(Options):
+    command = "standings"
+    files: tuple[str, ...] = ()  # logs and folders of logs; none for the saved games
 
 
 @dataclass(frozen=True)
@@ -156,7 +165,10 @@ class CompletionOptions(Options):
 def read(flags: Namespace, shown: Display) -> Options:
     match flags.command:
         case "play":
-            return PlayOptions(shown, _table(flags), **_game(flags))
+            position = _position(flags)
+            return PlayOptions(
+                shown, _table(flags), flags.origin, flags.step, position, **_game(flags)
+            )
         case "host":
             return HostOptions(shown, _table(flags), flags.seats or 0, flags.open, **_game(flags))
         case "join":
@@ -169,6 +181,8 @@ def read(flags: Namespace, shown: Display) -> Options:
             return ResumeOptions(shown, flags.file, at, **_game(flags))
         case "games":
             return GamesOptions(shown)
+        case "standings":
+            return StandingsOptions(shown, tuple(flags.files))
         case "replay":
             return ReplayOptions(shown, flags.file, flags.step)
         case "verify":
@@ -218,6 +232,19 @@ def _table(flags: Namespace) -> TableOptions:
     return TableOptions(
         rules, flags.bots, levels, timer, not flags.no_auto_move, not flags.no_hints
     )
+
+
+def _position(flags: Namespace) -> Game | None:
+    """The position of `--position`. Also refuses the flags that do not go with practice."""
+    starts = [flags.origin, flags.position]
+    if None not in starts:
+        raise Usage("Give either --from or --position.")
+    if flags.step is not None and flags.origin is None:
+        raise Usage("--step is a position of a log. Name the log with --from.")
+    if starts != [None, None] and (flags.rules is not None or flags.rule or flags.bots is not None):
+        raise Usage("A position has its own rules and seats. Leave out --rules, --rule and --bots.")
+    with as_usage():
+        return None if flags.position is None else notation.read(flags.position)
 
 
 def _network(flags: Namespace) -> NetworkOptions:

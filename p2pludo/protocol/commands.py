@@ -134,4 +134,4 @@ class Undo(Command):
 
 @dataclass(frozen=True, slots=True)
 class Sit(Command):
-    bot: str | None = None  # whose seat; by default any bot's
+    name: str | None = None  # of the bot whose seat is wanted; by default any

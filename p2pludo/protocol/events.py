@@ -111,6 +111,7 @@ class Undone(Event):
 
     player: str
     number: int
+    game: Game  # with that die showing
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +150,7 @@ class LobbyView(Event):
     kept_colours: frozenset[int] = frozenset()  # the colours that nobody else may pick
     start: Start | None = None  # set if the table continues an older game
     missing: tuple[Key, ...] = ()  # the players of that game who are not here yet
+    is_rematch: bool = False  # so its bots make room for people
 
     def name(self, key: Key) -> str:
         return next((seat.name for seat in self.seats if seat.key == key), "")
@@ -227,6 +229,13 @@ class Asked(Event):
     player: str
     seat: str | None = None
     number: int | None = None  # of the roll that the choice was for
+
+
+@dataclass(frozen=True, slots=True)
+class Agreed(Event):
+    """Everyone has said yes to a newcomer, who must wait for the next draw, since seats are fresh."""
+
+    player: str
 
 
 Refusal = Literal["no", "away", "unanswered", "withdrawn"]

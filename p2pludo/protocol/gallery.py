@@ -18,7 +18,13 @@ from p2pludo.problem import Problem
 from p2pludo.protocol.events import Spectating, Spoke
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import ChatRate, chat_line
-from p2pludo.protocol.timeouts import GALLERY_INTERVAL, GALLERY_PULSE, GALLERY_SILENCE
+from p2pludo.protocol.timeouts import (
+    ASKING_PULSE,
+    GALLERY_INTERVAL,
+    GALLERY_PULSE,
+    GALLERY_SILENCE,
+    PLAYER_SILENCE,
+)
 from p2pludo.protocol.wire import crypto
 from p2pludo.protocol.wire.charter import free_name
 from p2pludo.protocol.wire.claims import Chat, Pulse, Sit, Watching
@@ -59,14 +65,14 @@ class Gallery:
 
     def sits(self) -> list[Statement[Sit]]:
         """The requests for a seat that the other spectators' pulses hold."""
-        pulses = (one.pulse.claim for key, one in self._spectators.items() if key != self._me)
+        since, others = self._clock.now - PLAYER_SILENCE, self._spectators.items()
+        pulses = (one.pulse.claim for key, one in others if key != self._me and one.heard > since)
         wishes = (pulse.wish for pulse in pulses if not pulse.gone)
         return [wish.sit for wish in wishes if isinstance(wish, Watching) and wish.sit]
 
     def names(self) -> tuple[str, ...]:
-        return tuple(
-            self._shown(one) for one in self._spectators.values() if not one.pulse.claim.gone
-        )
+        here = (one for one in self._spectators.values() if not one.pulse.claim.gone)
+        return tuple(self._shown(one) for one in here if not self._is_a_player(one))
 
     def greet(self, link: Key) -> None:
         for spectator in self._spectators.values():
@@ -91,7 +97,8 @@ class Gallery:
         now = self._clock.now
         for key, spectator in list(self._spectators.items()):
             if key == self._me:
-                if now - spectator.heard >= GALLERY_PULSE:
+                is_asking = self._wish and self._wish.sit
+                if now - spectator.heard >= (ASKING_PULSE if is_asking else GALLERY_PULSE):
                     self._pulse(gone=False)
             elif now - spectator.heard > GALLERY_SILENCE:
                 del self._spectators[key]
@@ -161,9 +168,15 @@ class Gallery:
             context.emit(Spoke(self._shown(spectator), claim.text, is_spectator=True))
         else:
             spectator.pulse, spectator.heard = statement, now
-            if source and (is_new or claim.gone) and not claim.wish.plays:
+            if source and (is_new or claim.gone) and not self._is_a_player(spectator):
                 context.emit(Spectating(self._shown(spectator), claim.gone))
         context.send(Said(statement), to=(key for key in context.neighbours if key != source))
+
+    def _is_a_player(self, spectator: _Spectator) -> bool:
+        """Whether they have gone to a seat, or only ask for the one that bears their name."""
+        wish = spectator.pulse.claim.wish
+        assert isinstance(wish, Watching)
+        return wish.plays or (wish.sit is not None and wish.name in self._seat_names())
 
     def _shown(self, spectator: _Spectator) -> str:
         """The name to show, with a number if a seat has it, so that nobody can pose as a player."""

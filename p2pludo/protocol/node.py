@@ -102,6 +102,11 @@ class Node:
         return self.table is not None and self.table.is_member
 
     @property
+    def is_up_to_date(self) -> bool:
+        """False at a table for as long as this peer may lack steps that the players have."""
+        return not isinstance(self.room, Table) or self.room.is_up_to_date
+
+    @property
     def choice(self) -> Choice | None:
         """What is being asked at this keyboard, of a person or of their own bot."""
         return self.table.choice if self.table else None
@@ -182,16 +187,16 @@ class Node:
     def begin(self, charter: SignedCharter, records: Sequence[Record]) -> None:
         """Sit down at a game, with what its journal holds."""
         context, lobby = self.context, self.room
-        terms = charter.terms
+        # An empty journal is complete only if this run signed the charter. Otherwise it was lost.
+        is_new = not records and isinstance(lobby, Lobby) and charter.game in lobby.signing.signed
+        table = Table(context, charter, records, is_new, self.gallery.sits)
+        terms = table.ledger.state.charter
         if terms.bots != bots.VERSION and len(terms.keys) > 1 and context.me in terms.keys:
             context.emit(
                 Stop(Problem("This game needs version {version} of the bots.", version=terms.bots))
             )
             return
-        # An empty journal is complete only if this run signed the charter. Otherwise it was lost.
-        is_new = not records and isinstance(lobby, Lobby) and charter.game in lobby.signing.signed
-        self.table = table = Table(context, charter, records, is_new, self.gallery.sits)
-        self._beginning = False
+        self.table, self._beginning = table, False
         context.emit(Started(charter.game, terms))
         context.send(charter, to=context.neighbours)
         self._enter(table)

@@ -56,6 +56,10 @@ GALLERY_PULSE = 15.0
 """Between two pulses of a spectator. They are rare, because they go to everyone and nothing waits
 for them."""
 
+ASKING_PULSE = 2 * PULSE_INTERVAL
+"""Between two pulses of a spectator who asks for a seat. The request lapses after `PLAYER_SILENCE`,
+so that nobody is seated who has gone."""
+
 GALLERY_SILENCE = 3 * GALLERY_PULSE
 """After this long without a pulse, a spectator is no longer listed."""
 
@@ -165,6 +169,10 @@ vote removes someone who has since returned to the game."""
 
 ANSWER_TIME = 30.0
 """How long people have to say yes to `undo` or `sit`. A take-back stops the table meanwhile."""
+
+QUESTION_GAP = 3.0
+"""From a question that was taken away unanswered to the next, so that a yes which was being typed
+does not answer another."""
 
 REFUSAL_MEMORY = 300.0
 """How long it is held against a person that they asked in vain. After a few times they must wait,

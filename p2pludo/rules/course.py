@@ -20,6 +20,8 @@ class PlayedRoll(NamedTuple):
     faces: tuple[int, ...] | None = None  # the bag before the draw; None for a uniform die
     move: Move | None = None
     passed: bool = False  # the player let the turn go instead of moving
+    player: str = ""  # who had the seat then
+    by_bot: bool = False  # a bot had the seat, or stood in
 
     @property
     def side(self) -> int:

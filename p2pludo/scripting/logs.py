@@ -59,10 +59,9 @@ class Log:
 
     @cached_property
     def turns(self) -> list[Turn]:
-        """Every roll in order, except those that decided who begins."""
-        seat_of = self.ledger.state.seat_of
+        """Every roll in order, except those that decided who begins or were taken back."""
         return [
-            Turn(seat_of(roll.game.turn).name, roll.game, roll.die, roll.move, roll.step)
+            Turn(roll.player, roll.game, roll.die, roll.move, roll.step)
             for roll in self.ledger.course()
         ]
 

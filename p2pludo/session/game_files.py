@@ -13,6 +13,7 @@ from p2pludo.net.access import TableAccess
 from p2pludo.problem import Problem
 from p2pludo.protocol.effects import Effect, Save, Sync
 from p2pludo.protocol.events import Over
+from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.node import Node
 from p2pludo.protocol.wire.charter import SignedCharter
 from p2pludo.protocol.wire.messages import Steps
@@ -31,6 +32,7 @@ class GameFiles:
         self.winners: list[list[str]] = []  # of each finished game at this table
         self.unsigned: SignedCharter | None = None  # a charter that waits for its signatures
         self.older: OlderGame | None = None  # a game that the next one will continue
+        self.watched: Ledger | None = None  # what the person has just seen as a spectator
         self._node = node
         self._wanted_log = wanted_log
 
@@ -43,7 +45,12 @@ class GameFiles:
         self._forget_unsigned(unless=charter)
         if self.saved:  # a rematch begins, and its own bookmark holds the access from now on
             self.saved.retire()
-        self.saved = SavedGame(charter, self._node.me, self._name, self._wanted_log)
+        self.saved = SavedGame(
+            charter, self._node.me, self._name, self._wanted_log, access is not None
+        )
+        watched, self.watched = self.watched, None
+        if watched and watched.charter.game == charter.game and not self.saved.journal.records:
+            self.saved.journal.append(list(watched.parts(0)))
         bookmark = self.saved.bookmark
         older, self.older = self.older, None
         if older:

@@ -56,6 +56,9 @@ _TABLE_NEWS = (
     events.Back,
     events.Removed,
     events.Left,
+    events.Seated,
+    events.Asked,
+    events.Declined,
     events.NewHost,
     events.Cheated,
     events.Unwitnessed,
@@ -196,6 +199,10 @@ class Peer(Session):
             if seating.cancelled_caught:
                 break
         raise next(iter(self._refusals), Problem("That table does not let you in. Try again."))
+
+    async def catch_up(self) -> None:
+        with trio.move_on_after(_SEATING):
+            await self._until(lambda: self.node.is_up_to_date)
 
     def resume(self, charter: SignedCharter, more: Iterable[Steps] = ()) -> None:
         """Go on with a game. `more` is a log of it from elsewhere.

@@ -3,9 +3,10 @@
 import pytest
 
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Answer, Kick, Quit, Rematch, Resign, Say, Sit, Takeover
-from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave
+from p2pludo.protocol.commands import Answer, Kick, Pick, Quit, Rematch, Resign, Say, Sit, Takeover
+from p2pludo.protocol.wire.claims import Endorsement, Handover, Leave, Pass
 from p2pludo.protocol.wire.messages import Said
+from p2pludo.protocol.wire.statement import Statement
 from tests.simulation import cheats
 from tests.simulation.scenes import complaint, members, present, stop_at_choice, stop_before, table
 
@@ -110,7 +111,7 @@ def test_someone_whose_seat_went_to_a_bot_gets_it_back_and_their_old_leave_is_vo
     welcome(world, c)
     world.send(b, a, Said(leave))
     world.run(20)
-    assert members(a) == [a, b, c] and not a.state.replaced
+    assert not a.saw(events.Spectating) and members(a) == [a, b, c] and not a.state.replaced
     world.finish()
 
 
@@ -224,3 +225,100 @@ def test_a_host_whose_backup_is_from_before_the_newcomer_does_not_play_on_alone(
     world.heal()
     world.finish()
     assert members(a) == [a, z]
+
+
+def test_what_a_newcomer_signs_for_a_head_from_before_they_sat_is_a_proof():
+    a, b = world = table(2, bots=["normal"])
+    z = welcome(world, arrive(world))
+    z.honest = False
+    world.send(z, a, Said(Statement.sign(z.identity, a.state.id, 0, a.state.id, Pass())))
+    world.until(lambda: b.saw(events.Removed, player="Z", reason="cheated"), 10)
+
+
+@pytest.mark.parametrize("survivor", [0, -1])
+def test_a_latecomer_can_sit_at_a_table_that_went_on_unwitnessed(survivor):
+    world = table(1, bots=["normal"] * 2)
+    welcome(world, arrive(world, "Y"))
+    stays, goes = world.peers[survivor], world.peers[survivor + 1]
+    goes.crash()
+    world.run(12)
+    stays.do(Kick(goes.name, to_bot=True))
+    stays.do(Answer(yes=True))
+    z = welcome(world, arrive(world))
+    world.finish(stays, z)
+    assert z.state.unwitnessed
+
+
+def test_whoever_catches_up_keeps_their_links_though_a_newcomer_has_signed(whole_game):
+    a, b = world = table(2, bots=["normal"] * 2, pace=0.1)
+    world.until(lambda: a.state.length > 100)
+    welcome(world, arrive(world, "Y"))
+    b.crash()
+    world.until(lambda: b not in present(a))
+    arrive(world)
+    assert not [text for _, text in world.transcript if "bad message" in text]
+
+
+def test_a_yes_that_was_being_typed_does_not_answer_the_next_question():
+    (a,) = world = table(1, bots=["normal"] * 2)
+    y, z = arrive(world, "Y"), arrive(world)
+    for peer in y, z:
+        peer.do(Sit())
+        world.run(1)
+    y.do(Quit())
+    world.run(1)
+    assert complaint(a, Answer(yes=True)) == "There is no question to answer."
+    world.until(lambda: a.saw(events.Asked, player="Z"), 4)
+
+
+def test_a_second_newcomer_waits_for_the_next_move_however_long_that_takes():
+    (a,) = world = table(1, bots=["normal"] * 2)
+    stop_at_choice(world, a)
+    y, z = welcome(world, arrive(world, "Y")), arrive(world)
+    z.do(Sit())
+    world.run(100)
+    assert all(peer.saw(events.Agreed, player="Z") for peer in world)
+    a.do(Pick(1))
+    world.until(lambda: members(a) == [a, y, z], 10)
+
+
+def test_nobody_is_seated_whose_program_has_died():
+    (a,) = world = table(1, bots=["normal"])
+    stop_at_choice(world, a)
+    z = arrive(world)
+    z.do(Sit())
+    world.run(12)
+    assert a.table.view().question
+    z.crash()
+    world.run(11)
+    assert complaint(a, Answer(yes=True)) and a.saw(events.Declined, reason="withdrawn")
+
+
+def test_a_bot_that_made_room_at_a_rematch_is_back_when_that_person_leaves():
+    (a,) = world = table(1, bots=["hard"])
+    z = arrive(world)
+    world.finish()
+    world.until(lambda: z.node.room.is_seated, 5)
+    z.do(Quit())
+    world.run(2)
+    assert a.node.room.plan.seats == a.state.charter.seats
+
+
+def test_someone_who_returns_with_a_new_key_is_offered_the_seat_with_their_name():
+    a, b, c = world = table(3, bots=["normal"])
+    for peer in a, b:
+        peer.do(Kick("C", to_bot=True))
+    world.until(lambda: members(a) == [a, b], 10)
+    c.crash()
+    welcome(world, arrive(world, "c"))
+    assert a.saw(events.Seated, player="c", replaces="C")
+
+
+def test_a_latecomer_is_told_when_a_seat_comes_free():
+    a, b = world = table(2)
+    b.do(Kick("B", to_bot=True))
+    world.until(lambda: a.saw(events.Removed), 10)
+    z = arrive(world)
+    b.do(Quit())
+    world.until(lambda: len(z.saw(events.SeatOffered)) == 2, 10)
+    assert [offer.seats for offer in z.saw(events.SeatOffered)] == [(), ("B",)]

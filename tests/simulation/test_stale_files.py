@@ -52,7 +52,8 @@ def test_a_restored_journal_can_go_on_unwitnessed_if_its_people_agree(whole_game
 
 
 def test_the_last_member_resumes_from_a_copy_at_once(whole_game):
-    a, b = world = table(2, bots=["easy"])
+    """With a network it would first listen for a latecomer."""
+    a, b = world = table(2, bots=["easy"], has_network=False)
     b.do(Resign())
     b.do(Quit())
     world.until(lambda: members(a) == [a])

@@ -3,8 +3,8 @@
 import pytest
 
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Answer, Kick, Pick, Undo
-from p2pludo.protocol.timeouts import ANSWER_TIME, REFUSAL_MEMORY
+from p2pludo.protocol.commands import Answer, Kick, Pick, Sit, Undo
+from p2pludo.protocol.timeouts import ANSWER_TIME, QUESTION_GAP, REFUSAL_MEMORY
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.claims import Endorsement, Handover
 from p2pludo.rules import Rules
@@ -35,7 +35,7 @@ def test_at_one_keyboard_it_is_immediate_and_can_be_repeated():
     rolls = a.state.rolls
     for choice in reversed(a.saw(events.Choice)):
         a.do(Undo())
-        assert a.events[-2:] == [events.Undone("A", choice.number), choice]
+        assert a.events[-2:] == [events.Undone("A", choice.number, choice.game), choice]
         before = next(p.state for p in a.table.ledger.positions if p.state.rolls == choice.number)
         assert a.state.bags == before.bags and a.state.rolls == rolls
     assert complaint(a, Undo()) == "You have no move to take back."
@@ -187,3 +187,35 @@ def test_a_cheat_cannot_forge_a_consent(players):
     assert any("needs a yes from everyone" in text for _, text in world.transcript)
     assert not any(peer.state.take_backs for peer in world if peer is not b)
     assert not a.saw(events.Away, player="A")
+
+
+def test_the_table_goes_on_if_the_asker_crashes():
+    a, b, c = world = table(3)
+    after_a_move_of(world, a, then=b)
+    a.do(Undo())
+    world.run(1)
+    a.crash()
+    world.until(lambda: present(b) == [b, c], 25)
+
+
+def test_whoever_said_yes_is_told_if_nothing_comes_of_it():
+    a, b, _ = world = table(3)
+    after_a_move_of(world, a, then=b)
+    b.answers = lambda: True
+    a.do(Undo())
+    world.until(lambda: b.saw(events.Declined), ANSWER_TIME + 3)
+
+
+def test_requests_for_a_seat_cannot_crowd_a_take_back_out():
+    a, b = world = table(2, bots=["normal"])
+    after_a_move_of(world, a, then=b)
+    for late in [world.add(name) for name in "STUVWXY"]:
+        world.until(lambda late=late: late.saw(events.SeatOffered))
+        late.do(Sit())
+    world.run(1)
+    a.do(Undo())
+    world.run(1)
+    a.do(Answer(yes=False))
+    while not a.saw(events.Undone):
+        b.do(Answer(yes=b.table.view().question.seat is None))
+        world.run(QUESTION_GAP + 1)

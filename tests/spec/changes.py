@@ -1,6 +1,7 @@
 """The section What a verifier checks of protocol.md, with a method for each of its checks."""
 
 from tests.spec.encoding import distinct, is_sound, require
+from tests.spec.motions import check_motion
 from tests.spec.proofs import holds
 from tests.spec.statements import authors
 
@@ -26,6 +27,8 @@ class Change:
         self.check_quorum()
         self.check_memory()
         self.check_dealt_draw()
+        if self.proposal.motion:
+            check_motion(self.log, self.proposal)
 
     def check_endorsements(self):
         signers = authors(self.endorsements)
@@ -35,9 +38,9 @@ class Change:
             require((s.kind, s.epoch, s.fields) == expected, "not an endorsement of this proposal")
 
     def check_epoch(self):
-        players, proposer = self.log.charter.players, self.statement.author
+        proposer = self.statement.author
         require(self.epoch > self.log.epoch, "the epoch does not rise")
-        require(proposer == players[self.epoch % len(players)], "the wrong proposer")
+        require(proposer == self.log.proposer(self.epoch), "the wrong proposer")
         require(proposer in self.present, "the proposer will not be present")
 
     def check_players(self):
@@ -75,6 +78,10 @@ class Change:
             is_own = self.table.owners.get(seat) == resignation.author
             require(is_own, "a resignation of a seat that is not its author's")
             require(seat in self.table.game.racing, "a resignation of a seat out of the race")
+        for s in (*self.proposal.leaves, *self.proposal.resignations):
+            if seated := self.log.seated.get(s.author):
+                is_since = s.epoch >= self.log.history[seated].epoch
+                require(is_since, "given up before its author took a seat")
 
     def consenting(self):
         log = self.log
@@ -96,7 +103,7 @@ class Change:
         unmarked = [h.author for h in self.proposal.handovers if not h.fields.forgot]
         if unmarked == self.present or self.proposal.unwitnessed:
             return
-        half_remember = 2 * len(unmarked) >= len(self.log.counted)
+        half_remember = all(2 * part >= whole for part, whole in self.log.shares(unmarked))
         all_take_part = set(self.table.members) <= {*self.present, *self.consenting()}
         require(half_remember or all_take_part, "too few remember")
 

@@ -5,12 +5,15 @@ from collections import namedtuple
 from tests.spec.encoding import HASH, KEY, array, either
 from tests.spec.statements import STATEMENT, STATEMENTS, read_statement
 
-Handover = namedtuple("Handover", "log_epoch log_length deals commitment forgot")
-Proposal = namedtuple("Proposal", "handovers host exits leaves proofs resignations unwitnessed")
+Handover = namedtuple("Handover", "log_epoch log_length deals commitment forgot agreed")
+Proposal = namedtuple(
+    "Proposal", "handovers host exits leaves proofs resignations unwitnessed motion"
+)
 Proof = namedtuple("Proof", "statements box_secrets")
 
 DECISIONS = ("move", "pass")
 PLAY = ("deal", "confirmation", "reveal", *DECISIONS)
+MOTIONS = ("take-back", "sit")
 
 BOX_KEY = BOX_SECRET = HASH
 COMMITMENT = (HASH, BOX_KEY)
@@ -24,11 +27,23 @@ CLAIM = either(
     ("confirmation", int),
     ("reveal", HASH, BOX_SECRET),
     ("seal",),
-    ("handover", int, int, STATEMENTS, COMMITMENT, bool),
-    ("proposal", STATEMENTS, KEY, EXITS, STATEMENTS, PROOFS, STATEMENTS, bool, None),
+    ("handover", int, int, STATEMENTS, COMMITMENT, bool, array(HASH)),
+    (
+        "proposal",
+        STATEMENTS,
+        KEY,
+        EXITS,
+        STATEMENTS,
+        PROOFS,
+        STATEMENTS,
+        bool,
+        either(None, STATEMENT),
+    ),
     ("endorsement", HASH),
     ("resignation", int, bool),
     ("leave", bool, bool),
+    ("take-back", HASH),
+    ("sit", str, int, HASH, COMMITMENT),
 )
 RECORD = either(
     ("step", array(STATEMENT, 1, 7)),
@@ -49,7 +64,7 @@ def _with_quotes(charter, statement):
         deals = read_all(charter, handover.deals, "deal")
         return statement._replace(fields=handover._replace(deals=deals))
     if statement.kind == "proposal":
-        proposal = Proposal(*statement.fields[:-1])
+        proposal = Proposal(*statement.fields)
         proposal = proposal._replace(
             handovers=read_all(charter, proposal.handovers, "handover"),
             leaves=read_all(charter, proposal.leaves, "leave"),
@@ -58,6 +73,7 @@ def _with_quotes(charter, statement):
                 for _, quoted, box_secrets in proposal.proofs
             ],
             resignations=read_all(charter, proposal.resignations, "resignation"),
+            motion=proposal.motion and read_all(charter, [proposal.motion], *MOTIONS)[0],
         )
         return statement._replace(fields=proposal)
     return statement

@@ -33,7 +33,8 @@ class Player(Signer):
 
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")
 PLAYERS = ANN, BOB, CY, DI, ED, FLO = [Player(name, n) for n, name in enumerate(NAMES, 1)]
-BY_KEY = {player.key: player for player in PLAYERS}
+LATECOMERS = YAN, ZOE = Player("Yan", 7), Player("Zoe", 8)
+BY_KEY = {player.key: player for player in (*PLAYERS, *LATECOMERS)}
 
 
 def spelt(options):
@@ -71,6 +72,10 @@ def step(*statements):
     return ["step", list(statements)]
 
 
+def forged(statement):
+    return [statement[0], bytes(64)]
+
+
 def proof(*statements, box_secrets=()):
     return ["proof", list(statements), list(box_secrets)]
 
@@ -81,7 +86,11 @@ class Writer:
     def __init__(self, seats, options=None, **terms):
         self.records = [signed(charter_fields(seats, options, **terms))]
         self.log = Log(msgpack.packb(self.records[0]))
-        self.table, self.game = self.log.table, self.log.table.game
+        self.table = self.log.table
+
+    @property
+    def game(self):
+        return self.table.game
 
     @property
     def draw(self):
@@ -178,12 +187,11 @@ class Writer:
     def leave(self, player, **where):
         return self.say(player, "leave", False, False, **where)
 
-    def resignation(self, player, colour, to_bot=False):
-        return self.say(player, "resignation", colour, to_bot)
+    def resignation(self, player, colour, to_bot=False, **where):
+        return self.say(player, "resignation", colour, to_bot, **where)
 
     def proposer(self, epoch):
-        players = self.log.charter.players
-        return BY_KEY[players[epoch % len(players)]]
+        return BY_KEY.get(self.log.proposer(epoch))
 
     def next_epoch(self, present):
         later = range(self.log.epoch + 1, self.log.epoch + 7)
@@ -196,6 +204,7 @@ class Writer:
             "deals": [],
             "commitment": player.commit(epoch),
             "forgot": False,
+            "agreed": [],
         }
         return self.say(player, "handover", *(usual | fields).values(), epoch=epoch, head=head)
 
@@ -215,12 +224,34 @@ class Writer:
             "proofs": [],
             "resignations": [],
             "unwitnessed": False,
-            "last": None,
+            "motion": None,
         }
         claim = "proposal", *(usual | fields).values()
         proposal = self.say(by or self.proposer(epoch), *claim, epoch=epoch)
         endorsed = (self.say(p, "endorsement", hash_of(proposal), epoch=epoch) for p in present)
         return step(proposal, *endorsed)
+
+    # Motions
+
+    def take_back(self, player, head=None, **where):
+        """By default it names this player's topmost standing choice, if there is one."""
+        own = [choice.head for choice in self.log.choices if choice.author == player.key]
+        return self.say(player, "take-back", bytes(32), head=head or (own or [None])[-1], **where)
+
+    def sit(self, player, colour, name=None, commitment=None, **where):
+        name = player.name if name is None else name
+        # No handover or deal commits for such a draw in epoch 0, so the value is a fresh one.
+        commitment = commitment or player.commit(0, 10**6 + self.log.length)
+        return self.say(player, "sit", name, colour, bytes(32), commitment, **where)
+
+    def carrying(self, motion, present=None, handing=None, **fields):
+        """A change with this motion. By default all members are present, and say yes."""
+        present, yes = present or self.members, {"agreed": [hash_of(motion)]}
+        handing = {player: yes | (handing or {}).get(player, {}) for player in present}
+        return self.change(present, handing=handing, motion=motion, **fields)
+
+    def carry(self, motion, **fields):
+        return self.add(self.carrying(motion, **fields))
 
 
 # Conditions for `play_until`

@@ -38,42 +38,46 @@ class Lockstep:
             step = next_step(signers)
             signers.ledger.append(step)
             self.log.add(encode(step))
-            self.compare()
+            compare(self.log, signers.state)
         if signers.state.game.over:
             signers.play()
             self.log.add(encode(End(signers.seals())))
         return self
 
-    def compare(self):
-        assert self.ours() == self.theirs(), f"after step {self.log.length}"
 
-    def ours(self):
-        log, table, draw = self.log, self.log.table, self.log.table.draw
-        return {
-            "head": log.head,
-            "pieces": {c: sorted(own) for c, own in table.game.position.pieces.items()},
-            "seat": table.game.seat,
-            "bots": [colour for colour, key in table.owners.items() if not key],
-            "counted": set(log.counted),
-            "draw": draw and (draw.number, draw.dealers, draw.owing),
-            "moves": log.now.moves,
-            "decider": log.now.decider,
-            "may pass": log.now.may_pass,
-            "stand-in": table.takes_a_stand_in(),
-        }
+def compare(log, state):
+    assert ours(log) == theirs(state), f"after step {log.length}"
 
-    def theirs(self):
-        state = self.signers.state
-        game, draw = state.game, state.draw
-        return {
-            "head": state.head,
-            "pieces": {colour: list(own) for colour, own in enumerate(game.pieces) if own},
-            "seat": None if game.over else state.seat.colour,
-            "bots": [seat.colour for seat in state.seating.seats if seat.bot],
-            "counted": set(state.seating.counted),
-            "draw": draw and (draw.number, list(draw.dealers), list(draw.owing)),
-            "moves": sorted((move.source + 1, move.target + 1) for move in game.moves),
-            "decider": state.chooser,
-            "may pass": bool(state.chooser and state.may_pass),
-            "stand-in": bool(state.needs_stand_in),
-        }
+
+def ours(log):
+    table, draw = log.table, log.table.draw
+    return {
+        "head": log.head,
+        "pieces": {c: sorted(own) for c, own in table.game.position.pieces.items()},
+        "seat": table.game.seat,
+        "bots": [colour for colour, key in table.owners.items() if not key],
+        "present": table.present,
+        "counted": set(log.counted),
+        "draw": draw and (draw.number, draw.dealers, draw.owing),
+        "moves": log.now.moves,
+        "decider": log.now.decider,
+        "may pass": log.now.may_pass,
+        "stand-in": table.takes_a_stand_in(),
+    }
+
+
+def theirs(state):
+    game, draw = state.game, state.draw
+    return {
+        "head": state.head,
+        "pieces": {colour: list(own) for colour, own in enumerate(game.pieces) if own},
+        "seat": None if game.over else state.seat.colour,
+        "bots": [seat.colour for seat in state.seating.seats if seat.bot],
+        "present": list(state.seating.present),
+        "counted": set(state.seating.counted),
+        "draw": draw and (draw.number, list(draw.dealers), list(draw.owing)),
+        "moves": sorted((move.source + 1, move.target + 1) for move in game.moves),
+        "decider": state.chooser,
+        "may pass": bool(state.chooser and state.may_pass),
+        "stand-in": bool(state.needs_stand_in),
+    }

@@ -5,6 +5,7 @@ from tests.spec.charter import read_charter
 from tests.spec.claims import COMMITMENT, DECISIONS, RECORD, read_all
 from tests.spec.encoding import decode, digest, either, is_sound, require
 from tests.spec.heads import Head
+from tests.spec.motions import Choice, carry_out
 from tests.spec.result import result_of
 from tests.spec.start import START, is_unwitnessed
 from tests.spec.statements import authors
@@ -20,9 +21,13 @@ class Log:
         require(all(map(is_sound, box_keys)), "an unsound box key")
         self.table = Table(charter)
         self.counted = self.table.members
+        self.newcomer = None
+        self.choices = []  # the stack of standing choices
+        self.seated = {}  # by key, the head that the last change to give it a seat has made
         self.epoch = 0
         self.history = {}  # a Head for each head
         self.cheats = []
+        self.cheats_seats = []  # as the charter had them at each proof
         self.deciding_head = None
         self.unwitnessed = bool(charter.start) and is_unwitnessed(charter.start)
         self.finished = False
@@ -52,8 +57,18 @@ class Log:
         if table.game.over and not self.deciding_head:
             self.deciding_head = head
 
+    def proposer(self, epoch):
+        """None if the charter gives that epoch's seat to a bot."""
+        _, _, key = self.charter.seats[epoch % len(self.charter.seats)]
+        return key
+
+    def shares(self, keys):
+        """How many these are, and how many are counted: with any newcomer, and without."""
+        for left_out in set(), {self.newcomer}:
+            yield len(set(keys) - left_out), len(set(self.counted) - left_out)
+
     def is_majority(self, keys):
-        return 2 * len(keys) > len(self.counted)
+        return all(2 * part > whole for part, whole in self.shares(keys))
 
     def add(self, record):
         kind, *fields = decode(record, RECORD)
@@ -61,17 +76,18 @@ class Log:
             self.end(read_all(self.charter, *fields, "seal"))
         elif kind == "step":
             step = read_all(self.charter, *fields)
-            self.signed_step(step)
-            self.reach(digest("step", self.head, *(s.hash for s in step)))
+            head = digest("step", self.head, *(s.hash for s in step))
+            self.signed_step(step, head)
+            self.reach(head)
         else:
             require(fields[0] == self.head, "an unsigned step for another head")
             (self.run if kind == "run" else self.stand_in)(*fields[1:])
             self.reach(digest("unsigned", record))
 
-    def signed_step(self, step):
+    def signed_step(self, step, next_head):
         require(all(s.head == self.head for s in step), "a step for another head")
         if step[0].kind == "proposal":
-            self.change(Change(self, step))
+            self.change(Change(self, step), next_head)
             return
         require(all(s.epoch == self.epoch for s in step), "a step of another epoch")
         is_deals = all(s.kind == "deal" for s in step)
@@ -81,6 +97,7 @@ class Log:
         if is_deals:
             self.deal(step)
         elif step[0].kind == "move":
+            self.choices.append(Choice(step[0].author, self.head, self.table.game.fork()))
             self.table.move(step[0].fields)
         else:
             self.table.pass_turn()
@@ -91,7 +108,7 @@ class Log:
         for deal in deals:
             table.take_deal(deal)
         if authors(deals) == table.present:
-            self.counted = table.members
+            self.counted, self.newcomer = table.members, None
 
     def run(self, values, moves):
         draw = self.table.draw
@@ -110,17 +127,24 @@ class Log:
         require(self.table.takes_a_stand_in(), "no stand-in is due")
         self.table.move(move[1:])
 
-    def change(self, change):
+    def change(self, change, next_head):
         change.check()
         if change.proposal.unwitnessed:
             is_signed_by_both = self.table.game.over and len(self.counted) == 2
             self.unwitnessed |= not is_signed_by_both
-            self.counted = change.members
+            self.counted, self.newcomer = change.members, None
         quoted = [deal for h in change.proposal.handovers for deal in h.fields.deals]
         deals = [deal for deal in quoted if (deal.head, deal.epoch) == (self.head, self.epoch)]
         self.table.change(change.proposal, change.present, change.members, deals)
         self.epoch = change.epoch
         self.cheats += change.cheats
+        self.cheats_seats += [seat for seat in self.charter.seats if seat[2] in change.cheats]
+        if change.proposal.exits or change.proposal.resignations:
+            self.choices.clear()
+        if motion := change.proposal.motion:
+            carry_out(self, motion)
+            if motion.kind == "sit":
+                self.seated[motion.author] = next_head
 
     def end(self, seals):
         sealers, present = authors(seals), self.table.present
@@ -131,4 +155,6 @@ class Log:
         self.finished = True
 
     def result(self):
-        return result_of(self, self.table.rolls, self.table.positions)
+        # A cheat stays named though someone else has taken their seat since.
+        cheats = [name for name, _, _ in sorted(self.cheats_seats, key=lambda seat: seat[1])]
+        return result_of(self, self.table.rolls, self.table.positions)._replace(cheats=cheats)

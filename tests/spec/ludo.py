@@ -1,5 +1,7 @@
 """Turns and places, written from docs/rules.md and the Turns section of protocol.md."""
 
+import copy
+
 from tests.spec.board import Board
 from tests.spec.position import Position
 
@@ -27,6 +29,16 @@ class Game:
         self.tries = 1
         self.sixes = 0  # in a row in this turn, before the die that is showing or the next
         self.die = None  # set while a move is due
+
+    def fork(self):
+        """A copy that can be played on by itself."""
+        twin = copy.copy(self)
+        twin.position = copy.copy(self.position)
+        twin.position.pieces = {colour: list(own) for colour, own in self.position.pieces.items()}
+        twin.bags = {colour: list(bag) for colour, bag in self.bags.items()}
+        twin.sides, twin.home, twin.gone = list(self.sides), list(self.home), list(self.gone)
+        twin.roll_off = copy.copy(self.roll_off)
+        return twin
 
     @property
     def over(self):

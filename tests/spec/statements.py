@@ -25,7 +25,7 @@ def read_statement(signed, charter, claims, kinds):
     body, signature = signed
     game, epoch, head, author, claim = decode(body, (HASH, int, HASH, KEY, claims))
     require(game == charter.game, "a statement of another game")
-    require(author in charter.players, "a statement by a stranger")
+    require(author in charter.players or claim[0] == "sit", "a statement by a stranger")
     require(not kinds or claim[0] in kinds, "a claim out of place")
     check_signature(author, signature, "statement", body)
     return Statement(digest("statement", body), epoch, head, author, claim[0], claim[1:])

@@ -112,7 +112,7 @@ class Table:
         self.game.resume()
 
         lacks_a_dealer = self.draw and not set(self.draw.owing) <= set(present)
-        if proposal.exits or proposal.resignations or lacks_a_dealer:
+        if proposal.exits or proposal.resignations or proposal.motion or lacks_a_dealer:
             self.draw = None
         self.positions += 1
 

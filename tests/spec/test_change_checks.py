@@ -12,6 +12,7 @@ from tests.spec.handmade import (
     FLO,
     PLAYERS,
     Writer,
+    forged,
     is_dealt,
     is_undealt,
     proof,
@@ -68,10 +69,6 @@ def resigning(writer, player, *colours, to_bot=False):
     return writer.change(writer.present, resignations=resignations)
 
 
-def forged(statement):
-    return [statement[0], bytes(64)]
-
-
 NOT_CONTINUED = "does not continue"
 REFUSED = {
     "an endorsement is missing": (lambda w: reordered(w.change(ALL), 0, 1, 2), "not endorsed"),
@@ -91,7 +88,7 @@ REFUSED = {
         ),
         "another head",
     ),
-    "the last field is used": (lambda w: w.change(ALL, last=0), "malformed"),
+    "a number for a motion": (lambda w: w.change(ALL, motion=0), "malformed"),
     "a quoted deal is forged": (lambda w: anns(w, deals=[forged(w.deal(BOB))]), "false signature"),
     "a quoted deal is of another game": (
         lambda w: anns(w, deals=[w.deal(BOB, game=ELSEWHERE)]),

@@ -5,8 +5,11 @@ import random
 import msgpack
 import pytest
 
+from p2pludo.protocol.commands import Sit, Undo
+from p2pludo.protocol.events import Choice, SeatOffered, Undone
 from p2pludo.rules import Rules
 from tests.processes import run
+from tests.simulation.scenes import table
 from tests.spec.any_rules import any_options, any_seat_count, seeds
 from tests.spec.board import OFFICIAL
 from tests.spec.charter import SPELLINGS
@@ -94,6 +97,21 @@ def test_agrees_on_rough_games_under_any_options(seed, assert_same_result):
 @pytest.mark.parametrize("seed", seeds(quick=1, slow=8))
 def test_agrees_on_rough_games(seed, tmp_path, assert_agrees):
     assert_agrees(write_log(tmp_path / "rough.ludo", rough_game(seed).ledger))
+
+
+def test_agrees_on_motions_that_peers_carry_out(tmp_path, assert_agrees):
+    a, b = world = table(2, bots=["normal"])
+    z = world.add("Z")
+    for peer in world:
+        peer.answers = lambda: True
+    world.until(lambda: z.saw(SeatOffered))
+    z.do(Sit())
+    world.until(lambda: z.saw(Choice), 300)
+    z.thinks = lambda: None
+    world.run(1)
+    z.do(Undo())
+    world.until(lambda: a.saw(Undone))
+    assert_agrees(write_log(tmp_path / "motions.ludo", b.table.ledger))
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -3,7 +3,6 @@
 Games seldom reach a barrier on a star or a full lane. Positions that are set up do so at once.
 """
 
-import copy
 import random
 
 import pytest
@@ -29,21 +28,13 @@ def assert_alike(ours, theirs, where):
     assert ours.over or ours.turn == theirs.turn, where
 
 
-def fork(game):
-    twin = copy.copy(game)
-    twin.position = copy.copy(game.position)
-    twin.position.pieces = {colour: list(own) for colour, own in game.position.pieces.items()}
-    twin.sides, twin.home = list(game.sides), list(game.home)
-    return twin
-
-
 def assert_same_outcomes(ours, theirs, where):
     """Of each move, and of a pass."""
     assert_alike(ours, theirs, where)
     moves = {(move.source, move.target): move for move in ours.moves()} if ours.die else {}
     assert sorted(moves) == sorted((move.source, move.target) for move in theirs.moves), where
     for move in theirs.moves:
-        moved = fork(ours)
+        moved = ours.fork()
         moved.move(moves[move.source, move.target])
         assert_alike(moved, theirs.play(move), f"{where}, {move}")
     if moves:
@@ -61,6 +52,6 @@ def test_each_die_allows_the_same_moves_with_the_same_outcomes(seeds):
         ours = crowded_game(rng, options)
         theirs = program.Game.at(program.Rules(**options), pieces_of(ours), ours.turn)
         for die in FACES:
-            rolled = fork(ours)
+            rolled = ours.fork()
             rolled.roll(die)
             assert_same_outcomes(rolled, theirs.roll(die), f"seed {seed}, die {die}")

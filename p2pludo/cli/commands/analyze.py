@@ -7,7 +7,6 @@ from p2pludo.ui.json.logs import analysis_record
 from p2pludo.ui.reports import luck
 from p2pludo.ui.screens import output
 from p2pludo.ui.text.characters import draws_in_ascii
-from p2pludo.ui.text.language import _
 
 
 def run(options: AnalyzeOptions) -> int:
@@ -16,6 +15,5 @@ def run(options: AnalyzeOptions) -> int:
     if options.display.is_json:
         output.write_json(analysis_record(analysis, ledger))
     else:
-        preface = "" if ledger.finished else _("The game is unfinished. So far:")
-        output.write(luck.report(analysis, ledger.state, draws_in_ascii(), preface))
+        output.write(luck.report(analysis, ledger, draws_in_ascii()))
     return 0

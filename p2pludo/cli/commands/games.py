@@ -3,7 +3,7 @@
 import time
 from collections import Counter, defaultdict
 
-from p2pludo.analysis import standings
+from p2pludo.analysis import places
 from p2pludo.cli.errors import complain
 from p2pludo.cli.options import GamesOptions
 from p2pludo.store.games import game_list
@@ -32,7 +32,7 @@ def game_line(bookmark: Bookmark) -> str:
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(bookmark.started))
     winners = [
         _("a bot in {name}'s seat", name=name) if name in bookmark.replaced else name
-        for name, place in standings.places_of_seats(bookmark).items()
+        for name, place in places.places_of_seats(bookmark).items()
         if place == 1
     ]
     won = ngettext("{names} won", "{names} won", len(winners), names=listed(winners))
@@ -40,6 +40,7 @@ def game_line(bookmark: Bookmark) -> str:
         won: bool(winners),
         _("can be resumed") if bookmark.resumable else _("unfinished"): not bookmark.ranking,
         _("unwitnessed"): bookmark.unwitnessed,
+        _("practice"): bookmark.practice,
     }
     result = ", ".join(note for note, applies in notes.items() if applies)
     people = game_list.people_in(bookmark)
@@ -51,7 +52,7 @@ def against_opponents(saved: list[Bookmark]) -> list[str]:
     tally: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for bookmark in saved:
         for name in game_list.people_in(bookmark):
-            standing = standings.standing(bookmark, name)
+            standing = places.standing(bookmark, name)
             for side, opponents in zip(("ahead", "behind"), standing, strict=True):
                 for opponent in opponents:
                     tally[name, opponent][side] += 1

@@ -1,22 +1,31 @@
-"""`p2pludo play`: a game at one keyboard."""
+"""`p2pludo play`: a game at one keyboard, from the opening or for practice from any position."""
 
 from p2pludo.cli.errors import as_usage
-from p2pludo.cli.game import names, preparing, running
+from p2pludo.cli.game import names, practice, preparing, running
 from p2pludo.cli.game.running import PeerSetup
 from p2pludo.cli.options import PlayOptions
+from p2pludo.protocol.log.state import State
 from p2pludo.rules import sides
 from p2pludo.store import keys
 
 
-def run(options: PlayOptions) -> int:
+def run(options: PlayOptions, origin: State | None = None) -> int:
+    """`origin` is a position of a log to play on from, as `--from` names one."""
     with preparing.prepared(options):
         people, table = options.names or (names.default(),), options.table
-        with as_usage():
-            if table.bots is None and len(table.levels) == 1:
-                table = table._replace(bots=sides.usual_bots(table.rules, len(people)))
-            if problem := sides.objection(table.rules, len(people) + table.bot_count):
-                raise problem
-        identity = keys.identity_of(people[0])
-        plan = preparing.first_plan(table, identity, people, usual_timer=0, seats=0)
+        if options.origin is not None:
+            origin = practice.position_in(options.origin, options.step)
+        if start := origin or options.position:
+            identity = keys.identity_of(people[0])
+            with as_usage():
+                plan = practice.plan(start, table, identity.key, people)
+        else:
+            with as_usage():
+                if table.bots is None and len(table.levels) == 1:
+                    table = table._replace(bots=sides.usual_bots(table.rules, len(people)))
+                if problem := sides.objection(table.rules, len(people) + table.bot_count):
+                    raise problem
+            identity = keys.identity_of(people[0])
+            plan = preparing.first_plan(table, identity, people, usual_timer=0, seats=0)
         running.run(options, PeerSetup(identity, people, plan))
     return 0

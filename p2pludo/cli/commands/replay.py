@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from p2pludo.cli import progress, screens
 from p2pludo.cli.errors import as_usage
-from p2pludo.cli.options import ReplayOptions
+from p2pludo.cli.options import PlayOptions, ReplayOptions, TableOptions
 from p2pludo.protocol.events import Event, Started
 from p2pludo.store.games.game_list import find_log
 from p2pludo.ui.json.events import record_of
@@ -26,7 +26,11 @@ def run(options: ReplayOptions) -> int:
         playback.go_to(options.step or 0)
     if screens.is_full(shown):
         pace, is_playing = screens.pace_of(shown), options.step is None
-        screens.run_in_terminal(lambda: Replay(playback, log, pace, is_playing).run())
+        if _watch(playback, pace, is_playing):
+            from p2pludo.cli.commands import play  # a replay alone needs no peer
+
+            state = playback.view.state
+            play.run(PlayOptions(shown, TableOptions(state.game.rules)), state)
     elif shown.is_json:
         for event in _events(playback):
             output.write_json(record_of(event, log))
@@ -35,9 +39,21 @@ def run(options: ReplayOptions) -> int:
     return 0
 
 
+def _watch(playback: Playback, pace: float, is_playing: bool) -> bool:
+    """Show the replay. Returns whether the person wants to play on from where it stands."""
+    replays: list[Replay] = []
+
+    async def show() -> None:
+        replays.append(Replay(playback, pace, is_playing))
+        await replays[0].run()
+
+    screens.run_in_terminal(show)
+    return any(replay.plays_on for replay in replays)
+
+
 def _events(playback: Playback) -> Iterator[Event]:
     """The game's `Started`, its events from the playback's step on, and `Over` if it ended."""
-    ledger, state = playback.ledger, playback.ledger.state
+    ledger, state = playback.ledger, playback.view.state
     yield Started(state.id, state.charter)
     for each in ledger.positions[playback.step :]:
         yield from each.events

@@ -108,12 +108,14 @@ def _setup(
     if bookmark.ranking and access and access.is_lost and not (options.network.code or options.at):
         access = None  # the game is over, and there is no table to go back to
     if access:
-        access = _with_flags(access, options, resumption.charter)
+        access = _with_flags(access, options, resumption.charter, bookmark.key)
         names.hold(held, name, access.code)
     return PeerSetup(identity, (name,), resumption, access)
 
 
-def _with_flags(saved: TableAccess, options: ResumeOptions, charter: SignedCharter) -> TableAccess:
+def _with_flags(
+    saved: TableAccess, options: ResumeOptions, charter: SignedCharter, own_key: str
+) -> TableAccess:
     """The saved access to the table, with the code and relays that the flags give.
 
     A game that began without relays can go on through them, if all players ask for them.
@@ -126,7 +128,8 @@ def _with_flags(saved: TableAccess, options: ResumeOptions, charter: SignedChart
     through = relays.chosen(options.network, saved.relays)
     relays.check_code(through, code)
     secret = doors.secret_of_game(charter.game)
-    stand_ins = {key.hex(): secret for key in charter.terms.keys} if through else {}
+    players = [*map(bytes.hex, charter.terms.keys), *saved.addresses, own_key]  # latecomers too
+    stand_ins = dict.fromkeys(players, secret) if through else {}
     is_lost = saved.is_lost and not (typed or options.at)
     return replace(saved, code=code, relays=through, doors=stand_ins | saved.doors, is_lost=is_lost)
 

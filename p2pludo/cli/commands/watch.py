@@ -19,7 +19,7 @@ def run(options: WatchOptions) -> int:
 def _watch(options: WatchOptions, way: guests.Way, access: TableAccess) -> None:
     (name,) = options.names or (names.default(),)
     spectator = PeerSetup(keys.temporary_identity(), (), way, access, spectator_name=name)
-    if way_back := running.run(options, spectator):
+    if comeback := running.run(options, spectator):
         with ExitStack() as held:
-            player = guests.as_player(options, held, way_back, access)
-            running.run(options, player._replace(numbered=True, ready=True))
+            player = guests.as_player(options, held, comeback.way, access)
+            running.run(options, player._replace(numbered=True, comeback=comeback))

@@ -16,7 +16,7 @@ from p2pludo.net.invitation.word_invitation import WordInvitation
 from p2pludo.net.relays.defaults import to_be_named
 from p2pludo.net.relays.doors import Door
 from p2pludo.problem import Problem
-from p2pludo.protocol.commands import Ready
+from p2pludo.protocol.commands import Command
 from p2pludo.protocol.lobby.lobby import REJECTIONS
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.ledger import Ledger
@@ -56,7 +56,15 @@ class PeerSetup(NamedTuple):
     access: TableAccess | None = None  # None at one keyboard
     numbered: bool = False  # the names may get a number if they are taken
     spectator_name: str | None = None
-    ready: bool = False  # say `ready` on arrival, for a spectator who has asked for a seat
+    comeback: "Comeback | None" = None
+
+
+class Comeback(NamedTuple):
+    """A spectator has no lasting key. So one who wants a seat leaves, and returns as a player."""
+
+    way: Address | Door
+    wish: Command  # what they typed
+    watched: Ledger | None  # so that they are not shown it all again
 
 
 def is_attended(options: GameOptions) -> bool:
@@ -64,13 +72,10 @@ def is_attended(options: GameOptions) -> bool:
     return terminal.is_there() and not options.display.is_json and not options.autoplay
 
 
-def run(options: GameOptions, setup: PeerSetup) -> Address | Door | None:
-    """Stay at the table until the person leaves.
-
-    If a spectator has left in order to take a seat, this returns the way back to the table.
-    """
+def run(options: GameOptions, setup: PeerSetup) -> Comeback | None:
+    """Stay at the table until the person leaves, for good or in order to come back."""
     options = replace(options, display=screens.with_settings(options.display))
-    ways: list[Address | Door] = []
+    ways: list[Comeback] = []
     with _with_advice_for_latecomers(setup.start, setup.access):
         main = partial(_sit, options, setup, ways.append)
         screens.run(options.display, main, takes_input=not options.autoplay)
@@ -80,13 +85,14 @@ def run(options: GameOptions, setup: PeerSetup) -> Address | Door | None:
 async def _sit(
     options: GameOptions,
     setup: PeerSetup,
-    come_back: Callable[[Address | Door], None],
+    come_back: Callable[[Comeback], None],
     make_screen: screens.ScreenFactory,
 ) -> None:
     async with AsyncExitStack() as held:
         network = await _open_network(options, setup, held)
         peer = Peer(setup.identity, _preferences(options, setup), network, options.log)
         peer.files.screen_settings = _screen_settings(options)
+        peer.files.watched = setup.comeback and setup.comeback.watched
         screen = make_screen(peer)
         screen.sharing.save_page = _save_page
         if not options.display.is_json:
@@ -99,7 +105,7 @@ async def _sit(
         await _reach_table(peer, setup)
         await screen.run()
         if screen.wants_seat:
-            come_back(_way_back(peer, setup))
+            come_back(Comeback(_way_back(peer, setup), screen.wants_seat, peer.node.ledger))
         if peer.node.can_be_played_out and peer.look().attended:
             output.write_aside(_("The bots play to the end..."))
 
@@ -128,6 +134,7 @@ def _preferences(options: GameOptions, setup: PeerSetup) -> Preferences:
         bool(options.display.manual_roll),
         is_attended(options),
         spectator_name=setup.spectator_name,
+        has_network=setup.access is not None,
     )
 
 
@@ -168,8 +175,9 @@ async def _reach_table(peer: Peer, setup: PeerSetup) -> None:
             if not charter.signatures:
                 _say_looking()
             peer.resume(charter, log.parts(0) if isinstance(log, Ledger) else ())
-    if setup.ready:
-        peer.command(Ready())
+    if setup.comeback:
+        await peer.catch_up()
+        peer.command(setup.comeback.wish)
 
 
 def _way_back(peer: Peer, setup: PeerSetup) -> Address | Door:

@@ -17,6 +17,7 @@ from p2pludo.cli.options import (
     PlayOptions,
     ReplayOptions,
     ResumeOptions,
+    StandingsOptions,
     TableOptions,
     WatchOptions,
 )
@@ -84,6 +85,7 @@ def _items(table: SetupMenu) -> list[MenuItem[_Entry]]:
         MenuItem(_("How to play"), partial(_teach, table), "help"),
         MenuItem(_("Past games"), partial(_past_games, table.display), "games"),
         MenuItem(_("Watch a friend's table"), partial(_watch, table), "watch"),
+        MenuItem(_("Standings"), partial(StandingsOptions, table.display), "standings"),
         MenuItem(_("Change your name ({name})", name=names.default()), _rename, "name"),
         MenuItem(_("Quit"), _quit, "quit"),
     ]

@@ -38,6 +38,7 @@ class Hosting:
         self._since = context.clock.now
         self._tickets: dict[Key, Hash] = {}
         self._last_colours = {seat.name: seat.colour for seat in last_seats}
+        self._yielded: dict[Key, Seats] = {}  # the bots that have made room for each guest
         self._picks: dict[str, int] = {}
         self._rejections: deque[Rejection] = deque(maxlen=MAX_REJECTIONS)
 
@@ -61,7 +62,7 @@ class Hosting:
             if absent and key != self._context.me:
                 self._context.trace("Dropping a guest who is no longer heard in the lobby.")
                 self.dropped.add(key)
-                self._revise(plans.without(self.plan, key))
+                self._revise(self._without(key))
         for key, application in applications.items():
             self._consider(key, application)
 
@@ -107,11 +108,13 @@ class Hosting:
         if any(rejection.ticket == ticket for rejection in self._rejections):
             return
         # A seated guest with a new ticket has restarted, and has forgotten what it signed.
-        plan = plans.without(self.plan, key)
+        plan = self._without(key)
         names = [person.name for person in application.people]
+        yielding: Seats = ()
         if self._last_colours:
             size = min(max(len(self._last_colours), len(self.plan.seats)), plan.capacity)
-            plan = plans.with_fewer_bots(plan, len(plan.seats) + len(names) - size)
+            yielding = plans.last_bots(plan, len(plan.seats) + len(names) - size)
+            plan = replace(plan, seats=tuple(seat for seat in plan.seats if seat not in yielding))
         if application.bots != bots.VERSION:
             self._rejections.append(Rejection(ticket, "bots"))
         elif len(plan.seats) + len(names) > plan.capacity:
@@ -119,8 +122,15 @@ class Hosting:
         elif not application.numbered and any(plans.is_taken(plan, name) for name in names):
             self._rejections.append(Rejection(ticket, "name"))
         else:
-            self._tickets[key] = ticket
+            self._tickets[key], self._yielded[key] = ticket, yielding
             self._revise(plans.with_people(plan, key, names), anew=True)
+
+    def _without(self, key: Key) -> Plan:
+        """The plan without a guest, and with the bots that had made room for them."""
+        plan = plans.without(self.plan, key)
+        for bot in self._yielded.pop(key, ()):
+            plan = plans.with_bot(plan, bot.bot or "normal")
+        return plan
 
     def _remove(self, name: str) -> None:
         seat = find_seat(self.plan.seats, name)
@@ -131,7 +141,7 @@ class Hosting:
             return
         if ticket := self._tickets.get(seat.key):
             self._rejections.append(Rejection(ticket, "removed"))
-        self._revise(plans.without(self.plan, seat.key))
+        self._revise(self._without(seat.key))
 
     def _revise(self, plan: Plan, anew: bool = False) -> None:
         """Take a changed plan as the next revision, which clears everyone's `ready`."""

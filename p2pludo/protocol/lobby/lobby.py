@@ -61,6 +61,7 @@ class Lobby:
         self._context = context
         self._ticket = context.entropy(32)
         self._people = _people_at(context, plan, last_game)
+        self._is_rematch = last_game is not None
         self._has_left = last_game is not None and _has_left(context.me, last_game)
         self._hosting: Hosting | None = None
         if plan and plan.host == context.me:
@@ -98,6 +99,7 @@ class Lobby:
             tuple(self._ready(plan)),
             self._hub(),
             kept_colours=frozenset(self._kept_colours(plan)),
+            is_rematch=self._is_rematch,
         )
 
     def gives_way_to(self, charter: Charter) -> bool:

@@ -8,7 +8,7 @@ from p2pludo.bots import read_level
 from p2pludo.problem import Problem
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire import crypto
-from p2pludo.protocol.wire.charter import SETTINGS, Seat, Settings, free_name
+from p2pludo.protocol.wire.charter import SETTINGS, Seat, Seats, Settings, free_name
 from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Hash, Key
@@ -29,11 +29,15 @@ def first_plan(
 
 
 def rematch(state: State) -> Plan:
-    """A rematch's plan, with the bots and all who were present at the end. The others may apply."""
+    """A rematch's plan, with the bots and all who were present at the end. The others may apply.
+
+    After a practice game, it is the same position again.
+    """
     seating = state.seating
     host = seating.host if seating.host in seating.present else seating.present[0]
     seats = tuple(seat for seat in state.charter.seats if seating.can_play(seat))
-    return Plan(0, 0, host, state.charter.settings, 0, seats)
+    again = state.charter.start if state.charter.is_practice else None
+    return Plan(0, 0, host, state.charter.settings, 0, seats, again)
 
 
 def digest(plan: Plan) -> Hash:
@@ -68,10 +72,8 @@ def without(plan: Plan, key: Key) -> Plan:
     return replace(plan, seats=tuple(seat for seat in plan.seats if seat.key != key))
 
 
-def with_fewer_bots(plan: Plan, count: int) -> Plan:
-    """The plan without its last `count` bots, as far as it has any."""
-    leaving = [seat for seat in reversed(plan.seats) if seat.bot][: max(count, 0)]
-    return replace(plan, seats=tuple(seat for seat in plan.seats if seat not in leaving))
+def last_bots(plan: Plan, count: int) -> Seats:
+    return tuple(seat for seat in reversed(plan.seats) if seat.bot)[: max(count, 0)]
 
 
 def with_setting(plan: Plan, option: str, value: str) -> Plan:

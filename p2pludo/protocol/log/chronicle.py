@@ -131,14 +131,17 @@ class Chronicle(ABC):
         indices: dict[int, int] = {}  # by the roll's number
         for position, event in self.happenings(Event):
             match event:
-                case Rolled(number, die=die, game=game, faces=faces) if game:
+                case Rolled(number, player, die, game, faces) if game:
                     indices[number] = len(rolls)
-                    rolls.append(PlayedRoll(position, game, die, faces))
-                case Moved(move=move, game=game):
+                    rolls.append(PlayedRoll(position, game, die, faces, player=player))
+                case Moved(player, move, game=game):
                     # Pieces may have left the board between the roll and its move.
                     rolls[-1] = rolls[-1]._replace(move=move, game=game._replace(die=0, moves=()))
+                    is_bot = self.positions[position].state.seat_of(game.turn).bot is not None
+                    rolls[-1] = rolls[-1]._replace(player=player, by_bot=is_bot or event.stand_in)
                 case Passed(reason="timeout"):
                     rolls[-1] = rolls[-1]._replace(passed=True)
                 case Undone(number=number):
-                    rolls[indices[number] :] = [rolls[indices[number]]._replace(move=None)]
+                    index = indices[number]
+                    rolls[index:] = [rolls[index]._replace(step=position, move=None)]
         return rolls

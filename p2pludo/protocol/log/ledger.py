@@ -43,10 +43,16 @@ def check_signed(state: State, statement: Statement[Any]) -> int:
     if statement.game != state.id or not (author in state.charter.keys or isinstance(claim, Sit)):
         raise Illegal("a statement belongs to another game")
     if not statement.authentic:
-        name = claim.name if isinstance(claim, Sit) else state.name(author)
-        raise Illegal("{name}'s signature is false", name=name)
+        raise Illegal("{name}'s signature is false", name=state.name(author))
     quoted = getattr(claim, "quoted", None)
     return 1 + sum(check_signed(state, part) for part in quoted) if quoted else 1
+
+
+def names_a_stranger(state: State, statement: Statement[Any]) -> bool:
+    """Whether a statement, or one that it quotes, is by someone who has no seat as yet."""
+    is_known = statement.author in state.charter.keys or isinstance(statement.claim, Sit)
+    quoted = getattr(statement.claim, "quoted", ())
+    return not is_known or any(names_a_stranger(state, part) for part in quoted)
 
 
 def apply_step(history: History, state: State, step: Step) -> tuple[Entry, list[Position]]:

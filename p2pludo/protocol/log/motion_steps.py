@@ -85,7 +85,7 @@ def apply(history: History, state: State, motion: Statement[Motion], events: lis
         return _seat(state, motion.author, motion.claim, events)
     due = history(motion.head)
     assert due
-    events.append(Undone(due.seat.name, due.number))
+    events.append(Undone(due.seat.name, due.number, due.game))
     return state._replace(
         game=due.game,
         bags=due.bags,
@@ -124,6 +124,7 @@ def _admit(state: State, player: Player) -> State:
             present=members, members=members, counted=members, newcomer=key
         ),
         commitments={**state.commitments, key: DatedCommitment.of(player.commitment, 0, 0)},
+        timed_out=state.timed_out - {key},
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from p2pludo.protocol.log.draws import DatedCommitment, Draw
 from p2pludo.protocol.log.seating import Seating
 from p2pludo.protocol.wire.charter import Charter, Player, Seat
-from p2pludo.protocol.wire.crypto import Hash, Key
+from p2pludo.protocol.wire.crypto import Hash, Key, fingerprint
 from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import Bag, Game, sides
 
@@ -177,8 +177,8 @@ class State(NamedTuple):
         return tuple(s for s in self.seating.seats if s.key == key and s.colour in racing)
 
     def name(self, key: Key) -> str:
-        """A player goes by the name of their first seat."""
-        return self.names([key])[0]
+        """A player goes by the name of their first seat, and before they have one by their key."""
+        return next(iter(self.names([key])), None) or fingerprint(key)
 
     def names(self, keys: Iterable[Key]) -> tuple[str, ...]:
         """Everyone at these players' keyboards, in seat order."""

@@ -163,7 +163,7 @@ class Membership:
 
         # 1. Is the table paused? That stops the clock on which all deadlines are measured. Waiting
         # for answers or for absentees is a pause of this peer's own, so it is begun or ended first.
-        self._motions.review()
+        self._motions.review(self._signer.is_changing)
         self.asking.review(self.is_up_to_date)
         self._absentees.review(hears_quorum, self.asking.holds_table)
         pausers = [key for key in self._pauses.review() if not self._waits_for_answers(key)]

@@ -74,7 +74,7 @@ class Table:
         self._tempo = Tempo(context, ledger, gossip)
         self._playback = playback = Playback(context, ledger, gossip, self._tempo, builder.tell)
         self._dealing = Dealing(context.me, ledger, builder, signer, reports)
-        self._turns = Turns(context, ledger, builder, signer, playback)
+        self._turns = Turns(context, ledger, builder, signer, playback, self._tempo)
         self._stances = stances = Stances(context, ledger, gossip)
         launches = [record.number for record in records if isinstance(record, Launch)]
         self._membership = Membership(

@@ -126,6 +126,10 @@ class Charter:
     def keys(self) -> tuple[Key, ...]:
         return tuple([player.key for player in self.players])
 
+    @property
+    def is_practice(self) -> bool:
+        return self.start is not None and self.start.purpose == "practice"
+
     def names(self, key: Key) -> tuple[str, ...]:
         """The people who sat down at this key's keyboard."""
         return tuple(seat.name for seat in self.seats if seat.key == key)

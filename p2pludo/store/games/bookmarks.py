@@ -62,6 +62,10 @@ class Bookmark:
     replaced: list[str] = field(default_factory=list)  # the players whose seat a bot took over
     people: list[str] = field(default_factory=list)  # all who sat at this keyboard, `seat` first
     continues: str | None = None  # the id of the older game that this one is the rest of
+    keys: dict[str, str] = field(default_factory=dict)  # of each person who has had a seat, in hex
+    bots: dict[str, str] = field(default_factory=dict)  # the level of each seat that a bot has
+    practice: bool = False
+    took_back: list[str] = field(default_factory=list)  # who has used `undo`
 
     @property
     def path(self) -> Path:
@@ -167,12 +171,15 @@ def forget_old_tables(games: Iterable[Bookmark]) -> None:
 def _check(bookmark: Bookmark) -> None:
     """Raises a `TypeError` or a `ValueError` for what `games` could not list."""
     bytes.fromhex(bookmark.game + bookmark.key)  # they become part of a path
+    bytes.fromhex(" ".join(bookmark.keys.values()))
     lists = (
         bookmark.players,
         bookmark.ranking,
         bookmark.partners,
         bookmark.replaced,
         bookmark.people,
+        bookmark.took_back,
+        list(bookmark.bots.values()),
     )
     for names in lists:
         "".join(names)  # raises unless each one is a string

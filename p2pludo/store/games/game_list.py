@@ -7,9 +7,16 @@ from typing import NamedTuple
 
 from p2pludo.net.access import TableAccess
 from p2pludo.problem import Problem
+from p2pludo.protocol.lobby.plans import BOT_NAMES
+from p2pludo.protocol.log.chronicle import Chronicle
+from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.play_steps import STAND_IN
+from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.codec import decode
+from p2pludo.protocol.wire.messages import Steps
 from p2pludo.store import disk, keys, locks
 from p2pludo.store.disk import BadPath
-from p2pludo.store.games import bookmarks, journal, logfile, saved_game
+from p2pludo.store.games import bookmarks, journal, logfile, saved_game, versions
 from p2pludo.store.games.bookmarks import LOG_NAME, Bookmark
 
 _JOURNAL_NAME = re.compile(r"(?P<game>[0-9a-f]{16})-(?P<key>[0-9a-f]{16})\.journal")
@@ -40,7 +47,10 @@ def read() -> GameList:
     games = bookmarks.latest_first(game for game in games if game.log or not game.continues)
     origins = {(game.continues, game.key) for game in games}
     continued = [game for game in games if (game.game, game.key) in origins]
-    current = [game for game in games if game not in continued]
+    played = {game.game for game in games if game.seat}  # also by one who watched it at first
+    current = [
+        g for g in games if (g.game, g.key) not in origins and (g.seat or g.game not in played)
+    ]
     return GameList(current, list(unreadable.values()), continued)
 
 
@@ -48,10 +58,34 @@ def people_in(game: Bookmark) -> list[str]:
     """Who played at this keyboard. Before version 6 a bookmark named only the first of them."""
     if game.people or not game.seat:
         return game.people
-    log, charter = Path(game.log), None
-    with suppress(Problem):
-        charter = logfile.charter_in(log) if disk.is_file(log) else journal.charter_in(game.journal)
+    charter = _charter_of(game)
     return list(charter.terms.names(bytes.fromhex(game.key)) if charter else ()) or [game.seat]
+
+
+def with_seats(game: Bookmark) -> Bookmark:
+    """A finished game with its `keys` and `bots`, which a bookmark has had only since version 7.
+
+    If its log is gone too, a bot is known by its name, and the people's keys are left empty.
+    """
+    if game.keys or not game.ranking:
+        return game
+    if charter := _charter_of(game):
+        seats = charter.terms.seats
+        game.keys = {seat.name: seat.key.hex() for seat in seats if seat.key}
+        game.bots = {seat.name: seat.bot for seat in seats if seat.bot}
+    else:
+        game.keys = {name: "" for name in game.players if name not in BOT_NAMES}
+        game.bots = {name: STAND_IN for name in game.players if name in BOT_NAMES}
+    game.bots |= dict.fromkeys(game.replaced, STAND_IN)
+    return game
+
+
+def _charter_of(game: Bookmark) -> SignedCharter | None:
+    log = Path(game.log)
+    with suppress(Problem):
+        found = logfile.charter_in(log) if disk.is_file(log) else journal.charter_in(game.journal)
+        return found if found and found.game.hex() == game.game else None
+    return None
 
 
 def _strays(known: set[_ShortSeat]) -> list[tuple[_ShortSeat, Path, bool]]:
@@ -92,22 +126,34 @@ def _salvaged(path: Path, start_of_key: bytes) -> Bookmark:
     Raises a `Problem` if the file holds no game that has begun.
     """
     is_log = path.suffix == logfile.SUFFIX
-    ledger = logfile.read(path).ledger if is_log else None
-    charter = (ledger.charter if ledger else None) if is_log else journal.charter_in(path)
-    if not charter or not charter.signatures:
+    ledger = logfile.read(path).ledger if is_log else _log_in_journal(path)
+    if not ledger:
         raise Problem("The log is cut short before the end of its charter.")
-    players = charter.terms.keys
+    charter, players = ledger.charter, ledger.state.charter.keys
     key = next((key for key in players if key.startswith(start_of_key)), start_of_key)
     bookmarks.stored(charter.game.hex(), key.hex())  # raises if a newer release wrote it
     bookmark = saved_game.first_bookmark(charter, key, keys.names_by_key().get(key))
-    bookmark.resumable &= bookmark.name is not None  # or else its key is not in this folder
+    saved_game.note_seats(bookmark, ledger.state)
+    bookmark.resumable = key in players and bookmark.name is not None  # its key is in this folder
     bookmark.name = bookmark.name or bookmark.seat
     bookmark.started = path.stat().st_mtime
     bookmark.log = str(path if is_log else bookmark.usual_log)
     bookmark.access = TableAccess(is_lost=True) if len(players) > 1 else None
-    if ledger and ledger.finished:
-        saved_game.note_result(bookmark, ledger.state)
+    if is_log and ledger.finished:
+        saved_game.note_result(bookmark, ledger)
     with ExitStack() as held, suppress(Problem):
         if locks.try_lock(held, "seat", bookmark.game, bookmark.key):  # else a peer saves its own
             bookmark.save()
     return bookmark
+
+
+def _log_in_journal(path: Path) -> Chronicle | None:
+    """The log that a journal holds, as far as is needed to know who has had a seat."""
+    charter = journal.charter_in(path)
+    if not charter or not charter.signatures:
+        return None
+    ledger = versions.empty_log(charter)
+    if isinstance(ledger, Ledger):  # in an older game, nobody could take a seat later
+        for record in journal.records_in(path, Steps.kind):
+            ledger.restore(decode(Steps, record))
+    return ledger

@@ -46,13 +46,14 @@ class _Contents(NamedTuple):
 
 
 class Journal:
-    def __init__(self, path: Path, charter: SignedCharter) -> None:
+    def __init__(self, path: Path, charter: SignedCharter, has_network: bool = False) -> None:
         """Open the journal, mend a torn end, and read its `records`.
 
         Those of a stale journal end with `Floor(None)`, so that the signer waits for a new epoch.
         """
         self._path = path
-        self._has_company = len(charter.terms.keys) > 1  # else a copy could contradict nobody
+        # At one keyboard a copy could contradict nobody. With a network, a latecomer may sit down.
+        self._has_company = has_network or len(charter.terms.keys) > 1
         data = _read(path)
         encoded, end, damaged = _parse(data, path)
         # Kept to write the file again if it is lost. The ledger holds most of them anyway.

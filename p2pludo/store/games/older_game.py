@@ -43,7 +43,7 @@ class OlderGame:
         log = saved_game.place_log(bookmark, ledger.charter)
         logfile.write(log, ledger)
         if ledger.finished:
-            saved_game.note_result(bookmark, ledger.state)
+            saved_game.note_result(bookmark, ledger)
         bookmark.resumable = False
         bookmark.forget_access()
         with suppress(Problem):

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, suppress
 from copy import deepcopy
 from itertools import count
@@ -10,6 +10,8 @@ from pathlib import Path
 
 from p2pludo.net.access import TableAccess
 from p2pludo.problem import Problem
+from p2pludo.protocol.events import Undone
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import SignedCharter
@@ -29,7 +31,12 @@ class SavedGame:
     """
 
     def __init__(
-        self, charter: SignedCharter, key: Key, name: str | None, log: Path | None
+        self,
+        charter: SignedCharter,
+        key: Key,
+        name: str | None,
+        log: Path | None,
+        has_network: bool = False,
     ) -> None:
         game, self._charter = charter.game.hex(), charter
         with ExitStack() as held:
@@ -37,14 +44,19 @@ class SavedGame:
             self._keep_seat()
             self.bookmark = bookmarks.stored(game, key.hex()) or first_bookmark(charter, key, name)
             self.bookmark.played = time.time()
+            # Whoever comes without a seat may get one at any moment. Leaving without takes that back.
+            self.bookmark.resumable |= name is not None and not self.bookmark.ranking
             if not self.bookmark.log:  # the game is opened for the first time
                 acquaintances.note(seat for seat in charter.open().seats if seat.key != key)
             self._key_file = keys.Copy(name) if name else None
             disk.private_folder("games")
-            self.journal = held.enter_context(closing(Journal(self.bookmark.journal, charter)))
+            self.journal = held.enter_context(
+                closing(Journal(self.bookmark.journal, charter, has_network))
+            )
             self.log = self._open_log(log)
             held.callback(lambda: self.log.close())
             self.is_finished = False
+            self._seated_in: Mapping[Key, int] = {}
             self._saved: Bookmark | None = None
             self._held = held.pop_all()
 
@@ -64,6 +76,12 @@ class SavedGame:
             self._save_bookmark()
 
     def update_log(self, ledger: Ledger) -> None:
+        if (state := ledger.state).seated_in != self._seated_in:
+            self._seated_in = state.seated_in
+            note_seats(self.bookmark, state)
+            acquaintances.note(
+                s for s in state.charter.seats if s.key and s.key.hex() != self.bookmark.key
+            )
         if self.log.is_in_place:
             self.log.mirror(ledger)
         else:
@@ -93,7 +111,7 @@ class SavedGame:
         else:
             self.update_log(ledger)
         self.log.sync()
-        note_result(self.bookmark, ledger.state)
+        note_result(self.bookmark, ledger)
         self.bookmark.played = time.time()
         self._save_bookmark()
         self.journal.close()
@@ -124,10 +142,33 @@ class SavedGame:
         self.log.mirror(ledger)
 
 
-def note_result(bookmark: Bookmark, state: State) -> None:
+def note_seats(bookmark: Bookmark, state: State) -> None:
+    """Note who has the seats by now. Whoever lost theirs to a bot has no part in what it wins."""
+    seats, names = state.charter.seats, {seat.name for seat in state.charter.seats}
+    former = [seat for seat in state.former_seats if seat.name not in names]
+    bookmark.players = [seat.name for seat in (*seats, *former)]
+    bookmark.keys = {seat.name: seat.key.hex() for seat in (*seats, *former) if seat.key}
+    bookmark.bots = {seat.name: seat.bot for seat in state.seating.seats if seat.bot}
+    replaced = [name for name in (*bookmark.replaced, *state.replaced) if name in bookmark.bots]
+    bookmark.replaced = list(dict.fromkeys([*replaced, *(seat.name for seat in former)]))
+    bookmark.people = list(state.names([bytes.fromhex(bookmark.key)]))
+    bookmark.seat = next(iter(bookmark.people), None)
+
+
+def note_result(bookmark: Bookmark, ledger: Chronicle) -> None:
+    state = ledger.state
+    note_seats(bookmark, state)
     bookmark.ranking, bookmark.partners = list(state.ranking), list(state.partners)
     bookmark.unwitnessed, bookmark.resumable = state.unwitnessed, False
-    bookmark.replaced = list(dict.fromkeys([*bookmark.replaced, *state.replaced]))
+    bookmark.took_back = sorted({undone.player for _step, undone in ledger.happenings(Undone)})
+
+
+def summary_of(ledger: Chronicle) -> Bookmark:
+    """What the list of games would say of a log, for someone who had no seat in it."""
+    bookmark = first_bookmark(ledger.charter, b"", None)
+    if ledger.finished:
+        note_result(bookmark, ledger)
+    return bookmark
 
 
 def note_unsigned(charter: SignedCharter, key: Key, name: str | None, access: TableAccess) -> None:
@@ -135,7 +176,7 @@ def note_unsigned(charter: SignedCharter, key: Key, name: str | None, access: Ta
     bookmark = first_bookmark(charter, key, name)
     bookmark.access = access
     disk.private_folder("games")
-    with closing(Journal(bookmark.journal, charter)) as noted:
+    with closing(Journal(bookmark.journal, charter, has_network=True)) as noted:
         noted.append([Floor(0)])
         noted.sync()
     bookmark.save()
@@ -170,6 +211,7 @@ def first_bookmark(signed: SignedCharter, key: Key, name: str | None) -> Bookmar
         seat=next(iter(charter.names(key)), None),
         people=list(charter.names(key)),
         continues=continues.hex() if continues else None,
+        practice=charter.is_practice,
     )
 
 

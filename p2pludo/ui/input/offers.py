@@ -15,7 +15,7 @@ _VALUES = {
     "timer": ("off", "15", "30", "45", "60"),
     "seats": ("2", "3", "4", "5", "6"),
 }
-_IN_COMPANY = {"ready", "colour", "set", "bot", "invite", "say", "wait", "kick", "takeover"}
+_IN_COMPANY = {"ready", "colour", "set", "bot", "invite", "say", "wait", "kick", "takeover", "sit"}
 _FOR_SPECTATORS = {
     "board",
     "who",
@@ -25,7 +25,9 @@ _FOR_SPECTATORS = {
     "rules",
     "help",
     "say",
+    "sit",
     "rematch",
+    "analyze",
     "page",
     "summary",
     "quit",
@@ -63,6 +65,8 @@ def arguments(view: View | None, typed: Sequence[str]) -> Sequence[str]:
             return [seat.name for seat in view.seats if not is_own(view, seat)]
         case ["kick", *_, last] if isinstance(view, TableView) and last != "--bot":
             return ["--bot"]
+        case ["sit"] if isinstance(view, TableView):
+            return view.free_seats
         case ["resign"]:
             return [seat.name for seat in view.seats if is_own(view, seat)]
         case ["colour"] if isinstance(view, LobbyView):
@@ -83,7 +87,9 @@ def arguments(view: View | None, typed: Sequence[str]) -> Sequence[str]:
 def _for_spectator(view: View) -> list[str]:
     if isinstance(view, LobbyView):
         return ["ready", "say"]
-    return ["rematch", "say", "page", "summary", "score"] if view.finished else ["say"]
+    if view.finished:
+        return ["rematch", "say", "analyze", "page", "summary", "score"]
+    return [*["yes", "no"] * bool(view.question), *["sit"] * bool(view.free_seats), "say"]
 
 
 def _in_lobby(view: LobbyView) -> list[str]:
@@ -103,11 +109,14 @@ def _at_table(view: TableView) -> list[str]:
         "continue": playing and bool(view.paused),
         "wait": playing and bool(view.missing) and not (view.paused or view.waiting),
         "rematch": view.finished and view.is_playing,
+        "sit": bool(view.free_seats),
+        "analyze": view.finished,
         "page": view.finished,
         "summary": view.finished,
         "score": view.finished,
         "skip": view.can_skip,
         "hint": bool(view.choice and view.choice.game.moves and view.settings.hints),
+        "undo": playing and view.can_undo,
         "say": company,
         "help": True,
         "rules": True,

@@ -27,6 +27,7 @@ class Query(StrEnum):
     SCORE = "score"
     PAGE = "page"
     SUMMARY = "summary"
+    ANALYZE = "analyze"
 
 
 class Nudge(Enum):
@@ -44,6 +45,7 @@ _BARE: dict[str, Command | Query | Nudge] = {
     "wait": commands.Wait(),
     "continue": commands.Continue(),
     "skip": commands.Skip(),
+    "undo": commands.Undo(),
     "rematch": commands.Rematch(),
     "yes": commands.Answer(yes=True),
     "no": commands.Answer(yes=False),
@@ -51,12 +53,12 @@ _BARE: dict[str, Command | Query | Nudge] = {
     **{query.value: query for query in Query},
     **{nudge.value: nudge for nudge in Nudge},
 }
-_WITH_MORE = ("move", "say", "kick", "resign", "colour", "bot", "auto", "set", "pace")
+_WITH_MORE = ("move", "say", "kick", "resign", "sit", "colour", "bot", "auto", "set", "pace")
 WORDS = tuple(dict.fromkeys([*filter(str.isalpha, _BARE), *_WITH_MORE]))
 _ALIASES = {
     **{"color": "colour", "exit": "quit", "?": "help", "y": "yes", "n": "no"},
     **{"ja": "yes", "j": "yes", "nein": "no", "hilfe": "help", "bereit": "ready"},
-    "invitation": "invite",
+    **{"invitation": "invite", "analyse": "analyze"},
 }
 _NEVER_GUESSED = ("resign", "kick")  # never suggested for a typo, since they cannot be undone
 _LIKENESS = 0.75
@@ -79,6 +81,8 @@ def parse(line: str) -> Command | Query | Nudge:
             return commands.Kick(name, to_bot=name != rest)
         case "resign", _:
             return commands.Resign(rest or None)
+        case "sit", _:
+            return commands.Sit(rest or None)
         case "bot", _ if " " not in rest:
             return commands.AddBot(in_english(rest or "normal", terms.levels()))
         case "auto", _ if " " not in rest:
@@ -123,6 +127,7 @@ def usage() -> dict[str, tuple[str, str]]:
         "say": _("say TEXT"),
         "pace": _("+, - or pace SECONDS"),
         "auto": _("auto [LEVEL|off]"),
+        "sit": _("sit [BOT]"),
         "kick": _("kick NAME [--bot]"),
     }
     meanings = {
@@ -132,6 +137,8 @@ def usage() -> dict[str, tuple[str, str]]:
         "bot": _("host: add a bot (easy, normal, hard)"),
         "move": _("make that move"),
         "hint": _("rank your moves"),
+        "undo": _("take your last move back; over a network, if all agree"),
+        "sit": _("ask for a bot's seat in a running game"),
         "board": _("show the board"),
         "who": _("show who plays and who watches"),
         "invite": _("show the invitation, and copy it"),
@@ -141,7 +148,7 @@ def usage() -> dict[str, tuple[str, str]]:
         "help": _("list the commands"),
         "say": _("chat, in up to {most} characters", most=MAX_CHAT),
         "pace": _("play faster or slower"),
-        "skip": _("see the end at once, when no choice is left"),
+        "skip": _("see the end at once, when no choice is left or a bot has won"),
         "auto": _("let a bot choose your moves for a while"),
         "pause": _("stop the timers, and wait for everyone"),
         "wait": _("pause until those who dropped out are back"),
@@ -150,6 +157,7 @@ def usage() -> dict[str, tuple[str, str]]:
         "takeover": _("become the host when the host is gone"),
         "resign": _("give up this game"),
         "rematch": _("play again at the same table"),
+        "analyze": _("show the finished game's luck and mistakes"),
         "page": _("save the finished game as a web page"),
         "summary": _("tell it in a few lines, and copy them"),
         "quit": _("leave; you can resume later"),

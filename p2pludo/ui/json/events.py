@@ -74,6 +74,10 @@ def _of_change(event: Event) -> JsonObject | None:
             return {"event": "removed", "player": player, "reason": reason, "to_bot": to_bot}
         case events.Left(player):
             return {"event": "left", "player": player}
+        case events.Seated(player, replaces):
+            return {"event": "seated", "player": player, "replaces": replaces}
+        case events.Undone(player, number):
+            return {"event": "undone", "player": player, "number": number}
         case events.NewHost(player):
             return {"event": "host", "player": player}
         case events.Cheated(player, conflict):
@@ -117,8 +121,22 @@ def _of_waiting(event: Event) -> JsonObject | None:
         case events.KickWanted(player, target):
             return {"event": "vote", "player": player, "target": target}
         case events.Confirm():
-            return {"event": "confirm", "message": wording.sentence(event)}
+            return {"event": "confirm", "message": wording.sentence(event), "about": "unwitnessed"}
+        case events.Asked():
+            return {"event": "confirm", "message": wording.sentence(event), **_motion(event)}
+        case events.Agreed(player):
+            return {"event": "agreed", "player": player}
+        case events.Declined(question, reason, players):
+            return {"event": "declined", **_motion(question), "reason": reason, "players": players}
+        case events.SeatOffered(player, seats):
+            return {"event": "offer", "player": player, "seats": seats}
     return None
+
+
+def _motion(asked: events.Asked) -> JsonObject:
+    if asked.seat is None:
+        return {"about": "undo", "player": asked.player, "number": asked.number}
+    return {"about": "sit", "player": asked.player, "replaces": asked.seat}
 
 
 def _of_this_peer(event: Event, log: Path | None) -> JsonObject:
@@ -141,6 +159,7 @@ def _of_this_peer(event: Event, log: Path | None) -> JsonObject:
                 "colours": {seat.name: seat.colour for seat in charter.seats},
                 "rules": settings_record(charter.settings)["rules"],
                 "continues": origin_of(charter),
+                "practice": charter.is_practice,
             }
         case events.Rewound(steps):
             return {"event": "rewound", "steps": steps}

@@ -23,6 +23,7 @@ def valid_log_record(
     record = {"file": file, **_summary(ledger), "notes": verdict.notes(ledger)}
     record |= _stall_keys(ledger)
     record["continues"] = origin_of(state.charter)
+    record["practice"], record["take_backs"] = state.charter.is_practice, state.take_backs
     record["restarts"] = [
         {
             "step": restart.position,
@@ -67,7 +68,7 @@ def analysis_record(analysis: Analysis, ledger: Chronicle) -> JsonObject:
     def highlight(found: Highlight) -> JsonObject:
         return {
             "step": found.roll.step,
-            "player": state.seat_of(found.roll.game.turn).name,
+            "player": found.roll.player,
             "die": found.roll.die,
             "move": found.roll.move,
             "better": found.better,
@@ -80,6 +81,7 @@ def analysis_record(analysis: Analysis, ledger: Chronicle) -> JsonObject:
     return {
         "game": state.id.hex(),
         "finished": ledger.finished,
+        "take_backs": state.take_backs,
         "steps": analysis.steps,
         "players": [
             {
@@ -89,6 +91,7 @@ def analysis_record(analysis: Analysis, ledger: Chronicle) -> JsonObject:
                 "luck_from_others": account.luck_from_others / CERTAIN,
                 "cost": account.cost / CERTAIN,
                 "choices": account.choices,
+                "best_choices": account.best_choices,
                 "at_stake": account.at_stake / CERTAIN,
                 "dice": {
                     "counts": account.dice.counts,
@@ -106,7 +109,7 @@ def analysis_record(analysis: Analysis, ledger: Chronicle) -> JsonObject:
 
 
 def export_record(ledger: Chronicle) -> JsonObject:
-    charter = ledger.state.charter
+    charter = ledger.positions[0].state.charter
     steps = [
         {
             "step": position.state.position,

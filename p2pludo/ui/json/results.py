@@ -1,13 +1,17 @@
-"""What `games` and `simulate` report, as JSON objects."""
+"""What `games`, `standings` and `simulate` report, as JSON objects."""
 
 import time
+from typing import TYPE_CHECKING
 
-from p2pludo.analysis.standings import places, standing
+from p2pludo.analysis.places import places, standing
 from p2pludo.analysis.win_rates import Length, WinRate
 from p2pludo.rules import Rules
 from p2pludo.rules.options import OPTIONS, spell
 from p2pludo.store.games.bookmarks import Bookmark
 from p2pludo.ui.json.events import JsonObject
+
+if TYPE_CHECKING:  # only `standings` needs the library of ratings
+    from p2pludo.analysis.standings import Standing
 
 
 def game_record(bookmark: Bookmark, people: list[str]) -> JsonObject:
@@ -22,6 +26,7 @@ def game_record(bookmark: Bookmark, people: list[str]) -> JsonObject:
         "ranking": bookmark.ranking,
         "partners": bookmark.partners,
         "unwitnessed": bookmark.unwitnessed,
+        "practice": bookmark.practice,
         "replaced": bookmark.replaced,
         "resumable": bookmark.resumable,
         **{key: first[key] for key in ("ahead_of", "behind", "place")},
@@ -33,6 +38,11 @@ def game_record(bookmark: Bookmark, people: list[str]) -> JsonObject:
 def _person(bookmark: Bookmark, name: str) -> JsonObject:
     ahead, behind = standing(bookmark, name)
     return {"name": name, "ahead_of": ahead, "behind": behind, "place": places(bookmark).get(name)}
+
+
+def standing_record(row: "Standing") -> JsonObject:
+    counts = {"games": row.games, "wins": row.wins}
+    return {"name": row.name, **counts, "rating": row.rating, "keys": row.keys}
 
 
 def tournament_record(

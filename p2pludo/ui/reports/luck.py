@@ -1,14 +1,17 @@
 """The one-screen report of `analyze`: who was lucky, a chart, figures and the key moments."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from p2pludo.analysis.dice import Dice
 from p2pludo.analysis.luck import Account, Analysis, Highlight
 from p2pludo.bots.evaluation import CERTAIN
+from p2pludo.protocol.events import Undone
+from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.charter import MAX_NAME
 from p2pludo.ui.drawing.spans import padded, wrapped
-from p2pludo.ui.text import landmarks
+from p2pludo.ui.text import hints, landmarks
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _, ngettext
 
@@ -24,19 +27,23 @@ _BETTER = 0.05  # the least lead in play (cost as a share of `at_stake`) that is
 _ENOUGH_CHOICES = 5  # to judge somebody's play
 
 
-def report(analysis: Analysis, state: State, ascii_only: bool, preface: str = "") -> list[str]:
+def report(analysis: Analysis, ledger: Chronicle, ascii_only: bool) -> list[str]:
+    state = ledger.state
+    preface = "" if ledger.finished else _("The game is unfinished. So far:")
     accounts, blocks = analysis.accounts, _ASCII_BLOCKS if ascii_only else _BLOCKS
     names = {a.side: padded(_name(state, a.side, _NAME // 2), _NAME) for a in accounts}
     height = 2 if len(accounts) <= 3 else 1
-    lines = [f"{preface} {answer(analysis, state)}".strip()]
+    lines = [f"{preface} {answer(analysis, state)}".strip(), *take_backs(ledger)]
     lines.append(_("Chance of winning, from the start to position {n}", n=state.position))
     for account in accounts:
         *upper, base = _chart(account.chances, height, blocks)
         lines += [f"{'':<{_NAME}} |{row}|" for row in upper]
         lines.append(f"{names[account.side]} |{base}| {account.chances[-1] / CERTAIN:>4.0%}")
 
-    lines.append(_("What raised or lowered that chance, in percentage points:"))
-    titles = _("own dice"), _("others' dice"), _("mistakes"), _("rolls of 1 to 6")
+    lines.append(
+        _("What the dice added to that chance, in percentage points, and how each one chose:")
+    )
+    titles = _("own dice"), _("others' dice"), _("chose the best move"), _("rolls of 1 to 6")
     lines.append(_ROW.format(" " * _NAME, *titles))
     lines += [_account(names[account.side], account) for account in accounts]
     lines.append(dice_verdict(accounts, state))
@@ -110,11 +117,14 @@ def _highlights(analysis: Analysis, state: State, count: int) -> list[str]:
         _("  position {step}: {what}", step=found.roll.step, what=turning_point(found, state))
         for found in analysis.turning_points[:count]
     ]
-    worst = [_mistake(highlight, state) for highlight in analysis.worst_moves[:count]]
+    worst = [
+        _("  position {step}: {what}", step=found.roll.step, what=mistake(found))
+        for found in analysis.worst_moves[:count]
+    ]
     return [
         _("Turning points (see one with: p2pludo replay LOG --step N)"),
         *turning,
-        _("Worst moves") if worst else _("Nobody made a move that cost anything."),
+        _("Mistakes") if worst else _("No person made a move that cost anything."),
         *worst,
     ]
 
@@ -140,10 +150,10 @@ def _points(millionths: int) -> str:
 
 
 def _account(name: str, account: Account) -> str:
-    luck, others, cost = map(_points, (account.luck, account.luck_from_others, -account.cost))
+    luck, others = map(_points, (account.luck, account.luck_from_others))
     counts = " ".join(f"{count:>2}" for count in account.dice.counts)
-    stakes = _("of {n} at stake", n=round(100 * account.at_stake / CERTAIN))
-    return _ROW.format(name, luck, others, f"{cost:>4} {stakes}", counts)
+    best = _("{n} of {choices} times", n=account.best_choices, choices=account.choices)
+    return _ROW.format(name, luck, others, best, counts)
 
 
 def dice_verdict(accounts: Sequence[Account], state: State) -> str:
@@ -167,7 +177,7 @@ def dice_verdict(accounts: Sequence[Account], state: State) -> str:
 def turning_point(highlight: Highlight, state: State) -> str:
     roll = highlight.roll
     captures = roll.move and roll.game.victim(roll.move)
-    name = state.seat_of(roll.game.turn).name
+    name = roll.player
     what = (
         _("{name} captures with a {die}", name=name, die=roll.die)
         if captures
@@ -185,17 +195,33 @@ def turning_point(highlight: Highlight, state: State) -> str:
     )
 
 
-def _mistake(highlight: Highlight, state: State) -> str:
-    roll = highlight.roll
-    assert highlight.better
-    name = state.seat_of(roll.game.turn).name
-    return _(
-        "  position {step}: {name} lost {points:.1f} points; better: {better}",
-        step=roll.step,
-        name=_("{name} (timed out)", name=name) if roll.passed else name,
-        points=100 * highlight.cost / CERTAIN,
-        better=landmarks.with_piece(roll.game, highlight.better),
+def mistake(highlight: Highlight) -> str:
+    """What would have been better, why, and how much."""
+    roll, better = highlight.roll, highlight.better
+    assert better
+    rolled = roll.game.roll(roll.die)
+    advice = _(
+        "{name} should have played the {die} with {piece}: {reason}.",
+        name=_("{name} (timed out)", name=roll.player) if roll.passed else roll.player,
+        die=roll.die,
+        piece=landmarks.piece(rolled, better),
+        reason=hints.reason_for(rolled, better),
     )
+    if games := round(100 * highlight.cost / CERTAIN):
+        gain = ngettext(
+            "That wins about one game more in 100.", "That wins about {n} games more in 100.", games
+        )
+    else:
+        gain = _("That is only a little better.")
+    return f"{advice} {gain}"
+
+
+def take_backs(ledger: Chronicle) -> list[str]:
+    counts = Counter(undone.player for _step, undone in ledger.happenings(Undone))
+    return [
+        ngettext("{name} took one move back.", "{name} took {n} moves back.", count, name=name)
+        for name, count in counts.items()
+    ]
 
 
 def _name(state: State, side: int, first: int = MAX_NAME) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from p2pludo.analysis.standings import Tally, tallies
+from p2pludo.analysis.places import Tally, tallies
 from p2pludo.protocol.events import Choice, LobbyView
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.state import State
@@ -15,6 +15,7 @@ from p2pludo.rules import Board, Game, Move, sides
 from p2pludo.ui.drawing import board
 from p2pludo.ui.drawing.canvas import USUAL
 from p2pludo.ui.drawing.marks import letter
+from p2pludo.ui.reports import story
 from p2pludo.ui.text import rulebook
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _, explain, ngettext
@@ -80,7 +81,7 @@ def next_in_lobby(view: LobbyView) -> str:
     if view.me in view.ready:
         return _("The game starts when everyone is ready.")
     if view.me == view.host:
-        return _("Is everyone here? Then type ready. Nobody can join after the start.")
+        return _("Is everyone here? Then type ready. Latecomers can only have a bot's seat.")
     return _("Type ready to play by these rules.")
 
 
@@ -174,12 +175,15 @@ def who(view: View, routes: Mapping[Key, Route], spectators: Sequence[str] = ())
 
 
 def result(ledger: Chronicle, log: Path | None, me: Key | None = None) -> list[str]:
+    """`log` is this peer's, and is named only if someone needs it."""
+    missed = missed_the_end(ledger.state, me) if log else []
     return [
         _("The game is over."),
         *("  " + _tally_line(tally) for tally in tallies(ledger)),
         *([_("The result is unwitnessed.")] if ledger.state.unwitnessed else []),
-        *([_("The log is in {path}", path=log)] if log else []),
-        *(missed_the_end(ledger.state, me) if log else []),
+        *story.key_moments(ledger, me),
+        *missed,
+        *([_("The log is in {path}", path=log)] if missed else []),
     ]
 
 
@@ -208,11 +212,10 @@ def _size(view: View) -> int:
 
 def _tally_line(tally: Tally) -> str:
     return (f"{tally.place}. " if tally.place else "-  ") + _(
-        "{name}: captured {captures}, lost {losses}; dice 1-6: {dice}",
+        "{name}: captured {captures}, lost {losses}",
         name=tally.seat.name,
         captures=tally.captures,
         losses=tally.losses,
-        dice=" ".join(map(str, tally.dice)),
     )
 
 

@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
-from p2pludo.analysis.luck import Analysis
-from p2pludo.analysis.standings import tallies
+from p2pludo.analysis.luck import Analysis, Highlight, mistakes, turning_points, weigh
+from p2pludo.analysis.places import tallies
+from p2pludo.protocol.events import Seated
 from p2pludo.protocol.log.chronicle import Chronicle
+from p2pludo.protocol.log.state import State
+from p2pludo.protocol.wire.crypto import Key
 from p2pludo.ui.reports import luck, winning
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _, ngettext
@@ -18,10 +21,7 @@ def summary(ledger: Chronicle, analysis: Analysis) -> list[str]:
         " ".join(["p2pludo:", headline(ledger), *caveats(ledger)]),
         *([", ".join(places)] if len(state.homecomers) > 2 else []),
         luck.answer(analysis, state),
-        *(
-            _("The turning point: {what}.", what=luck.turning_point(found, state))
-            for found in analysis.turning_points[:1]
-        ),
+        *(_turning_point(found, state) for found in analysis.turning_points[:1]),
     ]
     counts = [
         _(
@@ -51,8 +51,30 @@ def headline(ledger: Chronicle) -> str:
     )
 
 
+def key_moments(ledger: Chronicle, me: Key | None) -> list[str]:
+    """The turning point, and the worst move of the people at this keyboard."""
+    state, highlights = ledger.state, weigh(ledger.course())
+    names = state.names([me] if me else [])
+    own = [found for found in mistakes(highlights) if found.roll.player in names]
+    return [
+        *(_turning_point(found, state) for found in turning_points(highlights)[:1]),
+        *(
+            _(
+                "Your worst move, at position {n}: {what}",
+                n=found.roll.step,
+                what=luck.mistake(found),
+            )
+            for found in own[:1]
+        ),
+    ]
+
+
+def _turning_point(found: Highlight, state: State) -> str:
+    return _("The turning point: {what}.", what=luck.turning_point(found, state))
+
+
 def offer() -> str:
-    return _("To show others: page or summary.")
+    return _("For more: analyze. To show others: page or summary.")
 
 
 def exports(ledger: Chronicle) -> list[str]:
@@ -70,15 +92,23 @@ def page_is_in(path: Path) -> str:
 
 
 def caveats(ledger: Chronicle) -> list[str]:
-    """Warnings for someone who sees only the result: who left or cheated, and lack of witnesses."""
+    """Warnings for someone who sees only the result, of all that made it no usual game."""
     state = ledger.state
     cheats = listed(state.names(state.cheats))
     gone = listed(
         seat.name
-        for seat in state.charter.seats
-        if state.game.side(seat.colour) in state.game.retired or seat.name in state.replaced
+        for seat in (*state.charter.seats, *state.former_seats)
+        if state.game.side(seat.colour) in state.game.retired
+        or seat.name in state.replaced
+        or seat in state.former_seats
+    )
+    late = listed(
+        new.player for _step, new in ledger.happenings(Seated) if new.player != new.replaces
     )
     return [
+        *([_("This was practice.")] if state.charter.is_practice else []),
+        *([_("Came late: {names}.", names=late)] if late else []),
+        *luck.take_backs(ledger),
         *([_("Left before the end: {names}.", names=gone)] if gone else []),
         *([_("The result is unwitnessed.")] if state.unwitnessed else []),
         *([_("Caught cheating: {names}.", names=cheats)] if cheats else []),

@@ -22,6 +22,8 @@ _NOTABLE = (
     events.Away,
     events.Back,
     events.Removed,
+    events.Seated,
+    events.Undone,
     events.Cheated,
     events.Unwitnessed,
     RollDisturbed,
@@ -35,7 +37,7 @@ def proved(ledger: Chronicle) -> list[str]:
     notable = notes(ledger)
     return [
         _("Game {id}", id=state.id.hex()),
-        *("  " + _who(seat) for seat in state.charter.seats),
+        *("  " + _who(seat) for seat in (*state.charter.seats, *state.former_seats)),
         _("Rules: {title}", title=rulebook.title(state.charter.settings.rules)),
         _("Protocol: version {n}", n=state.charter.version),
         *_origin(state.charter.start),

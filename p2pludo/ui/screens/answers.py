@@ -41,7 +41,7 @@ def invitation(view: View, now: Snapshot) -> tuple[list[str], str | None]:
         raise Problem("This game is at one keyboard. To invite friends, use: p2pludo host")
     listening = now.invitation()
     is_running = isinstance(view, TableView) and not view.finished
-    late = invite.for_latecomers(listening) if is_running else []
+    late = invite.for_latecomers(listening, any(s.bot for s in view.seats)) if is_running else []
     return [*invite.lines(listening), *late], invite.best_line(listening)
 
 

@@ -1,9 +1,13 @@
-"""A cursor for replaying a log, which moves by step, by turn or by capture."""
+"""A cursor for replaying a log, which moves by step, turn, capture or mistake."""
 
+from functools import cached_property
+
+from p2pludo.analysis import luck
 from p2pludo.problem import Problem
-from p2pludo.protocol.events import Moved
+from p2pludo.protocol.events import Moved, Passed, Undone
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import TableView
+from p2pludo.rules import Move
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 
@@ -47,6 +51,26 @@ class Playback:
                 self.step = step
                 return
         raise Problem("There is no further capture in that direction.")
+
+    def by_mistake(self, direction: int) -> None:
+        step = next((step for step in self._ahead(direction) if step in self.mistakes), None)
+        if step is None:
+            raise Problem("No person makes a further mistake in that direction.")
+        self.step = step
+
+    @cached_property
+    def mistakes(self) -> dict[int, luck.Highlight]:
+        """Those that `analyze` lists and all other clear ones, by the step of their choice."""
+        found = luck.mistakes(luck.weigh(self.ledger.course()))
+        clear = (each for each in found if each.cost >= luck.CLEAR)
+        return {each.roll.step: each for each in (*found[: luck.HIGHLIGHTS], *clear)}
+
+    @property
+    def played(self) -> Move | None:
+        """The move that was made from the position at this step, if one was."""
+        later = (event for each in self.ledger.positions[self.step + 1 :] for event in each.events)
+        outcome = next((each for each in later if isinstance(each, Moved | Passed | Undone)), None)
+        return outcome.move if isinstance(outcome, Moved) else None
 
     def captures(self, step: int) -> bool:
         return bool((move := self._move_of(step)) and move.captured)

@@ -8,8 +8,9 @@ import trio
 from p2pludo.problem import Problem
 from p2pludo.protocol import commands
 from p2pludo.protocol.commands import Command
-from p2pludo.protocol.events import Choice, Confirm, Event, Failed, LobbyView, Over
+from p2pludo.protocol.events import Asked, Choice, Confirm, Event, Failed, LobbyView, Over
 from p2pludo.protocol.views import TableView, View, choice_in
+from p2pludo.protocol.wire.charter import find_seat
 from p2pludo.rules import sides
 from p2pludo.session.session import Session, Snapshot
 from p2pludo.ui.input import confirmations, parser
@@ -19,7 +20,7 @@ from p2pludo.ui.input.typed import cleaned
 from p2pludo.ui.reports import overview
 from p2pludo.ui.screens import answers
 from p2pludo.ui.screens.sharing import Sharing
-from p2pludo.ui.text import hold_ups, terms
+from p2pludo.ui.text import hold_ups, motions, terms
 from p2pludo.ui.text.language import _
 from p2pludo.ui.text.listener import Listener
 
@@ -29,7 +30,7 @@ _PACES = (0.1, 0.25, 0.5, 0.8, 1.2, 1.8, 2.5, 4.0)  # seconds; + and - step thro
 class Screen(ABC):
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.wants_seat = False  # a spectator has left in order to come back as a player
+        self.wants_seat: Command | None = None  # with what a spectator has asked to play
         self.sharing = Sharing(self._show_shared, lambda problem: self.show(Failed(problem)))
         self._asked: Confirmation | None = None
         self._done = trio.Event()
@@ -133,7 +134,7 @@ class Screen(ABC):
         match order:
             case commands.Answer(yes) if asked:
                 return asked.command if yes else None
-            case Query.PAGE | Query.SUMMARY:
+            case Query.PAGE | Query.SUMMARY | Query.ANALYZE:
                 self.sharing.ask(order, now)
                 self.tell(_("Just a moment..."))
                 return None
@@ -144,10 +145,14 @@ class Screen(ABC):
                 return commands.Pace(_nudged(now.pace, order))
             case commands.Ready() | commands.Rematch() if now.watching and now.view:
                 _check_for_a_free_seat(now.view)
-                self.wants_seat = True
+                self.wants_seat = commands.Ready()
                 return commands.Quit()
-            case commands.Kick() | commands.Resign() if now.view:
+            case commands.Kick() | commands.Resign() | commands.Sit() if now.view:
                 order = _with_seat_in_english(order, now.view)
+                if isinstance(order, commands.Sit) and now.watching:
+                    _check_for_a_bots_seat(order, now.view)
+                    self.wants_seat = order
+                    return commands.Quit()
         if now.attended and self._ask(confirmations.about_command(order, now.view)):
             return None
         return order
@@ -159,12 +164,15 @@ class Screen(ABC):
         return confirmation is not None
 
     def _acknowledge(self, command: Command) -> None:
-        """Say what came of `pace` or `auto`, since neither causes an event."""
+        """Say what came of a command that causes no event."""
         now = self.session.look()
         if now.watching or not now.view:
             return
         has_left = isinstance(now.view, TableView) and not now.view.is_playing
         match command:
+            case commands.Undo() | commands.Sit() if isinstance(now.view, TableView):
+                if now.view.asked:
+                    self.tell(motions.awaiting_answers())
             case commands.Pace():
                 self.answer(Query.PACE, self._look_up(Query.PACE, now))
             case commands.Auto(level) if level == now.auto and not has_left:
@@ -178,7 +186,7 @@ class Screen(ABC):
         self.answer(query, [*lines, "", copied] if is_copied else lines)
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, Confirm | Over):  # a yes must never answer the wrong question
+        if isinstance(event, Asked | Confirm | Over):  # a yes must never answer the wrong question
             self.stop_asking()
         is_roll_due = isinstance(event, Choice) and not event.game.moves
         if is_roll_due and self._asked and self._asked.enter_means_yes:
@@ -217,14 +225,30 @@ def _nudged(pace: float, nudge: Nudge) -> float:
 
 def _check_for_a_free_seat(view: View) -> None:
     if isinstance(view, TableView) and not view.finished:
+        if view.free_seats:
+            raise Problem("The game is running. To ask for a bot's seat, type sit.")
         raise Problem("The game is running. When it is over, type rematch to take a seat.")
-    size = view.size if isinstance(view, LobbyView) else 0
-    taken = [s for s in view.seats if isinstance(view, LobbyView) or view.state.seating.can_play(s)]
+    if isinstance(view, LobbyView):
+        size, taken = view.size, [s for s in view.seats if s.key or not view.is_rematch]
+    else:  # at a rematch the bots make room
+        size, taken = 0, [seat for seat in view.seats if seat.key in view.state.seating.present]
     if len(taken) >= sides.capacity(view.settings.rules, size):
         raise Problem("The table is full. To ask for a seat, chat with: say")
 
 
-def _with_seat_in_english(order: commands.Kick | commands.Resign, view: View) -> Command:
+def _check_for_a_bots_seat(sit: commands.Sit, view: View) -> None:
+    if isinstance(view, LobbyView):
+        raise Problem("The game has not begun. Type ready when you are.")
+    if not view.free_seats:
+        raise Problem("No bot in the race has a seat to give you.")
+    if sit.name and (name := find_seat(view.seats, sit.name).name) not in view.free_seats:
+        good = ", ".join(view.free_seats)
+        raise Problem("You cannot have {name}'s seat. Choose from: {good}.", name=name, good=good)
+
+
+def _with_seat_in_english(
+    order: commands.Kick | commands.Resign | commands.Sit, view: View
+) -> Command:
     """If the command names a seat by its colour in the person's language, put that in English."""
     if not order.name or any(seat.name.casefold() == order.name.casefold() for seat in view.seats):
         return order

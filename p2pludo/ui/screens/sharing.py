@@ -1,4 +1,4 @@
-"""Answers `page` and `summary`. Each takes seconds, so a thread does it while the table goes on."""
+"""Answers `page`, `summary` and `analyze`. Each takes seconds, so a thread does it."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -11,7 +11,8 @@ from p2pludo.problem import Problem
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.session.session import Snapshot
 from p2pludo.ui.input.parser import Query
-from p2pludo.ui.reports import story
+from p2pludo.ui.reports import luck, story
+from p2pludo.ui.text.characters import draws_in_ascii
 
 
 class Sharing:
@@ -27,6 +28,8 @@ class Sharing:
 
     def ask(self, query: Query, now: Snapshot) -> None:
         if not (now.ledger and now.ledger.finished):
+            if query == Query.ANALYZE:
+                raise Problem("A game is analysed once it is over. For this move, type hint.")
             raise Problem("You can show a game to others once it is over.")
         with suppress(trio.WouldBlock):  # this request only repeats one that is waiting
             self._requests_in.send_nowait((query, now.ledger))
@@ -54,5 +57,7 @@ class Sharing:
         analysis = analyze(ledger.course(), ledger.state.game)
         if query == Query.SUMMARY:
             return story.summary(ledger, analysis)
+        if query == Query.ANALYZE:
+            return luck.report(analysis, ledger, draws_in_ascii())
         assert self.save_page
         return [story.page_is_in(self.save_page(ledger, analysis))]

@@ -4,7 +4,7 @@ import sys
 
 from prompt_toolkit.output import Output
 
-from p2pludo.protocol.events import Choice
+from p2pludo.protocol.events import Asked, Choice
 from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.ui.reports import winning
 from p2pludo.ui.text.characters import printable
@@ -18,7 +18,7 @@ class TurnAlert:
         self._output = output
         self._bell = bell
         self._title = ""
-        self._rung_for = 0
+        self._rung_for: Asked | Choice | None = None
 
     def follow(self, view: View | None) -> None:
         choice = choice_in(view)
@@ -31,8 +31,9 @@ class TurnAlert:
             self._title = title
             self._output.set_title(printable(title))
             self._output.flush()
-        if choice:
-            self._ring(choice)
+        question = view.question if isinstance(view, TableView) else None
+        if call := question if isinstance(question, Asked) else choice:
+            self._ring(call)
 
     def release(self) -> None:
         if self._title:
@@ -45,7 +46,9 @@ class TurnAlert:
         if sys.platform != "win32":  # its console restores the title by itself
             self._output.write_raw(sequence)
 
-    def _ring(self, choice: Choice) -> None:
-        if self._bell and choice.number != self._rung_for:
-            self._rung_for = choice.number
+    def _ring(self, call: Asked | Choice) -> None:
+        """Ring once for each question, and once for a roll by hand and its move together."""
+        last, self._rung_for = self._rung_for, call
+        is_same = type(call) is type(last) and last is not None and call.number == last.number
+        if self._bell and not is_same:
             self._output.bell()

@@ -4,6 +4,7 @@ from p2pludo.analysis.hints import Why, advise
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.problem import Problem
 from p2pludo.protocol.views import TableView, View
+from p2pludo.rules import Game, Move
 from p2pludo.ui.text.language import _
 from p2pludo.ui.text.listener import READER, MoveWords
 
@@ -14,11 +15,21 @@ def lines(view: View, moves: MoveWords = READER.moves) -> list[str]:
     if not isinstance(view, TableView) or not view.choice or not view.choice.game.moves:
         raise Problem("There is no move for you to choose right now.")
     game = view.choice.game
-    found = [_("Your chance at place {n} after each move, best first:", n=len(game.ranking) + 1)]
-    for move, chance, why in advise(game):
-        number, route = game.moves.index(move) + 1, moves.route(game, move)
-        found.append(f"  {number}) {chance / CERTAIN:>5.1%}  {route}: {_reason(why)}")
-    return found
+    heading = _("Your chance at place {n} after each move, best first:", n=len(game.ranking) + 1)
+    return [heading, *ranking(game, moves)]
+
+
+def ranking(game: Game, moves: MoveWords, played: Move | None = None) -> list[str]:
+    return [
+        f"  {game.moves.index(move) + 1}) {chance / CERTAIN:>5.1%}  "
+        + (_("PLAYED") + " ") * (move == played)
+        + f"{moves.route(game, move)}: {_reason(why)}"
+        for move, chance, why in advise(game)
+    ]
+
+
+def reason_for(game: Game, move: Move) -> str:
+    return next(_reason(advice.why) for advice in advise(game) if advice.move == move)
 
 
 def _reason(why: Why) -> str:

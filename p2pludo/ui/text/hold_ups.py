@@ -3,7 +3,7 @@
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.views import TableView
-from p2pludo.ui.text import terms
+from p2pludo.ui.text import motions, terms
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _, ngettext
 from p2pludo.ui.text.listener import Listener
@@ -99,7 +99,8 @@ def reminders(view: TableView, level: str | None) -> list[str]:
         return []
     votes = (sentence(vote, Listener.at(view)) for vote in view.votes)
     bot = [auto_reminder(level)] if level and view.is_playing else []
-    return [*filter(None, votes), *_stand_ins(view), *reminder_to_wait(view), *bot]
+    absences = *_stand_ins(view), *reminder_to_wait(view)
+    return [*filter(None, votes), *absences, *motions.reminders(view), *bot]
 
 
 def _stand_ins(view: TableView) -> list[str]:

@@ -27,7 +27,9 @@ def lines(listening: Listening) -> list[str]:
     return [line for part in (*found, _advice(listening)) for line in part]
 
 
-def for_latecomers(listening: Listening) -> list[str]:
+def for_latecomers(listening: Listening, has_bots: bool) -> list[str]:
+    if has_bots:
+        return [_("The game has begun, but whoever joins now can ask for a bot's seat.")]
     line = best_line(listening, "watch")
     return [_("The game has begun, so whoever is new can only watch:"), f"  {line}"] if line else []
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from p2pludo.bots.danger import is_threatened, shifted
 from p2pludo.protocol.events import Moved, Penalised
 from p2pludo.rules import YARD, Game, Move
 from p2pludo.ui.text.language import _, ngettext
@@ -43,6 +44,7 @@ class Landmarks:
         )
 
     def moved(self, event: Moved) -> str:
+        """Only what matters about a move that has been made, since the board shows the rest."""
         game = event.game
         values = {"name": event.player, "die": game.die}
         if event.captured:
@@ -51,20 +53,28 @@ class Landmarks:
             return _("{name} comes out with a {die}.", **values)
         if event.arrives:
             return _("{name} gets a piece home with a {die}!", **values)
-        return _("{name} moves {die}: {route}.", **values, route=self.route(game, event.move))
+        source, target = event.move
+        if is_threatened(shifted(game, event.move), target) and not is_threatened(game, source):
+            return _("{name} moves {die}, into danger.", **values)
+        return _("{name} moves {die}.", **values)
 
     def penalised(self, event: Penalised) -> str:
         return _("{name} missed a capture, so that piece goes back to the yard.", name=event.player)
 
 
-def with_piece(game: Game, move: Move) -> str:
-    """A move and the piece that makes it, for pages that show no numbered board."""
-    route = Landmarks().route(game, move)
+def piece(game: Game, move: Move) -> str:
+    """The piece that makes a move, for pages that show no numbered board."""
     if move.source == YARD:
-        return route
-    ahead = sum(move.source < other < game.board.home for other in game.pieces[game.turn] or ())
-    piece = (_("front piece"), _("second piece"), _("third piece"), _("last piece"))[ahead]
-    return (_("piece in the goal") if move.source >= game.board.home else piece) + f": {route}"
+        return _("a piece from the yard")
+    if move.source >= game.board.home:
+        return _("a piece in the goal")
+    out = sorted({at for at in game.pieces[game.turn] or () if YARD < at < game.board.home})
+    if len(out) == 1:
+        return _("the piece that is under way")
+    if move.source == out[0]:
+        return _("the last piece")
+    ahead = len(out) - 1 - out.index(move.source)
+    return (_("the front piece"), _("the second piece"), _("the third piece"))[ahead]
 
 
 def _on_the_track(game: Game, target: int) -> str:

@@ -7,7 +7,7 @@ from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.log.chronicle import Position
 from p2pludo.rules import Board, Game, Move, Reason
-from p2pludo.ui.text import hold_ups, older_wording
+from p2pludo.ui.text import hold_ups, motions, older_wording
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _, explain
 from p2pludo.ui.text.listener import READER, Listener
@@ -35,6 +35,7 @@ def sentence(event: Event, listener: Listener = READER) -> str | None:
     return (
         _of_play(event, listener)
         or _of_change(event)
+        or motions.sentence(event)
         or hold_ups.sentence(event, listener)
         or _of_this_peer(event, listener)
         or _of_relays(event)

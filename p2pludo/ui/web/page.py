@@ -35,6 +35,7 @@ def page(ledger: Chronicle, analysis: Analysis) -> str:
         no_script=written(tag("p", "", _("To replay the game, open this file in a browser."))),
         chart=written(*sections.chart(state, analysis, percentages)),
         turning_points=written(*sections.turning_points(ledger, analysis)),
+        mistakes=written(*sections.mistakes(analysis)),
         result=written(*sections.result(ledger)),
         dice=written(*sections.dice(ledger, analysis)),
         footing=written(*sections.footer(ledger)),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from p2pludo.analysis.luck import Analysis
 from p2pludo.bots.evaluation import CERTAIN
-from p2pludo.protocol.events import Moved, Rolled
+from p2pludo.protocol.events import Moved, Rolled, Undone
 from p2pludo.protocol.log.chronicle import Chronicle, Position
 from p2pludo.rules import Game
 from p2pludo.ui.screens.playback import Playback
@@ -105,5 +105,7 @@ def _caption(before: Position, position: Position) -> Caption:
                 die = event.die
             case Moved():
                 die = event.game.die
+            case Undone():
+                colour, die = event.game.turn, event.game.die
     sentences = (wording.sentence(event, _ONLOOKER) for event in position.events)
     return Caption(colour, die, harmless(" ".join(filter(None, sentences))))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element
 
 from p2pludo.analysis.luck import Analysis, Highlight
-from p2pludo.analysis.standings import Tally, tallies
+from p2pludo.analysis.places import Tally, tallies
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.state import State
 from p2pludo.rules import Game
@@ -71,8 +71,13 @@ def chart(state: State, analysis: Analysis, percentages: Sequence[Sequence[int]]
 
 def turning_points(ledger: Chronicle, analysis: Analysis) -> list[Element]:
     in_order = sorted(analysis.turning_points, key=lambda found: found.roll.step)
-    items = [_turning_point(ledger, found) for found in in_order]
+    items = [_moment(found, luck.turning_point(found, ledger.state)) for found in in_order]
     return [tag("h2", "", _("Turning points")), tag("ul", "moments", *items)] if items else []
+
+
+def mistakes(analysis: Analysis) -> list[Element]:
+    items = [_moment(found, luck.mistake(found)) for found in analysis.worst_moves]
+    return [tag("h2", "", _("Mistakes")), tag("ul", "moments", *items)] if items else []
 
 
 def result(ledger: Chronicle) -> list[Element]:
@@ -115,11 +120,10 @@ def footer(ledger: Chronicle) -> list[Element]:
     ]
 
 
-def _turning_point(ledger: Chronicle, found: Highlight) -> Element:
+def _moment(found: Highlight, text: str) -> Element:
     """A list item whose button jumps to the roll, at the position that `analyze` names."""
     step = found.roll.step
-    text = tag("span", "", luck.turning_point(found, ledger.state))
-    parts = icon(found.roll.game.turn), text, tag("span", "faint", str(step))
+    parts = icon(found.roll.game.turn), tag("span", "", text), tag("span", "faint", str(step))
     return tag("li", "", tag("button", "", *parts, data_position=step))
 
 

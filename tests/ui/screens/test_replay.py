@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from p2pludo.analysis.standings import tallies
+from p2pludo.analysis.places import tallies
 from p2pludo.cli.main import main
 from p2pludo.problem import Problem
 from p2pludo.protocol.events import Moved, Rolled

@@ -9,7 +9,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from p2pludo import read_log
 from p2pludo.analysis.luck import analyze
-from p2pludo.analysis.standings import tallies
+from p2pludo.analysis.places import tallies
 from p2pludo.protocol.events import Moved, Rolled
 from p2pludo.rules import YARD, Rules
 from p2pludo.rules.sides import table_sizes

@@ -26,7 +26,8 @@ class Asking:
         self._motions = motions
         self._pause = 0  # the number of the pause that stops the timers while the others think
         self._first_sit: Sit | None = None  # this run's request, by a key that has never played
-        self._offered_to: str | None = None
+        self._offered: SeatOffered | None = None
+        self._knows_the_game = False  # it has had the whole log once
 
     @property
     def holds_table(self) -> bool:
@@ -53,8 +54,11 @@ class Asking:
         holders = {seat.colour: seat.key for seat in state.charter.seats}
         if self._lost_seats():
             return [seat for seat in seats if holders[seat.colour] == self._me]
-        seats.sort(key=lambda seat: holders[seat.colour] is not None)  # its person may come back
-        return seats if self._context.preferences.watching or self._seatless() else []
+        # A seat with the person's name was theirs under another key. Other people may come back.
+        seatless = self._seatless()
+        own = {name.casefold() for name in seatless}
+        seats.sort(key=lambda s: (s.name.casefold() not in own, holders[s.colour] is not None))
+        return seats if self._context.preferences.watching or seatless else []
 
     def undo(self) -> None:
         state = self._ledger.state
@@ -72,6 +76,8 @@ class Asking:
 
     def ask_for_seat(self, bot: str | None) -> None:
         state, identity = self._ledger.state, self._context.identity
+        if not self._knows_the_game:
+            raise Problem("The game so far is still on its way here. Try again in a moment.")
         seat = self._wanted_seat(bot)
         if state.charter.bots != bots.VERSION:
             raise Problem("This table has another version of the bots. Install the same p2pludo.")
@@ -91,7 +97,8 @@ class Asking:
             self._pause = 0
         if self._first_sit and self._me in self._ledger.state.charter.keys:
             self._sit_down(self._first_sit)
-        if is_up_to_date and not self._ledger.state.game.over:
+        self._knows_the_game |= is_up_to_date
+        if self._knows_the_game and not self._ledger.state.game.over:
             self._offer_seat()
 
     def _sit_down(self, sit: Sit) -> None:
@@ -101,13 +108,14 @@ class Asking:
             self._signer.set_floor(state.seated_in[self._me])
 
     def _offer_seat(self) -> None:
-        person = next(iter(self._seatless()), None)
+        """Tell a person without a seat how things stand, and again once a bot's seat comes free."""
+        person, before = next(iter(self._seatless()), None), self._offered
+        seats = tuple(seat.name for seat in self.free_seats()) if person else ()
         is_latecomer = self._me not in self._ledger.state.charter.keys
-        if person and person != self._offered_to and not self.sit:
-            seats = tuple(seat.name for seat in self.free_seats())
-            if seats or is_latecomer:
-                self._context.emit(SeatOffered(person, seats))
-        self._offered_to = person
+        self._offered = SeatOffered(person, seats) if person and (seats or is_latecomer) else None
+        is_news = before is None or before.player != person or (seats and not before.seats)
+        if self._offered and is_news and not self.sit:
+            self._context.emit(self._offered)
 
     def _wanted_seat(self, bot: str | None) -> Seat:
         if not self._seatless():

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from p2pludo.problem import Problem
-from p2pludo.protocol.events import Asked, Declined, Refusal
+from p2pludo.protocol.events import Agreed, Asked, Declined, Refusal
 from p2pludo.protocol.log import motion_steps
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.table.liveness.stances import Stances
-from p2pludo.protocol.timeouts import ANSWER_TIME, CLOCK_MARGIN, REFUSAL_MEMORY
+from p2pludo.protocol.timeouts import ANSWER_TIME, CLOCK_MARGIN, QUESTION_GAP, REFUSAL_MEMORY
 from p2pludo.protocol.wire.claims import Motion, Sit, TakeBack
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.statement import Statement
@@ -22,6 +22,8 @@ from p2pludo.rules.board import MAX_SEATS
 
 MOST_REFUSALS = 3
 """How often a person may ask in vain within `REFUSAL_MEMORY`."""
+
+_MOST_SITS = 3  # requests for a seat that are open at once; others wait their turn
 
 Gallery = Callable[[], Iterable[Statement[Sit]]]
 """Gives the motions that the spectators' pulses hold."""
@@ -31,7 +33,8 @@ Gallery = Callable[[], Iterable[Statement[Sit]]]
 class _Ballot:
     motion: Statement[Motion]
     question: Asked
-    opened: float
+    began: float  # when its time began to run
+    is_announced: bool = False  # as waiting for room
     answer: bool | None = None  # of the person here
     is_over: bool = False  # it has failed, and is kept so that it is not put again
 
@@ -48,8 +51,9 @@ class Motions:
         self._gallery = gallery
         self._ballots: dict[Hash, _Ballot] = {}
         self._put: _Ballot | None = None  # the one that the person here is being asked about
+        self._next_question = 0.0  # the earliest time for it
         self._asking_until: dict[Key, float] = {}
-        self._in_vain: list[tuple[Key | None, float]] = []  # who asked, and when
+        self._in_vain: dict[Hash, tuple[Key | None, float]] = {}  # who made each motion, and when
 
     @property
     def question(self) -> Asked | None:
@@ -63,11 +67,11 @@ class Motions:
 
     @property
     def agreed(self) -> tuple[Hash, ...]:
-        return tuple(key for key, each in self._ballots.items() if each.answer and not each.is_over)
+        return _hashes(each for each in self._ballots.values() if each.answer and not each.is_over)
 
     @property
     def declined(self) -> tuple[Hash, ...]:
-        return tuple(key for key, each in self._ballots.items() if each.answer is False)
+        return _hashes(each for each in self._ballots.values() if each.answer is False)
 
     def open(self) -> list[Statement[Motion]]:
         """The motions that stand, and for which the table has room."""
@@ -108,29 +112,39 @@ class Motions:
             raise Problem("There is no question to answer.")
         self._put.answer = yes
         if yes:
-            self._in_vain.remove((self._account(self._put.motion), self._put.opened))
+            self._in_vain.pop(self._put.motion.digest, None)
         self._put = None
 
-    def review(self) -> None:
-        """Take up new motions, drop those that are done or withdrawn, and see which have failed."""
+    def review(self, is_changing: bool) -> None:
+        """Take up new motions, see which have failed, and put the next question.
+
+        During a change none is dropped, since its asker may only have seen that change first.
+        """
         standing = self._standing()
-        for digest in self._ballots.keys() - standing.keys():
-            ballot = self._ballots.pop(digest)
-            if ballot is self._put or (ballot.motion == self.own and not self._is_done(ballot)):
-                self._fail(ballot, "withdrawn", ())
-        if self.own and self.own.digest not in standing:
-            self.own = None
         for digest, motion in standing.items():
-            if digest not in self._ballots and len(self._ballots) < MAX_SEATS and motion.authentic:
+            if digest not in self._ballots and self._has_place_for(motion) and motion.authentic:
                 self._ballots[digest] = self._take_up(motion)
-        for ballot in self._ballots.values():
-            if not ballot.is_over:
-                self._count(ballot)
-        if self._put is None and self._context.me in self._ledger.state.seating.present:
+        for digest, ballot in list(self._ballots.items()):
+            is_gone = digest not in standing and not is_changing
+            if not (ballot.is_over or (is_gone and self._is_done(ballot))):
+                self._count(ballot, is_gone)
+            if is_gone:
+                del self._ballots[digest]
+        if self.own and self.own.digest not in self._ballots:
+            self.own = None
+        self._put_question()
+
+    def _put_question(self) -> None:
+        is_present = self._context.me in self._ledger.state.seating.present
+        if self._put is None and is_present and self._clock.now >= self._next_question:
             waiting = (b for b in self._ballots.values() if b.answer is None and not b.is_over)
-            if ballot_to_put := next(waiting, None):
-                self._put = ballot_to_put
-                self._context.emit(ballot_to_put.question)
+            if ballot := next(waiting, None):
+                self._put = ballot
+                self._context.emit(ballot.question)
+
+    def _has_place_for(self, motion: Statement[Motion]) -> bool:
+        sits = [b for b in self._ballots.values() if b.question.seat and not b.is_over]
+        return len(sits) < _MOST_SITS or motion == self.own or isinstance(motion.claim, TakeBack)
 
     def _standing(self) -> dict[Hash, Statement[Motion]]:
         ledger, stances, me = self._ledger, self._stances, self._context.me
@@ -158,7 +172,7 @@ class Motions:
         elif self._context.preferences.autoplay or self._is_a_nuisance(motion):
             ballot.answer = False
         else:
-            self._in_vain.append((account, ballot.opened))  # until the person says yes
+            self._in_vain[motion.digest] = account, self._clock.now  # until the person says yes
         return ballot
 
     def _question_for(self, motion: Statement[Motion]) -> Asked:
@@ -184,10 +198,10 @@ class Motions:
 
     def _asked_in_vain(self, account: Key | None) -> list[float]:
         since = self._clock.now - REFUSAL_MEMORY
-        self._in_vain = [(who, when) for who, when in self._in_vain if when > since]
-        return [when for who, when in self._in_vain if who == account]
+        self._in_vain = {key: each for key, each in self._in_vain.items() if each[1] > since}
+        return [when for who, when in self._in_vain.values() if who == account]
 
-    def _count(self, ballot: _Ballot) -> None:
+    def _count(self, ballot: _Ballot, is_withdrawn: bool) -> None:
         seating, stances, digest = self._ledger.state.seating, self._stances, ballot.motion.digest
         if isinstance(ballot.motion.claim, TakeBack):
             self._asking_until[ballot.motion.author] = self._clock.now + CLOCK_MARGIN
@@ -201,8 +215,17 @@ class Motions:
             self._fail(ballot, "no", against)
         elif away:
             self._fail(ballot, "away", away)
-        elif self._clock.now - ballot.opened > patience:
+        elif is_withdrawn:
+            self._fail(ballot, "withdrawn", ())
+        elif not unconvinced and not motion_steps.has_room_for(self._ledger.state, ballot.motion):
+            self._wait_for_room(ballot)
+        elif self._clock.now - ballot.began > patience:
             self._fail(ballot, "unanswered" if unconvinced else "withdrawn", unconvinced)
+
+    def _wait_for_room(self, ballot: _Ballot) -> None:
+        if not ballot.is_announced:
+            self._context.emit(Agreed(ballot.question.player))
+        ballot.began, ballot.is_announced = self._clock.now, True
 
     def _unconvinced(self, motion: Statement[Motion]) -> list[Key]:
         def agrees(key: Key) -> bool:
@@ -212,10 +235,17 @@ class Motions:
         return [key for key in self._ledger.state.seating.members if not agrees(key)]
 
     def _fail(self, ballot: _Ballot, why: Refusal, players: Iterable[Key]) -> None:
-        ballot.is_over = True
+        """End a ballot, and tell the person. Of a withdrawal they hear only if they had a part."""
+        ballot.is_over, has_part = True, ballot is self._put or ballot.answer
         if ballot is self._put:
-            self._put = None
+            self._put, self._next_question = None, self._clock.now + QUESTION_GAP
         if ballot.motion == self.own:
             self.own = None
-            self._in_vain.append((self._context.me, self._clock.now))
-        self._context.emit(Declined(ballot.question, why, self._ledger.state.names(players)))
+            self._in_vain[ballot.motion.digest] = self._context.me, self._clock.now
+        if has_part or why != "withdrawn":
+            self._context.emit(Declined(ballot.question, why, self._ledger.state.names(players)))
+
+
+def _hashes(ballots: Iterable[_Ballot]) -> tuple[Hash, ...]:
+    """As many as a pulse can hold, the latest first."""
+    return tuple(each.motion.digest for each in ballots)[::-1][:MAX_SEATS]

@@ -166,8 +166,13 @@ class Pauses:
         pulse = self._latest_pulse(key)
         return pulse is not None and isinstance(pulse.wish, Stance) and pulse.wish.waits
 
+    def _has_left_asking(self, key: Key) -> bool:
+        """Whether a player dropped out while they waited for the answers to a take-back."""
+        stance = self._stances.of(key)
+        return stance.waits and stance.take_back is not None and not self._stances.is_heard(key)
+
     def _made_by(self, players: Iterable[Key]) -> list[PauseId]:
-        pulses = {key: self._latest_pulse(key) for key in players}
+        pulses = {key: self._latest_pulse(key) for key in players if not self._has_left_asking(key)}
         numbers = {
             key: self.own if key == self._me else pulse and getattr(pulse.wish, "pause", 0)
             for key, pulse in pulses.items()

@@ -17,14 +17,14 @@ dealt. An honest table cannot ask for that (see `change.view_change`), so a log 
 does was made by cheats.
 
 An *unwitnessed* change, made without a quorum, stands outside the rule. Any single player can make
-one, with as high an epoch as they like, so nobody follows it who did not sign it. And those who did
-sign have removed the others for good, so they never go back.
+one, with as high an epoch as they like, so no player follows it who did not sign it. And those who
+did sign have removed the others for good, so they never go back. A spectator or a latecomer follows
+it unless they hear someone whom it removes, since otherwise it is the only game that they can see.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from p2pludo.protocol.log.ledger import Entry, Ledger
-from p2pludo.protocol.wire.claims import Proposal
 from p2pludo.protocol.wire.crypto import Key
 
 
@@ -33,19 +33,15 @@ def prefers(other: Ledger, own: Ledger, common: int) -> bool:
     return (
         (other.finished or other.state.rank > own.state.rank)
         and common >= own.state.settled
-        and not any(_unwitnessed_changes(own.entries[common + 1 :]))
+        and not any(e.change and e.change.unwitnessed for e in own.entries[common + 1 :])
     )
 
 
-def who_split_off(me: Key, steps: Sequence[Entry]) -> Key | None:
-    """Who proposed an unwitnessed change among these steps that this player did not sign."""
-    for author, change in _unwitnessed_changes(steps):
-        if me not in change.present:
-            return author
+def who_split_off(me: Key, steps: Sequence[Entry], is_heard: Callable[[Key], bool]) -> Key | None:
+    """Who proposed an unwitnessed change among these steps that this peer will not follow."""
+    for entry in steps:
+        if (change := entry.change) and change.unwitnessed and me not in change.present:
+            was_player = me in entry.state.charter.keys
+            if was_player or any(is_heard(exit.player) for exit in change.exits):
+                return entry.statements[0].author
     return None
-
-
-def _unwitnessed_changes(entries: Sequence[Entry]) -> Iterator[tuple[Key, Proposal]]:
-    for entry in entries:
-        if entry.change and entry.change.unwitnessed:
-            yield entry.statements[0].author, entry.change

@@ -16,7 +16,7 @@ from p2pludo.protocol.effects import Save
 from p2pludo.protocol.events import Cheated, Event, Forked, SplitOff
 from p2pludo.protocol.log import play_steps
 from p2pludo.protocol.log.draws import Draw
-from p2pludo.protocol.log.ledger import Entry, Ledger, check_signed
+from p2pludo.protocol.log.ledger import Entry, Ledger, check_signed, names_a_stranger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.table.play import fork_choice
@@ -75,7 +75,7 @@ class LogBuilder:
         is_act = isinstance(statement.claim, Act)
         spent = is_act and self._is_spent(statement)
         if (
-            statement.author not in state.charter.keys
+            names_a_stranger(state, statement)  # who may have sat down in steps that are to come
             or statement == self._pool.holder(statement)
             or self._gossip.is_too_fast(statement)
             or (isinstance(statement.claim, Leave | Resignation) and state.is_outdated(statement))
@@ -134,8 +134,8 @@ class LogBuilder:
         for statement in chain.from_iterable(entry.statements for entry in gained):
             self._reports.find_conflict(statement)
             self._signer.find_in_log(statement)
-        if splitter := fork_choice.who_split_off(self._context.me, gained):
-            self.tell(SplitOff(ledger.state.name(splitter)))
+        if splitter := fork_choice.who_split_off(self._context.me, gained, self._gossip.is_pulsing):
+            self.tell(SplitOff(other.state.name(splitter)))
         elif fork_choice.prefers(other, ledger, fork.length):
             ledger.become(other)
             self._record_growth(part, gained)

@@ -3,7 +3,8 @@
 The unit is the *pace*, the seconds that the person has set. With nobody at a terminal, each
 position stands for half a pace. Otherwise a capture or a person's die stays for a while, and a
 bot's roll that allows no move does not. The longer nobody has had a choice, the faster it all goes.
-Once no choice is left at all, the rest can be skipped.
+Once no choice is left at all, the rest can be skipped. At one keyboard that is also so once a bot has
+won, and a bot then makes the people's remaining choices.
 """
 
 import math
@@ -12,6 +13,7 @@ from p2pludo.problem import Problem
 from p2pludo.protocol.events import Begins, Home, Moved, Passed, Penalised, Rolled, SkipWanted
 from p2pludo.protocol.log.chronicle import Position
 from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.play_steps import STAND_IN
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
@@ -46,6 +48,12 @@ class Tempo:
         return min(hold, LONGEST_HOLD) if len(self._ledger.state.charter.players) > 1 else hold
 
     @property
+    def bot(self) -> str | None:
+        """The level of the bot that chooses for the people here, if one does."""
+        is_finishing = self._wants_skip and is_lost_to_a_bot(self._ledger.state)
+        return self._context.preferences.bot or (STAND_IN if is_finishing else None)
+
+    @property
     def is_skipping(self) -> bool:
         """Whether to play without delay. A player out of the race follows anyone's `skip`."""
         if self._wants_skip:
@@ -55,12 +63,12 @@ class Tempo:
 
     @property
     def can_skip(self) -> bool:
-        """Whether to offer `skip`: only once no person, even under `auto`, can get a choice."""
+        """Whether to offer `skip`. A person under `auto` still counts as having choices."""
         is_needless = self.is_skipping or self._shown.game.over
-        return not is_needless and not _choosers(self._shown)
+        return not is_needless and (is_lost_to_a_bot(self._shown) or not _choosers(self._shown))
 
     def skip(self) -> None:
-        if not self._nobody_has_to_choose():
+        if not (self._nobody_has_to_choose() or is_lost_to_a_bot(self._shown)):
             raise Problem("There are still moves to choose, so the rest cannot be skipped.")
         if not self._wants_skip:
             self._gossip.spread(self._gossip.sign(Hurry()))
@@ -90,12 +98,18 @@ class Tempo:
         return bool(self._shown.racing_seats(self._context.me))
 
     def _nobody_has_to_choose(self) -> bool:
-        by_bot = {self._context.me} if self._context.preferences.bot else set()
+        by_bot = {self._context.me} if self.bot else set()
         return _choosers(self._ledger.state) <= by_bot
 
 
 def only_bots_race(state: State) -> bool:
     return not any(state.seating.seat(colour).key for colour in state.game.seats_racing)
+
+
+def is_lost_to_a_bot(state: State) -> bool:
+    """Whether the game is at one keyboard, and nobody there can win it any more."""
+    winners = state.seats_of(state.game.ranking[0]) if state.game.ranking else ()
+    return len(state.charter.players) == 1 and bool(winners) and all(seat.bot for seat in winners)
 
 
 def _choosers(state: State) -> set[Key]:

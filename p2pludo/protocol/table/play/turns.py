@@ -11,6 +11,7 @@ from p2pludo.protocol.room.context import OWN_BOT, Context
 from p2pludo.protocol.table.play.log_builder import LogBuilder
 from p2pludo.protocol.table.play.playback import Playback
 from p2pludo.protocol.table.play.signer import Signer
+from p2pludo.protocol.table.play.tempo import Tempo
 from p2pludo.protocol.wire.claims import Pass, Play, Seal
 from p2pludo.protocol.wire.crypto import Hash, Key
 
@@ -23,6 +24,7 @@ class Turns:
         builder: LogBuilder,
         signer: Signer,
         playback: Playback,
+        tempo: Tempo,
     ) -> None:
         self.choice: Choice | None = None  # what a person here is being asked
         self._context = context
@@ -31,6 +33,7 @@ class Turns:
         self._builder = builder
         self._signer = signer
         self._playback = playback
+        self._tempo = tempo
         self._moment: Moment | None = None  # the point of the game that is shown
         self._timer_began = 0.0  # when the timer began, on the clock's `play`, which a pause stops
         self._timer_stopped: float | None = None  # since when the table cannot go on, on `play`
@@ -155,13 +158,13 @@ class Turns:
     def _is_asked_to_move(self) -> bool:
         return (
             self._is_to_move()
-            and self._context.preferences.bot in (None, OWN_BOT)
+            and self._tempo.bot in (None, OWN_BOT)
             and self._answer is None
             and self._rolled_late != self._ledger.state.number
         )
 
     def _decision(self, state: State) -> Play | Pass | None:
-        game, level = state.game, self._context.preferences.bot
+        game, level = state.game, self._tempo.bot
         if self._answer:
             if level == OWN_BOT and not self._playback.has_held():  # an own bot keeps the pace too
                 return None

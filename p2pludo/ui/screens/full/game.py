@@ -19,7 +19,7 @@ from p2pludo.session.session import Session
 from p2pludo.ui.input import offers, parser, prompt, typed
 from p2pludo.ui.input.parser import Nudge, Query
 from p2pludo.ui.input.prompt import ChoiceStamp, Completions, quick_pasting
-from p2pludo.ui.reports import overview, story
+from p2pludo.ui.reports import overview, story, winning
 from p2pludo.ui.screens import output
 from p2pludo.ui.screens.full import guide
 from p2pludo.ui.screens.full.app import TerminalApp
@@ -87,12 +87,12 @@ class FullScreen(Screen):
                 self._clear_status()
             case events.Over() if self._is_closed:  # the bots have played it out
                 self._print_result()
-            case events.Started() | events.Over() | events.Confirm():
+            case events.Started() | events.Over() | events.Confirm() | events.Asked():
                 self._sheet = None
                 self._clear_status()
-            case events.Rolled() if self._sheet and self._sheet.beside_board:
+            case events.Rolled() | events.Undone() if self._sheet and self._sheet.beside_board:
                 self._sheet = None  # the hint was for an earlier roll
-            case events.Waiting() | events.Paused():
+            case events.Waiting() | events.Paused() | events.Declined() | events.Seated():
                 self._clear_status()
         self._terminal.refresh()
 
@@ -110,7 +110,7 @@ class FullScreen(Screen):
             lines = [*lines, "", *said]
         view = self.view()
         is_playing = isinstance(view, TableView) and not view.finished
-        is_late = query in (Query.PAGE, Query.SUMMARY) and is_playing  # a rematch has begun
+        is_late = query in (Query.PAGE, Query.SUMMARY, Query.ANALYZE) and is_playing  # a rematch
         if query != Query.BOARD or not self._board_fits():
             self._sheet = Sheet(tuple(lines), beside_board=query == Query.HINT or is_late)
         self._terminal.refresh()
@@ -162,7 +162,6 @@ class FullScreen(Screen):
         return Scene(
             view,
             now.ledger,
-            now.log,
             self._invitation,
             self._warnings(view) if isinstance(view, events.LobbyView) else (),
             self._talk(view, now.auto),
@@ -181,7 +180,8 @@ class FullScreen(Screen):
         if not isinstance(view, TableView):
             return self._remarks.all()
         standing = hold_ups.reminders(view, auto) if self.takes_input else ()
-        return (*self._remarks.fresh(), *standing)
+        skip = [winning.offer_to_skip(view)] if view.can_skip and view.choice else []
+        return (*self._remarks.fresh(), *standing, *skip)
 
     def _warnings(self, view: events.LobbyView) -> tuple[str, ...]:
         outage = self._outage and wording.sentence(self._outage)

@@ -1,12 +1,13 @@
 """The panel beside the board: the players, the die, the moves to choose from, recent events."""
 
 import math
+from functools import lru_cache
 
-from p2pludo.analysis.standings import tallies
+from p2pludo.analysis.places import Tally, tallies
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import Seat
-from p2pludo.rules.bag import FACES
+from p2pludo.protocol.wire.crypto import Key
 from p2pludo.ui.drawing import marks, spans
 from p2pludo.ui.drawing.spans import (
     BOLD,
@@ -25,6 +26,7 @@ from p2pludo.ui.reports import overview, story, winning
 from p2pludo.ui.reports.winning import Winners, wins
 from p2pludo.ui.screens.full.feed import divider, feed, talk
 from p2pludo.ui.screens.full.scene import Scene
+from p2pludo.ui.text.characters import cache_key
 from p2pludo.ui.text.landmarks import Landmarks
 from p2pludo.ui.text.language import _
 
@@ -50,8 +52,8 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
     if view.finished and scene.ledger and scene.hop is None:
         lines = banner + ending(view, scene.ledger, width, scene.winners)
         if view.me and not scene.is_autoplay:
-            advice = [overview.after_the_game(view), *overview.missed_the_end(view.state, view.me)]
-            lines += [line for text in (*advice, story.offer()) for line in paragraph(text, width)]
+            advice = [*overview.missed_the_end(view.state, view.me), story.offer()]
+            lines += [line for text in advice for line in paragraph(text, width)]
         chat = talk(scene, width, max(height - len(lines), 2))
         return lines[: height - len(chat)] + chat
     players, moves = _players(view, width), _moves(scene, view, width)
@@ -122,7 +124,8 @@ def _progress(view: TableView, seat: Seat) -> float:
 def _die(scene: Scene, view: TableView, width: int) -> list[Line]:
     roll, room = scene.roll, width - _DIE_WIDTH
     colours = {seat.name: seat.colour for seat in view.seats}
-    edge = ink(roll.game.turn if roll.game else colours[roll.player]) if roll else FAINT
+    colour = roll.game.turn if roll and roll.game else colours.get(roll.player if roll else "")
+    edge = FAINT if colour is None else ink(colour)
     face: list[Line] = [
         [(edge, " ╭───────╮ ")],
         *([(edge, " │ "), (BOLD, row), (edge, " │ ")] for row in _PIPS[roll.die if roll else 0]),
@@ -162,8 +165,9 @@ def _bar(share: float, width: int, style: str) -> Line:
 
 
 def ending(view: TableView, ledger: Chronicle, width: int, winners: Winners = ()) -> list[Line]:
-    """What stands beside the final position: the places, the captures and each player's dice."""
-    rows, width = tallies(ledger), min(width, _WIDEST)
+    """What stands beside the final position: the places, the captures and the key moments."""
+    rows, moments = _looking_back(ledger, view.me, cache_key())
+    room, width = width, min(width, _WIDEST)
     name, *partner = winning.first_placed(view.state)
     headline = (
         _("The game is over. {name} and {partner} win!", name=name, partner=partner[0])
@@ -188,11 +192,11 @@ def ending(view: TableView, ledger: Chronicle, width: int, winners: Winners = ()
                 (BOLD, f"{counts[row.seat.name]:>{len(won)}}" if won else ""),
             ]
         )
+    return [*lines, [], *(line for text in moments for line in paragraph(text, room))]
 
-    column = max((width - len("1. (R) ")) // len(FACES), 3)
-    faces = "".join(f"{face:>{column}}" for face in FACES)
-    lines += [[], [(FAINT, padded(_("dice"), len("1. (R)")) + faces)]]
-    for row in rows:
-        rolled = "".join(f"{count:>{column}}" for count in row.dice)
-        lines.append([(PLAIN, "   "), marks.piece(row.seat.colour), (PLAIN, rolled)])
-    return [*lines, []]
+
+@lru_cache(maxsize=1)  # each redraw of the end screen would weigh the whole game again
+def _looking_back(
+    ledger: Chronicle, me: Key | None, _key: object
+) -> tuple[tuple[Tally, ...], list[str]]:
+    return tallies(ledger), story.key_moments(ledger, me)

@@ -96,7 +96,11 @@ def _text(scene: Scene, width: int, height: int, cramped: bool) -> list[Line]:
     height = max(height - len(lines), 1)
     if scene.sheet:
         is_asked = choice_in(scene.view) is not None
-        roll = roll_line(scene, width) if is_asked and not tells_roll(scene) else []
+        roll = (
+            roll_line(scene, width)
+            if is_asked and scene.view and scene.view.me and not tells_roll(scene)
+            else []
+        )
         lines += roll + _page(scene.sheet, width, max(height - len(roll), 1))
     elif isinstance(scene.view, LobbyView):
         lines += lobby(scene, scene.view, width, height)

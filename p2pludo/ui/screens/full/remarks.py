@@ -14,6 +14,9 @@ from p2pludo.ui.text.listener import READER, Listener
 _NEWS = (
     events.SkipWanted,
     events.Spectating,
+    events.Agreed,
+    events.Declined,
+    events.SeatOffered,
     events.Cheated,
     events.Rewound,
     events.SplitOff,
@@ -22,6 +25,7 @@ _NEWS = (
     RelayLost,
     RelayBack,
 )
+_OF_MOTIONS = events.Agreed | events.Declined | events.SeatOffered
 _REMEMBERED = 50
 _FRESH = 90.0  # seconds
 
@@ -42,6 +46,13 @@ class Remarks:
         if is_game or (isinstance(event, events.LobbyView) and self._is_at_game):
             self._is_at_game = is_game
             self._forget(lambda old: isinstance(old, _NEWS))  # news of the last game or lobby
+        elif isinstance(event, events.Asked | events.Seated | events.Undone | events.Declined):
+            self._forget(lambda old: isinstance(old, _OF_MOTIONS))
+            self._forget(
+                lambda old: (
+                    isinstance(event, events.Seated) and old == events.Spectating(event.player)
+                )
+            )
         elif isinstance(event, RelayBack):
             self._forget(lambda old: isinstance(old, RelayLost) and old.relay == event.relay)
         elif isinstance(event, RelayLost):

@@ -1,26 +1,32 @@
 """A log on the game's own screen, with the keys of a video player."""
 
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from dataclasses import replace
+from functools import lru_cache, partial
 
 import trio
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
+from p2pludo.analysis.hints import advise
 from p2pludo.problem import Problem
+from p2pludo.protocol.events import Choice
+from p2pludo.rules import Move
 from p2pludo.ui.screens.full.app import TerminalApp
-from p2pludo.ui.screens.full.scene import MoveAnimation, Scene
+from p2pludo.ui.screens.full.scene import MoveAnimation, Scene, Sheet
 from p2pludo.ui.screens.playback import SPEEDS, Playback
+from p2pludo.ui.text import hints
+from p2pludo.ui.text.landmarks import Landmarks
 from p2pludo.ui.text.language import _, explain
 
 _MOST_DIGITS = 9
 
 
 class Replay:
-    def __init__(self, playback: Playback, log: Path, pace: float, playing: bool) -> None:
+    def __init__(self, playback: Playback, pace: float, playing: bool) -> None:
+        self.plays_on = False  # the person has left in order to play from the step that is shown
         self._playback = playback
-        self._log = log
+        self._shows_moves = False
         self._pace = pace
         self._playing = playing
         self._speed = SPEEDS.index(1)
@@ -60,16 +66,24 @@ class Replay:
         how = _("playing") if self._playing else _("paused")
         speed = _("speed {factor}x", factor=SPEEDS[self._speed])
         jump = _("A number and Enter jumps.")
+        view, sheet, best = playback.view, None, None
+        if self._shows_moves and (game := view.state.game).moves:
+            view = replace(view, choice=Choice(view.state.number, view.state.seat.name, game))
+            sheet, best = _moves_sheet(playback, playback.step)
         return Scene(
-            playback.view,
+            view,
             playback.ledger,
-            self._log,
+            sheet=sheet,
+            preview=best,
             hop=self._animation.hop if self._animation else None,
             error=self._error,
             caption=f"{where}, {how}, {speed}. {jump}",
             offers=(
                 _("Space: pause") if self._playing else _("Space: play"),
                 _("◄ ►: one"),
+                _("h: moves"),
+                _("m M: mistake"),
+                _("p: play on"),
                 _("▲ ▼: turn"),
                 _("c C: capture"),
                 _("+ -: speed"),
@@ -90,9 +104,33 @@ class Replay:
         move(argument)
 
     def _toggle(self) -> None:
-        self._playing = not self._playing
+        self._playing, self._shows_moves = not self._playing, False
         if self._playing and self._playback.step == self._playback.last:
             self._playback.go_to(0)
+
+    def _toggle_moves(self) -> None:
+        """Show the moves of this roll, which may have been made already, or hide them."""
+        playback = self._playback
+        is_shown = self._shows_moves and playback.view.state.game.moves
+        self._playing, self._animation, self._shows_moves = False, None, not is_shown
+        if not (is_shown or playback.view.state.game.moves):
+            if not playback.move:
+                raise Problem("There is no move to choose here. Go to a roll that allows one.")
+            playback.by_step(-1)
+
+    def _hide_moves(self) -> None:
+        self._shows_moves = False
+
+    def _to_mistake(self, direction: int) -> None:
+        self._seek(self._playback.by_mistake, direction)
+        self._shows_moves = True
+
+    def _play_on(self, event: KeyPressEvent) -> None:
+        if self._playback.view.state.game.over:
+            self._error = _("The game is over here. Go back to an earlier position.")
+        else:
+            self.plays_on, self._playing = True, False
+            event.app.exit()
 
     def _hasten(self, direction: int) -> None:
         self._speed = max(0, min(self._speed + direction, len(SPEEDS) - 1))
@@ -116,11 +154,16 @@ class Replay:
             "up": partial(self._seek, playback.by_turn, -1),
             "c": partial(self._seek, playback.by_capture, 1),
             "C": partial(self._seek, playback.by_capture, -1),
+            "h": self._toggle_moves,
+            "escape": self._hide_moves,
+            "m": partial(self._to_mistake, 1),
+            "M": partial(self._to_mistake, -1),
             "home": partial(self._seek, playback.go_to, 0),
             "end": partial(self._seek, playback.go_to, playback.last),
         }
         for key, action in actions.items():
             self._bind(keys, key, action)
+        keys.add("p")(self._play_on)
 
         @keys.add("q")
         def leave(event: KeyPressEvent) -> None:
@@ -135,3 +178,17 @@ class Replay:
 
     def _bind(self, keys: KeyBindings, key: str, action: Callable[[], None]) -> None:
         keys.add(key)(lambda event: self._terminal.later(partial(self._do, action)))
+
+
+@lru_cache(maxsize=1)  # each redraw would weigh the moves again
+def _moves_sheet(playback: Playback, step: int) -> tuple[Sheet, Move]:
+    """The moves that were possible at a step, and the best of them, which the board shows."""
+    state = playback.ledger.positions[step].state
+    heading = _(
+        "{name} rolled a {die}. The chance at place {n} after each move, best first:",
+        name=state.seat.name,
+        die=state.game.die,
+        n=len(state.game.ranking) + 1,
+    )
+    lines = heading, *hints.ranking(state.game, Landmarks(), playback.played)
+    return Sheet(lines, beside_board=True), advise(state.game)[0].move

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import takewhile
 from typing import NamedTuple
 
-from p2pludo.protocol.events import Choice, Event, Moved, Rolled
+from p2pludo.protocol.events import Choice, Event, Moved, Rolled, Undone
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.rules import YARD, Move
@@ -52,7 +52,6 @@ class Sheet(NamedTuple):
 class Scene:
     view: View | None = None
     ledger: Chronicle | None = None  # of which the view shows one step
-    log: Path | None = None
     invitation: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     talk: tuple[str, ...] = ()  # chat, and what else must not scroll away with the moves
@@ -72,7 +71,8 @@ class Scene:
         """The choice whose moves are in view."""
         choice = choice_in(self.view)
         is_covered = self.sheet and not self.sheet.beside_board
-        return choice if choice and choice.game.moves and not is_covered else None
+        is_replay = isinstance(self.view, TableView) and self.view.me is None
+        return choice if choice and choice.game.moves and not (is_covered or is_replay) else None
 
     def recent(self, steps: int = RECENT) -> Iterator[Event]:
         """The events of the last `steps` steps up to the one shown, the latest first."""
@@ -83,12 +83,18 @@ class Scene:
 
     @property
     def roll(self) -> Rolled | None:
-        return next((event for event in self.recent() if isinstance(event, Rolled)), None)
+        for event in self.recent():
+            if isinstance(event, Undone):
+                return Rolled(event.number, event.player, event.game.die, event.game)
+            if isinstance(event, Rolled):
+                return event
+        return None
 
     @property
     def marks(self) -> Marks:
         """What to mark on the board. A capture stays until the next, or until its victim moves."""
-        moves = [event for event in self.recent() if isinstance(event, Moved)]
+        standing = takewhile(lambda event: not isinstance(event, Undone), self.recent())
+        moves = [event for event in standing if isinstance(event, Moved)]
         capture = next((move for move in moves if move.captured), None)
         if capture and any(m.player == capture.captured for m in moves[: moves.index(capture)]):
             capture = None

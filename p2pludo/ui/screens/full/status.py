@@ -60,10 +60,14 @@ def _lines(spans: list[Span], room: int) -> list[Line]:
 def _notices(scene: Scene) -> list[Span]:
     """The status texts. An error or a note replaces the usual one, unless that is a question."""
     view, reply = scene.view, "! " + scene.error if scene.error else scene.note
+    wanted = [_wanted(scene)]
+    if isinstance(view, TableView) and isinstance(view.question, events.Asked):
+        asked = LOUD, wording.sentence(view.question) or ""
+        wanted = [asked, *wanted] if view.choice else [asked]  # the game may go on meanwhile
     if not reply:
-        return [_wanted(scene)]
+        return wanted
     is_asked = isinstance(view, TableView) and (view.choice or view.question)
-    return [(LOUD, reply), _wanted(scene)] if is_asked else [(LOUD, reply)]
+    return [(LOUD, reply), *wanted] if is_asked else [(LOUD, reply)]
 
 
 def _wanted(scene: Scene) -> Span:
@@ -75,7 +79,7 @@ def _wanted(scene: Scene) -> Span:
     if isinstance(view, events.LobbyView):
         return BOLD, overview.next_in_lobby(view)
     if view.finished:
-        return PLAIN, _("The log is in {path}", path=scene.log)
+        return BOLD, overview.after_the_game(view) if view.me and not scene.is_autoplay else ""
     if notice := _hold_up(view):
         return LOUD, wording.sentence(notice, Listener.at(view)) or ""
     if view.choice:
@@ -98,7 +102,7 @@ def _wanted(scene: Scene) -> Span:
 
 def _hold_up(view: TableView) -> events.Event | None:
     """What keeps the table from playing on."""
-    if view.question:
+    if isinstance(view.question, events.Confirm):
         return view.question
     if view.waiting:
         return events.Waiting(view.waiting, view.deserted, view.stale)

@@ -1,0 +1,94 @@
+"""The seats and the start of a practice game, from a position of a log or from the notation."""
+
+from collections.abc import Sequence
+from itertools import chain, repeat
+
+from p2pludo.cli.errors import as_usage
+from p2pludo.cli.options import TableOptions
+from p2pludo.problem import Problem
+from p2pludo.protocol.lobby.plans import BOT_NAMES
+from p2pludo.protocol.log.state import State
+from p2pludo.protocol.wire.charter import Seat, Seats, Settings, find_seat, free_name
+from p2pludo.protocol.wire.claims import Plan
+from p2pludo.protocol.wire.crypto import Key
+from p2pludo.protocol.wire.start import Origin, Placement, Start
+from p2pludo.rules import Bag, Game, sides
+from p2pludo.store import keys
+from p2pludo.store.games.game_list import find_log
+from p2pludo.ui.screens.playback import Playback
+
+
+def position_in(log: str, step: int | None) -> State:
+    """The position with that number, or else the log's last."""
+    from p2pludo.cli import progress  # slow to import, and an ordinary game reads no log
+
+    playback = Playback(progress.read(find_log(log)).valid())
+    with as_usage():
+        playback.go_to(playback.last if step is None else step)
+    return playback.view.state
+
+
+def plan(position: State | Game, table: TableOptions, key: Key, people: Sequence[str]) -> Plan:
+    game = position.game if isinstance(position, State) else position
+    if game.over:
+        raise Problem("The game is over at that position. Name an earlier one with --step.")
+    if isinstance(position, State):
+        seats, start = _from_log(position, key, people, table.levels)
+    else:
+        seats, start = _from_notation(position, key, people, table.levels)
+    settings = Settings(game.rules, table.timer or 0, table.auto_move, table.hints)
+    return Plan(0, 0, key, settings, 0, seats, start)
+
+
+def _from_log(
+    state: State, key: Key, people: Sequence[str], levels: Sequence[str]
+) -> tuple[Seats, Start]:
+    """The same seats and names. The seats of other people go to bots of these `levels`."""
+    own, level = _own_seats(state, people), chain(levels, repeat(levels[-1]))
+    seats = tuple(
+        Seat(s.name, s.colour, key)
+        if s in own
+        else Seat(s.name, s.colour, bot=s.bot or next(level))
+        for s in state.seating.seats
+    )
+    bags, origin = tuple(bag.faces for bag in state.bags), Origin(state.id, state.head)
+    return seats, Start(Placement.of(state.game), bags, bool(state.roll_off), "practice", origin)
+
+
+def _from_notation(
+    game: Game, key: Key, people: Sequence[str], levels: Sequence[str]
+) -> tuple[Seats, Start]:
+    """The people take the seat that is to move and those after it, and bots take the rest."""
+    rules, size = game.rules, len(game.pieces)
+    gone = (c for c in range(size) if sides.side_of(rules, size, c) in game.retired)
+    colours = sorted({sides.seat_of(rules, colour) for colour in (*game.colours, *gone)})
+    bags = (Bag.full(rules).faces,) * size
+    start = Start(Placement.of(game), bags, False, "practice", None)
+    if size > 4 >= len(colours) or not start.fits(Game.new(rules, len(colours), colours)):
+        raise Problem("No table can play that position: its colours do not fit its board.")
+    racing = sorted(game.seats_racing, key=lambda seat: seat < game.seat(game.turn))
+    if len(people) > len(racing):
+        raise Problem(
+            "The table has {size} seats, too few for {count}.", size=len(racing), count=len(people)
+        )
+    seats = [Seat(name, colour, key) for name, colour in zip(people, racing, strict=False)]
+    free = sorted(set(colours) - {seat.colour for seat in seats})
+    for name, colour, level in zip(
+        BOT_NAMES, free, chain(levels, repeat(levels[-1])), strict=False
+    ):
+        seats.append(Seat(free_name(name, people), colour, bot=level))
+    return tuple(sorted(seats, key=lambda seat: seat.colour)), start
+
+
+def _own_seats(state: State, people: Sequence[str]) -> list[Seat]:
+    """The seats that are named, or else one that this data folder had, or else the one to move."""
+    if len(people) > 1:
+        return [find_seat(state.seating.seats, name) for name in people]
+    own_keys, holders = keys.names_by_key(), {s.colour: s.key for s in state.charter.seats}
+
+    def claim(seat: Seat) -> tuple[bool, bool, bool]:
+        is_named = seat.name.casefold() == people[0].casefold()
+        return is_named, holders[seat.colour] in own_keys, seat == state.seat
+
+    racing = (seat for seat in state.seating.seats if seat.colour in state.game.seats_racing)
+    return [max(racing, key=claim)]
