@@ -1,5 +1,6 @@
 """Runs many storms on all cores, and says whether they held and whether they were worth running."""
 
+import gc
 import multiprocessing
 from collections import Counter
 from dataclasses import dataclass, field
@@ -32,7 +33,7 @@ class Sweep:
 
 def sweep(seeds, on_broken=lambda line: None):
     total = Sweep(len(seeds))
-    with multiprocessing.get_context("spawn").Pool() as pool:
+    with multiprocessing.get_context("spawn").Pool(initializer=_collect_seldom) as pool:
         for one in soak.results(f"storms from {seeds[0]}", _one, seeds, pool):
             total.waived += one.waived
             total.counts += one.counts
@@ -40,6 +41,11 @@ def sweep(seeds, on_broken=lambda line: None):
             for line in one.broken:
                 on_broken(line)
     return total
+
+
+def _collect_seldom():
+    """A storm makes many objects that live to its end, and looking at them all is a fifth of it."""
+    gc.set_threshold(200_000)
 
 
 def _one(seed):
