@@ -25,7 +25,7 @@ class Kick(Command):
 
 @dataclass(frozen=True, slots=True)
 class Quit(Command):
-    pass
+    to_play: bool = False  # a spectator leaves in order to come back as a player
 
 
 @dataclass(frozen=True, slots=True)

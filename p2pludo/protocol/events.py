@@ -103,6 +103,7 @@ class Seated(Event):
 
     player: str
     replaces: str
+    is_back: bool = False  # they have had that seat before, by the same key
 
 
 @dataclass(frozen=True, slots=True)
@@ -229,6 +230,7 @@ class Asked(Event):
     player: str
     seat: str | None = None
     number: int | None = None  # of the roll that the choice was for
+    is_back: bool = False  # the seat has been theirs before, by the same key
 
 
 @dataclass(frozen=True, slots=True)

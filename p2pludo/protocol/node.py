@@ -272,8 +272,9 @@ class Node:
         match command:
             case Say(text) if preferences.spectator_name or self._is_latecomer():
                 self.gallery.say(text)
-            case Quit():
+            case Quit(to_play):
                 self._has_quit = True
+                self.gallery.leave(to_play)
                 (room := self.room).command(command)
                 self._move_on()
                 if self.room is not room:  # the game had ended, and only its playback was left
@@ -439,7 +440,7 @@ class Node:
         if wish := self._as_spectator():
             self.gallery.visit(wish)
         else:
-            self.gallery.leave(to_play=not self._has_quit)
+            self.gallery.leave(to_play=True)
 
 
 def _may_wait_at(table: Table, status: Status) -> bool:

@@ -89,6 +89,7 @@ class Peer(Session):
         self.node = Node(identity, preferences, trio.current_time(), secrets.token_bytes, _trace)
         self.network = network
         self.files = GameFiles(self.node, log)
+        self.comes_back = False  # a spectator is leaving in order to return as a player
         self._listeners: list[Callable[[Event], None]] = []
         self._new_keys: tuple[str, ...] = ()  # as of the last change in the lobby
         self._alarm = trio.CancelScope()
@@ -365,7 +366,7 @@ class Peer(Session):
         with trio.move_on_after(LINGER):
             await self._until(lambda: not self.node.is_needed())
         may_return = is_interrupted and bool(self.network and self.network.mesh.connections)
-        self.command(Quit())
+        self.command(Quit(self.comes_back))
         with trio.move_on_after(LINGER):
             await self._until(lambda: not self.node.is_leaving)
         self._put_files_back()

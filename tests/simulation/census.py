@@ -114,8 +114,8 @@ def _kinds(event, before):
             return ["players set away"]
         case events.Undone():
             return ["take-backs"]
-        case events.Seated(player, replaces):
-            return ["seats given back" if player == replaces else "latecomers seated"]
+        case events.Seated(is_back=is_back):
+            return ["seats given back" if is_back else "latecomers seated"]
         case events.Back():
             return ["players who return"]
         case events.NewHost():

@@ -244,7 +244,7 @@ class Promises:
         if isinstance(event, events.Undone):
             question = events.Asked(event.player, number=event.number)
         else:
-            question = events.Asked(event.player, seat=event.replaces)
+            question = events.Asked(event.player, seat=event.replaces, is_back=event.is_back)
         others = set(before.seating.members) - {entry.change.motion.author}
         for member in self.world.names(sorted(others)):
             agreed = question in member.consents or not member.honest

@@ -311,7 +311,7 @@ def test_someone_who_returns_with_a_new_key_is_offered_the_seat_with_their_name(
     world.until(lambda: members(a) == [a, b], 10)
     c.crash()
     welcome(world, arrive(world, "c"))
-    assert a.saw(events.Seated, player="c", replaces="C")
+    assert a.saw(events.Seated, player="c", replaces="C", is_back=False)
 
 
 def test_a_latecomer_is_told_when_a_seat_comes_free():

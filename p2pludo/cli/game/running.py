@@ -105,6 +105,7 @@ async def _sit(
         await _reach_table(peer, setup)
         await screen.run()
         if screen.wants_seat:
+            peer.comes_back = True
             come_back(Comeback(_way_back(peer, setup), screen.wants_seat, peer.node.ledger))
         if peer.node.can_be_played_out and peer.look().attended:
             output.write_aside(_("The bots play to the end..."))

@@ -244,13 +244,14 @@ class Ledger(Chronicle):
         found = []
         for earlier, entry in pairwise(self.entries):
             before, after, change = earlier.state, entry.state, entry.change
-            if change and not change.motion and before.draw and after.draws > before.draws:
+            if change and before.draw and (change.motion or after.draws > before.draws):
                 draw = play_steps.with_deals(before, change_steps.recorded(before, change)).draw
                 owing = draw.owing if draw else ()
                 without = after.seating.among(set(owing) - set(change.present))
-                found.append(
-                    Restart(after.position, before.draws, before.number, without, not owing)
-                )
+                if not (change.motion and owing):  # all have agreed, and nobody knew the dice
+                    found.append(
+                        Restart(after.position, before.draws, before.number, without, not owing)
+                    )
         return found
 
     def compare(self, other: Chronicle) -> Comparison:

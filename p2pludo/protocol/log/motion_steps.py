@@ -99,7 +99,7 @@ def apply(history: History, state: State, motion: Statement[Motion], events: lis
 def _seat(state: State, key: Key, sit: Sit, events: list[Event]) -> State:
     """Give a bot's seat to a player, and amend the charter to say so."""
     seating, charter, seat = state.seating, state.charter, Seat(sit.name, sit.colour, key)
-    events.append(Seated(sit.name, replaces=seating.seat(sit.colour).name))
+    events.append(Seated(sit.name, seating.seat(sit.colour).name, is_back=seat in charter.seats))
     displaced = (s for s in charter.seats if s.colour == sit.colour and s.key)
     former = (s for s in (*state.former_seats, *displaced) if (s.key, s.name) != (key, sit.name))
     state = state._replace(

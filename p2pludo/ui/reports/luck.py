@@ -27,7 +27,7 @@ _BETTER = 0.05  # the least lead in play (cost as a share of `at_stake`) that is
 _ENOUGH_CHOICES = 5  # to judge somebody's play
 
 
-def report(analysis: Analysis, ledger: Chronicle, ascii_only: bool) -> list[str]:
+def report(analysis: Analysis, ledger: Chronicle, ascii_only: bool, rows: int = ROWS) -> list[str]:
     state = ledger.state
     preface = "" if ledger.finished else _("The game is unfinished. So far:")
     accounts, blocks = analysis.accounts, _ASCII_BLOCKS if ascii_only else _BLOCKS
@@ -40,9 +40,7 @@ def report(analysis: Analysis, ledger: Chronicle, ascii_only: bool) -> list[str]
         lines += [f"{'':<{_NAME}} |{row}|" for row in upper]
         lines.append(f"{names[account.side]} |{base}| {account.chances[-1] / CERTAIN:>4.0%}")
 
-    lines.append(
-        _("What the dice added to that chance, in percentage points, and how each one chose:")
-    )
+    lines.append(_("What the dice added to it, in percentage points, and how well each one chose:"))
     titles = _("own dice"), _("others' dice"), _("chose the best move"), _("rolls of 1 to 6")
     lines.append(_ROW.format(" " * _NAME, *titles))
     lines += [_account(names[account.side], account) for account in accounts]
@@ -50,7 +48,7 @@ def report(analysis: Analysis, ledger: Chronicle, ascii_only: bool) -> list[str]
 
     # As many highlights as the screen has room for, but at least one of each kind.
     pages = [_broken([*lines, *_highlights(analysis, state, count)]) for count in (3, 2, 1)]
-    return next((page for page in pages if len(page) <= ROWS), pages[-1])
+    return next((page for page in pages if len(page) <= rows), pages[-1])
 
 
 def answer(analysis: Analysis, state: State) -> str:
@@ -98,9 +96,10 @@ def answer(analysis: Analysis, state: State) -> str:
 
 
 def _can_be_judged(account: Account, most_turns: int, state: State) -> bool:
-    """Whether a side made enough choices, was there for half the game, and was not replaced."""
+    """Whether a side made enough choices, was there for half the game, and shared no seat with a bot."""
     was_there = 2 * account.turns >= most_turns
-    is_replaced = all(seat.name in state.replaced for seat in state.seats_of(account.side))
+    seats = state.seats_of(account.side)
+    is_replaced = all(seat.name in state.replaced or seat.key in state.seated_in for seat in seats)
     has_chosen = account.choices >= _ENOUGH_CHOICES and account.at_stake > 0
     return has_chosen and was_there and not is_replaced
 

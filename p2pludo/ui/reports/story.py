@@ -102,9 +102,7 @@ def caveats(ledger: Chronicle) -> list[str]:
         or seat.name in state.replaced
         or seat in state.former_seats
     )
-    late = listed(
-        new.player for _step, new in ledger.happenings(Seated) if new.player != new.replaces
-    )
+    late = listed(new.player for _step, new in ledger.happenings(Seated) if not new.is_back)
     return [
         *([_("This was practice.")] if state.charter.is_practice else []),
         *([_("Came late: {names}.", names=late)] if late else []),

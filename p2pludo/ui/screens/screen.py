@@ -55,6 +55,10 @@ class Screen(ABC):
     def tell(self, text: str) -> None:  # noqa: B027
         """Show a note or a question that comes from no event. The JSON screen shows none."""
 
+    def await_answers(self) -> None:
+        """Show that the others have been asked for a seat or a take-back."""
+        self.tell(motions.awaiting_answers())
+
     def view(self) -> View | None:
         return self.session.look().view
 
@@ -172,7 +176,7 @@ class Screen(ABC):
         match command:
             case commands.Undo() | commands.Sit() if isinstance(now.view, TableView):
                 if now.view.asked:
-                    self.tell(motions.awaiting_answers())
+                    self.await_answers()
             case commands.Pace():
                 self.answer(Query.PACE, self._look_up(Query.PACE, now))
             case commands.Auto(level) if level == now.auto and not has_left:

@@ -11,8 +11,14 @@ def sentence(event: Event) -> str | None:
     match event:
         case Asked(player, seat=None):
             return _("{name} wants to take their last move back. Type yes or no.", name=player)
-        case Asked(player, seat) if player == seat:
+        case Asked(player, is_back=True):
             return _("{name} wants their seat back from the bot. Type yes or no.", name=player)
+        case Asked(player, seat) if player.casefold() == (seat or "").casefold():
+            return _(
+                "{name} wants that seat back, but has a new key: a new machine, or someone else. "
+                "Type yes or no.",
+                name=player,
+            )
         case Asked(player, seat):
             return _("{name} wants to play in {bot}'s seat. Type yes or no.", name=player, bot=seat)
         case events.Agreed(player):
@@ -23,8 +29,10 @@ def sentence(event: Event) -> str | None:
             return _(
                 "{name} takes a move back, and has the {die} again.", name=player, die=game.die
             )
-        case events.Seated(player, replaces) if player == replaces:
+        case events.Seated(player, is_back=True):
             return _("{name} has their seat back.", name=player)
+        case events.Seated(player, replaces) if player.casefold() == replaces.casefold():
+            return _("{name} takes the seat again, with a new key.", name=player)
         case events.Seated(player, replaces):
             return _("{name} takes {bot}'s seat.", name=player, bot=replaces)
         case events.SeatOffered(player, seats):
@@ -36,7 +44,8 @@ def reminders(view: TableView) -> list[str]:
     """Lines that stay in view: that the others have been asked, or that a seat can be had."""
     if view.asked:
         return [awaiting_answers()]
-    return [_("To ask for a bot's seat, type sit.")] if view.free_seats else []
+    own = view.state.names([view.me] if view.me else [])
+    return [_offer(next(iter(own), ""), view.free_seats)] if view.free_seats else []
 
 
 def awaiting_answers() -> str:

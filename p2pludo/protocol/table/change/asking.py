@@ -6,7 +6,7 @@ from p2pludo.protocol.events import SeatOffered
 from p2pludo.protocol.log import draws, motion_steps
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
-from p2pludo.protocol.table.change.motions import Motions
+from p2pludo.protocol.table.change.motions import Motions, taken_names
 from p2pludo.protocol.table.liveness.pauses import Pauses
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.wire.charter import Seat, find_seat, free_name
@@ -82,7 +82,7 @@ class Asking:
         if state.charter.bots != bots.VERSION:
             raise Problem("This table has another version of the bots. Install the same p2pludo.")
         self._motions.check_may_ask()
-        others = (other.name for other in state.seating.seats if other != seat)
+        others = taken_names(state, seat.colour)
         name = seat.name if self._lost_seats() else free_name(self._seatless()[0], others)
         nonce = self._context.entropy(32)
         commitment = draws.commit(self._me, draws.secrets_of(identity, nonce, 0, 0))

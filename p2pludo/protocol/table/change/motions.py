@@ -12,9 +12,11 @@ from p2pludo.problem import Problem
 from p2pludo.protocol.events import Agreed, Asked, Declined, Refusal
 from p2pludo.protocol.log import motion_steps
 from p2pludo.protocol.log.ledger import Ledger
+from p2pludo.protocol.log.state import State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.timeouts import ANSWER_TIME, CLOCK_MARGIN, QUESTION_GAP, REFUSAL_MEMORY
+from p2pludo.protocol.wire.charter import Seat, free_name
 from p2pludo.protocol.wire.claims import Motion, Sit, TakeBack
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.statement import Statement
@@ -51,7 +53,7 @@ class Motions:
         self._gallery = gallery
         self._ballots: dict[Hash, _Ballot] = {}
         self._put: _Ballot | None = None  # the one that the person here is being asked about
-        self._next_question = 0.0  # the earliest time for it
+        self._taken_away: tuple[Statement[Motion], float] | None = None  # unanswered, and when
         self._asking_until: dict[Key, float] = {}
         self._in_vain: dict[Hash, tuple[Key | None, float]] = {}  # who made each motion, and when
 
@@ -136,11 +138,19 @@ class Motions:
 
     def _put_question(self) -> None:
         is_present = self._context.me in self._ledger.state.seating.present
-        if self._put is None and is_present and self._clock.now >= self._next_question:
+        if self._put is None and is_present:
             waiting = (b for b in self._ballots.values() if b.answer is None and not b.is_over)
-            if ballot := next(waiting, None):
+            if (ballot := next(waiting, None)) and not self._could_be_mistaken(ballot.motion):
                 self._put = ballot
                 self._context.emit(ballot.question)
+
+    def _could_be_mistaken(self, motion: Statement[Motion]) -> bool:
+        """Whether a yes that is typed now may be meant for what someone else has just asked."""
+        if self._taken_away is None:
+            return False
+        last, when = self._taken_away
+        is_alike = (last.author, type(last.claim)) == (motion.author, type(motion.claim))
+        return not is_alike and self._clock.now - when < QUESTION_GAP
 
     def _has_place_for(self, motion: Statement[Motion]) -> bool:
         sits = [b for b in self._ballots.values() if b.question.seat and not b.is_over]
@@ -177,7 +187,9 @@ class Motions:
 
     def _question_for(self, motion: Statement[Motion]) -> Asked:
         if isinstance(sit := motion.claim, Sit):
-            return Asked(sit.name, seat=self._ledger.state.seating.seat(sit.colour).name)
+            state = self._ledger.state
+            is_back = Seat(sit.name, sit.colour, motion.author) in state.charter.seats
+            return Asked(sit.name, state.seating.seat(sit.colour).name, is_back=is_back)
         due = self._ledger.at(motion.head)
         assert due
         return Asked(due.seat.name, number=due.number)
@@ -186,10 +198,9 @@ class Motions:
         """Whether no honest program would ask this: too often, or under a player's name."""
         if len(self._asked_in_vain(self._account(motion))) > 2 * MOST_REFUSALS:
             return True
-        sit, seats = motion.claim, self._ledger.state.seating.seats
-        return isinstance(sit, Sit) and any(
-            seat.name.casefold() == sit.name.casefold() and seat.colour != sit.colour
-            for seat in seats
+        sit, state = motion.claim, self._ledger.state
+        return (
+            isinstance(sit, Sit) and free_name(sit.name, taken_names(state, sit.colour)) != sit.name
         )
 
     def _account(self, motion: Statement[Motion]) -> Key | None:
@@ -238,12 +249,18 @@ class Motions:
         """End a ballot, and tell the person. Of a withdrawal they hear only if they had a part."""
         ballot.is_over, has_part = True, ballot is self._put or ballot.answer
         if ballot is self._put:
-            self._put, self._next_question = None, self._clock.now + QUESTION_GAP
+            self._put, self._taken_away = None, (ballot.motion, self._clock.now)
         if ballot.motion == self.own:
             self.own = None
             self._in_vain[ballot.motion.digest] = self._context.me, self._clock.now
         if has_part or why != "withdrawn":
             self._context.emit(Declined(ballot.question, why, self._ledger.state.names(players)))
+
+
+def taken_names(state: State, colour: int) -> list[str]:
+    """The names that a newcomer to this colour must not go by: the other seats', and any cheat's."""
+    others = (seat.name for seat in state.seating.seats if seat.colour != colour)
+    return [*others, *state.names(state.cheats)]
 
 
 def _hashes(ballots: Iterable[_Ballot]) -> tuple[Hash, ...]:

@@ -119,6 +119,9 @@ class FullScreen(Screen):
         self._error, self._note = None, None if self.asking else text
         self._shown_until = _read_by(text)
 
+    def await_answers(self) -> None:
+        self._remarks.forget_answers()  # a reminder says the rest, for as long as it holds
+
     def listener(self) -> Listener:
         return Listener.at(self.view(), self._board_fits())
 

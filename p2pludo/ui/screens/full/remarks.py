@@ -25,7 +25,6 @@ _NEWS = (
     RelayLost,
     RelayBack,
 )
-_OF_MOTIONS = events.Agreed | events.Declined | events.SeatOffered
 _REMEMBERED = 50
 _FRESH = 90.0  # seconds
 
@@ -46,21 +45,26 @@ class Remarks:
         if is_game or (isinstance(event, events.LobbyView) and self._is_at_game):
             self._is_at_game = is_game
             self._forget(lambda old: isinstance(old, _NEWS))  # news of the last game or lobby
-        elif isinstance(event, events.Asked | events.Seated | events.Undone | events.Declined):
-            self._forget(lambda old: isinstance(old, _OF_MOTIONS))
-            self._forget(
-                lambda old: (
-                    isinstance(event, events.Seated) and old == events.Spectating(event.player)
-                )
-            )
+        elif isinstance(event, events.Seated | events.Spectating):
+            self._forget(lambda old: old == events.Spectating(event.player))
         elif isinstance(event, RelayBack):
             self._forget(lambda old: isinstance(old, RelayLost) and old.relay == event.relay)
         elif isinstance(event, RelayLost):
             self._forget(lambda old: isinstance(old, RelayBack) and old.relay == event.relay)
+        if isinstance(event, events.Asked | events.Seated | events.Undone | events.Declined):
+            self.forget_answers()
+        if isinstance(event, events.SeatOffered) and event.seats:
+            return  # a reminder says that for as long as it holds
         if isinstance(event, (events.Spoke, *_NEWS)) and (
             text := wording.sentence(event, listener)
         ):
             self._remarks.append(_Remark(text, time.monotonic(), event))
+
+    def forget_answers(self) -> None:
+        """Drop what came of earlier asking for a seat or a take-back."""
+        self._forget(
+            lambda old: isinstance(old, events.Agreed | events.Declined | events.SeatOffered)
+        )
 
     def all(self) -> tuple[str, ...]:
         return tuple(remark.text for remark in self._remarks)

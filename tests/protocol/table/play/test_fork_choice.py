@@ -67,4 +67,7 @@ def test_an_unwitnessed_change_is_followed_by_its_signers_alone_and_never_droppe
     assert other.state.epoch > own.state.epoch and not prefers(other.ledger, own.ledger, common)
     ann, bob, _ = own.identities
     steps = own.ledger.entries[common + 1 :]
-    assert (who_split_off(ann, steps), who_split_off(bob, steps)) == (None, ann)
+    assert [who_split_off(key, steps, lambda key: False) for key in (ann, bob)] == [None, ann]
+    onlooker = bytes(32)
+    assert who_split_off(onlooker, steps, lambda key: False) is None
+    assert who_split_off(onlooker, steps, lambda key: key == bob) == ann

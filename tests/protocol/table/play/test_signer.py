@@ -107,13 +107,19 @@ def test_it_cannot_hand_over_below_its_floor():
     assert Ann(floor=7).signer.closed_epoch == 6
 
 
-@pytest.mark.parametrize(("floor", "endorsed", "named"), [(0, 0, 0), (0, 3, 3), (7, 3, 6)])
+@pytest.mark.parametrize(("floor", "endorsed", "named"), [(0, 0, 0), (0, 3, 3)])
 def test_a_leave_names_the_latest_epoch_that_its_author_may_have_signed(floor, endorsed, named):
     ann = Ann(floor)
     ann.signer.remember(ann.signer.draft(Endorsement(NO_HASH), endorsed))
     ann.signer.leave()
     ann.signer.leave(to_bot=True)
     assert ann.saved() == [Said(ann.signer.draft(Leave(False, False), named))]
+
+
+def test_it_signs_no_leave_below_its_floor_which_could_outlast_a_later_seat():
+    ann = Ann(floor=7)
+    ann.signer.leave()
+    assert ann.saved() == []
 
 
 def test_without_a_floor_it_signs_no_leave():
