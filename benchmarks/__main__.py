@@ -14,6 +14,7 @@ PARTS = (
     "startup",
     "logs",
     "exports",
+    "standings",
     "latency",
     "relays",
     "load",

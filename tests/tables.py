@@ -26,6 +26,7 @@ from p2pludo.protocol.wire.claims import (
     Play,
     Proposal,
     Seal,
+    TakeBack,
 )
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.crypto import Identity
@@ -127,6 +128,7 @@ def change(signers, staying, unsigned=(), ahead=False, epoch=None, by=None, **de
     """
     state, keys = signers.state, signers.keys
     present = [keys[n] for n in staying]
+    agreed = (details["motion"].digest,) if "motion" in details else ()
     deals, forgot = tuple(details.pop("deals", ())), details.pop("forgot", ())
     if epoch is None:
         epoch = next(e for e in itertools.count(state.epoch + 1) if proposer(state, e) in present)
@@ -139,6 +141,7 @@ def change(signers, staying, unsigned=(), ahead=False, epoch=None, by=None, **de
                 deals,
                 signers.commitment(keys[n], epoch, 0),
                 n in forgot,
+                agreed,
             ),
             epoch=epoch,
             head=bytes(32) if ahead else state.head,
@@ -181,6 +184,14 @@ def come_back(signers):
     """All members are present again."""
     members = signers.state.seating.members
     signers.ledger.append(change(signers, [n for n, k in enumerate(signers.keys) if k in members]))
+
+
+def take_back(signers):
+    """Everyone agrees that the latest choice is taken back."""
+    due = signers.ledger.at(signers.state.last_choice)
+    motion = signers.sign(due.chooser, TakeBack(bytes(32)), head=due.head)
+    signers.ledger.append(change(signers, range(len(signers.keys)), motion=motion))
+    return signers
 
 
 def next_dice(signers):

@@ -89,6 +89,7 @@ EVENTS = [
             "colours": {"Ann": 0, "Bob": 2},
             "rules": SETTINGS["rules"],
             "continues": None,
+            "practice": False,
         },
     ),
     (events.Rolled(7, "A", 3, None), "roll", {"number": 7, "player": "A", "die": 3}),
@@ -155,9 +156,27 @@ EVENTS = [
         "confirm",
         {
             "message": "There is no majority. Remove A and go on? The result will be marked "
-            "unwitnessed, and they can never return. Type yes or no."
+            "unwitnessed, and they can never return. Type yes or no.",
+            "about": "unwitnessed",
         },
     ),
+    (
+        events.Asked("A", "Botho"),
+        "confirm",
+        {
+            "message": "A wants to play in Botho's seat. Type yes or no.",
+            **{"about": "sit", "player": "A", "replaces": "Botho"},
+        },
+    ),
+    (
+        events.Declined(events.Asked("A", number=7), "no", ("B",)),
+        "declined",
+        {"about": "undo", "player": "A", "number": 7, "reason": "no", "players": ["B"]},
+    ),
+    (events.Agreed("A"), "agreed", {"player": "A"}),
+    (events.SeatOffered("A", ("Botho",)), "offer", {"player": "A", "seats": ["Botho"]}),
+    (events.Seated("A", "Botho"), "seated", {"player": "A", "replaces": "Botho"}),
+    (events.Undone("A", 7, OPENING), "undone", {"player": "A", "number": 7}),
     (events.Failed(Problem("No.")), "error", {"message": "No."}),
     (
         events.Over(("A",), b"\2", False),
@@ -215,7 +234,7 @@ def test_every_event_is_listed():
         (
             ["verify", LOG, LOG, "--json", "--roll", 3],
             f"file {VERDICT} notes roll.{{number,step,drawn_in,player,die,faces,values,draw,seed}} "
-            "protocol stalls suspects unsealed continues restarts "
+            "protocol stalls suspects unsealed continues restarts practice take_backs "
             "compared.{file,common_steps,forked,signed_both,cheats}",
         ),
         (
@@ -232,15 +251,16 @@ def test_every_event_is_listed():
         (
             ["games", "--json"],
             "game date name players finished ranking partners unwitnessed resumable ahead_of "
-            "behind place log replaced people.{name,ahead_of,behind,place}",
+            "behind place log replaced practice people.{name,ahead_of,behind,place}",
         ),
+        (["standings", LOG, "--json"], "name games wins rating keys"),
         (
             ["simulate", "--json", "--games", 1, "--bots", "easy,easy"],
             f"games seed rules.{RULES} bots.{{level,wins,rate,interval}} "
             "rolls.{mean,short,median,long}",
         ),
     ],
-    ids=["verify", "analyze", "export", "games", "simulate"],
+    ids=["verify", "analyze", "export", "games", "standings", "simulate"],
 )
 def test_a_command(command, keys, bookmark, capsys):
     assert main(list(map(str, command))) == 0
@@ -252,7 +272,7 @@ def test_a_saved_game(bookmark):
     keys = (
         "version game key name log started resumable players seat ranking partners unwitnessed "
         "whereabouts whereabouts.{code,bind,port,addresses,relays,table_door,doors} "
-        "whereabouts.{advertised,upnp,is_lost} played replaced people continues "
+        "whereabouts.{advertised,upnp,is_lost} played replaced people continues keys bots practice took_back "
         "home earlier_winners habits habits.{language,screen,ascii,manual_roll,pace}"
     )
     assert set(paths(json.loads(bookmark.path.read_bytes()))) == expanded(keys)

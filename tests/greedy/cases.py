@@ -12,6 +12,7 @@ class Case(NamedTuple):
     people: int
     cheats: int = 1
     teams: bool = False  # the cheats are partners
+    helps: bool = True  # an accomplice also chooses its moves for the other's sake
 
     @property
     def is_minority(self):
@@ -29,7 +30,7 @@ class Case(NamedTuple):
         table = Table(rng, Rules(play_on=False, teams=self.teams), self.people)
         seats = table.opening.charter.seats
         chosen = seats[rng.randrange(2) :: 2] if self.teams else rng.sample(seats, self.cheats)
-        gang = Gang(table, [seat.key for seat in chosen], chosen[0].colour, means)
+        gang = Gang(table, [seat.key for seat in chosen], chosen[0].colour, means, self.helps)
         return gang.play(), gang.tries, gang.second_dice
 
 
@@ -40,4 +41,5 @@ CASES = (
     Case(4, cheats=2),
     Case(4, cheats=2, teams=True),
     Case(3, cheats=2),
+    Case(3, cheats=2, helps=False),
 )

@@ -21,9 +21,10 @@ class Gang:
     finds until the game is over.
     """
 
-    def __init__(self, table, members, favoured, means):
+    def __init__(self, table, members, favoured, means, helps=True):
         self.second_dice = 0  # runs that they had seen, and that were not played
         self.tries = 0
+        self._helpers = members if helps else ()
         self._table, self._members, self._favoured, self._means = table, members, favoured, means
         self._honest = [key for key in table.opening.charter.keys if key not in members]
         self._proofs_left = len(members) if means == "a proof" else 0
@@ -106,7 +107,7 @@ class Gang:
 
     def _best_move(self, state):
         game = state.game
-        side = self._favoured if state.seat.key in self._members else game.side(game.turn)
+        side = self._favoured if state.seat.key in self._helpers else game.side(game.turn)
         return max(game.moves, key=lambda move: self._chances(game.play(move))[side])
 
     def _worth(self, game):

@@ -128,7 +128,7 @@ def test_a_bookmark_that_cannot_be_made_again_is_named_and_left(finished, conten
     ids=["logs", "games", "cut", "all", "synced", "journal"],
 )
 async def test_a_game_outlives_its_files(wires, autojump_clock, home, mishap):
-    with shortcuts(starts.placed(*[(10, 41, 42, 43)] * 2)):
+    with shortcuts(starts.placed(*[(2, 10, 42, 43)] * 2)):
         who = keys.identity_of("Ann")
         ann = await wires.host("192.0.2.1", "Ann", 2, pace=3, autoplay="easy", who=who)
         bob = await wires.join("192.0.2.2", "Bob", through=ann, pace=3, autoplay="easy")

@@ -2,7 +2,6 @@
 
 import re
 import signal
-from pathlib import Path
 
 import pytest
 
@@ -39,7 +38,8 @@ def test_autoplay_ends_by_itself_and_leaves_the_result_in_sight(terminal):
     assert ann.wait() == 0
     assert ann.is_restored
     assert "The game is over." in ann.text
-    assert logfile.read(Path(re.search(r"The log is in (\S+)", ann.text)[1])).valid().finished
+    assert "The turning point" in ann.text
+    assert read_log(re.search(r"p2pludo export (\S+)", ann.text)[1]).finished
 
 
 def test_the_seed_of_a_terminal_decides_its_game(terminal, tmp_path):

@@ -1,4 +1,6 @@
 from p2pludo.protocol.events import Moved
+from p2pludo.ui.screens.playback import Playback
+from tests.processes import run
 from tests.terminal.emulator import DOWN, END, LEFT, RIGHT, UP
 from tests.ui.games import played, saved
 
@@ -31,3 +33,23 @@ def test_the_keys(terminal, tmp_path):
     viewer.type("q")
     assert viewer.wait() == 0
     assert viewer.is_restored
+
+
+def test_a_mistake_can_be_looked_at_and_played_better(terminal, tmp_path):
+    ledger = played(2)
+    first, second, *_ = sorted(Playback(ledger).mistakes)
+    viewer = terminal("replay", saved(ledger, tmp_path), "--step", 0)
+    viewer.see("Position 0 ")
+    for keys, expected in (
+        ("h", "There is no move to choose here"),
+        ("m", rf"(?s)Ann rolled a \d.*\d\) +\d+\.\d% .*\d\) +\d+\.\d%  PLAYED.*Position {first} "),
+        ("m", f"Position {second} "),
+        ("M" + RIGHT + "h", f"(?s)PLAYED.*Position {first} "),
+        ("h", "way done"),
+        ("p", f"Ann, you rolled a {ledger.positions[first].state.game.die}"),
+    ):
+        viewer.type(keys)
+        viewer.see(expected)
+    viewer.enter("quit")
+    assert viewer.wait() == 0 and viewer.is_restored
+    assert "practice" in run("games").stdout

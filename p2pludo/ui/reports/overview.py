@@ -175,13 +175,13 @@ def who(view: View, routes: Mapping[Key, Route], spectators: Sequence[str] = ())
 
 
 def result(ledger: Chronicle, log: Path | None, me: Key | None = None) -> list[str]:
-    """`log` is this peer's, and is named only if someone needs it."""
+    """`log` is this peer's, if the game was played here. It is named only if someone needs it."""
     missed = missed_the_end(ledger.state, me) if log else []
     return [
         _("The game is over."),
         *("  " + _tally_line(tally) for tally in tallies(ledger)),
         *([_("The result is unwitnessed.")] if ledger.state.unwitnessed else []),
-        *story.key_moments(ledger, me),
+        *(story.key_moments(ledger, me) if log else []),
         *missed,
         *([_("The log is in {path}", path=log)] if missed else []),
     ]

@@ -73,8 +73,8 @@ def _turning_point(found: Highlight, state: State) -> str:
     return _("The turning point: {what}.", what=luck.turning_point(found, state))
 
 
-def offer() -> str:
-    return _("For more: analyze. To show others: page or summary.")
+def offers() -> list[str]:
+    return [_("To learn more: analyze."), _("To show others: page or summary.")]
 
 
 def exports(ledger: Chronicle) -> list[str]:

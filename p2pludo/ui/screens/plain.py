@@ -79,7 +79,7 @@ class Plain(Screen):
             *filter(None, [winning.own_result(view)]),
             *(winning.score(view, now.winners) if len(now.winners) > 1 else []),
             *(
-                [story.offer(), overview.after_the_game(view)]
+                [*story.offers(), overview.after_the_game(view)]
                 if is_prompting
                 else story.exports(now.ledger)
             ),

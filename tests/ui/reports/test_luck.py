@@ -2,15 +2,16 @@ import re
 
 import pytest
 
-from p2pludo.analysis.luck import Account, Analysis, analyze
+from p2pludo.analysis.luck import Account, Analysis, analyze, mistakes, weigh
 from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.protocol.log.state import State
-from p2pludo.rules import Rules
+from p2pludo.rules import Rules, notation
+from p2pludo.rules.course import PlayedRoll
 from p2pludo.scripting.matches import Match
 from p2pludo.ui.drawing.spans import width
 from p2pludo.ui.reports import luck
 from p2pludo.ui.text import language
-from tests.tables import Signers
+from tests.tables import Signers, drop_out, take_back
 from tests.ui.games import played
 
 POINT = CERTAIN // 100
@@ -78,6 +79,31 @@ def test_the_report_opens_with_the_answer_and_fits_a_screen_with_six_players(spo
     language.use(spoken)
     ledger = played(5, pieces=2)
     analysis = analyze(ledger.course(), ledger.state.game)
-    lines = luck.report(analysis, ledger.state, ascii_only=False)
+    lines = luck.report(analysis, ledger, ascii_only=False)
     assert " ".join(lines).startswith(luck.answer(analysis, ledger.state))
     assert len(lines) < 24 and max(map(width, lines)) <= 80
+
+
+def test_a_mistake_is_told_with_the_better_piece_its_reason_and_its_worth():
+    game = notation.read("casual y,y,1,9/y,y,y,2/-/- red")
+    roll = PlayedRoll(7, game, 3, move=game.roll(3).moves[0], player="Mia")
+    (found,) = mistakes(weigh([roll, roll._replace(by_bot=True)]))
+    assert luck.mistake(found) == (
+        "Mia should have played the 3 with the front piece: it sends another piece back to its "
+        f"yard. That wins about {round(found.cost / 10_000)} games more in 100."
+    )
+
+
+def test_only_people_make_mistakes_and_a_stand_in_is_no_person():
+    signers = Signers(3, Rules.preset("quick"), seed=1, bot="easy")
+    drop_out(signers, 2)
+    ledger = signers.play(choose=lambda game: game.moves[0]).ledger
+    blamed = {found.roll.player for found in mistakes(weigh(ledger.course()))}
+    assert blamed and blamed <= {"Ann", "Bob"}
+
+
+def test_what_was_taken_back_counts_for_nothing():
+    signers = Signers(2, Rules.preset("quick")).play(lambda state: state.last_choice)
+    before = signers.ledger.course()
+    after = take_back(signers.play(lambda s: s.chooser)).ledger.course()
+    assert after == [*before[:-1], before[-1]._replace(step=signers.state.position, move=None)]

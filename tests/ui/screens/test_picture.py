@@ -72,11 +72,13 @@ def test_80_by_24_holds_all_that_a_choice_needs(bots, options):
     assert all(part in screen for part in ("►(R) Ann", "42 s", "<Bob> hello", "Ann rolls"))
 
 
-def test_the_end_shows_places_captures_dice_and_the_log():
-    ledger = played()
-    screen = "\n".join(seen(Scene(TableView(ledger.state, finished=True), ledger, "my.ludo")))
-    wanted = (f"{ledger.state.ranking[0]} wins", "1. (", "captured lost", "dice", "is in my.ludo")
-    assert all(part in screen for part in wanted)
+@pytest.mark.parametrize("bots", [1, 5])
+def test_the_end_shows_places_captures_the_turning_point_and_ones_worst_move(bots):
+    ledger = played(bots)
+    view = TableView(ledger.state, ledger.state.charter.keys[0], finished=True)
+    screen = " ".join(" ".join(line[45:] for line in seen(Scene(view, ledger))).split())
+    wanted = "wins!", "1. (", "captured lost", "The turning point: ", "Ann should have", "in 100."
+    assert [part for part in wanted if part not in screen] == []
 
 
 def test_a_long_join_line_is_continued_for_the_shell():

@@ -65,8 +65,22 @@ def test_a_move_is_told_by_the_nearest_thing_that_matters(position, told):
 
 def test_without_numbers_on_the_board_the_piece_is_named():
     game = notation.read("casual y,2,22,a/y,y,y,y/-/- red die=1")
-    told = [landmarks.with_piece(game, move).partition(":")[0] for move in game.moves]
-    assert told == ["second piece", "front piece", "piece in the goal"]
+    told = [landmarks.piece(game, move) for move in game.moves]
+    assert told == ["the last piece", "the front piece", "a piece in the goal"]
+
+
+@pytest.mark.parametrize(
+    ("position", "told"),
+    [
+        ("casual y,y,y,4/y,y,y,2/-/- red die=2", "Mia moves 2."),
+        ("casual y,y,y,9/y,y,y,2/-/- red die=5", "Mia moves 5, into danger."),
+        ("casual y,y,y,13/y,y,y,2/-/- red die=2", "Mia moves 2."),
+        ("casual y,y,y,38/y,y,y,2/-/- red die=2", "Mia gets a piece home with a 2!"),
+    ],
+)
+def test_a_move_that_was_made_is_told_by_what_matters(position, told):
+    game = notation.read(position)
+    assert Landmarks().moved(events.Moved("Mia", game.moves[0], None, game)) == told
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -151,6 +151,8 @@ def test_the_slider_the_chart_and_the_turning_points_lead_into_the_game(browse):
         find(browser, selector).click()  # in its middle
         assert position(browser) == pytest.approx(ledger.state.position / 2, abs=2)
     found = sorted(analysis.turning_points, key=lambda found: found.roll.step)
+    found += analysis.worst_moves
+    assert "Ann should have played" in find(browser, "#mistakes").text
     for button, turning in zip(
         browser.find_elements("css selector", "li button"), found, strict=True
     ):

@@ -52,7 +52,7 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
     if view.finished and scene.ledger and scene.hop is None:
         lines = banner + ending(view, scene.ledger, width, scene.winners)
         if view.me and not scene.is_autoplay:
-            advice = [*overview.missed_the_end(view.state, view.me), story.offer()]
+            advice = [*overview.missed_the_end(view.state, view.me), *story.offers()]
             lines += [line for text in advice for line in paragraph(text, width)]
         chat = talk(scene, width, max(height - len(lines), 2))
         return lines[: height - len(chat)] + chat

@@ -1,0 +1,36 @@
+"""Several terminals: someone comes late, and someone wants a move back."""
+
+from tests.processes import LOCAL
+from tests.terminal.family import begin, gathered
+
+ASKED = "{name}, you rolled a {die}. Type the number of your move:"
+
+
+def test_a_latecomer_is_offered_a_seat_and_the_question_hides_no_choice(person):
+    (ann,), way = gathered(person, "Ann", table=("--bots", 1, "--no-auto-move"))
+    begin([ann])
+    ann.reads(ASKED)
+    dora = person("join", *way, "--name", "Dora", *LOCAL)
+    dora.reads("The game is running. To ask for {bot}'s seat, type sit.", bot="Botho")
+    for answer in "no", "yes":
+        dora.commands("sit")
+        dora.reads("Waiting for the others to say yes...")
+        ann.reads("{name} wants to play in {bot}'s seat. Type yes or no.", name="Dora")
+        ann.reads(ASKED)
+        ann.commands(answer)
+        if answer == "no":
+            dora.reads("{name} does not get that seat, and watches.", name="Dora")
+    dora.reads("{name} takes {bot}'s seat.", name="Dora", bot="Botho")
+
+
+def test_after_undo_the_die_is_the_old_one_and_a_lost_game_can_be_finished_at_once(person):
+    position = "official y,y,5,9/a,b,c,d/y,y,y,3/- red die=1"
+    ann = person("play", "--position", position, "--name", "Ann", "--pace", 0, "--no-auto-move")
+    ann.reads("To finish the game at once, type skip.")
+    ann.enter("1")
+    ann.reads("{name} moves {die}.", name="Ann", die=1)
+    ann.commands("undo")
+    ann.reads("{name} takes a move back, and has the {die} again.", name="Ann", die=1)
+    assert ann.text.count("●") == 1
+    ann.commands("skip")
+    ann.reads("The game is over. {name} wins!", name="Botho")
