@@ -235,7 +235,7 @@ class Asked(Event):
 
 @dataclass(frozen=True, slots=True)
 class Agreed(Event):
-    """Everyone has said yes to a newcomer, who must wait for the next draw, since seats are fresh."""
+    """All have said yes to a newcomer, who must wait for a draw, as the seats have just changed."""
 
     player: str
 

@@ -360,7 +360,7 @@ class Node:
         return status.room != _rematch_id(table)
 
     def _consider(self, charter: SignedCharter) -> None:
-        """Follow a charter that this peer has just signed, came back for, or can only look on at."""
+        """Follow a charter that this peer has signed, came back for, or can only look on at."""
         room = self.room
         if isinstance(room, Table) or (self.table and self.table.gossip.room == charter.game):
             return

@@ -130,7 +130,7 @@ class Storm:
             self.world.after(rng.uniform(0, STORM), lambda do=typing: self.raging and do())
 
     def make_motions(self):
-        """People ask to take moves back and for a bot's seat, and a crash may come in the middle."""
+        """People ask to take moves back and for a bot's seat, and someone may crash meanwhile."""
         world, rng = self.world, self.rng
         if len(world.peers) < 6 and rng.random() < 0.6:
             world.add("Z")

@@ -23,6 +23,8 @@ SAMPLES = Path(__file__).parents[1] / "samples"
         ("named-options", "2e357e42f6e5e3c1", {"protocol": 2, "rolls": 146, "ranking": ["Botho"]}),
         ("held-rolls", "cb237f061defa149", {"rolls": 84, "suspects": ["Di", "Ann", "Bob"]}),
         ("mobile-teams", "ecc5d3a83afbec38", {"ranking": ["Botho"], "partners": ["Botilda"]}),
+        ("stand-ins", "3834fc11592fc6a5", {"rolls": 208, "cheats": ["D"], "take_backs": 1}),
+        ("continued", "e0613dd4b85cf969", {"protocol": 3, "rolls": 206, "ranking": ["Botho"]}),
     ],
 )
 def test_a_log(name, head, facts):
@@ -80,6 +82,14 @@ def test_a_data_folder_with_a_seat_that_a_bot_took_over(home):
 def test_a_data_folder_with_two_people_at_one_keyboard(home):
     shutil.copytree(SAMPLES / "folder-7", home)
     assert "(as Bob and Ann)" in run("games").stdout
+
+
+def test_a_data_folder_with_a_continued_game_and_a_choice_taken_back(home, spawn):
+    shutil.copytree(SAMPLES / "folder-8", home)
+    game = spawn("resume")
+    assert game.expect("started")["continues"].startswith("0fd61da1acab14e2")
+    game.expect("choose", player="Ann", number=4, moves=[[8, 10]])
+    assert run("games").stdout.count("Botho") == 1
 
 
 def test_a_data_folder_with_a_game_through_a_relay(home, spawn, real_relay):

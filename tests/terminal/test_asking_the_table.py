@@ -19,14 +19,14 @@ def test_a_latecomer_is_offered_a_seat_and_the_question_hides_no_choice(person):
         ann.reads(ASKED)
         ann.commands(answer)
         if answer == "no":
-            dora.reads("{name} does not get that seat, and watches.", name="Dora")
+            dora.see("Ann (said no|hat nein gesagt)")
     dora.reads("{name} takes {bot}'s seat.", name="Dora", bot="Botho")
 
 
 def test_after_undo_the_die_is_the_old_one_and_a_lost_game_can_be_finished_at_once(person):
     position = "official y,y,5,9/a,b,c,d/y,y,y,3/- red die=1"
     ann = person("play", "--position", position, "--name", "Ann", "--pace", 0, "--no-auto-move")
-    ann.reads("To finish the game at once, type skip.")
+    ann.see("Botho (won! To finish|hat gewonnen! Um das Spiel)")
     ann.enter("1")
     ann.reads("{name} moves {die}.", name="Ann", die=1)
     ann.commands("undo")

@@ -33,7 +33,7 @@ from p2pludo.protocol.wire.statement import Statement
 
 
 def proposer(state: State, epoch: int) -> Key | None:
-    """The one player who may propose for an epoch. None if it falls to a seat that no person has had.
+    """The one player who may propose for an epoch. None if it falls to a seat of a bot's own.
 
     It goes by seats, so that a newcomer gets no epoch that was another's in a log without them.
     """

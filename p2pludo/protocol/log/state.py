@@ -12,7 +12,7 @@ from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules import Bag, Game, sides
 
 Moment = tuple[int, int, Seat, Game]
-"""A point in the game itself: the take-backs so far, the roll's number, the seat and the position."""
+"""A point in the game itself: the take-backs so far, the roll's number, the seat, the position."""
 
 
 class State(NamedTuple):

@@ -44,7 +44,7 @@ class SavedGame:
             self._keep_seat()
             self.bookmark = bookmarks.stored(game, key.hex()) or first_bookmark(charter, key, name)
             self.bookmark.played = time.time()
-            # Whoever comes without a seat may get one at any moment. Leaving without takes that back.
+            # A latecomer may get a seat at any moment. If they leave without one, `retire` says so.
             self.bookmark.resumable |= name is not None and not self.bookmark.ranking
             if not self.bookmark.log:  # the game is opened for the first time
                 acquaintances.note(seat for seat in charter.open().seats if seat.key != key)

@@ -96,7 +96,7 @@ def answer(analysis: Analysis, state: State) -> str:
 
 
 def _can_be_judged(account: Account, most_turns: int, state: State) -> bool:
-    """Whether a side made enough choices, was there for half the game, and shared no seat with a bot."""
+    """Whether a side made enough choices, and was there for half the game and in its own seat."""
     was_there = 2 * account.turns >= most_turns
     seats = state.seats_of(account.side)
     is_replaced = all(seat.name in state.replaced or seat.key in state.seated_in for seat in seats)

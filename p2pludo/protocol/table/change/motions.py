@@ -258,7 +258,7 @@ class Motions:
 
 
 def taken_names(state: State, colour: int) -> list[str]:
-    """The names that a newcomer to this colour must not go by: the other seats', and any cheat's."""
+    """The names that a newcomer to this colour must not have: the other seats', and any cheat's."""
     others = (seat.name for seat in state.seating.seats if seat.colour != colour)
     return [*others, *state.names(state.cheats)]
 

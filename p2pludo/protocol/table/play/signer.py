@@ -142,8 +142,8 @@ class Signer:
         """Leave the table for good.
 
         The leave names the latest epoch in which this player may have helped to make a change, so
-        that it counts as consent only in a log that has got that far. With a stale journal that epoch
-        is unknown, and the player does not leave. Nor does it in the middle of a draw.
+        that it counts as consent only in a log that has got that far. With a stale journal that
+        epoch is unknown, and the player does not leave. Nor does it in the middle of a draw.
         """
         if self.is_member and not self.forgets and self.may_leave:
             self.sign(Leave(to_bot, kicked), max(self._ledger.state.epoch, self.endorsed))

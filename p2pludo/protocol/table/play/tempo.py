@@ -3,8 +3,8 @@
 The unit is the *pace*, the seconds that the person has set. With nobody at a terminal, each
 position stands for half a pace. Otherwise a capture or a person's die stays for a while, and a
 bot's roll that allows no move does not. The longer nobody has had a choice, the faster it all goes.
-Once no choice is left at all, the rest can be skipped. At one keyboard that is also so once a bot has
-won, and a bot then makes the people's remaining choices.
+Once no choice is left at all, the rest can be skipped. At one keyboard that is also so once a bot
+has won, and a bot then makes the people's remaining choices.
 """
 
 import math

@@ -80,10 +80,10 @@ class Replay:
             caption=f"{where}, {how}, {speed}. {jump}",
             offers=(
                 _("Space: pause") if self._playing else _("Space: play"),
-                _("◄ ►: one"),
                 _("h: moves"),
                 _("m M: mistake"),
                 _("p: play on"),
+                _("◄ ►: one"),
                 _("▲ ▼: turn"),
                 _("c C: capture"),
                 _("+ -: speed"),
