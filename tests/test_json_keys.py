@@ -273,6 +273,7 @@ def test_a_saved_game(bookmark):
         "version game key name log started resumable players seat ranking partners unwitnessed "
         "whereabouts whereabouts.{code,bind,port,addresses,relays,table_door,doors} "
         "whereabouts.{advertised,upnp,is_lost} played replaced people continues "
-        "keys bots practice took_back home earlier_winners habits habits.{language,screen,ascii,manual_roll,pace}"
+        "keys bots practice took_back home earlier_winners "
+        "habits habits.{language,screen,ascii,manual_roll,pace}"
     )
     assert set(paths(json.loads(bookmark.path.read_bytes()))) == expanded(keys)
