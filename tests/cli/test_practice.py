@@ -68,6 +68,7 @@ def test_you_keep_the_seat_that_you_had(spawn):
         (["--from", LOG, "--position", "x"], "either --from or --position"),
         (["--from", LOG, "--step", 3, "--rules", "quick"], "its own rules and seats"),
         (["--from", LOG, "--step", 3, "--players", "X,Y"], "nobody called 'X'"),
+        (["--position", "quick 42,43/-/y,3/- green"], "is over at that position.\n"),
         (["--position", "nonsense"], "is not a position"),
         (["--position", "quick y,4/-/y,3/-/-/- red"], "do not fit its board"),
         (["--position", "quick y,4/-/y,3/- red", "--players", "A,B,C"], "too few for 3"),

@@ -29,14 +29,13 @@ def position_in(log: str, step: int | None) -> State:
 
 
 def plan(position: State | Game, table: TableOptions, key: Key, people: Sequence[str]) -> Plan:
-    game = position.game if isinstance(position, State) else position
-    if game.over:
-        raise Problem("The game is over at that position. Name an earlier one with --step.")
     if isinstance(position, State):
+        rules = position.game.rules
         seats, start = _from_log(position, key, people, table.levels)
     else:
+        rules = position.rules
         seats, start = _from_notation(position, key, people, table.levels)
-    settings = Settings(game.rules, table.timer or 0, table.auto_move, table.hints)
+    settings = Settings(rules, table.timer or 0, table.auto_move, table.hints)
     return Plan(0, 0, key, settings, 0, seats, start)
 
 
@@ -44,6 +43,8 @@ def _from_log(
     state: State, key: Key, people: Sequence[str], levels: Sequence[str]
 ) -> tuple[Seats, Start]:
     """The same seats and names. The seats of other people go to bots of these `levels`."""
+    if state.game.over:
+        raise Problem("The game is over at that position. Name an earlier one with --step.")
     own, level = _own_seats(state, people), chain(levels, repeat(levels[-1]))
     seats = tuple(
         Seat(s.name, s.colour, key)
@@ -59,6 +60,8 @@ def _from_notation(
     game: Game, key: Key, people: Sequence[str], levels: Sequence[str]
 ) -> tuple[Seats, Start]:
     """The people take the seat that is to move and those after it, and bots take the rest."""
+    if game.over:
+        raise Problem("The game is over at that position.")
     rules, size = game.rules, len(game.pieces)
     gone = (c for c in range(size) if sides.side_of(rules, size, c) in game.retired)
     colours = sorted({sides.seat_of(rules, colour) for colour in (*game.colours, *gone)})
