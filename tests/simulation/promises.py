@@ -141,6 +141,17 @@ class Promises:
                 start,
             )
 
+    def after_loss(self):
+        """Steps that are on nobody's disk any more cannot be kept, and nor can their dice."""
+        ledgers = [peer.ledger_on_disk() for peer in self.world.peers if peer.charter]
+        self.history = {
+            place: head
+            for place, head in self.history.items()
+            if any(ledger.at(head) for ledger in ledgers)
+        }
+        rolls = max((ledger.state.rolls for ledger in ledgers), default=0)
+        self.dice = {roll: shown for roll, shown in self.dice.items() if shown.number <= rolls}
+
     def at_end(self, peers):
         """Each log is enough to come to the same end, from its bytes alone."""
         for ledger in {peer.state.head: peer.table.ledger for peer in peers}.values():

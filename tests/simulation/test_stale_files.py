@@ -146,3 +146,16 @@ def test_a_journal_that_lacks_an_own_deal_of_the_log_is_stale(whole_game):
     world.heal()
     world.until(lambda: b.signer.may_play)
     assert not b.stopped and not a.saw(events.Cheated)
+
+
+def test_the_game_goes_on_from_what_is_left_if_all_who_played_on_have_lost_that(whole_game):
+    ann, ben, cem = world = table(3)
+    ben.restore(played_on_without_cem(world))
+    ann.lose_journal(and_log=True)
+    for peer in world:
+        peer.start()
+    world.until(lambda: all(peer.signer.may_play for peer in world), 30)
+    rolls = cem.state.rolls
+    world.until(lambda: cem.state.rolls > rolls + 10)
+    assert not any(peer.saw(events.Cheated | events.Forked) for peer in world)
+    assert not cem.state.unwitnessed

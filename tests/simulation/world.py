@@ -9,6 +9,7 @@ from operator import attrgetter
 from p2pludo.protocol import effects, events
 from p2pludo.protocol.commands import Answer, Pick, Ready, Roll
 from p2pludo.protocol.lobby import plans
+from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.node import Node
 from p2pludo.protocol.room.context import Preferences
 from p2pludo.protocol.wire.charter import Settings
@@ -121,11 +122,20 @@ class Peer:
         self.world.note(f"{self} loses its journal" + " and its log" * and_log)
         self.synced = [r for r in self.synced if isinstance(r, Steps) and not and_log]
         self.unsynced = []
+        self.world.promises.after_loss()
 
     def restore(self, backup):
         """An earlier copy of `synced` is put back, which the real journal would notice."""
         self.world.note(f"{self} restores a backup")
         self.synced, self.unsynced = [*backup, Floor(None)], []
+        self.world.promises.after_loss()
+
+    def ledger_on_disk(self):
+        ledger = Ledger(self.charter)
+        for record in self.synced + self.unsynced:
+            if isinstance(record, Steps):
+                ledger.restore(record)
+        return ledger
 
     def do(self, command):
         self.world.note(f"{self} types {command}")
