@@ -53,14 +53,14 @@ class _Entrant(NamedTuple):
 
 def omission(copies: Sequence[Result]) -> Omission | None:
     """Why a game does not count, given all that is known of it. `countable` picks among those."""
+    if copies[0].practice:
+        return Omission.PRACTICE
     if not (counting := countable(copies)):
         is_finished = any(copy.ranking for copy in copies)
         return Omission.UNWITNESSED if is_finished else Omission.UNFINISHED
     game = counting[0]
     if any(_entrants(other) != _entrants(game) for other in counting):
         return Omission.CONTRADICTED
-    if game.practice:
-        return Omission.PRACTICE
     winners = {name for name, place in places.places(game).items() if place == 1}
     if game.took_back and winners.issuperset(game.keys):
         return Omission.WON_WITH_UNDO

@@ -60,6 +60,10 @@ def _read(words: list[str]) -> Game:
     turn = COLOURS.index(turn_word)
     if extras:
         raise ValueError
+    if not any(pieces[turn : turn + 1]):
+        raise Problem("The colour that is to move has no pieces in that position.")
+    if any(own and len(own) != rules.pieces for own in pieces):
+        raise Problem("Under those rules each colour has {n} pieces.", n=rules.pieces)
     game = Game.at(rules, pieces, turn, retired=retired)
     return within_turn(game, die, attempt, sixes, ranking)
 
@@ -74,7 +78,7 @@ def within_turn(game: Game, die: int, attempt: int, sixes: int, ranking: tuple[i
         raise ValueError
     game = game._replace(ranking=ranking or game.ranking, attempt=attempt, sixes=sixes)
     if die and not (game := game.roll(die)).moves:
-        raise ValueError
+        raise Problem("A {die} allows no move in that position.", die=die)
     return game
 
 

@@ -147,3 +147,10 @@ def test_the_games_of_an_earlier_release_count_though_their_logs_are_gone(standi
 def test_a_path_without_a_log_is_wrong_usage(name, tmp_path, capsys):
     assert main(["standings", str(tmp_path / name)]) == 2
     assert str(tmp_path) in capsys.readouterr().err
+
+
+def test_a_dead_link_in_a_folder_is_not_passed_over(log, tmp_path, capsys):
+    log(Signers(2, SHORT).play())
+    (tmp_path / "gone.ludo").symlink_to("nowhere")
+    assert main(["standings", str(tmp_path)]) != 0
+    assert "gone.ludo" in capsys.readouterr().err

@@ -116,3 +116,28 @@ def test_once_a_bot_has_won_skip_finishes_the_game(spawn):
     game.type("skip")
     assert game.expect("over", patience=20)["ranking"][0] == "Botho"
     assert len(game.all("choose")) == 1
+
+
+def test_undo_takes_the_choice_back_from_auto(spawn):
+    position = "official y,y,5,9/y,y,y,y/-/- red die=1"
+    game = spawn("play", "--position", position, "--name", "Ann", "--no-auto-move", "--pace", 0.5)
+    choice = game.expect("choose")
+    game.type("auto")
+    game.expect("move", player="Ann")
+    game.type("undo")
+    game.expect("undone")
+    assert game.expect("choose") == choice
+
+
+def test_a_spectator_who_asked_in_vain_has_the_game_listed_once(at_a_choice, tmp_path, monkeypatch):
+    ann, come = at_a_choice
+    dora = come("watch")
+    dora.expect("roll", number=ann.all("roll")[-1]["number"])
+    dora.type("sit")
+    ann.expect("confirm")
+    ann.type("no")
+    ann.type("auto")
+    dora.expect("over")
+    monkeypatch.setenv("P2PLUDO_HOME", str(tmp_path / "Dora"))
+    (listed,) = map(json.loads, run("games", "--json").stdout.splitlines())
+    assert listed["finished"]

@@ -1,5 +1,9 @@
 """Several terminals: someone comes late, and someone wants a move back."""
 
+import re
+
+import pytest
+
 from tests.processes import LOCAL
 from tests.terminal.family import begin, gathered
 
@@ -11,7 +15,7 @@ def test_a_latecomer_is_offered_a_seat_and_the_question_hides_no_choice(person):
     begin([ann])
     ann.reads(ASKED)
     dora = person("join", *way, "--name", "Dora", *LOCAL)
-    dora.reads("The game is running. To ask for {bot}'s seat, type sit.", bot="Botho")
+    dora.reads("To ask for {bot}'s seat, type sit.", bot="Botho")
     for answer in "no", "yes":
         dora.commands("sit")
         dora.reads("Waiting for the others to say yes...")
@@ -21,6 +25,7 @@ def test_a_latecomer_is_offered_a_seat_and_the_question_hides_no_choice(person):
         if answer == "no":
             dora.see("Ann (said no|hat nein gesagt)")
     dora.reads("{name} takes {bot}'s seat.", name="Dora", bot="Botho")
+    assert "G Botho" in dora.text and "! Botho" not in dora.text
 
 
 def test_after_undo_the_die_is_the_old_one_and_a_lost_game_can_be_finished_at_once(person):
@@ -34,3 +39,16 @@ def test_after_undo_the_die_is_the_old_one_and_a_lost_game_can_be_finished_at_on
     assert ann.text.count("●") == 1
     ann.commands("skip")
     ann.reads("The game is over. {name} wins!", name="Botho")
+    ann.reads("This is practice, and counts in no record.")
+
+
+@pytest.mark.parametrize("typed", [["1", "auto hard"], ["auto easy"]], ids=" ".join)
+def test_the_worst_move_on_the_end_screen_is_none_that_auto_chose(typed, person):
+    """Move 1 is a mistake here, and is also what `easy` plays."""
+    position = "quick 11,39/-/30,28/- red die=2"
+    ann = person("play", "--position", position, "--name", "Ann", "--pace", 0)
+    ann.reads(ASKED)
+    for line in typed:
+        ann.enter(line)
+    ann.reads("The turning point: {what}.")
+    assert bool(re.search("Your worst move|Dein schlechtester", ann.text)) == (typed[0] == "1")

@@ -82,7 +82,7 @@ def test_a_latecomer_watches_chats_and_takes_a_seat_at_the_rematch(person):
 
     for one in ann, bob:
         one.commands("auto")
-    zoe.reads("To take a seat in the next game, type rematch.")
+    zoe.reads("Type rematch to play in the next game, or quit.")
     zoe.commands("rematch")
     for one in ann, bob:
         one.reads("{name} wants a rematch. Type rematch to play again.", name="Zoe")

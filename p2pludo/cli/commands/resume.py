@@ -52,7 +52,8 @@ def _seats_for(named: str | None) -> tuple[Chronicle | None, list[Bookmark]]:
     """The log that was named, if any, and the seats that may be meant, the likeliest first."""
     saved = game_list.read().games
     if not named:
-        return None, sorted((b for b in saved if b.resumable), key=_never_began)
+        unfinished = (b for b in saved if b.resumable)
+        return None, sorted(unfinished, key=lambda b: (_never_began(b), b.practice))
     if unsigned := [b for b in saved if not b.log and b.game.startswith(named.lower())]:
         return None, unsigned  # such a game has no log yet to be found by
     path = find_log(named)

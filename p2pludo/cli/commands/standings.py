@@ -67,7 +67,8 @@ def _logs_at(text: str) -> list[Path]:
     logs = [
         log
         for log in path.rglob("*")
-        if log.suffix.lower() == logfile.SUFFIX and log.name[0] != "." and disk.is_file(log)
+        if log.suffix.lower() == logfile.SUFFIX and log.name[0] != "."
+        if disk.is_file(log) or not log.exists()  # a dead link is an error, and no reason to skip
     ]
     if not logs:
         raise BadPath("There are no logs in {path}; they end in .ludo.", path=path)

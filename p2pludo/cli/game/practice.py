@@ -22,7 +22,7 @@ def position_in(log: str, step: int | None) -> State:
     """The position with that number, or else the log's last."""
     from p2pludo.cli import progress  # slow to import, and an ordinary game reads no log
 
-    playback = Playback(progress.read(find_log(log)).valid())
+    playback = Playback(progress.read(find_log(log, skips_practice=True)).valid())
     with as_usage():
         playback.go_to(playback.last if step is None else step)
     return playback.view.state
@@ -42,12 +42,15 @@ def plan(position: State | Game, table: TableOptions, key: Key, people: Sequence
 def _from_log(
     state: State, key: Key, people: Sequence[str], levels: Sequence[str]
 ) -> tuple[Seats, Start]:
-    """The same seats and names. The seats of other people go to bots of these `levels`."""
+    """The same seats and names, but for a bot whose seat the person takes.
+
+    The seats of other people go to bots of these `levels`."""
     if state.game.over:
         raise Problem("The game is over at that position. Name an earlier one with --step.")
     own, level = _own_seats(state, people), chain(levels, repeat(levels[-1]))
+    names = [seat.name for seat in state.seating.seats if seat not in own]
     seats = tuple(
-        Seat(s.name, s.colour, key)
+        Seat(free_name(people[0], names) if s.bot and len(people) == 1 else s.name, s.colour, key)
         if s in own
         else Seat(s.name, s.colour, bot=s.bot or next(level))
         for s in state.seating.seats

@@ -151,8 +151,10 @@ def _screen_settings(options: GameOptions) -> ScreenSettings | None:
 
 
 def _say_how_to_resume(peer: Peer) -> None:
-    if peer.saved and peer.saved.bookmark.resumable:
-        output.write_aside(_("The game is saved. To continue it: p2pludo resume"))
+    if peer.saved and (game := peer.saved.bookmark).resumable:
+        # Without an id, `resume` takes any real game before a practice game.
+        command = f"p2pludo resume {game.game[:8]}" if game.practice else "p2pludo resume"
+        output.write_aside(_("The game is saved. To continue it: {command}", command=command))
 
 
 def _save_page(ledger: Chronicle, analysis: Analysis) -> Path:

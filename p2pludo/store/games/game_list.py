@@ -47,11 +47,16 @@ def read() -> GameList:
     games = bookmarks.latest_first(game for game in games if game.log or not game.continues)
     origins = {(game.continues, game.key) for game in games}
     continued = [game for game in games if (game.game, game.key) in origins]
-    played = {game.game for game in games if game.seat}  # also by one who watched it at first
-    current = [
-        g for g in games if (g.game, g.key) not in origins and (g.seat or g.game not in played)
-    ]
-    return GameList(current, list(unreadable.values()), continued)
+    current = [game for game in games if (game.game, game.key) not in origins]
+    return GameList(_watched_once(current), list(unreadable.values()), continued)
+
+
+def _watched_once(games: list[Bookmark]) -> list[Bookmark]:
+    """Each visit of a spectator leaves an entry. One is listed, and none if they then played."""
+    played = {game.game for game in games if game.seat}
+    by_worth = sorted(games, key=lambda game: (bool(game.ranking), game.started))
+    best = {game.game: game for game in by_worth if game.game not in played}
+    return [game for game in games if game.seat or best.get(game.game) is game]
 
 
 def people_in(game: Bookmark) -> list[str]:
@@ -102,8 +107,11 @@ def _strays(known: set[_ShortSeat]) -> list[tuple[_ShortSeat, Path, bool]]:
     return sorted(strays, key=lambda stray: not stray[2])
 
 
-def find_log(text: str) -> Path:
-    """The log that `text` names: a file, or else `last` or the start of a saved game's id."""
+def find_log(text: str, skips_practice: bool = False) -> Path:
+    """The log that `text` names: a file, or else `last` or the start of a saved game's id.
+
+    With `skips_practice`, `last` is a practice game only if there is no other.
+    """
     path, wanted = Path(text), text.lower()
     may_be_a_game = re.fullmatch("last|[0-9a-f]{3,64}", wanted)
     if not may_be_a_game or disk.exists(path):
@@ -111,6 +119,7 @@ def find_log(text: str) -> Path:
     listed = read()
     begun = [bookmark for bookmark in listed.games + listed.continued if bookmark.log]
     saved = [b for b in begun if wanted == "last" or b.game.startswith(wanted)]
+    saved.sort(key=lambda bookmark: skips_practice and bookmark.practice)
     if not saved:
         raise BadPath("There is no file or saved game {name!r}. See: p2pludo games", name=text)
     if wanted != "last" and len({bookmark.game for bookmark in saved}) > 1:

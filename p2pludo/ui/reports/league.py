@@ -12,7 +12,7 @@ _NAMED = 10  # games for each reason, other than invalid logs, of which all are 
 
 def table(rows: Sequence[Standing], games: int) -> list[str]:
     if not rows:
-        return [_("No game counts yet. Finish one, and look again.")]
+        return [_("There is no game that counts yet.")]
     titles, longest = (_("rating"), _("games"), _("wins")), max(width(row.name) for row in rows)
 
     def line(place: str, name: str, *cells: object) -> str:

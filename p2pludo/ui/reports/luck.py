@@ -70,6 +70,8 @@ def answer(analysis: Analysis, state: State) -> str:
             len(lucky),
             names=listed(lucky),
         )
+    if len(judged) < 2 and sum(map(_has_chosen_enough, accounts)) >= 2:  # people came or went
+        return f"{dice}."
     if len(judged) < 2:
         return _("{dice}, and there were too few choices to say who played better.", dice=dice)
     if not best:
@@ -100,8 +102,11 @@ def _can_be_judged(account: Account, most_turns: int, state: State) -> bool:
     was_there = 2 * account.turns >= most_turns
     seats = state.seats_of(account.side)
     is_replaced = all(seat.name in state.replaced or seat.key in state.seated_in for seat in seats)
-    has_chosen = account.choices >= _ENOUGH_CHOICES and account.at_stake > 0
-    return has_chosen and was_there and not is_replaced
+    return _has_chosen_enough(account) and was_there and not is_replaced
+
+
+def _has_chosen_enough(account: Account) -> bool:
+    return account.choices >= _ENOUGH_CHOICES and account.at_stake > 0
 
 
 def _leaders(scores: Mapping[int, float], margin: float, state: State) -> list[str]:

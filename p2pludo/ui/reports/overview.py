@@ -1,6 +1,6 @@
 """Reports on a table: the lobby, the position, the moves on offer, who is here, the result."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from p2pludo.analysis.places import Tally, tallies
@@ -174,14 +174,17 @@ def who(view: View, routes: Mapping[Key, Route], spectators: Sequence[str] = ())
     return seats + [_("Watching: {names}", names=listed(spectators))] * bool(spectators)
 
 
-def result(ledger: Chronicle, log: Path | None, me: Key | None = None) -> list[str]:
+def result(
+    ledger: Chronicle, log: Path | None, me: Key | None = None, left_to_auto: Collection[Game] = ()
+) -> list[str]:
     """`log` is this peer's, if the game was played here. It is named only if someone needs it."""
     missed = missed_the_end(ledger.state, me) if log else []
     return [
         _("The game is over."),
         *("  " + _tally_line(tally) for tally in tallies(ledger)),
         *([_("The result is unwitnessed.")] if ledger.state.unwitnessed else []),
-        *(story.key_moments(ledger, me) if log else []),
+        *story.practice(ledger.state),
+        *(story.key_moments(ledger, me, left_to_auto) if log else []),
         *missed,
         *([_("The log is in {path}", path=log)] if missed else []),
     ]
@@ -192,7 +195,7 @@ def after_the_game(view: TableView) -> str:
         return _("Type rematch or quit.")
     if view.me in view.state.charter.keys:
         return _("You have left the table. Type quit.")
-    return _("To take a seat in the next game, type rematch.")
+    return _("Type rematch to play in the next game, or quit.")
 
 
 def missed_the_end(state: State, me: Key | None) -> list[str]:

@@ -1,5 +1,6 @@
 """A game in a few sentences, for people who were not there."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from p2pludo.analysis.luck import Analysis, Highlight, mistakes, turning_points, weigh
@@ -8,6 +9,7 @@ from p2pludo.protocol.events import Seated
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.log.state import State
 from p2pludo.protocol.wire.crypto import Key
+from p2pludo.rules import Game
 from p2pludo.ui.reports import luck, winning
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _, ngettext
@@ -51,11 +53,17 @@ def headline(ledger: Chronicle) -> str:
     )
 
 
-def key_moments(ledger: Chronicle, me: Key | None) -> list[str]:
+def key_moments(
+    ledger: Chronicle, me: Key | None, left_to_auto: Collection[Game] = ()
+) -> list[str]:
     """The turning point, and the worst move of the people at this keyboard."""
     state, highlights = ledger.state, weigh(ledger.course())
     names = state.names([me] if me else [])
-    own = [found for found in mistakes(highlights) if found.roll.player in names]
+    own = [
+        found
+        for found in mistakes(highlights)
+        if found.roll.player in names and found.roll.game.roll(found.roll.die) not in left_to_auto
+    ]
     return [
         *(_turning_point(found, state) for found in turning_points(highlights)[:1]),
         *(
@@ -91,6 +99,10 @@ def page_is_in(path: Path) -> str:
     return _("To open in a browser, or to send to anyone: {path}", path=path)
 
 
+def practice(state: State) -> list[str]:
+    return [_("This is practice, and counts in no record.")] if state.charter.is_practice else []
+
+
 def caveats(ledger: Chronicle) -> list[str]:
     """Warnings for someone who sees only the result, of all that made it no usual game."""
     state = ledger.state
@@ -104,7 +116,7 @@ def caveats(ledger: Chronicle) -> list[str]:
     )
     late = listed(new.player for _step, new in ledger.happenings(Seated) if not new.is_back)
     return [
-        *([_("This was practice.")] if state.charter.is_practice else []),
+        *practice(state),
         *([_("Came late: {names}.", names=late)] if late else []),
         *luck.take_backs(ledger),
         *([_("Left before the end: {names}.", names=gone)] if gone else []),

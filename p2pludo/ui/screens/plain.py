@@ -46,6 +46,7 @@ class Plain(Screen):
                 return [
                     *self._board(),
                     _("The game is on ({rules}). Type help for the commands.", rules=rules),
+                    *(story.practice(view.state) if isinstance(view, TableView) else []),
                 ]
             case Choice():
                 return [
@@ -75,7 +76,7 @@ class Plain(Screen):
         is_prompting = self.takes_input and not self.is_done()
         return [
             *self._board(),
-            *overview.result(now.ledger, now.log, view.me),
+            *overview.result(now.ledger, now.log, view.me, self.left_to_auto),
             *filter(None, [winning.own_result(view)]),
             *(winning.score(view, now.winners) if len(now.winners) > 1 else []),
             *(

@@ -8,10 +8,20 @@ import trio
 from p2pludo.problem import Problem
 from p2pludo.protocol import commands
 from p2pludo.protocol.commands import Command
-from p2pludo.protocol.events import Asked, Choice, Confirm, Event, Failed, LobbyView, Over
+from p2pludo.protocol.events import (
+    Asked,
+    Choice,
+    Confirm,
+    Event,
+    Failed,
+    LobbyView,
+    Moved,
+    Over,
+    Started,
+)
 from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.protocol.wire.charter import find_seat
-from p2pludo.rules import sides
+from p2pludo.rules import Game, sides
 from p2pludo.session.session import Session, Snapshot
 from p2pludo.ui.input import confirmations, parser
 from p2pludo.ui.input.confirmations import Confirmation
@@ -32,6 +42,8 @@ class Screen(ABC):
         self.session = session
         self.wants_seat: Command | None = None  # with what a spectator has asked to play
         self.sharing = Sharing(self._show_shared, lambda problem: self.show(Failed(problem)))
+        # The positions in which `auto` chose. A log cannot tell those moves from a person's own.
+        self.left_to_auto: frozenset[Game] = frozenset()
         self._asked: Confirmation | None = None
         self._done = trio.Event()
         session.subscribe(self._on_event)
@@ -119,9 +131,15 @@ class Screen(ABC):
             self._done.set()
         elif isinstance(command, commands.Pick):
             self.session.command(replace(command, roll=roll))
+        elif isinstance(command, commands.Undo) and self.session.look().auto:
+            self._carry_out(commands.Auto(None))  # or the bot would make the same move again
+            self._carry_out(command)
         elif command:
-            self.session.command(command)
-            self._acknowledge(command)
+            self._carry_out(command)
+
+    def _carry_out(self, command: Command) -> None:
+        self.session.command(command)
+        self._acknowledge(command)
 
     def _understand(self, line: str) -> Command | None:
         """The command that a line calls for. None if the screen has answered or asked back."""
@@ -189,7 +207,17 @@ class Screen(ABC):
         copied = _("These lines are on your clipboard, if your terminal allows it.")
         self.answer(query, [*lines, "", copied] if is_copied else lines)
 
+    def _note_who_chose(self, event: Event) -> None:
+        match event:
+            case Started():
+                self.left_to_auto = frozenset()
+            case Moved(game=game) if self.session.look().auto:
+                self.left_to_auto |= {game}
+            case Moved(game=game) if game in self.left_to_auto:  # it was taken back
+                self.left_to_auto -= {game}
+
     def _on_event(self, event: Event) -> None:
+        self._note_who_chose(event)
         if isinstance(event, Asked | Confirm | Over):  # a yes must never answer the wrong question
             self.stop_asking()
         is_roll_due = isinstance(event, Choice) and not event.game.moves

@@ -10,7 +10,10 @@ from p2pludo.ui.text.language import _, ngettext
 def sentence(event: Event) -> str | None:
     match event:
         case Asked(player, seat=None):
-            return _("{name} wants to take their last move back. Type yes or no.", name=player)
+            return _(
+                "{name} wants to take back their last move and all after it. Type yes or no.",
+                name=player,
+            )
         case Asked(player, is_back=True):
             return _("{name} wants their seat back from the bot. Type yes or no.", name=player)
         case Asked(player, seat) if player.casefold() == (seat or "").casefold():
@@ -44,8 +47,13 @@ def reminders(view: TableView) -> list[str]:
     """Lines that stay in view: that the others have been asked, or that a seat can be had."""
     if view.asked:
         return [awaiting_answers()]
+    if not view.free_seats:
+        return []
     own = view.state.names([view.me] if view.me else [])
-    return [_offer(next(iter(own), ""), view.free_seats)] if view.free_seats else []
+    if lost := [name for name in own if name in view.free_seats]:
+        return [_offer(lost[0], view.free_seats)]
+    why = _("Someone here has no seat yet.") if own else _("The game is running.")
+    return [f"{why} {_how_to_sit(view.free_seats)}"]
 
 
 def awaiting_answers() -> str:
@@ -57,12 +65,13 @@ def _offer(player: str, seats: tuple[str, ...]) -> str:
         return _("No seat is free in this game. You can watch, and have one at the rematch.")
     if seats == (player,):
         return _("A bot has {name}'s seat. To ask for it back, type sit.", name=player)
+    return " ".join([_("{name} has no seat yet.", name=player), _how_to_sit(seats)])
+
+
+def _how_to_sit(seats: tuple[str, ...]) -> str:
     if len(seats) == 1:
-        return _("The game is running. To ask for {bot}'s seat, type sit.", bot=seats[0])
-    return _(
-        "The game is running. To ask for a bot's seat, type sit, or sit and one of: {bots}.",
-        bots=", ".join(seats),
-    )
+        return _("To ask for {bot}'s seat, type sit.", bot=seats[0])
+    return _("To ask for a bot's seat, type sit, or sit and one of: {bots}.", bots=", ".join(seats))
 
 
 def _cause(event: events.Declined) -> str | None:

@@ -71,7 +71,7 @@ def test_whoever_was_away_for_most_of_the_game_has_not_played_best():
 def test_what_a_bot_played_in_someones_seat_is_not_their_play(monkeypatch):
     monkeypatch.setattr(State, "replaced", ("Bob",))
     analysis = Analysis((), (account(0, cost=30), account(2)), (), ())
-    assert "too few choices" in luck.answer(analysis, Signers(2).state)
+    assert luck.answer(analysis, Signers(2).state) == "The dice favoured nobody."
 
 
 @pytest.mark.parametrize("spoken", ["en", "de"])

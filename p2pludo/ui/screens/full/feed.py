@@ -7,6 +7,7 @@ from p2pludo.protocol.events import Event, Moved, Rolled
 from p2pludo.protocol.views import TableView, is_own
 from p2pludo.ui.drawing import marks
 from p2pludo.ui.drawing.spans import BOLD, FAINT, PLAIN, Line, paragraph, solid
+from p2pludo.ui.reports import story
 from p2pludo.ui.screens.full.scene import RECENT, Scene
 from p2pludo.ui.text import rulebook, wording
 from p2pludo.ui.text.characters import cache_key
@@ -43,7 +44,8 @@ def divider(width: int) -> Line:
 
 def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
     """The lines for each recent event, the latest event first."""
-    colours = {seat.name: seat.colour for seat in view.seats}
+    opening = scene.ledger.charter.terms.seats if scene.ledger else ()  # some have new holders
+    colours = {seat.name: seat.colour for seat in (*opening, *view.state.former_seats, *view.seats)}
     own = {seat.name for seat in view.seats if is_own(view, seat)}
     listener, key, later = Listener.at(view), cache_key(), None
     for event in scene.recent(scene.told):
@@ -52,7 +54,8 @@ def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
             yield _entry(event, colour, listener, width, key)
         later = event
     if view.state.position < RECENT:
-        yield paragraph(rulebook.aim(view.settings.rules), width)
+        for text in story.practice(view.state) or [rulebook.aim(view.settings.rules)]:
+            yield paragraph(text, width)
 
 
 @lru_cache(maxsize=2 * RECENT)

@@ -147,7 +147,7 @@ class FullScreen(Screen):
     def _print_result(self) -> None:
         now = self.session.look()
         if now.ledger and isinstance(now.view, TableView) and now.view.finished:
-            output.write(overview.result(now.ledger, now.log, now.view.me))
+            output.write(overview.result(now.ledger, now.log, now.view.me, self.left_to_auto))
             output.write(story.exports(now.ledger))
 
     def _board_fits(self) -> bool:
@@ -177,6 +177,7 @@ class FullScreen(Screen):
             self.asking.question if self.asking else self._note if is_fresh else None,
             now.winners,
             now.autoplay,
+            self.left_to_auto,
         )
 
     def _talk(self, view: View | None, auto: str | None) -> tuple[str, ...]:

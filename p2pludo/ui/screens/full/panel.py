@@ -8,6 +8,7 @@ from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import TableView
 from p2pludo.protocol.wire.charter import Seat
 from p2pludo.protocol.wire.crypto import Key
+from p2pludo.rules import Game
 from p2pludo.ui.drawing import marks, spans
 from p2pludo.ui.drawing.spans import (
     BOLD,
@@ -23,7 +24,7 @@ from p2pludo.ui.drawing.spans import (
     wrapped,
 )
 from p2pludo.ui.reports import overview, story, winning
-from p2pludo.ui.reports.winning import Winners, wins
+from p2pludo.ui.reports.winning import wins
 from p2pludo.ui.screens.full.feed import divider, feed, talk
 from p2pludo.ui.screens.full.scene import Scene
 from p2pludo.ui.text.characters import cache_key
@@ -50,7 +51,7 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
     """The panel's lines. If height is short, the roll and the moves are kept before all else."""
     banner = _banner(view, width)
     if view.finished and scene.ledger and scene.hop is None:
-        lines = banner + ending(view, scene.ledger, width, scene.winners)
+        lines = banner + _ending(scene, view, scene.ledger, width)
         if view.me and not scene.is_autoplay:
             advice = [*overview.missed_the_end(view.state, view.me), *story.offers()]
             lines += [line for text in advice for line in paragraph(text, width)]
@@ -164,10 +165,10 @@ def _bar(share: float, width: int, style: str) -> Line:
     return [(style, "━" * filled), (FAINT, "─" * (width - filled))]
 
 
-def ending(view: TableView, ledger: Chronicle, width: int, winners: Winners = ()) -> list[Line]:
+def _ending(scene: Scene, view: TableView, ledger: Chronicle, width: int) -> list[Line]:
     """What stands beside the final position: the places, the captures and the key moments."""
-    rows, moments = _looking_back(ledger, view.me, cache_key())
-    room, width = width, min(width, _WIDEST)
+    rows, moments = _looking_back(ledger, view.me, scene.left_to_auto, cache_key())
+    room, width, winners = width, min(width, _WIDEST), scene.winners
     name, *partner = winning.first_placed(view.state)
     headline = (
         _("The game is over. {name} and {partner} win!", name=name, partner=partner[0])
@@ -197,6 +198,9 @@ def ending(view: TableView, ledger: Chronicle, width: int, winners: Winners = ()
 
 @lru_cache(maxsize=1)  # each redraw of the end screen would weigh the whole game again
 def _looking_back(
-    ledger: Chronicle, me: Key | None, _key: object
+    ledger: Chronicle, me: Key | None, left_to_auto: frozenset[Game], _key: object
 ) -> tuple[tuple[Tally, ...], list[str]]:
-    return tallies(ledger), story.key_moments(ledger, me)
+    return tallies(ledger), [
+        *story.practice(ledger.state),
+        *story.key_moments(ledger, me, left_to_auto),
+    ]

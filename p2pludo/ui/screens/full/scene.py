@@ -9,7 +9,7 @@ from typing import NamedTuple
 from p2pludo.protocol.events import Choice, Event, Moved, Rolled, Undone
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import TableView, View, choice_in
-from p2pludo.rules import YARD, Move
+from p2pludo.rules import YARD, Game, Move
 from p2pludo.ui.drawing.marks import Marks, way_of
 from p2pludo.ui.reports.winning import Winners
 
@@ -64,6 +64,7 @@ class Scene:
     note: str | None = None  # the screen's own question or remark, shown as an error would be
     winners: Winners = ()  # of each finished game at this table
     is_autoplay: bool = False
+    left_to_auto: frozenset[Game] = frozenset()  # the positions in which `auto` chose
     told: int = RECENT  # how many of the latest steps have their events listed
 
     @property
