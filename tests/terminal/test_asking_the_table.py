@@ -50,5 +50,5 @@ def test_the_worst_move_on_the_end_screen_is_none_that_auto_chose(typed, person)
     ann.reads(ASKED)
     for line in typed:
         ann.enter(line)
-    ann.reads("The turning point: {what}.")
+    ann.see("The turning point|Der Wendepunkt")
     assert bool(re.search("Your worst move|Dein schlechtester", ann.text)) == (typed[0] == "1")
