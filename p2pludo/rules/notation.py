@@ -60,7 +60,7 @@ def _read(words: list[str]) -> Game:
     turn = COLOURS.index(turn_word)
     if extras:
         raise ValueError
-    if not any(pieces[turn : turn + 1]):
+    if not any(pieces[turn : turn + 1]) and not retired:  # who retires can end a game
         raise Problem("The colour that is to move has no pieces in that position.")
     if any(own and len(own) != rules.pieces for own in pieces):
         raise Problem("Under those rules each colour has {n} pieces.", n=rules.pieces)

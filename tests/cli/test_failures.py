@@ -161,7 +161,8 @@ def test_a_fault_of_our_own_saves_the_game_and_a_report(home, monkeypatch, capsy
 
     with monkeypatch.context() as patched:
         patched.setattr(Plain, "show", fail)
-        assert main(PLAY) == 1
+        # A short game could be over before its first roll is shown.
+        assert main(["play", "--name", "Ann", "--no-auto-move", *FAST]) == 1
     saved, apology = capsys.readouterr().err.splitlines()
     (report,) = home.glob("reports/*.txt")
     assert saved.startswith("The game is saved") and apology.endswith(str(report))

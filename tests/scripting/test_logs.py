@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from p2pludo import Rules, read_log
-from p2pludo.protocol.events import Moved, Rolled
+from p2pludo.protocol.events import Moved, Rolled, Undone
 from tests.processes import run
 from tests.ui.games import played, saved
 
@@ -32,10 +32,16 @@ def test_it_agrees_with_verify_and_with_the_events(sample):
     log, verdict = read_log(sample), json.loads(run("verify", "--json", sample).stdout)
     for key in ("finished", "unwitnessed", "head", "ranking"):
         assert getattr(log, key) == verdict[key]
-    rolls = [(e.player, e.die, n) for n, e in log.ledger.happenings(Rolled) if e.game]
-    assert [(turn.player, turn.die, turn.step) for turn in log.turns] == rolls
-    moves = [moved.move for _step, moved in log.ledger.happenings(Moved)]
-    assert [turn.move for turn in log.turns if turn.move] == moves
+    rolls, moves = {}, {}  # by the roll's number
+    for step, event in log.ledger.happenings(Rolled | Moved | Undone):
+        if isinstance(event, Moved):
+            moves[max(rolls)] = event.move
+        elif event.game:  # a roll, or one that is had again in place of all from it on
+            rolls, moves = ({n: d[n] for n in d if n < event.number} for d in (rolls, moves))
+            die = event.die if isinstance(event, Rolled) else event.game.die
+            rolls[event.number] = event.player, die, step
+    assert [(turn.player, turn.die, turn.step) for turn in log.turns] == list(rolls.values())
+    assert [turn.move for turn in log.turns if turn.move] == list(moves.values())
 
 
 def test_a_log_that_is_cut_short_is_unfinished(tmp_path):

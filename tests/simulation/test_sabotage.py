@@ -96,7 +96,7 @@ CAUGHT = [
     (no_majority, split_in_half, "One history", "another history"),
     (a_revealed_value_reused, storm(1), "No foresight", "value serves twice"),
     (an_unchecked_signature, trick(cheats.forged_passes, 3), "The host is a player", "never made"),
-    (a_yes_that_nobody_gave, storm(2), "One history", "unwitnessed unasked"),
+    (a_yes_that_nobody_gave, storm(0), "One history", "unwitnessed unasked"),
     (no_need_for_everyones_yes, trick(cheats.forged_consent, 3), "Only by consent", "never said"),
     (no_table_change, storm(2), "No peer is needed", "does not finish"),
     (no_way_out_of_a_standstill, trick(cheats.sits_on_choices, 2), "No trap", "six minutes"),

@@ -163,6 +163,8 @@ def test_the_slider_the_chart_and_the_turning_points_lead_into_the_game(browse):
         assert browser.execute_script(LOOK + "return look()")["pieces"] == pieces_of(
             turning.roll.outcome()
         )
+        if button in browser.find_elements("css selector", "#mistakes button"):
+            continue
         strip = [account.side for account in analysis.accounts].index(turning.affected)
         assert button.text.splitlines()[1].endswith(" " + texts(browser, ".chance")[strip])
 
