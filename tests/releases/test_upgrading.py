@@ -104,7 +104,7 @@ def test_a_bot_can_take_the_seat_of_one_who_does_not_come(interrupted, spawn):
     b.expect("lobby", missing=[])
     b.type("ready")
     b.expect("started")
-    assert "with a bot in your seat" in spawn("resume", home=homes["C"]).expect("error")["message"]
+    spawn("resume", home=homes["C"]).expect("offer", player="C", seats=["C"])
     b.type("auto easy")
     assert not a.expect("over")["unwitnessed"]
 

@@ -66,11 +66,12 @@ def changes(placings: list[Placing]) -> list[list[tuple[int, int | None]]]:
 
 def captions(ledger: Chronicle) -> list[Caption]:
     """A caption for each step. A step with nothing to tell repeats the caption before it."""
-    found = [Caption(ledger.positions[0].state.seat.colour, 0, _("The game is about to begin."))]
-    for pair in pairwise(ledger.positions):
+    start = ledger.positions[0]  # it has a roll if the game starts in the middle of a turn
+    found = [Caption(start.state.seat.colour, 0, _("The game is about to begin."))]
+    for pair in pairwise([start, *ledger.positions]):
         caption = _caption(*pair)
         found.append(caption if caption.text else found[-1])
-    return found
+    return found[1:]
 
 
 def stops(ledger: Chronicle) -> dict[str, list[int]]:
