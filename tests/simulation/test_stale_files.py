@@ -3,9 +3,11 @@
 import pytest
 
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Answer, Kick, Quit, Resign, Takeover
+from p2pludo.protocol.commands import Answer, Kick, Pause, Quit, Resign, Takeover
+from p2pludo.protocol.wire.claims import Handover
 from p2pludo.protocol.wire.messages import Floor, Launch
 from tests.simulation.scenes import changes, members, present, stop_at_choice, table
+from tests.simulation.world import says
 
 
 def played_on_without_cem(world):
@@ -159,3 +161,19 @@ def test_the_game_goes_on_from_what_is_left_if_all_who_played_on_have_lost_that(
     world.until(lambda: cem.state.rolls > rolls + 10)
     assert not any(peer.saw(events.Cheated | events.Forked) for peer in world)
     assert not cem.state.unwitnessed
+
+
+def test_a_pause_does_not_keep_the_table_in_an_epoch_that_a_stale_player_must_skip(whole_game):
+    """The pause may be a wait for someone who can return only by that change."""
+    a, b, c = world = table(3)
+    b.tamper = lambda to, message: [] if says(message, Handover) else [message]
+    c.crash(cleanly=True)
+    world.until(lambda: a.signer.is_changing, 15)
+    a.do(Pause())
+    b.crash()
+    b.lose_journal()
+    b.tamper = lambda to, message: [message]
+    b.start()
+    world.run(5)
+    c.start()
+    world.until(lambda: all(peer.signer.may_play for peer in world), 30)

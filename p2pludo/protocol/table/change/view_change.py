@@ -228,6 +228,9 @@ class ViewChange:
             reason = f"epoch {epoch} has taken too long"
         elif not self._can_propose(epoch):
             reason = f"epoch {epoch} has no proposer who is here"
+        elif self._clock.paused and self._latest_leap():
+            # A pause stops the timeout, and may itself be waiting for this change.
+            reason = f"a player with a stale journal must skip epoch {epoch}"
         return self._request(reason) or self._hand_over()
 
     def _request(self, reason: str | None) -> bool:
