@@ -35,6 +35,10 @@ MODULES = {
     "protocol/log/ledger.py": (LOG, ""),
     "protocol/log/play_steps.py": (LOG, ""),
     "protocol/log/change_steps.py": (LOG, "continues consenting may_take_seats"),
+    "protocol/log/motion_steps.py": (
+        "tests/protocol/log/test_motion_steps.py",
+        "is_in_order open_seats",
+    ),
     "protocol/wire/start.py": (LOG, "fits"),
     "protocol/wire/rule_records.py": (LOG, ""),
     "protocol/log/seating.py": (LOG, "is_quorum remembers_enough"),
