@@ -46,7 +46,9 @@ class Calm:
         return all(peer.finished or self._is_left_behind(peer) for peer in self.staying)
 
     def _is_left_behind(self, peer):
-        """Someone who is no longer at the table only looks on, and may see no end."""
+        """Someone who is not at the table only looks on, and may see no end."""
+        if peer.charter is None:  # a latecomer, who may have come after the game
+            return True
         if not peer.table or peer.signer.is_member:
             return False
         all_left = not any(other.table and other.signer.is_member for other in self.world)
@@ -87,12 +89,19 @@ class Calm:
             is_in_the_way = other.name in view.waiting or peer.saw(events.Away, player=other.name)
             if other.key in view.state.seating.members and is_in_the_way:
                 peer.do(commands.Kick(other.name))
-        if view.waiting and (self.forced or self._has_no_majority()):
+        if view.waiting and (self.forced or self._has_no_majority() or self._lacks_a_leaver(peer)):
             self.forced = True
             peer.do(commands.Takeover())
             for name in view.waiting:
                 peer.do(commands.Kick(name))
             peer.do(commands.Answer(yes=True))
+
+    def _lacks_a_leaver(self, peer):
+        """Whether too few remember a dealt draw, and the player who could make up for it has left."""
+        members = [other for other in self.staying if other.table and other.signer.is_member]
+        remembering = sum(not other.signer.forgets for other in members)
+        too_few = 2 * remembering < len(peer.state.seating.counted)
+        return too_few and peer.state.dealt and any(map(has_left, self.world))
 
     def _has_no_majority(self):
         """Whether the honest players who have not left may be too few."""

@@ -4,9 +4,9 @@ import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Kick, Pause, Quit, Resign, Takeover
-from p2pludo.protocol.wire.claims import Handover
+from p2pludo.protocol.wire.claims import Handover, Leave, Reveal
 from p2pludo.protocol.wire.messages import Floor, Launch
-from tests.simulation.scenes import changes, members, present, stop_at_choice, table
+from tests.simulation.scenes import changes, members, present, stop_at_choice, stop_before, table
 from tests.simulation.world import says
 
 
@@ -177,3 +177,28 @@ def test_a_pause_does_not_keep_the_table_in_an_epoch_that_a_stale_player_must_sk
     world.run(5)
     c.start()
     world.until(lambda: all(peer.signer.may_play for peer in world), 30)
+
+
+@pytest.mark.parametrize("cem_has_left", [False, True])
+def test_a_player_who_forgot_a_draw_is_not_blamed_for_waiting_for_a_third(cem_has_left, whole_game):
+    """A leave cannot enter the log while the draw is dealt, and so it makes no quorum."""
+    ann, ben, cem = world = table(3)
+    world.isolate(cem)
+    world.until(lambda: cem not in present(ann) and cem not in present(ben))
+    if cem_has_left:
+        cem.call(lambda node, now: cem.signer.sign(Leave(to_bot=True, kicked=False)))
+    else:
+        cem.crash()
+    stop_before(world, ann, Reveal)
+    ann.crash()
+    ann.lose_journal()
+    world.heal()
+    ann.start()
+    world.run(60)
+    assert ben.state.dealt and ann.table.view().waiting == ben.table.view().waiting == ("C",)
+    for peer in (ann, ben):
+        peer.do(Kick("C"))
+        peer.do(Answer(yes=True))
+    rolls = ben.state.rolls
+    world.until(lambda: ann.state.rolls > rolls + 10)
+    assert ben.state.unwitnessed and members(ben) == [ann, ben]

@@ -215,6 +215,11 @@ class Membership:
             owed = debts.of_next_step(
                 self._ledger, self._builder, self._playback, self._stances, self.may_deal()
             )
+        if not self._policy.remembers_enough(self._stances.of_voters()):
+            # A player with a stale journal can sign nothing until more of the others are back.
+            owed = [
+                d for d in owed if not (is_heard(d.player) and self._stances.of(d.player).forgot)
+            ]
         if hears_quorum:
             return owed
         if not self._catching_up.is_done():
