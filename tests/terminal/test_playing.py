@@ -232,3 +232,26 @@ def test_under_nohup_the_game_outlasts_a_hangup(terminal):
     ann.see('"event": "who"')
     ann.enter("quit")
     assert ann.wait() == 0
+
+
+SLOW_PRINTING = """
+import time
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+def flush(self, flush=Vt100_Output.flush):
+    is_choice = "you rolled" in "".join(self._buffer)
+    flush(self)
+    time.sleep(is_choice)
+
+Vt100_Output.flush = flush
+"""
+
+
+def test_a_key_that_is_pressed_while_the_plain_screen_prints_is_not_lost(terminal):
+    ann = terminal(*DUEL, "--ui", "plain", "--pace", "0.1", prelude=SLOW_PRINTING)
+    ann.next_choice()
+    printed = ann.raw.count(b"you rolled")
+    ann.answer()
+    ann.until(lambda: ann.raw.count(b"you rolled") > printed)
+    ann.type(CTRL_D)
+    assert ann.wait() == 0 and ann.is_restored

@@ -1,9 +1,13 @@
-"""What the full screen's prompt and the plain one share: pasting, completion and copying."""
+"""What the full screen's prompt and the plain one share: keys, pasting, completion and copying."""
 
+import os
+import signal
 from base64 import b64encode
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any
 
-from prompt_toolkit.application import get_app
+from prompt_toolkit.application import Application, get_app, run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -36,6 +40,31 @@ def quick_pasting() -> KeyBindings:
         buffer.insert_text(text[: max(LONGEST + 1 - len(buffer.text), 0)])
 
     return keys
+
+
+@contextmanager
+def raw_keyboard(app: Application[Any]) -> Iterator[None]:
+    """Keep the terminal in raw mode throughout, except while the program is suspended.
+
+    prompt-toolkit returns to line mode between two prompts and whenever it prints above one. A
+    Ctrl-D or a Backspace that is pressed just then would be swallowed by the terminal.
+    """
+    keyboard, line_mode = app.input, app.input.cooked_mode
+
+    def suspend(suspend_group: bool = True) -> None:
+        def stop() -> None:
+            with line_mode():
+                os.kill(0, signal.SIGTSTP)
+
+        run_in_terminal(stop)
+
+    vars(app)["suspend_to_background"] = suspend
+    vars(keyboard)["cooked_mode"] = nullcontext
+    try:
+        with keyboard.raw_mode():
+            yield
+    finally:
+        del vars(keyboard)["cooked_mode"]
 
 
 class Completions(Completer):

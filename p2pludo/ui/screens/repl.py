@@ -9,7 +9,13 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from p2pludo.protocol.timeouts import TICK
 from p2pludo.protocol.views import TableView
 from p2pludo.session.session import Session
-from p2pludo.ui.input.prompt import ChoiceStamp, Completions, copy_to_clipboard, quick_pasting
+from p2pludo.ui.input.prompt import (
+    ChoiceStamp,
+    Completions,
+    copy_to_clipboard,
+    quick_pasting,
+    raw_keyboard,
+)
 from p2pludo.ui.reports import winning
 from p2pludo.ui.screens import bridge
 from p2pludo.ui.screens.plain import Plain
@@ -40,7 +46,7 @@ class Repl(Plain):
         alert = TurnAlert(prompt.output, self._bell)
         prompt.app.before_render += lambda app: alert.follow(self.view())
         try:
-            with patch_stdout():
+            with raw_keyboard(prompt.app), patch_stdout():
                 while not self.is_done():
                     typing = prompt.prompt_async(set_exception_handler=False, handle_sigint=False)
                     line = await bridge.wait_for(typing)
