@@ -32,6 +32,10 @@ class Calm:
             for peer in self.staying:
                 if peer.table and not peer.finished and peer.signer.is_member:
                     self._glance(peer)
+            # One who pauses for ever can be overruled, but not two. A pair has reformed by now.
+            for cheat in self.cheats if len(self.cheats) > 1 else ():
+                if cheat.table and cheat.pauses.own:
+                    cheat.do(commands.Continue())
         promises.hold(Promise.NO_PEER_IS_NEEDED, self._has_ended(), "the game does not finish")
         finished = [peer for peer in self.staying if peer.finished]
         if witnessed := [peer for peer in finished if not peer.state.unwitnessed]:
@@ -89,19 +93,26 @@ class Calm:
             is_in_the_way = other.name in view.waiting or peer.saw(events.Away, player=other.name)
             if other.key in view.state.seating.members and is_in_the_way:
                 peer.do(commands.Kick(other.name))
-        if view.waiting and (self.forced or self._has_no_majority() or self._lacks_a_leaver(peer)):
+        if view.waiting and (self.forced or self._must_go_on_unwitnessed(peer)):
             self.forced = True
             peer.do(commands.Takeover())
             for name in view.waiting:
                 peer.do(commands.Kick(name))
             peer.do(commands.Answer(yes=True))
 
+    def _must_go_on_unwitnessed(self, peer):
+        """The limits that `protocol.md` names: too few are left, or a cheat has split the table."""
+        is_split = self.cheats and peer.saw(events.Forked)
+        return self._has_no_majority() or self._lacks_a_leaver(peer) or is_split
+
     def _lacks_a_leaver(self, peer):
-        """Whether too few remember a dealt draw, and the player who could make up for it has left."""
+        """Whether too few remember, and a leave that would make up for it cannot count yet."""
         members = [other for other in self.staying if other.table and other.signer.is_member]
         remembering = sum(not other.signer.forgets for other in members)
-        too_few = 2 * remembering < len(peer.state.seating.counted)
-        return too_few and peer.state.dealt and any(map(has_left, self.world))
+        leaves = [r.statement for other in self.world for r in other.synced if says(r, Leave)]
+        return 2 * remembering < len(peer.state.seating.counted) and any(
+            peer.state.dealt or leave.epoch > peer.state.epoch for leave in leaves
+        )
 
     def _has_no_majority(self):
         """Whether the honest players who have not left may be too few."""

@@ -58,6 +58,7 @@ class Promises:
         self.last_shown = {}  # a node -> the number of its latest roll
         self.second_dice = set()  # the draws that cheats had worked out, and that were not played
         self.history = {}  # (game, length) -> a head that may never be dropped
+        self.has_split = False  # a person has gone on unwitnessed, and may have lost that log since
         self.checked = {}  # a peer -> the last state that was looked at
 
     def hold(self, promise, condition, what):
@@ -110,9 +111,7 @@ class Promises:
         self.hold(Promise.NOTHING_IS_LOST, is_next, f"{peer} shows roll {event.number} out of turn")
         self.last_shown[peer.node] = event.number
         first = self.dice.setdefault((peer.state.id, event.number), event)
-        is_excused = self.onlooker.cheats or any(
-            map(_has_no_witness, [peer.state, *self.checked.values()])
-        )
+        is_excused = self.onlooker.cheats or self.has_split or _has_no_witness(peer.state)
         self.hold(
             Promise.NO_SECOND_DIE,
             first == event or is_excused,
@@ -128,6 +127,7 @@ class Promises:
         if before is ledger.state:
             return
         self.checked[peer] = ledger.state
+        self.has_split |= _has_no_witness(ledger.state)
         start = before.settled if before and ledger.at(before.head) else 0
         for previous, entry in zip(
             ledger.entries[start:], ledger.entries[start + 1 :], strict=False

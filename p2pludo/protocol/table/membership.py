@@ -215,11 +215,8 @@ class Membership:
             owed = debts.of_next_step(
                 self._ledger, self._builder, self._playback, self._stances, self.may_deal()
             )
-        if not self._policy.remembers_enough(self._stances.of_voters()):
-            # A player with a stale journal can sign nothing until more of the others are back.
-            owed = [
-                d for d in owed if not (is_heard(d.player) and self._stances.of(d.player).forgot)
-            ]
+        if self._too_few_remember():
+            return [debt for debt in owed if not is_heard(debt.player) and self.has_caught_up()]
         if hears_quorum:
             return owed
         if not self._catching_up.is_done():
@@ -228,6 +225,13 @@ class Membership:
             return [debt for debt in owed if is_changing and is_heard(debt.player)]
         # Players who are heard may have resumed, and then do not play without a quorum.
         return [debt for debt in owed if is_changing or not is_heard(debt.player)]
+
+    def _too_few_remember(self) -> bool:
+        """Whether stale journals rule out any change until someone returns.
+
+        Then nobody who is here is to blame, and all must agree on that to go on unwitnessed.
+        """
+        return not self._policy.remembers_enough(self._stances.of_voters())
 
     def _review_standstill(self, owed: list[debts.Debt]) -> None:
         """Tell `Standstill` whom the table waits for. Only players who still pulse are counted."""
@@ -240,7 +244,7 @@ class Membership:
             awaited += filter(is_pulsing, filter(state.racing_seats, state.seating.members))
         # A debtor may give only this peer cause for a change. So those who do not back the change
         # are blamed only after the handover, or if the table waits for nobody else.
-        if self._signer.is_changing or not awaited:
+        if (self._signer.is_changing or not awaited) and not self._too_few_remember():
             awaited += self._view_change.dissenters()
         group = self._stances.own.alone_with
         standstill.review(awaited, [k for k in group if self._stances.of(k).alone_with != group])

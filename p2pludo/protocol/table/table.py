@@ -312,7 +312,9 @@ class Table:
         """Whether a neighbour can never take this log, nor this peer theirs."""
         ledger = self.ledger
         is_settled_here = ledger.finished or theirs.settled <= ledger.state.settled
-        return is_settled_here and ledger.at(theirs.settled_head) is None
+        # This peer would follow their log if it grew past this one, but they can never follow.
+        is_deadlock = theirs.rank < ledger.state.rank and self._membership.is_waiting
+        return (is_settled_here or is_deadlock) and ledger.at(theirs.settled_head) is None
 
     def _is_between_epochs(self) -> bool:
         """Whether a choice could not be signed now, so that its timer must not run."""
