@@ -68,6 +68,13 @@ class PickColour(Command):
 
 
 @dataclass(frozen=True, slots=True)
+class Bring(Command):
+    """One more person sits down at this keyboard."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class Set(Command):
     option: str
     value: str

@@ -152,12 +152,13 @@ class LobbyView(Event):
     start: Start | None = None  # set if the table continues an older game
     missing: tuple[Key, ...] = ()  # the players of that game who are not here yet
     is_rematch: bool = False  # so its bots make room for people
+    ready_here: frozenset[str] = frozenset()  # who at this keyboard is ready before the rest of it
 
     def name(self, key: Key) -> str:
         return next((seat.name for seat in self.seats if seat.key == key), "")
 
     def is_ready(self, seat: Seat) -> bool:
-        return seat.key is None or seat.key in self.ready
+        return seat.key is None or seat.key in self.ready or seat.name in self.ready_here
 
 
 @dataclass(frozen=True, slots=True)

@@ -120,6 +120,13 @@ class Node:
         return self.room.players if self.room else ()
 
     @property
+    def people(self) -> tuple[str, ...]:
+        """The people at this keyboard who play: in the next game, if the last one is over."""
+        if isinstance(self.room, Table):
+            return tuple(s.name for s in self.room.ledger.state.seating.seats if s.key == self.me)
+        return self.room.people if self.room else ()
+
+    @property
     def sought(self) -> tuple[Key, ...]:
         """The peers to link to: the players, and any who may have split off from the lobby."""
         return self.players + (self.room.vanished if isinstance(self.room, Lobby) else ())

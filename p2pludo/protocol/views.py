@@ -26,7 +26,7 @@ class TableView:
     votes: tuple[KickWanted, ...] = ()  # the votes to kick that are still open
     hold: float = 0.0  # the seconds for which this peer lets this position stand
     can_skip: bool = False
-    can_undo: bool = False
+    undoable: Asked | None = None  # the latest choice made here, if it can be taken back
     free_seats: tuple[str, ...] = ()  # the bots whose seat a person here may ask for
     asked: Asked | None = None  # what a person here has asked, while the others have yet to answer
 
@@ -34,6 +34,10 @@ class TableView:
     def is_playing(self) -> bool:
         """Whether this peer has a say at the table, unlike a spectator or someone who has left."""
         return self.me in self.state.seating.members
+
+    @property
+    def can_undo(self) -> bool:
+        return self.undoable is not None
 
     @property
     def has_company(self) -> bool:

@@ -37,6 +37,7 @@ class Hosting:
         self._seniors = seniors
         self._since = context.clock.now
         self._tickets: dict[Key, Hash] = {}
+        self._people: dict[Key, list[str]] = {}  # the names under which each guest's seats applied
         self._last_colours = {seat.name: seat.colour for seat in last_seats}
         self._yielded: dict[Key, Seats] = {}  # the bots that have made room for each guest
         self._picks: dict[str, int] = {}
@@ -101,20 +102,15 @@ class Hosting:
         return self._context.me in keys_of(plan.seats)
 
     def _consider(self, key: Key, application: Application) -> None:
-        ticket = application.ticket
+        ticket, names = application.ticket, [person.name for person in application.people]
         seated = key in keys_of(self.plan.seats)
         if seated and self._tickets.setdefault(key, ticket) == ticket:
+            self._follow_people(key, names)
             return
         if any(rejection.ticket == ticket for rejection in self._rejections):
             return
         # A seated guest with a new ticket has restarted, and has forgotten what it signed.
-        plan = self._without(key)
-        names = [person.name for person in application.people]
-        yielding: Seats = ()
-        if self._last_colours:
-            size = min(max(len(self._last_colours), len(self.plan.seats)), plan.capacity)
-            yielding = plans.last_bots(plan, len(plan.seats) + len(names) - size)
-            plan = replace(plan, seats=tuple(seat for seat in plan.seats if seat not in yielding))
+        plan, yielding = self._with_room(self._without(key), len(names))
         if application.bots != bots.VERSION:
             self._rejections.append(Rejection(ticket, "bots"))
         elif len(plan.seats) + len(names) > plan.capacity:
@@ -122,8 +118,36 @@ class Hosting:
         elif not application.numbered and any(plans.is_taken(plan, name) for name in names):
             self._rejections.append(Rejection(ticket, "name"))
         else:
-            self._tickets[key], self._yielded[key] = ticket, yielding
+            self._tickets[key], self._yielded[key], self._people[key] = ticket, yielding, names
             self._revise(plans.with_people(plan, key, names), anew=True)
+
+    def _follow_people(self, key: Key, names: list[str]) -> None:
+        """Follow a seated guest at whose keyboard people come and go.
+
+        One who does not fit simply gets no seat, since a rejection would end the guest's program.
+        """
+        seats = [seat for seat in self.plan.seats if seat.key == key]
+        before = self._people.setdefault(key, names[: len(seats)])
+        if names == before or not set(names) & set(before):
+            return
+        gone = [seat for seat, name in zip(seats, before, strict=False) if name not in names]
+        plan, seated = plans.without_seats(self.plan, gone), [n for n in before if n in names]
+        for name in names:
+            roomy, _yielding = self._with_room(plan, 1)
+            fits = len(roomy.seats) < roomy.capacity and not plans.is_taken(roomy, name)
+            if name not in seated and fits:
+                plan = plans.with_people(roomy, key, [name])
+                seated.append(name)
+        self._people[key] = seated
+        self._revise(plan)
+
+    def _with_room(self, plan: Plan, people: int) -> tuple[Plan, Seats]:
+        """The plan without the bots that make room at a rematch, and those bots."""
+        if not self._last_colours:
+            return plan, ()
+        size = min(max(len(self._last_colours), len(self.plan.seats)), plan.capacity)
+        yielding = plans.last_bots(plan, len(plan.seats) + people - size)
+        return plans.without_seats(plan, yielding), yielding
 
     def _without(self, key: Key) -> Plan:
         """The plan without a guest, and with the bots that had made room for them."""
@@ -137,7 +161,7 @@ class Hosting:
         if seat.key == self._context.me:
             raise Problem("You cannot remove yourself. Type quit to leave.")
         if seat.key is None:
-            self._revise(replace(self.plan, seats=tuple(s for s in self.plan.seats if s != seat)))
+            self._revise(plans.without_seats(self.plan, [seat]))
             return
         if ticket := self._tickets.get(seat.key):
             self._rejections.append(Rejection(ticket, "removed"))

@@ -15,7 +15,7 @@ from p2pludo.protocol.log.state import State
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
-from p2pludo.protocol.wire.charter import Charter, Player, SignedCharter, find_seat, keys_of
+from p2pludo.protocol.wire.charter import Charter, Player, Seats, SignedCharter, find_seat, keys_of
 from p2pludo.protocol.wire.claims import (
     Application,
     CharterSignature,
@@ -86,6 +86,12 @@ class Lobby:
     def is_seated(self) -> bool:
         return self._context.me in self.players
 
+    @property
+    def people(self) -> tuple[str, ...]:
+        """The people here: those with seats, by their seats' names, and then those without."""
+        seated = [seat.name for seat in self._own_seats()]
+        return (*seated, *(person.name for person in self._people[len(seated) :]))
+
     def view(self) -> LobbyView | None:
         plan = self.plan
         if plan is None or not (self.is_seated or self._context.preferences.watching):
@@ -141,10 +147,14 @@ class Lobby:
             case commands.Ready() | commands.Rematch():
                 self._shown = None if self.dormant else self._shown
                 self._said_ready, self.dormant = True, False
+            case commands.Bring(name):
+                self._bring(name)
             case _ if self.dormant:
                 raise Problem("The game is over. Type rematch or quit.")
             case commands.PickColour(colour, name):
                 self._pick_colour(colour, name)
+            case commands.Kick(name) if self._is_one_of_several_here(name):
+                self._send_away(name)
             case commands.Set() | commands.AddBot() | commands.Kick():
                 if not self._hosting:
                     raise Problem("Only the host can change the table.")
@@ -259,10 +269,43 @@ class Lobby:
             )
             self.gossip.pulse(application, self.players)
 
+    def _own_seats(self) -> Seats:
+        seats = self.plan.seats if self.plan else ()
+        return tuple(seat for seat in seats if seat.key == self._context.me)
+
+    def _bring(self, name: str) -> None:
+        plan = self.plan
+        if not plan or not self.is_seated:
+            raise Problem("You have no seat yet.")
+        if plan.start:
+            raise Problem("This game goes on with the rules and seats that it had.")
+        waiting = self._people[len(self._own_seats()) :]
+        if plans.is_taken(plan, name) or name.casefold() in (
+            p.name.casefold() for p in self._people
+        ):
+            raise Problem("The name {name} is taken at this table.", name=name)
+        staying = [seat for seat in plan.seats if seat.key or not self._is_rematch]
+        if len(staying) + len(waiting) >= plan.capacity:
+            raise Problem("The table is full.")
+        self._people.append(Person(name))
+
+    def _is_one_of_several_here(self, name: str) -> bool:
+        own = self._own_seats()
+        return bool(self.plan and len(own) > 1 and find_seat(self.plan.seats, name) in own)
+
+    def _send_away(self, name: str) -> None:
+        own, context = self._own_seats(), self._context
+        if len(self._people) < len(own):
+            raise Problem("The host has yet to answer. Try again in a moment.")
+        del self._people[own.index(find_seat(own, name))]
+        # A name beyond those of the seats would pass for a latecomer's. The first is the key's.
+        names = context.preferences.names[: len(self._people)]
+        context.preferences = replace(context.preferences, names=names)
+
     def _pick_colour(self, colour: int, name: str | None) -> None:
         if not self.plan or not self.is_seated:
             raise Problem("You have no seat yet.")
-        own = tuple(seat for seat in self.plan.seats if seat.key == self._context.me)
+        own = self._own_seats()
         seat = find_seat(own, name) if name else own[0]
         free = set(plans.colours(self.plan)) - (self._kept_colours(self.plan) - {seat.colour})
         if colour not in free:

@@ -1,6 +1,6 @@
 """Makes, edits and inspects a lobby's plan. An edit returns a new plan, or raises `Problem`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, product
 
@@ -70,6 +70,10 @@ def with_bot(plan: Plan, level: str) -> Plan:
 
 def without(plan: Plan, key: Key) -> Plan:
     return replace(plan, seats=tuple(seat for seat in plan.seats if seat.key != key))
+
+
+def without_seats(plan: Plan, seats: Collection[Seat]) -> Plan:
+    return replace(plan, seats=tuple(seat for seat in plan.seats if seat not in seats))
 
 
 def last_bots(plan: Plan, count: int) -> Seats:

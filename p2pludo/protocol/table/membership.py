@@ -118,7 +118,7 @@ class Membership:
             deserted=self._absentees.is_deserted,
             stale=self._signer.forgets,
             votes=self._notices.votes,
-            can_undo=self.asking.can_undo,
+            undoable=self.asking.undoable,
             free_seats=tuple(seat.name for seat in self.asking.free_seats()),
             asked=self._motions.own_question,
         )

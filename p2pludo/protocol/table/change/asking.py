@@ -2,7 +2,7 @@
 
 from p2pludo import bots
 from p2pludo.problem import Problem
-from p2pludo.protocol.events import SeatOffered
+from p2pludo.protocol.events import Asked, SeatOffered
 from p2pludo.protocol.log import draws, motion_steps
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
@@ -34,8 +34,9 @@ class Asking:
         return self._pause != 0
 
     @property
-    def can_undo(self) -> bool:
-        return bool(motion_steps.last_choice_of(self._ledger.at, self._ledger.state, self._me))
+    def undoable(self) -> Asked | None:
+        due = motion_steps.last_choice_of(self._ledger.at, self._ledger.state, self._me)
+        return Asked(due.seat.name, number=due.number) if due else None
 
     @property
     def take_back(self) -> Statement[TakeBack] | None:
