@@ -8,19 +8,24 @@ endif
 PYTEST := $(BIN)/python -m pytest -q -rs --numprocesses 4 --dist worksteal
 SEEDS ?= 10000
 
-.PHONY: play test test-slow test-windows soak wheels lint messages bench
+.PHONY: play test test-slow axe test-windows soak wheels lint messages bench
 
 play: .venv/for-play
 	@$(BIN)/python -m p2pludo play
 
-test: .venv/for-work
+test: .venv/for-work axe
 	$(BIN)/python -m compileall -q p2pludo
 	$(PYTEST) -m "not slow"
 
 # What needs an earlier release, or more time than an edit is worth.
-test-slow: .venv/for-work
+test-slow: .venv/for-work axe
 	$(BIN)/python -m compileall -q p2pludo
 	$(PYTEST) -m slow
+
+# axe-core checks the pages for barriers. Without npm, those tests are skipped.
+axe: build/node_modules/axe-core
+build/node_modules/axe-core:
+	-npm install --silent --no-save --no-package-lock --ignore-scripts --prefix build axe-core@4.10
 
 # Windows Python under Wine. Setting it up takes some minutes, once.
 # It can write to a pipe, but not to a file or to this terminal.

@@ -19,6 +19,7 @@ PARTS = (
     "relays",
     "load",
     "screen",
+    "phones",
     "strangers",
 )
 

@@ -84,3 +84,11 @@ def certificate(tmp_path, monkeypatch):
         return path
 
     return issue
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from tests.browsers import start_chromium
+
+    with start_chromium() as browser:
+        yield browser

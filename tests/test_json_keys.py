@@ -16,6 +16,7 @@ from p2pludo.protocol import events
 from p2pludo.protocol.legacy import events as older
 from p2pludo.protocol.wire.charter import Seat, Settings
 from p2pludo.rules import Game, Move, Rules
+from p2pludo.session.session import AwaitingPhones, PhoneLink
 from p2pludo.store.games.bookmarks import Bookmark, ScreenSettings
 from p2pludo.ui.json.events import record_of
 from tests.tables import Signers
@@ -62,6 +63,8 @@ EVENTS = [
         {"address": "[::1]:5", "code": "c", "invitation": "wolf-ruby-frog-c"},
     ),
     (RelayLost(Address("r", 1), Problem("No."), True), "error", {"message": "No.", "relay": "r:1"}),
+    (PhoneLink("http://a/b", "Oma"), "phones", {"url": "http://a/b", "player": "Oma"}),
+    (AwaitingPhones(("Oma",)), "awaiting-phones", {"players": ["Oma"]}),
     (RelayBack(Address("r", 1)), "relay-back", {"relay": "r:1"}),
     (
         events.LobbyView(ANN.key, ANN.key, Settings(Rules(), 30, False), 0, (ANN, BOTHO), ()),

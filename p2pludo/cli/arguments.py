@@ -128,6 +128,7 @@ def _game(parser: Parser) -> None:
         metavar=_("LEVEL|FILE.py"),
         help=_("let a bot choose for you, and exit at the end"),
     )
+    add("--phones", action="store_true", help=_("let the people here play on their phones"))
     add("--manual-roll", action="store_true", default=None, help=_("press Enter to roll"))
     _screen(parser)
 
@@ -240,6 +241,7 @@ def build(words: Sequence[str] | None = None) -> Parser:
 def _games(command: Callable[..., Parser]) -> None:
     does = _("play at one keyboard, by default with three bots")
     add = command("play", does, "--bots 1 --rules casual", _table, _game).add_argument
+    add("--bind", metavar=_("ADDRESS"), help=_("where to serve phones; default: the home network"))
     add("--from", dest="origin", metavar="LOG", help=_("practise: play on from a game's log"))
     add("--step", type=_between(0, 10**9), metavar="N", help=_("the position in that log"))
     add("--position", metavar="NOTATION", help=_("practise from a position, given in one line"))

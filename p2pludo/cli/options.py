@@ -63,6 +63,7 @@ class GameOptions(Options):
     names: tuple[str, ...] = ()  # of the people at this keyboard, if any were given
     autoplay: str | BotFile | None = None  # a level, or a person's own bot
     network: NetworkOptions = NetworkOptions()  # noqa: RUF009
+    phones: bool = False
     log: Path | None = None
     debug_log: Path | None = None
 
@@ -218,7 +219,8 @@ def _game(flags: Namespace) -> dict[str, Any]:
     return {
         "autoplay": (_bot_file(autoplay) or _level(autoplay)) if autoplay else None,
         "names": read_names(name for name in names if name is not None),
-        "network": NetworkOptions() if flags.command == "play" else _network(flags),
+        "network": NetworkOptions(bind=flags.bind) if flags.command == "play" else _network(flags),
+        "phones": flags.phones,
         "log": None if flags.log is None else Path(flags.log),
         "debug_log": None if flags.debug_log is None else Path(flags.debug_log),
     }

@@ -129,6 +129,7 @@ class Peer(Session):
             node.spectators,
             self.files.winners,
             node.choice,
+            node.people,
         )
 
     def command(self, command: Command) -> None:
@@ -170,8 +171,9 @@ class Peer(Session):
             if self.saved:
                 self.saved.close()
 
-    def host(self, plan: Plan) -> None:
-        self.node.open_lobby(plan, ready=self.network is None)
+    def host(self, plan: Plan, awaits_phones: bool = False) -> None:
+        """Open a lobby. If nobody else can come, the game begins at once."""
+        self.node.open_lobby(plan, ready=not (self.network or awaits_phones))
         self._run_effects()
 
     async def join(self, address: Address) -> None:

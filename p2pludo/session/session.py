@@ -1,6 +1,7 @@
 """What a screen knows of the running game, and all that it can do to it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -10,6 +11,28 @@ from p2pludo.protocol.events import Choice, Event
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import Route, View
 from p2pludo.protocol.wire.crypto import Key
+
+
+@dataclass(frozen=True, slots=True)
+class ServePhones(Command):
+    """Start to serve phones if need be, and show the link for the table or for a person's seat."""
+
+    name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PhoneLink(Event):
+    url: str
+    player: str | None = None  # whoever opens the link gets this person's seat
+    others: tuple[str, ...] = ()  # the same link at this machine's further addresses
+    is_local: bool = False  # no network was found, so only this machine can open it
+
+
+@dataclass(frozen=True, slots=True)
+class AwaitingPhones(Event):
+    """The terminal has said ready or yes, and these people have yet to, on their phones."""
+
+    players: tuple[str, ...]
 
 
 class Snapshot(NamedTuple):
@@ -26,6 +49,7 @@ class Snapshot(NamedTuple):
     spectators: Callable[[], Sequence[str]] = tuple
     winners: Sequence[Sequence[str]] = ()  # of each finished game at this table
     choice: Choice | None = None  # what is being asked here, of a person or of their own bot
+    people: tuple[str, ...] = ()  # who plays at this keyboard: in the rematch, once a game is over
 
 
 class Session(Protocol):

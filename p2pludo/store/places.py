@@ -8,7 +8,9 @@ from platformdirs import user_config_path, user_data_path
 
 ACQUAINTANCES, SETTINGS, SETUP = "acquaintances.json", "settings.toml", "setup.json"
 
-_PRIVATE_FOLDERS = ("games", "keys", "locks", "reports")
+PHONES = "phones"
+
+_PRIVATE_FOLDERS = ("games", "keys", "locks", PHONES, "reports")
 
 
 def data_folder() -> Path:

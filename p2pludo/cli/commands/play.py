@@ -3,7 +3,7 @@
 from p2pludo.cli.errors import as_usage
 from p2pludo.cli.game import names, practice, preparing, running
 from p2pludo.cli.game.running import PeerSetup
-from p2pludo.cli.options import PlayOptions
+from p2pludo.cli.options import PlayOptions, TableOptions
 from p2pludo.protocol.log.state import State
 from p2pludo.rules import sides
 from p2pludo.store import keys
@@ -20,12 +20,18 @@ def run(options: PlayOptions, origin: State | None = None) -> int:
             with as_usage():
                 plan = practice.plan(start, table, identity.key, people)
         else:
-            with as_usage():
-                if table.bots is None and len(table.levels) == 1:
-                    table = table._replace(bots=sides.usual_bots(table.rules, len(people)))
-                if problem := sides.objection(table.rules, len(people) + table.bot_count):
-                    raise problem
+            table = table if options.phones else _complete(table, len(people))
             identity = keys.identity_of(people[0])
             plan = preparing.first_plan(table, identity, people, usual_timer=0, seats=0)
         running.run(options, PeerSetup(identity, people, plan))
     return 0
+
+
+def _complete(table: TableOptions, people: int) -> TableOptions:
+    """The table with the usual bots, if none were named, for a game to which nobody else comes."""
+    with as_usage():
+        if table.bots is None and len(table.levels) == 1:
+            table = table._replace(bots=sides.usual_bots(table.rules, people))
+        if problem := sides.objection(table.rules, people + table.bot_count):
+            raise problem
+    return table

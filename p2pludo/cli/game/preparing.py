@@ -32,6 +32,11 @@ def prepared(options: GameOptions) -> Iterator[ExitStack]:
     """
     with _debug_logged(options), ExitStack() as held:
         terminal.put_in_order()
+        if options.phones:
+            from p2pludo.net.direct import home_network  # not needed at one keyboard
+
+            with as_usage():
+                home_network.hosts(options.network.bind)
         if options.log:
             _check_log(options.log, may_exist=options.command in ("join", "resume"))
         yield held

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from p2pludo.analysis.luck import Analysis
 from p2pludo.cli import screens, terminal
+from p2pludo.cli.game import phones
 from p2pludo.cli.options import GameOptions
 from p2pludo.net.access import TableAccess
 from p2pludo.net.address import Address, parse_relay
@@ -27,7 +28,9 @@ from p2pludo.protocol.wire.claims import Plan
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.scripting.own_bots import BotFile
 from p2pludo.session import own_bot
+from p2pludo.session.household import Household
 from p2pludo.session.peer import Peer
+from p2pludo.session.phone_seats import PhoneSeats
 from p2pludo.store import exports
 from p2pludo.store.games.bookmarks import ScreenSettings
 from p2pludo.ui.screens import output
@@ -93,17 +96,21 @@ async def _sit(
         peer = Peer(setup.identity, _preferences(options, setup), network, options.log)
         peer.files.screen_settings = _screen_settings(options)
         peer.files.watched = setup.comeback and setup.comeback.watched
-        screen = make_screen(peer)
+        household = Household(peer, PhoneSeats(setup.identity.key.hex()))
+        screen = make_screen(household)
         screen.sharing.save_page = _save_page
         if not options.display.is_json:
-            held.callback(_say_how_to_resume, peer)
+            held.callback(_say_how_to_resume, peer, household)
         await held.enter_async_context(peer.running())
         if isinstance(options.autoplay, BotFile):
             await held.enter_async_context(own_bot.playing(peer, options.autoplay))
         for event in network.news() if network else ():
             peer.notify(event)
-        await _reach_table(peer, setup)
-        await screen.run()
+        await _reach_table(peer, setup, options.phones)
+        async with phones.on_demand(household, options.network.bind) as service:
+            if options.phones:
+                service.show()
+            await screen.run()
         if screen.wants_seat:
             peer.comes_back = True
             come_back(Comeback(_way_back(peer, setup), screen.wants_seat, peer.node.ledger))
@@ -150,10 +157,11 @@ def _screen_settings(options: GameOptions) -> ScreenSettings | None:
     return ScreenSettings(language.in_use(), screen, shown.ascii, by_hand)
 
 
-def _say_how_to_resume(peer: Peer) -> None:
+def _say_how_to_resume(peer: Peer, household: Household) -> None:
     if peer.saved and (game := peer.saved.bookmark).resumable:
         # Without an id, `resume` takes any real game before a practice game.
         command = f"p2pludo resume {game.game[:8]}" if game.practice else "p2pludo resume"
+        command += " --phones" * household.has_phones
         output.write_aside(_("The game is saved. To continue it: {command}", command=command))
 
 
@@ -163,10 +171,10 @@ def _save_page(ledger: Chronicle, analysis: Analysis) -> Path:
     return exports.write_page(ledger.state.id, page(ledger, analysis))
 
 
-async def _reach_table(peer: Peer, setup: PeerSetup) -> None:
+async def _reach_table(peer: Peer, setup: PeerSetup, has_phones: bool) -> None:
     match setup.start:
         case Plan() as plan:
-            peer.host(plan)
+            peer.host(plan, awaits_phones=has_phones and not plan.start)
         case Address() as address:
             await peer.join(address)
         case Door() as door:

@@ -25,7 +25,7 @@ from p2pludo.net.invitation import join_line, word_invitation
 from p2pludo.net.invitation.word_invitation import Misspelt
 from p2pludo.problem import Problem
 from p2pludo.protocol.wire.charter import Settings
-from p2pludo.store import settings
+from p2pludo.store import phones, settings
 from p2pludo.store.games import game_list
 from p2pludo.store.games.bookmarks import Bookmark
 from p2pludo.ui.screens import output
@@ -86,9 +86,14 @@ def _items(table: SetupMenu) -> list[MenuItem[_Entry]]:
         MenuItem(_("Past games"), partial(_past_games, table.display), "games"),
         MenuItem(_("Watch a friend's table"), partial(_watch, table), "watch"),
         MenuItem(_("Standings"), partial(StandingsOptions, table.display), "standings"),
+        MenuItem(_("Play with phones"), partial(_with_phones, table), "phones"),
         MenuItem(_("Change your name ({name})", name=names.default()), _rename, "name"),
         MenuItem(_("Quit"), _quit, "quit"),
     ]
+
+
+def _with_phones(table: SetupMenu) -> PlayOptions:
+    return PlayOptions(table.game_display, TableOptions(table.rules), phones=True)
 
 
 def _host(table: SetupMenu) -> HostOptions:
@@ -191,7 +196,8 @@ def _resume(shown: Display, unfinished: list[Bookmark]) -> ResumeOptions | None:
 
 
 def _resuming(shown: Display, game: Bookmark) -> ResumeOptions:
-    return ResumeOptions(shown, game.game, names=(game.name,) if game.name else ())
+    people = (game.name,) if game.name else ()
+    return ResumeOptions(shown, game.game, names=people, phones=phones.exist(game.game, game.key))
 
 
 def _pick_game(saved: list[Bookmark], question: str) -> Bookmark | None:

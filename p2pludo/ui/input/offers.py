@@ -20,6 +20,7 @@ _FOR_SPECTATORS = {
     "board",
     "who",
     "invite",
+    "phones",
     "history",
     "score",
     "rules",
@@ -45,7 +46,7 @@ def words(view: View | None) -> list[str]:
     looks = (
         ["invite", "who"] if isinstance(view, LobbyView) else ["history", "who", "score", "board"]
     )
-    return list(dict.fromkeys([*own, "help", "rules", *looks, "quit"]))
+    return list(dict.fromkeys([*own, "help", "rules", *looks, "phones", "quit"]))
 
 
 def explained(view: View) -> list[str]:
@@ -67,7 +68,7 @@ def arguments(view: View | None, typed: Sequence[str]) -> Sequence[str]:
             return ["--bot"]
         case ["sit"] if isinstance(view, TableView):
             return view.free_seats
-        case ["resign"]:
+        case ["resign" | "phones"]:
             return [seat.name for seat in view.seats if is_own(view, seat)]
         case ["colour"] if isinstance(view, LobbyView):
             taken = view.kept_colours | {s.colour for s in view.seats if is_own(view, s)}

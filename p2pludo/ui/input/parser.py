@@ -7,6 +7,7 @@ from p2pludo.protocol import commands
 from p2pludo.protocol.commands import Command
 from p2pludo.protocol.wire.claims import MAX_CHAT
 from p2pludo.rules import COLOURS
+from p2pludo.session.session import ServePhones
 from p2pludo.ui.text import terms
 from p2pludo.ui.text.language import _
 from p2pludo.ui.text.terms import in_english
@@ -46,6 +47,7 @@ _BARE: dict[str, Command | Query | Nudge] = {
     "continue": commands.Continue(),
     "skip": commands.Skip(),
     "undo": commands.Undo(),
+    "phones": ServePhones(),
     "rematch": commands.Rematch(),
     "yes": commands.Answer(yes=True),
     "no": commands.Answer(yes=False),
@@ -83,6 +85,8 @@ def parse(line: str) -> Command | Query | Nudge:
             return commands.Resign(rest or None)
         case "sit", _:
             return commands.Sit(rest or None)
+        case "phones", _:
+            return ServePhones(rest)
         case "bot", _ if " " not in rest:
             return commands.AddBot(in_english(rest or "normal", terms.levels()))
         case "auto", _ if " " not in rest:
@@ -128,6 +132,7 @@ def usage() -> dict[str, tuple[str, str]]:
         "pace": _("+, - or pace SECONDS"),
         "auto": _("auto [LEVEL|off]"),
         "sit": _("sit [BOT]"),
+        "phones": _("phones [NAME]"),
         "kick": _("kick NAME [--bot]"),
     }
     meanings = {
@@ -142,6 +147,7 @@ def usage() -> dict[str, tuple[str, str]]:
         "board": _("show the board"),
         "who": _("show who plays and who watches"),
         "invite": _("show the invitation, and copy it"),
+        "phones": _("show the code for phones; with a name, for that seat"),
         "history": _("show the last events"),
         "score": _("show the wins over all rematches"),
         "rules": _("explain this table's rules"),

@@ -16,6 +16,7 @@ from p2pludo.protocol.legacy import events as older
 from p2pludo.protocol.wire.charter import VERSION, Charter, Seat, Settings
 from p2pludo.rules import notation
 from p2pludo.rules.options import OPTIONS
+from p2pludo.session.session import AwaitingPhones, PhoneLink
 from p2pludo.ui.text import wording
 
 JsonObject = dict[str, Any]
@@ -144,6 +145,10 @@ def _of_this_peer(event: Event, log: Path | None) -> JsonObject:
         case Listening(address, code, words=words):
             ways = {"address": str(address), "code": code, "invitation": words and str(words)}
             return {"event": "listening", **ways}
+        case PhoneLink(url, player):
+            return {"event": "phones", "url": url, "player": player}
+        case AwaitingPhones(players):
+            return {"event": "awaiting-phones", "players": players}
         case RelayLost(relay, cause):
             return {"event": "error", "message": str(cause), "relay": str(relay)}
         case RelayBack(relay):

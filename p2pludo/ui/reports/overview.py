@@ -85,6 +85,14 @@ def next_in_lobby(view: LobbyView) -> str:
     return _("Type ready to play by these rules.")
 
 
+def advice_for_phones(view: LobbyView, has_invitation: bool) -> list[str]:
+    own = [seat.name for seat in view.seats if is_own(view, seat)]
+    leave = [_("To give up a seat here, type kick and its name.")] * (len(own) > 1)
+    if has_invitation:
+        return [*leave, _("Esc shows the rules, and the invitation for other homes.")]
+    return [*leave, _("Esc shows the rules.")]
+
+
 def _more_players(view: LobbyView, free: int) -> str:
     waiting = ngettext("Waiting for one more player.", "Waiting for {n} more players.", free)
     if view.me == view.host:
@@ -113,11 +121,14 @@ def seat_line(view: View, seat: Seat) -> str:
     return f"{painted:<11} {seat.name}" + (f" [{notes}]" if notes else "")
 
 
-def seat_notes(view: View, seat: Seat) -> list[str]:
-    """The notes beside a seat's name, such as "away" or "host", the most important first."""
+def seat_notes(view: View, seat: Seat, is_you: bool | None = None) -> list[str]:
+    """The notes beside a seat's name, such as "away" or "host", the most important first.
+
+    Unless `is_you` says otherwise, everyone at this keyboard is "you".
+    """
     notes = {
         **(_standing(view, seat) if isinstance(view, TableView) else {}),
-        _("you"): is_own(view, seat),
+        _("you"): is_own(view, seat) if is_you is None else is_you,
         _("host"): seat.key == view.host and (isinstance(view, LobbyView) or view.has_company),
         bot_of(seat.bot): seat.bot is not None,
     }

@@ -5,6 +5,7 @@ from functools import partial
 from p2pludo.net.invitation.listening import Listening
 from p2pludo.protocol.events import Away, Choice, Event, Home, LobbyView, Over, Started
 from p2pludo.protocol.views import TableView
+from p2pludo.session.session import PhoneLink
 from p2pludo.ui.input import stdin
 from p2pludo.ui.input.parser import Query
 from p2pludo.ui.reports import overview, story, winning
@@ -39,6 +40,8 @@ class Plain(Screen):
         match event:
             case Listening():
                 return invite.lines(event)
+            case PhoneLink():
+                return invite.for_phones(event)
             case LobbyView():
                 return ["", *overview.lobby_lines(event)]
             case Started(charter=charter):

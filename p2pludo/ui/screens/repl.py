@@ -2,13 +2,17 @@
 
 import math
 
-from prompt_toolkit import PromptSession
+from prompt_toolkit import PromptSession, print_formatted_text
 from prompt_toolkit.application import get_app_session
+from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.patch_stdout import patch_stdout
 
+from p2pludo.protocol.events import Event
 from p2pludo.protocol.timeouts import TICK
 from p2pludo.protocol.views import TableView
-from p2pludo.session.session import Session
+from p2pludo.session.session import PhoneLink, Session
+from p2pludo.ui.drawing.qr_code import qr_code
+from p2pludo.ui.drawing.spans import PLAIN
 from p2pludo.ui.input.prompt import (
     ChoiceStamp,
     Completions,
@@ -28,6 +32,12 @@ class Repl(Plain):
     def __init__(self, session: Session, bell: bool) -> None:
         super().__init__(session)
         self._bell = bell
+
+    def show(self, event: Event) -> None:
+        if isinstance(event, PhoneLink):
+            code = [span for line in qr_code(event.url) for span in (*line, (PLAIN, "\n"))]
+            print_formatted_text(FormattedText(code))
+        super().show(event)
 
     def copy(self, text: str) -> bool:
         copy_to_clipboard(get_app_session().output, text)

@@ -23,16 +23,16 @@ def ranking(game: Game, moves: MoveWords, played: Move | None = None) -> list[st
     return [
         f"  {game.moves.index(move) + 1}) {chance / CERTAIN:>5.1%}  "
         + (_("PLAYED") + " ") * (move == played)
-        + f"{moves.route(game, move)}: {_reason(why)}"
+        + f"{moves.route(game, move)}: {reason(why)}"
         for move, chance, why in advise(game)
     ]
 
 
 def reason_for(game: Game, move: Move) -> str:
-    return next(_reason(advice.why) for advice in advise(game) if advice.move == move)
+    return next(reason(advice.why) for advice in advise(game) if advice.move == move)
 
 
-def _reason(why: Why) -> str:
+def reason(why: Why) -> str:
     return {
         Why.FINISHES: _("it brings your last piece home"),
         Why.STRIKES_BACK: _("it goes backward, and sends another piece to its yard"),

@@ -8,6 +8,7 @@ from p2pludo.net.invitation.listening import Listening, NearbyTable, Reach
 from p2pludo.net.invitation.word_invitation import WordInvitation
 from p2pludo.net.relays.defaults import DEFAULT_RELAYS, LEAST_AUTHORITY, LEAST_AUTHORITY_TERMS
 from p2pludo.problem import Problem
+from p2pludo.session.session import PhoneLink
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _
 
@@ -129,3 +130,14 @@ def _relay_terms(relays: Sequence[RelayAddress]) -> list[str]:
         return []
     link = LEAST_AUTHORITY_TERMS
     return [_("Least Authority's terms bind whoever uses its relay: {link}", link=link)]
+
+
+def for_phones(link: PhoneLink) -> list[str]:
+    """What stands beside the QR code."""
+    how = (
+        _("To play for {name} on a phone, open this there:", name=link.player)
+        if link.player
+        else _("To play on a phone in this Wi-Fi, scan the code or open:")
+    )
+    lonely = _("This machine is in no home network, so no phone can reach it.")
+    return [how, link.url, *link.others, *[lonely] * link.is_local]

@@ -6,27 +6,31 @@ gettext's names, so that its tools find the messages. They also fill in the valu
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from p2pludo import languages
 from p2pludo.problem import GameWords, Problem
 
 _language = "en"
+_of_reader: ContextVar[str | None] = ContextVar("of_reader", default=None)
 
 
 def _(template: str, /, **values: object) -> str:
     """Translate a sentence, then fill in its values."""
-    template = languages.translations(_language).gettext(template)
+    template = languages.translations(in_use()).gettext(template)
     return template.format(**values) if values else template
 
 
 def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
     """Translate a sentence whose form depends on the number `n`, and fill in `{n}` and the rest."""
-    return languages.translations(_language).ngettext(singular, plural, n).format(n=n, **values)
+    return languages.translations(in_use()).ngettext(singular, plural, n).format(n=n, **values)
 
 
 def pgettext(context: str, word: str, /) -> str:
     """Translate a word that means something else in another context."""
-    return languages.translations(_language).pgettext(context, word)
+    return languages.translations(in_use()).pgettext(context, word)
 
 
 def explain(problem: Problem) -> str:
@@ -49,8 +53,18 @@ def use(language: str) -> None:
     _language = language
 
 
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Use another language in this block alone, as for a phone. Other threads do not notice."""
+    before = _of_reader.set(language)
+    try:
+        yield
+    finally:
+        _of_reader.reset(before)
+
+
 def in_use() -> str:
-    return _language
+    return _of_reader.get() or _language
 
 
 def own_name(language: str) -> str:

@@ -9,21 +9,8 @@ from p2pludo.ui.text.language import _, ngettext
 
 def sentence(event: Event) -> str | None:
     match event:
-        case Asked(player, seat=None):
-            return _(
-                "{name} wants to take back their last move and all after it. Type yes or no.",
-                name=player,
-            )
-        case Asked(player, is_back=True):
-            return _("{name} wants their seat back from the bot. Type yes or no.", name=player)
-        case Asked(player, seat) if player.casefold() == (seat or "").casefold():
-            return _(
-                "{name} wants that seat back, but has a new key: a new machine, or someone else. "
-                "Type yes or no.",
-                name=player,
-            )
-        case Asked(player, seat):
-            return _("{name} wants to play in {bot}'s seat. Type yes or no.", name=player, bot=seat)
+        case Asked():
+            return wish(event) + " " + _("Type yes or no.")
         case events.Agreed(player):
             return _("Everyone agrees. {name} sits down after the next move.", name=player)
         case events.Declined(question):
@@ -41,6 +28,20 @@ def sentence(event: Event) -> str | None:
         case events.SeatOffered(player, seats):
             return _offer(player, seats)
     return None
+
+
+def wish(asked: Asked) -> str:
+    name = asked.player
+    if asked.seat is None:
+        return _("{name} wants to take back their last move and all after it.", name=name)
+    if asked.is_back:
+        return _("{name} wants their seat back from the bot.", name=name)
+    if name.casefold() == asked.seat.casefold():
+        return _(
+            "{name} wants that seat back, but has a new key: a new machine, or someone else.",
+            name=name,
+        )
+    return _("{name} wants to play in {bot}'s seat.", name=name, bot=asked.seat)
 
 
 def reminders(view: TableView) -> list[str]:

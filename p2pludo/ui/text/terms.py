@@ -39,6 +39,7 @@ def commands() -> dict[str, str]:
         "hint": pgettext("command", "hint"),
         "undo": pgettext("command", "undo"),
         "sit": pgettext("command", "sit"),
+        "phones": pgettext("command", "phones"),
         "board": pgettext("command", "board"),
         "who": pgettext("command", "who"),
         "invite": pgettext("command", "invite"),

@@ -7,6 +7,7 @@ from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.log.chronicle import Position
 from p2pludo.rules import Board, Game, Move, Reason
+from p2pludo.session.session import AwaitingPhones
 from p2pludo.ui.text import hold_ups, motions, older_wording
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _, explain
@@ -165,6 +166,11 @@ def _of_this_peer(event: Event, listener: Listener) -> str | None:
             return _("{name} has stopped watching.", name=player)
         case events.Spectating(player):
             return _("{name} is watching.", name=player)
+        case AwaitingPhones(players):
+            return _(
+                "Waiting for the phones of {names}. To answer for them, type that again.",
+                names=listed(players),
+            )
         case events.SkipWanted(player):
             return _("{name} wants to skip to the end.", name=player)
         case events.Rewound():

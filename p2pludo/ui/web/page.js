@@ -1,25 +1,18 @@
-// Moves the pieces through the positions of a game. It knows no rule: the page holds them all.
+// Replays a game on the `Board`. The page holds all its positions:
 //
-//   routes     for each colour, the place on the board of each progress from 0
-//   pieces     each piece's colour, and its place in the yard
 //   changes    for each position, the pieces that have moved, with their new progress
+//   places     the positions at which someone gets a place, each with all places from there on
 //   captions   who acted, their die and a sentence; `captionAt` has the one of each position
 //   chances    for each side, its chance of winning in each position, as bytes in base64
 //   turns, captures   the positions to which the keys jump
-"use strict";
-
-const element = (id) => document.getElementById(id);
-const all = (selector) => [...document.querySelectorAll(selector)];
 
 const game = JSON.parse(element("game").textContent);
 const last = game.changes.length - 1;
 const chances = game.chances.map((curve) => atob(curve));
-const tokens = all(".piece");
-const YARD = -1;
+const board = new Board(game);
 const PAUSE = 600; // milliseconds for a position, at the usual speed
 
-// For each position, the progress of every piece. One that has left the board has null.
-const placings = [];
+const placings = []; // one for each position
 for (const changes of game.changes) {
   const placing = [...(placings[placings.length - 1] || [])];
   for (const [piece, progress] of changes) placing[piece] = progress;
@@ -29,61 +22,20 @@ for (const changes of game.changes) {
 let position = 0;
 let timer = null; // while it plays
 let typed = ""; // the digits of a position to jump to
+let noting = null; // the timer after which the position goes into the address
 
 // Drawing
 
-function placeOf(piece, progress) {
-  const { colour, yard } = game.pieces[piece];
-  return progress === YARD ? yard : game.routes[colour][progress];
+function drawBoard(time) {
+  const before = placings[Math.max(position - 1, 0)];
+  board.show(placings[position], before, game.captures.includes(position), time);
+  board.showPlaces(game.places.filter(([since]) => since <= position).pop()[1]);
 }
 
-// The places that a piece has passed since the position before. Into the yard it goes straight.
-function wayOf(piece) {
-  const from = placings[Math.max(position - 1, 0)][piece];
-  const to = placings[position][piece];
-  if (from === to || to === null) return [];
-  const way = [from];
-  if (to === YARD) way.push(to);
-  for (let at = from; to !== YARD && at !== to; ) way.push((at += Math.sign(to - from)));
-  return way.map((progress) => placeOf(piece, progress));
-}
-
-function transformOf([x, y], size = 1) {
-  return `translate(${x}px, ${y}px) scale(${size})`;
-}
-
-// Pieces that share a field are drawn smaller, in a ring.
-function drawPieces() {
-  const places = placings[position].map((at, piece) => at !== null && placeOf(piece, at));
-  tokens.forEach((token, piece) => {
-    token.getAnimations().forEach((animation) => animation.cancel());
-    token.setAttribute("display", places[piece] ? "inline" : "none");
-    if (!places[piece]) return;
-    const crowd = [...places.keys()].filter((other) => `${places[other]}` === `${places[piece]}`);
-    const angle = (2 * Math.PI * crowd.indexOf(piece)) / crowd.length + Math.PI / 4;
-    const reach = crowd.length > 1 ? 2.8 : 0;
-    const [x, y] = places[piece];
-    const place = [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
-    token.style.transform = transformOf(place, Math.min(1, 1.1 / Math.sqrt(crowd.length)));
-  });
-  const mover = placings[position].findIndex((at, piece) => at !== YARD && wayOf(piece).length);
-  element("trail").setAttribute("points", mover < 0 ? "" : wayOf(mover).join(" "));
-}
-
-function walkPieces() {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  tokens.forEach((token, piece) => {
-    const frames = wayOf(piece).map((place) => ({ transform: transformOf(place) }));
-    if (frames.length) token.animate(frames, Math.min(90 * frames.length, 0.8 * pause()));
-  });
-}
-
-function drawCaption() {
+function drawCaption(time = 0) {
   const [colour, die, text] = game.captions[game.captionAt[position]];
   all("#actor svg").forEach((icon, own) => (icon.style.display = own === colour ? "" : "none"));
-  for (const pip of all("#die circle")) {
-    pip.style.display = pip.dataset.faces.includes(die) ? "" : "none";
-  }
+  showDie(die, colour, time);
   element("caption").setAttribute("aria-live", timer ? "off" : "polite");
   element("caption").textContent = text;
   element("position").textContent = game.words.position.replace("#", typed ? `${typed}_` : position);
@@ -101,10 +53,12 @@ function drawChart() {
 function show(wanted) {
   const before = position;
   position = Math.max(0, Math.min(wanted, last));
-  drawPieces();
-  if (position === before + 1) walkPieces();
-  drawCaption();
+  const time = position === before + 1 ? (timer ? 0.9 * pause() : 2 * PAUSE) : 0;
+  drawBoard(time);
+  drawCaption(game.changes[position].length ? 0 : Math.min(time, 300));
   drawChart();
+  clearTimeout(noting); // browsers refuse a page that changes its address too often
+  noting = setTimeout(() => history.replaceState(null, "", `#${position}`), 400);
 }
 
 // Playing and seeking
@@ -171,9 +125,14 @@ const keysAfterDigits = {
   Escape: () => type(""),
 };
 
+function belongsToControl({ key, target }) {
+  if (target.matches("button")) return key === " ";
+  return target.matches("select, input") && /^(Arrow|Home|End| $)/.test(key);
+}
+
 document.addEventListener("keydown", (event) => {
   const action = keys[event.key] || (typed && keysAfterDigits[event.key]);
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!action || event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
   event.preventDefault();
   action();
 });
@@ -202,4 +161,5 @@ for (const button of all("[data-position]")) {
 
 element("speed").value = 1;
 element("player").hidden = false;
-show(0);
+window.onhashchange = () => seek(parseInt(location.hash.slice(1), 10) || 0);
+window.onhashchange();

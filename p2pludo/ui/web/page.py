@@ -2,9 +2,6 @@
 
 import json
 from base64 import b64encode
-from hashlib import sha256
-from importlib.resources import files
-from string import Template
 
 from p2pludo.analysis.luck import Analysis
 from p2pludo.protocol.log.chronicle import Chronicle
@@ -12,6 +9,7 @@ from p2pludo.ui.reports import luck, story
 from p2pludo.ui.text.language import _, in_use, pgettext
 from p2pludo.ui.web import board, positions, sections
 from p2pludo.ui.web.board import icon
+from p2pludo.ui.web.inline import Inlined
 from p2pludo.ui.web.markup import tag, written
 
 
@@ -23,14 +21,15 @@ def page(ledger: Chronicle, analysis: Analysis) -> str:
     percentages = positions.percentages(ledger, analysis)
     headline = story.headline(ledger)
     remarks = (*story.caveats(ledger), luck.answer(analysis, state))
-    style, script = _file("page.css"), _file("page.js")
-    return Template(_file("page.html")).substitute(
+    files = Inlined.of(__package__, "page")
+    return files.filled(
         language=in_use(),
-        policy=_policy(style, script),
+        policy=files.policy,
         title=written(tag("title", "", f"p2pludo: {headline}")),
         header=written(tag("h1", "", headline), tag("p", "", " ".join(remarks))),
-        board=written(board.drawing(opening, lineup, placings[-1])),
+        board=written(board.drawing(state, lineup, placings[-1])),
         actors=written(*map(icon, range(state.game.board.colours))),
+        die=written(board.die()),
         controls=written(*sections.controls(state.position), sections.keys()),
         no_script=written(tag("p", "", _("To replay the game, open this file in a browser."))),
         chart=written(*sections.chart(state, analysis, percentages)),
@@ -40,8 +39,6 @@ def page(ledger: Chronicle, analysis: Analysis) -> str:
         dice=written(*sections.dice(ledger, analysis)),
         footing=written(*sections.footer(ledger)),
         game=_for_script(ledger, lineup, placings, percentages),
-        style=style,
-        script=script,
     )
 
 
@@ -55,8 +52,8 @@ def _for_script(
     fields, captions = ledger.state.game.board, positions.captions(ledger)
     numbers = {caption: number for number, caption in enumerate(dict.fromkeys(captions))}
     game = {
-        "routes": [board.route(fields, colour) for colour in range(fields.colours)],
-        "pieces": [{"colour": c, "yard": board.in_yard(fields, c, slot)} for c, slot in lineup],
+        **board.geometry(fields, lineup),
+        "places": positions.place_changes(ledger),
         "changes": positions.changes(placings),
         "captions": list(numbers),
         "captionAt": [numbers[caption] for caption in captions],
@@ -70,18 +67,3 @@ def _for_script(
     }
     # Escape <, so that a player's name cannot close the script element that holds the JSON.
     return json.dumps(game, separators=(",", ":")).replace("<", "\\u003c")
-
-
-def _policy(style: str, script: str) -> str:
-    """The Content Security Policy: fetch nothing, and allow only our own style and script."""
-
-    def digest(text: str) -> str:
-        return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
-
-    return (
-        f"default-src 'none'; img-src data:; style-src {digest(style)}; script-src {digest(script)}"
-    )
-
-
-def _file(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("ascii")

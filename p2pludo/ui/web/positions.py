@@ -1,9 +1,9 @@
-"""What the page's script is given: each position of the log, told in as few bytes as will do."""
+"""Positions as the pages' scripts are given them, in as few bytes as will do."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from p2pludo.analysis.luck import Analysis
@@ -11,6 +11,7 @@ from p2pludo.bots.evaluation import CERTAIN
 from p2pludo.protocol.events import Moved, Rolled, Undone
 from p2pludo.protocol.log.chronicle import Chronicle, Position
 from p2pludo.rules import Game
+from p2pludo.ui.reports import story
 from p2pludo.ui.screens.playback import Playback
 from p2pludo.ui.text import wording
 from p2pludo.ui.text.characters import harmless
@@ -38,22 +39,39 @@ def lineup_of(opening: Game) -> Lineup:
 
 
 def placings(ledger: Chronicle, lineup: Lineup) -> Iterator[Placing]:
-    """Where the pieces are at each step. Unlike in a `Game`, each keeps its index as it moves."""
     placing: Placing = [None] * len(lineup)
     for position in ledger.positions:
-        pieces = position.state.game.pieces
-        unclaimed = Counter((colour, at) for colour, own in enumerate(pieces) for at in own or ())
-        moved = []
-        for index, ((colour, _slot), at) in enumerate(zip(lineup, placing, strict=True)):
-            if at is not None and unclaimed[colour, at]:
-                unclaimed[colour, at] -= 1
-            else:
-                moved.append(index)
-        placing, arrivals = placing.copy(), sorted(unclaimed.elements())
-        for index in moved:  # both lists are in the order of the colours
-            has_arrived = arrivals and arrivals[0][0] == lineup[index][0]
-            placing[index] = arrivals.pop(0)[1] if has_arrived else None
+        placing = moved_on(placing, lineup, position.state.game)
         yield placing
+
+
+def moved_on(placing: Placing, lineup: Lineup, game: Game) -> Placing:
+    """Where the pieces are in a later position. Unlike in a `Game`, each keeps its index."""
+    unclaimed = Counter((colour, at) for colour, own in enumerate(game.pieces) for at in own or ())
+    moved = []
+    for index, ((colour, _slot), at) in enumerate(zip(lineup, placing, strict=True)):
+        if at is not None and unclaimed[colour, at]:
+            unclaimed[colour, at] -= 1
+        else:
+            moved.append(index)
+    placing, arrivals = placing.copy(), sorted(unclaimed.elements())
+    for index in moved:  # both lists are in the order of the colours
+        has_arrived = arrivals and arrivals[0][0] == lineup[index][0]
+        placing[index] = arrivals.pop(0)[1] if has_arrived else None
+    return placing
+
+
+def places_of(game: Game) -> dict[int, int]:
+    """The place of each colour that has one by now."""
+    places = {side: place for place, side in enumerate(game.ranking, 1)}
+    return {c: places[game.side(c)] for c in game.colours if game.side(c) in places}
+
+
+def place_changes(ledger: Chronicle) -> list[tuple[int, dict[int, int]]]:
+    """Each position at which the places change, with the places from there on."""
+    games = (position.state.game for position in ledger.positions)
+    runs = groupby(enumerate(games), key=lambda numbered: numbered[1].ranking)
+    return [(step, places_of(game)) for step, game in (next(run) for _ranking, run in runs)]
 
 
 def changes(placings: list[Placing]) -> list[list[tuple[int, int | None]]]:
@@ -71,6 +89,8 @@ def captions(ledger: Chronicle) -> list[Caption]:
     for pair in pairwise([start, *ledger.positions]):
         caption = _caption(*pair)
         found.append(caption if caption.text else found[-1])
+    if ledger.finished:
+        found[-1] = found[-1]._replace(text=f"{harmless(story.headline(ledger))} {found[-1].text}")
     return found[1:]
 
 

@@ -11,7 +11,7 @@ from p2pludo.rules import Game
 from p2pludo.rules.bag import FACES
 from p2pludo.ui.reports import luck
 from p2pludo.ui.screens.playback import SPEEDS
-from p2pludo.ui.text import rulebook, terms
+from p2pludo.ui.text import hints, rulebook, terms, wording
 from p2pludo.ui.text.characters import listed
 from p2pludo.ui.text.language import _, pgettext
 from p2pludo.ui.web.board import icon
@@ -71,7 +71,7 @@ def chart(state: State, analysis: Analysis, percentages: Sequence[Sequence[int]]
 
 def turning_points(ledger: Chronicle, analysis: Analysis) -> list[Element]:
     in_order = sorted(analysis.turning_points, key=lambda found: found.roll.step)
-    items = [_moment(found, luck.turning_point(found, ledger.state)) for found in in_order]
+    items = [_moment(each, luck.turning_point(each, ledger.state), _why(each)) for each in in_order]
     return [tag("h2", "", _("Turning points")), tag("ul", "moments", *items)] if items else []
 
 
@@ -90,7 +90,7 @@ def result(ledger: Chronicle) -> list[Element]:
         )
         for row in tallies(ledger)
     )
-    table = _table("places", ["", "", _("captured"), _("lost")], rows)
+    table = _table("places", [_("place"), _("name"), _("captured"), _("lost")], rows)
     return [tag("h2", "", _("Result") if ledger.finished else _("So far")), table]
 
 
@@ -102,7 +102,7 @@ def dice(ledger: Chronicle, analysis: Analysis) -> list[Element]:
     )
     return [
         tag("h2", "", _("The dice")),
-        _table("dice", ["", *map(str, FACES)], cells),
+        _table("dice", [_("name"), *map(str, FACES)], cells),
         tag("p", "faint", luck.dice_verdict(analysis.accounts, ledger.state)),
     ]
 
@@ -120,10 +120,20 @@ def footer(ledger: Chronicle) -> list[Element]:
     ]
 
 
-def _moment(found: Highlight, text: str) -> Element:
+def _why(found: Highlight) -> str:
+    """Why a roll mattered, unless it made a capture, which the turning point itself says."""
+    roll = found.roll
+    if roll.move is None:
+        return "; ".join(wording.reasons(roll.game, roll.die))
+    rolled = roll.game.roll(roll.die)
+    return "" if rolled.victim(roll.move) else hints.reason_for(rolled, roll.move)
+
+
+def _moment(found: Highlight, text: str, why: str = "") -> Element:
     """A list item whose button jumps to the roll, at the position that `analyze` names."""
     step = found.roll.step
-    parts = icon(found.roll.game.turn), tag("span", "", text), tag("span", "faint", str(step))
+    told = tag("span", "", text, *([tag("small", "faint", why)] if why else []))
+    parts = icon(found.roll.game.turn), told, tag("span", "faint", str(step))
     return tag("li", "", tag("button", "", *parts, data_position=step))
 
 

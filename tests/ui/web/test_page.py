@@ -11,11 +11,12 @@ from p2pludo import read_log
 from p2pludo.analysis.luck import analyze
 from p2pludo.analysis.places import tallies
 from p2pludo.protocol.events import Moved, Rolled
-from p2pludo.rules import YARD, Rules
+from p2pludo.rules import Rules
 from p2pludo.rules.sides import table_sizes
 from p2pludo.ui.screens.playback import Playback
 from p2pludo.ui.text import language
 from p2pludo.ui.web.page import page
+from tests.browsers import LOOK, barriers, find, is_in_view, pieces_of, texts, until
 from tests.rules.any_rules import any_rules
 from tests.tables import Signers
 from tests.ui.games import played
@@ -23,28 +24,6 @@ from tests.ui.games import played
 SAMPLES = Path(__file__).parents[2] / "samples"
 MARKUP = "</script><img src=x>"
 
-# What a person sees: the drawn field that each piece is nearest to, and the pips of the die.
-LOOK = """
-const centre = (element) => new DOMMatrix(getComputedStyle(element).transform);
-const isShown = (element) => getComputedStyle(element).display !== "none";
-const colourOf = (element) => element.closest("[class^=c]").classList[0];
-const fields = [...document.querySelectorAll("[id^=field-], [id^=goal-], g:has(> .nest)")].map(
-  (field) => [field.id || `yard-${colourOf(field)}`, field.transform.baseVal[0].matrix]);
-function fieldUnder(piece) {
-  const { e, f } = centre(piece);
-  const found = fields.find(([, at]) => Math.hypot(at.e - e, at.f - f) < 3);
-  return `${colourOf(piece)} on ${found && found[0]}`;
-}
-function look() {
-  const pieces = [...document.querySelectorAll(".piece")].filter(isShown);
-  return {
-    pieces: pieces.map(fieldUnder).sort(),
-    hidden: pieces.length - new Set(pieces.map((piece) => `${centre(piece)}`)).size,
-    pips: [...document.querySelectorAll("#die circle")].filter(isShown).length,
-    caption: document.querySelector("#caption").textContent,
-  };
-}
-"""
 STEP_THROUGH = """
 return Array.from({ length: arguments[0] }, () => {
   const seen = look();
@@ -52,17 +31,6 @@ return Array.from({ length: arguments[0] }, () => {
   return seen;
 });
 """
-
-
-def pieces_of(game):
-    def field(colour, progress):
-        if progress == YARD:
-            return f"yard-c{colour}"
-        if game.board.on_track(progress):
-            return f"field-{game.board.field(colour, progress)}"
-        return f"goal-{colour}-{game.board.letter(progress)}"
-
-    return sorted(f"c{c} on {field(c, at)}" for c in game.colours for at in game.pieces[c])
 
 
 def check_each_position(browse, ledger):
@@ -74,14 +42,6 @@ def check_each_position(browse, ledger):
             if isinstance(event, Rolled | Moved):
                 assert event.player in shown["caption"], step
                 assert shown["pips"] == (event if isinstance(event, Rolled) else event.game).die
-
-
-def find(browser, selector):
-    return browser.find_element("css selector", selector)
-
-
-def texts(browser, selector):
-    return [element.text for element in browser.find_elements("css selector", selector)]
 
 
 def position(browser):
@@ -218,3 +178,91 @@ def test_a_four_player_game_is_at_most_300_kb():
     language.use("de")
     ledger = played(3, "Ä" * 20, **asdict(Rules()))
     assert len(page(ledger, analyze(ledger.course(), ledger.state.game))) <= 300_000
+
+
+def test_a_phone_held_sideways_has_the_board_and_the_controls_in_view(browse):
+    browser = browse(played(), width=844, height=390)
+    assert all(is_in_view(browser, part) for part in ("#board", "#play", "#slider", "#caption"))
+
+
+def test_no_caption_is_cut_off_and_none_moves_the_buttons(browse):
+    language.use("de")
+    browser = browse(played(), width=360)
+    measure = """
+    return game.captionAt.map((_, at) => {
+      show(at);
+      const caption = element("caption");
+      return [caption.scrollHeight > caption.clientHeight, element("play").offsetTop];
+    });
+    """
+    cut, tops = zip(*browser.execute_script(measure), strict=True)
+    assert not any(cut) and len(set(tops)) == 1
+
+
+def test_a_control_that_has_the_focus_gets_its_keys(browse):
+    browser = browse(played())
+    find(browser, "#forward").send_keys(" ")
+    assert (position(browser), texts(browser, "#play")) == (1, ["Play"])
+    find(browser, "#speed").send_keys(Keys.DOWN)
+    assert (position(browser), find(browser, "#speed").get_property("value")) == (1, "2")
+
+
+def test_a_victim_stays_until_the_attacker_is_there_and_the_capture_is_marked(browse):
+    ledger = played()
+    step = next(step for step, move in ledger.happenings(Moved) if move.captured)
+    browser = browse(ledger, motion="no-preference")
+    play = """
+    show(arguments[0] - 1);
+    const before = look().pieces;
+    show(arguments[0]);
+    const timings = all(".piece").flatMap((piece) => piece.getAnimations());
+    timings.forEach((animation) => animation.pause());
+    const [hop, flight] = timings.map((each) => each.effect.getTiming())
+      .sort((a, b) => a.delay - b.delay);
+    return [before, look().pieces, flight.delay >= hop.duration, isShown(element("burst"))];
+    """
+    before, at_first, is_in_order, is_marked = browser.execute_script(LOOK + play, step)
+    assert before == at_first and is_in_order and is_marked
+    assert not browser.execute_script(LOOK + "show(position + 1); return isShown(element('burst'))")
+
+
+def test_the_end_names_the_winner_and_the_board_shows_places_and_letters(browse):
+    ledger = played()
+    browser, game = browse(ledger), ledger.state.game
+    shown = "return all('.medal').filter(isShown).map((m) => [+m.dataset.colour, m.textContent])"
+    assert browser.execute_script(LOOK + shown) == []
+    press(browser, Keys.END)
+    assert find(browser, "#caption").text.startswith(f"{ledger.state.ranking[0]} wins against")
+    places = sorted([colour, f"{place}."] for place, colour in enumerate(game.ranking, 1))
+    assert browser.execute_script(LOOK + shown) == places
+    assert find(browser, "#goal-0-c").text == "c"
+
+
+def test_a_turning_point_that_is_no_capture_has_a_reason(browse):
+    points = texts(browse(played()), "section:not(#mistakes) li button")
+    assert {len(text.splitlines()) for text in points if " rolls a " in text} == {4}
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_stack_shows_each_piece_and_their_number(browse, scripts):
+    ledger = played(**asdict(Rules.preset("mobile", play_on=False)))
+    browser = browse(ledger, scripts=scripts)
+    if scripts:
+        press(browser, Keys.END)
+    assert browser.execute_script(LOOK + "return look()")["hidden"] == 0
+    assert "\u00d74" in texts(browser, ".count")  # the winner's, in the centre
+
+
+def test_the_position_is_in_the_address(browse):
+    browser = browse(played())
+    press(browser, "57", Keys.ENTER)
+    until(browser, lambda: browser.current_url.endswith("#57"))
+    browser.refresh()
+    assert position(browser) == 57
+    browser.get(browser.current_url.replace("#57", "#12"))
+    until(browser, lambda: position(browser) == 12)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_barrier(browse, scheme):
+    assert barriers(browse(played(), scheme=scheme)) == []

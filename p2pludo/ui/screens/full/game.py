@@ -15,7 +15,7 @@ from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.rules import Move
-from p2pludo.session.session import Session
+from p2pludo.session.session import PhoneLink, Session
 from p2pludo.ui.input import offers, parser, prompt, typed
 from p2pludo.ui.input.parser import Nudge, Query
 from p2pludo.ui.input.prompt import ChoiceStamp, Completions, quick_pasting
@@ -46,6 +46,7 @@ class FullScreen(Screen):
         self._outage: RelayLost | None = None  # while no relay works
         self._remarks = Remarks()
         self._sheet: Sheet | None = None
+        self._phones: PhoneLink | None = None  # while its QR code is shown
         self._error: str | None = None
         self._note: str | None = None
         self._shown_until = 0.0  # when the error or the note leaves the status line
@@ -77,6 +78,8 @@ class FullScreen(Screen):
                 self._invitation = tuple(invite.lines(event))
                 if not self._terminal.app.is_running:  # so that it is in the scrollback as well
                     output.write(self._invitation)
+            case PhoneLink():
+                self._phones, self._sheet = event, None
             case events.Failed():
                 self._error, self._note = wording.sentence(event), None
                 self._shown_until = _read_by(self._error or "")
@@ -88,7 +91,7 @@ class FullScreen(Screen):
             case events.Over() if self._is_closed:  # the bots have played it out
                 self._print_result()
             case events.Started() | events.Over() | events.Confirm() | events.Asked():
-                self._sheet = None
+                self._sheet = self._phones = None
                 self._clear_status()
             case events.Rolled() | events.Undone() if self._sheet and self._sheet.beside_board:
                 self._sheet = None  # the hint was for an earlier roll
@@ -178,6 +181,7 @@ class FullScreen(Screen):
             now.winners,
             now.autoplay,
             self.left_to_auto,
+            self._phones,
         )
 
     def _talk(self, view: View | None, auto: str | None) -> tuple[str, ...]:
@@ -255,8 +259,9 @@ class FullScreen(Screen):
 
     def _close(self, event: KeyPressEvent) -> None:
         """Close the open answer, such as `help`, if there is one, or else clear the line."""
-        if self.takes_input and not self._sheet:
+        if self.takes_input and not (self._sheet or self._phones):
             self._buffer.text = ""
+        self._phones = self._phones if self._sheet else None
         self._sheet = self._error = None
         self.stop_asking()
 
@@ -264,6 +269,8 @@ class FullScreen(Screen):
         if self.takes_input and (buffer.text or not self._sheet):
             self._terminal.later(partial(self.submit, buffer.text, self._stamp.take()))
         self._sheet = self._error = None
+        if not isinstance(self.view(), events.LobbyView):  # there it stays for the next phone
+            self._phones = None
         return False  # the text is not kept
 
     def _clear_status(self) -> None:

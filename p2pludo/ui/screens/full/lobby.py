@@ -22,14 +22,18 @@ from p2pludo.ui.text import terms
 from p2pludo.ui.text.language import _
 
 
-def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
+def seat_lines(scene: Scene, view: LobbyView, width: int) -> list[Line]:
     free: Line = [(FAINT, "  ( ) " + _("free seat"))]
-    seats = [
+    return [
         [(BOLD, _("At the table:"))],
         *(_seat(view, seat, width) for seat in view.seats),
         *[free] * (view.size - len(view.seats)),
         *(line for text in scene.warnings for line in paragraph("! " + text, width, BOLD)),
     ]
+
+
+def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
+    seats = seat_lines(scene, view, width)
     rules = [line for text in overview.terms(view.settings) for line in paragraph(text, width)]
     chat = talk(scene, width, height)
     spare = height - len(seats) - len(rules) - min(len(chat), 3) - 3

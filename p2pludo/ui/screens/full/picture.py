@@ -20,6 +20,7 @@ from p2pludo.ui.drawing.spans import (
 )
 from p2pludo.ui.screens.full.lobby import lobby
 from p2pludo.ui.screens.full.panel import panel, roll_line
+from p2pludo.ui.screens.full.phone_link import phone_link
 from p2pludo.ui.screens.full.scene import Scene, Sheet
 from p2pludo.ui.screens.full.status import status, status_at_board, tells_roll
 from p2pludo.ui.text.language import _
@@ -43,14 +44,15 @@ def picture(scene: Scene, columns: int, rows: int) -> list[Line]:
     """The lines above the prompt of a window of this size."""
     height = max(rows - BELOW, 1)
     view, cramped = scene.view, columns < COLUMNS or rows < ROWS
-    is_covered = scene.sheet and not scene.sheet.beside_board
     if (
         isinstance(view, TableView)
-        and not is_covered
+        and not scene.is_covered
         and (scale := scale_for(view.state.game.board, columns, rows))
     ):
         return _with_board(scene, view, scale, columns, height, cramped)
     foot = [fitted(line, columns) for line in status(scene, columns)][: max(height // 2, 1)]
+    if scene.phones and not scene.sheet:
+        return _stacked(phone_link(scene, scene.phones, columns, height - len(foot)), foot, height)
     return _stacked(_text(scene, columns, height - len(foot), cramped), foot, height)
 
 

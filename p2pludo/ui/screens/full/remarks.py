@@ -8,6 +8,7 @@ from typing import NamedTuple
 from p2pludo.net.relays.news import RelayBack, RelayLost
 from p2pludo.protocol import events
 from p2pludo.protocol.events import Event
+from p2pludo.session.session import AwaitingPhones
 from p2pludo.ui.text import wording
 from p2pludo.ui.text.listener import READER, Listener
 
@@ -24,6 +25,7 @@ _NEWS = (
     events.RematchOffered,
     RelayLost,
     RelayBack,
+    AwaitingPhones,
 )
 _REMEMBERED = 50
 _FRESH = 90.0  # seconds
@@ -63,7 +65,9 @@ class Remarks:
     def forget_answers(self) -> None:
         """Drop what came of earlier asking for a seat or a take-back."""
         self._forget(
-            lambda old: isinstance(old, events.Agreed | events.Declined | events.SeatOffered)
+            lambda old: isinstance(
+                old, events.Agreed | events.Declined | events.SeatOffered | AwaitingPhones
+            )
         )
 
     def all(self) -> tuple[str, ...]:

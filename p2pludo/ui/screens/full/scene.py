@@ -10,6 +10,7 @@ from p2pludo.protocol.events import Choice, Event, Moved, Rolled, Undone
 from p2pludo.protocol.log.chronicle import Chronicle
 from p2pludo.protocol.views import TableView, View, choice_in
 from p2pludo.rules import YARD, Game, Move
+from p2pludo.session.session import PhoneLink
 from p2pludo.ui.drawing.marks import Marks, way_of
 from p2pludo.ui.reports.winning import Winners
 
@@ -65,15 +66,22 @@ class Scene:
     winners: Winners = ()  # of each finished game at this table
     is_autoplay: bool = False
     left_to_auto: frozenset[Game] = frozenset()  # the positions in which `auto` chose
+    phones: PhoneLink | None = None  # while its QR code is shown, which covers the board
     told: int = RECENT  # how many of the latest steps have their events listed
+
+    @property
+    def is_covered(self) -> bool:
+        """Whether something else is shown in place of the board."""
+        return not self.sheet.beside_board if self.sheet else self.phones is not None
 
     @property
     def clickable(self) -> Choice | None:
         """The choice whose moves are in view."""
         choice = choice_in(self.view)
-        is_covered = self.sheet and not self.sheet.beside_board
         is_replay = isinstance(self.view, TableView) and self.view.me is None
-        return choice if choice and choice.game.moves and not (is_covered or is_replay) else None
+        return (
+            choice if choice and choice.game.moves and not (self.is_covered or is_replay) else None
+        )
 
     def recent(self, steps: int = RECENT) -> Iterator[Event]:
         """The events of the last `steps` steps up to the one shown, the latest first."""

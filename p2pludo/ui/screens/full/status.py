@@ -47,7 +47,7 @@ def tells_roll(scene: Scene) -> bool:
 
 def toolbar(scene: Scene, room: int) -> Line:
     """The toolbar. A narrow window drops entries, but never the last, which says how to leave."""
-    offers = [_("Esc: close"), *scene.offers] if scene.sheet else list(scene.offers)
+    offers = [_("Esc: close"), *scene.offers] if scene.sheet or scene.phones else [*scene.offers]
     while len(offers) > 1 and width(_GAP.join(offers)) >= room:
         del offers[-2]
     return fitted([("class:toolbar", padded(" " + _GAP.join(offers), room))], room)
@@ -83,7 +83,7 @@ def _wanted(scene: Scene) -> Span:
     if notice := _hold_up(view):
         return LOUD, wording.sentence(notice, Listener.at(view)) or ""
     if view.choice:
-        hidden_countdown = view.countdown if scene.sheet else None
+        hidden_countdown = view.countdown if scene.sheet or scene.phones else None
         return solid(view.choice.game.turn), overview.question(view.choice, hidden_countdown)[0]
     if view.deserted and view.missing:
         return BOLD, _("Looking for the others...")

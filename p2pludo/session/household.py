@@ -1,0 +1,240 @@
+"""The people at one keyboard, when some of them play on phones.
+
+The table knows only the peer, which has one `ready` and one answer to each question. So this
+session gathers a word from each person here, and passes it on once all have given theirs.
+
+The terminal speaks for everyone whose phone is not connected. If all of those have spoken already,
+it speaks for the rest too, so a phone that is put aside never holds the table up.
+"""
+
+import itertools
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import trio
+
+from p2pludo.problem import Problem
+from p2pludo.protocol import commands, events
+from p2pludo.protocol.commands import Command
+from p2pludo.protocol.events import Asked, Event, LobbyView
+from p2pludo.protocol.timeouts import ANSWER_TIME
+from p2pludo.protocol.views import TableView
+from p2pludo.protocol.wire.claims import MAX_CHAT
+from p2pludo.session.phone_seats import PhoneSeats
+from p2pludo.session.session import AwaitingPhones, ServePhones, Session, Snapshot
+
+
+@dataclass
+class Poll:
+    """A question for the people here: another home's, or that of a phone that wants an `undo`."""
+
+    number: int
+    question: Asked
+    waiting: set[str]  # who has yet to say yes
+    deadline: float | None = None  # of a phone's own question; the peer times the others
+
+
+class Household(Session):
+    """Until it `has_phones`, this session only passes everything on."""
+
+    def __init__(self, peer: Session, seats: PhoneSeats) -> None:
+        self.serve: Callable[[str | None], None] | None = None  # `cli` has the sockets for it
+        self.seats = seats
+        self.has_phones = False
+        self.ready: set[str] = set()  # for the lobby as it is, or for a rematch
+        self.poll: Poll | None = None
+        self._peer = peer
+        self._listeners: list[Callable[[Event], None]] = []
+        self._numbers = itertools.count()
+        self._terms: object = None  # what `ready` was said to
+        self._has_said_ready = False  # to the peer
+        self._refused: Asked | None = None  # so that nobody asks twice for the same move
+        self._failures: list[Problem] | None = None  # while a phone's wish is carried out
+        self._chat: tuple[str, str] | None = None  # who is speaking on a phone, and what
+        peer.subscribe(self._on_event)
+
+    # What the terminal does.
+
+    def look(self) -> Snapshot:
+        now = self._peer.look()
+        if isinstance(now.view, LobbyView) and self.ready:
+            return now._replace(view=replace(now.view, ready_here=frozenset(self.ready)))
+        if isinstance(now.view, TableView) and self.poll and not now.view.question:
+            return now._replace(view=replace(now.view, question=self.poll.question))
+        return now
+
+    def command(self, command: Command) -> None:
+        match command:
+            case ServePhones(name) if self.serve:
+                self.serve(name)
+            case commands.Ready() | commands.Rematch() if self._gathers_ready():
+                self.get_ready(self._terminal_speaks_for(self._unready()))
+                self._tell_of_phones(self._unready() if self._gathers_ready() else ())
+            case commands.Answer(yes) if self.poll and self._question() == self.poll.question:
+                self.answer(self._terminal_speaks_for(self.poll.waiting), yes)
+                self._tell_of_phones(self.poll.waiting if self.poll else ())
+            case commands.Kick() if self.ready:
+                self._peer.command(command)
+                self.get_ready(())  # the one who has gone may have been the last to wait for
+            case _:
+                self._peer.command(command)
+
+    def subscribe(self, listener: Callable[[Event], None]) -> None:
+        self._listeners.append(listener)
+
+    # What the phones do.
+
+    @contextmanager
+    def for_a_phone(self) -> Iterator[list[Problem]]:
+        """Collect what is refused in this block, which the terminal then does not hear of."""
+        self._failures = []
+        try:
+            yield self._failures
+        finally:
+            self._failures = None
+
+    def bring(self, name: str) -> str | None:
+        """Seat one more person. Returns the secret of their seat, if there was room."""
+        before = self.look().people
+        self._peer.command(commands.Bring(name))
+        return self.seats.issue(name) if name in set(self.look().people) - set(before) else None
+
+    def get_ready(self, people: Collection[str]) -> None:
+        self.ready.update(people)
+        view = self.look().view
+        if not self._unready():
+            self._has_said_ready = True
+            self._peer.command(commands.Ready())
+        elif isinstance(view, LobbyView):
+            self.announce(view)
+        elif self._failures is not None:
+            for name in people:
+                self.announce(events.RematchOffered(name))
+
+    def may_undo(self, name: str) -> Asked | None:
+        """The choice that this person can ask to take back, which must be the latest made here."""
+        view = self.look().view
+        if not isinstance(view, TableView) or view.question or view.asked or not view.is_playing:
+            return None
+        wish = view.undoable
+        return wish if wish and wish.player == name and wish != self._refused else None
+
+    def ask_to_undo(self, wish: Asked) -> None:
+        others = set(self.look().people) - {wish.player}
+        if others:
+            self.poll = Poll(next(self._numbers), wish, others, trio.current_time() + ANSWER_TIME)
+            self.announce(wish)
+        else:
+            self._peer.command(commands.Undo())
+
+    def answer(self, people: Collection[str], yes: bool) -> None:
+        assert self.poll
+        poll = self.poll
+        poll.waiting -= set(people)
+        if yes and poll.waiting:
+            return
+        if poll.deadline is None:
+            self.poll = None
+            self._peer.command(commands.Answer(yes))
+        elif yes:
+            self.poll = None
+            self._peer.command(commands.Undo())
+        else:
+            self._decline(poll, "no", people)
+
+    def say(self, name: str, text: str) -> None:
+        """The table knows a speaker only by their key, so other homes get the name in the text."""
+        view = self.look().view
+        first = next((s.name for s in view.seats if s.key == view.me), None) if view else None
+        prefix = "" if name == first else f"{name}: "
+        if len(prefix + text) > MAX_CHAT:
+            problem = Problem("A message has 1 to {most} characters.", most=MAX_CHAT - len(prefix))
+            self.announce(events.Failed(problem))
+            return
+        self._chat = name, text
+        self._peer.command(commands.Say(prefix + text))
+        self._chat = None
+
+    def review(self) -> None:
+        """End a question that has lapsed. This must be called now and then."""
+        if (poll := self.poll) is None:
+            return
+        view = self._peer.look().view
+        table = view if isinstance(view, TableView) else None
+        if poll.deadline is None:
+            self.poll = poll if table and table.question == poll.question else None
+        elif not table or table.undoable != poll.question or table.question:
+            self._decline(poll, "withdrawn", ())
+        elif trio.current_time() > poll.deadline:
+            self._decline(poll, "unanswered", poll.waiting)
+
+    def announce(self, event: Event) -> None:
+        if isinstance(event, events.Failed) and self._failures is not None:
+            self._failures.append(event.problem)
+            return
+        for listener in self._listeners:
+            listener(event)
+
+    def _on_event(self, event: Event) -> None:
+        match event:
+            case LobbyView():
+                self._follow_lobby(event)
+                event = replace(event, ready_here=frozenset(self.ready))
+            case events.Started() | events.Over():
+                self._follow_game(event)
+            case events.Spoke() if self._chat:
+                event = events.Spoke(*self._chat)
+            case events.Undone() if self.poll and self.poll.deadline:
+                self.poll = None  # the terminal has taken the move back itself
+        self.review()
+        if isinstance(event, Asked) and self.has_phones:
+            self.poll = Poll(next(self._numbers), event, set(self.look().people))
+        self.announce(event)
+
+    def _follow_game(self, event: events.Started | events.Over) -> None:
+        self.ready, self._terms, self._has_said_ready, self._refused = set(), None, False, None
+        self.seats.follow(event.game.hex() if isinstance(event, events.Started) else None)
+        if self.has_phones:
+            self.seats.save()
+
+    def _follow_lobby(self, lobby: LobbyView) -> None:
+        """Keep a `ready` while only people here come, go or pick colours."""
+        people = self.look().people
+        self.seats.keep_only(people)
+        self.ready &= set(people)
+        is_outdated = self._terms not in (None, terms_of(lobby))
+        if self._has_said_ready and lobby.me not in lobby.ready:
+            self._has_said_ready = False
+            is_outdated |= not self._unready()  # or nobody would be left to say it again
+        if is_outdated:
+            self.ready.clear()
+        self._terms = terms_of(lobby)
+
+    def _gathers_ready(self) -> bool:
+        now = self.look()
+        is_between_games = not isinstance(now.view, TableView) or now.view.finished
+        return self.has_phones and bool(now.view and now.people) and is_between_games
+
+    def _question(self) -> object:
+        view = self.look().view
+        return view.question if isinstance(view, TableView) else None
+
+    def _unready(self) -> set[str]:
+        return set(self.look().people) - self.ready
+
+    def _terminal_speaks_for(self, waiting: set[str]) -> set[str]:
+        return {name for name in waiting if not self.seats.is_awake(name)} or set(waiting)
+
+    def _tell_of_phones(self, waiting: Collection[str]) -> None:
+        if waiting:
+            self.announce(AwaitingPhones(tuple(sorted(waiting))))
+
+    def _decline(self, poll: Poll, why: events.Refusal, people: Collection[str]) -> None:
+        self.poll, self._refused = None, poll.question
+        self.announce(events.Declined(poll.question, why, tuple(sorted(people))))
+
+
+def terms_of(lobby: LobbyView) -> object:
+    """What a person agrees to by saying ready: the rules, and whom this keyboard plays with."""
+    return lobby.settings, frozenset(seat.name for seat in lobby.seats if seat.key != lobby.me)

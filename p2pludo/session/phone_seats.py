@@ -1,0 +1,61 @@
+"""Which of the people at this keyboard play on phones, and the secrets by which those are known."""
+
+import secrets
+from collections import Counter
+from collections.abc import Collection
+
+from p2pludo.store import phones
+from p2pludo.store.phones import PhoneAccess
+
+_SECRET = 16  # bytes
+
+
+class PhoneSeats:
+    """The secrets are saved with each unfinished game, so that they outlast a `resume`."""
+
+    def __init__(self, key: str) -> None:
+        self.access = PhoneAccess(secrets.token_urlsafe(_SECRET))
+        self.connected: Counter[str] = Counter()  # the open connections, by their seat's secret
+        self._key = key
+        self._game: str | None = None
+
+    def admits(self, secret: str) -> bool:
+        """Whether a link with this secret leads to the page."""
+        return _is_same(secret, self.access.link) or self.person_with(secret) is not None
+
+    def person_with(self, secret: str) -> str | None:
+        return next(
+            (name for name, own in self.access.seats.items() if _is_same(secret, own)), None
+        )
+
+    def is_awake(self, name: str) -> bool:
+        """Whether this person's phone is connected, and so can answer for itself."""
+        return name in self.access.seats and self.connected[self.access.seats[name]] > 0
+
+    def issue(self, name: str) -> str:
+        """A new secret for a person's seat. The phone that had the seat before now only watches."""
+        self.access.seats[name] = secrets.token_urlsafe(_SECRET)
+        self.save()
+        return self.access.seats[name]
+
+    def keep_only(self, people: Collection[str]) -> None:
+        self.access.seats = {n: secret for n, secret in self.access.seats.items() if n in people}
+
+    def recall(self) -> None:
+        """Take up the secrets that an earlier run has saved with this game."""
+        if self._game and phones.exist(self._game, self._key):
+            self.access = phones.load(self._game, self._key)
+
+    def follow(self, game: str | None) -> None:
+        """Save the secrets with this game from now on. None says that the game is over."""
+        if self._game and self._game != game and phones.exist(self._game, self._key):
+            phones.forget(self._game, self._key)
+        self._game = game
+
+    def save(self) -> None:
+        if self._game:
+            self.access.save(self._game, self._key)
+
+
+def _is_same(given: str, secret: str) -> bool:
+    return given.isascii() and secrets.compare_digest(given, secret)

@@ -1,0 +1,33 @@
+"""A link as a QR code, in terminal cells."""
+
+from functools import lru_cache
+from itertools import zip_longest
+
+from p2pludo.ui.drawing.spans import Line
+from p2pludo.ui.text.characters import draws_in_ascii
+
+# The colours are fixed, so that the code is dark on light in any terminal. The light squares are
+# the ones drawn, which is right for a dark terminal even without colours.
+_LIGHT_ON_DARK = "#ffffff bg:#000000"
+_HALVES = {(False, False): "█", (False, True): "▀", (True, False): "▄", (True, True): " "}
+
+
+def qr_code(link: str) -> list[Line]:
+    """Two squares to a cell. In ASCII there are no half cells, so each square takes two."""
+    rows = _dark_squares(link)
+    if draws_in_ascii():
+        return [[(_LIGHT_ON_DARK + " reverse" * (not dark), "  ") for dark in row] for row in rows]
+    pairs = zip_longest(rows[::2], rows[1::2], fillvalue=rows[0])
+    return [
+        [(_LIGHT_ON_DARK, "".join(map(_HALVES.__getitem__, zip(*pair, strict=True))))]
+        for pair in pairs
+    ]
+
+
+@lru_cache(maxsize=1)
+def _dark_squares(link: str) -> list[list[bool]]:
+    import qrcode  # slow to import, and few games need it
+
+    code = qrcode.QRCode(error_correction=qrcode.ERROR_CORRECT_L)
+    code.add_data(link)
+    return [list(map(bool, row)) for row in code.get_matrix()]

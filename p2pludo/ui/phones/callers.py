@@ -1,0 +1,83 @@
+"""What a browser's connection may cost. Whatever it sends, it ends at most that connection."""
+
+import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable
+
+import trio
+
+from p2pludo.net.direct.home_network import is_at_home
+
+MOST_CONNECTIONS = 64
+MOST_FROM_ONE = 16  # connections from one address
+LONGEST_REQUEST = 16384  # bytes
+LONGEST_MESSAGE = 2048  # bytes
+MOST_MESSAGES = 40  # in a second
+SILENCE = 8.0  # seconds after which a connection is closed, unless it carries a phone's messages
+
+_log = logging.getLogger(__name__)
+
+
+class Caller:
+    """A stream that ends once it goes past a limit. Each of a phone's messages extends it."""
+
+    def __init__(self, stream: trio.SocketStream) -> None:
+        self.socket = stream.socket
+        self.send_all, self.send_eof, self.aclose = stream.send_all, stream.send_eof, stream.aclose
+        self.patience = trio.move_on_after(SILENCE)
+        self._stream = stream
+        self._allowance = LONGEST_REQUEST  # the bytes that may still be read
+        self._second = self._messages = 0  # how many have come in the current second
+
+    async def receive_some(self, most: int) -> bytes:
+        if self._allowance <= 0:
+            self.patience.cancel()
+            await trio.sleep_forever()
+        data = await self._stream.receive_some(min(most, self._allowance, LONGEST_MESSAGE))
+        self._allowance -= len(data)
+        return data
+
+    def admits_message(self) -> bool:
+        """Count a message. The allowance stays small, as a compressed one can swell greatly."""
+        now = trio.current_time()
+        self._messages = self._messages + 1 if int(now) == self._second else 1
+        self._second, self.patience.deadline = int(now), now + SILENCE
+        self._allowance = min(self._allowance + LONGEST_MESSAGE, 3 * LONGEST_MESSAGE)
+        return self._messages <= MOST_MESSAGES
+
+
+class Callers:
+    def __init__(self, converse: Callable[[Caller], Awaitable[None]]) -> None:
+        self._converse = converse
+        self._open: Counter[str] = Counter()  # the connections, by address
+
+    async def serve(self, stream: trio.SocketStream) -> None:
+        try:
+            host = stream.socket.getpeername()[0]
+        except OSError:  # it has hung up already
+            return
+        is_full = self._open.total() >= MOST_CONNECTIONS or self._open[host] >= MOST_FROM_ONE
+        if is_full or not is_at_home(host):
+            return
+        self._open[host] += 1
+        try:
+            await self._within_patience(Caller(stream))
+        except Exception as error:  # noqa: BLE001
+            _log.info("A browser's connection ends with %s.", type(error).__name__)
+        finally:
+            self._open -= {host: 1}
+
+    async def _within_patience(self, caller: Caller) -> None:
+        async def converse() -> None:
+            await self._converse(caller)
+            caller.patience.cancel()
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(converse)
+            try:
+                with caller.patience:
+                    await trio.sleep_forever()
+            finally:
+                # hypercorn's sending cannot be cancelled, and a locked phone may never read.
+                caller.socket.close()
+            nursery.cancel_scope.cancel()

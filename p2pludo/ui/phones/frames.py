@@ -1,0 +1,203 @@
+"""All that a phone shows, as JSON for `phone.js`. No key, code, address or path goes into it."""
+
+import secrets
+from collections import deque
+from collections.abc import Iterator
+
+from p2pludo.analysis.places import tallies
+from p2pludo.protocol import events
+from p2pludo.protocol.events import Event, LobbyView
+from p2pludo.protocol.log.chronicle import Chronicle
+from p2pludo.protocol.views import TableView, View
+from p2pludo.protocol.wire.charter import Seat
+from p2pludo.rules import sides
+from p2pludo.session.household import Household
+from p2pludo.session.session import Snapshot
+from p2pludo.ui.phones.offers import Offer, offers_to
+from p2pludo.ui.reports import overview, story, winning
+from p2pludo.ui.text import motions, spoken, wording
+from p2pludo.ui.text.characters import harmless, listed
+from p2pludo.ui.text.landmarks import Landmarks
+from p2pludo.ui.text.language import _, ngettext
+from p2pludo.ui.text.listener import Listener
+from p2pludo.ui.web import board, positions
+from p2pludo.ui.web.markup import written
+
+Json = dict[str, object]
+
+_LISTENER = Listener(Landmarks(), has_say=False)  # so that no sentence says what to type
+_REMARKS = events.Spoke | events.Agreed | events.Declined | events.RematchOffered
+_REMARKS_KEPT = 20
+_RECENT = 12  # positions
+
+
+class Frames:
+    """Keeps what the view does not have: the chat, and which piece is which."""
+
+    def __init__(self, household: Household) -> None:
+        self._household = household
+        self._turn = secrets.token_hex(8)
+        self._remarks: deque[tuple[int, Event]] = deque(maxlen=_REMARKS_KEPT)
+        self._game = b""
+        self._lineup: positions.Lineup = []
+        self._placing: positions.Placing = []
+        household.subscribe(self._on_event)
+
+    def offers(self, name: str | None) -> list[Offer]:
+        household = self._household
+        return offers_to(name, household, household.look(), self._turn) if name else []
+
+    def frame(self, name: str | None) -> Json:
+        """The frame for a person here, or for someone who has no seat."""
+        now = self._household.look()
+        view = now.view
+        if view is None:
+            return {"status": _("Connecting...")}
+        frame: Json = {
+            "you": name,
+            "mayJoin": may_join(name, now),
+            "status": harmless(self._status(name, now, view)),
+            "seats": [_seat(view, seat, name) for seat in view.seats],
+            "offers": [
+                {"id": offer.id, "kind": offer.kind, "label": offer.label, **offer.details}
+                for offer in self.offers(name)
+            ],
+            "remarks": [[number, _told(event)] for number, event in self._remarks],
+            "rules": overview.terms(view.settings),
+        }
+        if isinstance(view, TableView) and now.ledger:
+            frame |= self._table(view, now.ledger)
+            frame["result"] = _result(view, now) if view.finished else None
+            poll = self._household.poll
+            if poll and name in poll.waiting:
+                frame["question"] = harmless(motions.wish(poll.question))
+        return frame
+
+    def board(self) -> Json:
+        """The drawing for the latest frame. It is sent only when that frame's `boardId` is new."""
+        view = self._household.look().view
+        assert isinstance(view, TableView)
+        drawing = board.drawing(view.state, self._lineup, self._placing)
+        return {"svg": written(drawing), **board.geometry(view.state.game.board, self._lineup)}
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, events.Choice):
+            self._turn = secrets.token_hex(8)
+        elif isinstance(event, _REMARKS):
+            self._remarks.append((self._remarks[-1][0] + 1 if self._remarks else 0, event))
+
+    def _table(self, view: TableView, ledger: Chronicle) -> Json:
+        state = view.state
+        if state.id != self._game:
+            self._game, self._lineup = state.id, positions.lineup_of(ledger.positions[0].state.game)
+            self._placing = [None] * len(self._lineup)
+        self._placing = positions.moved_on(self._placing, self._lineup, state.game)
+        shown = ledger.positions[max(state.position + 1 - _RECENT, 0) : state.position + 1]
+        recent = [(each.state.position, event) for each in shown for event in each.events]
+        moves = [event for _at, event in recent if isinstance(event, events.Moved | events.Undone)]
+        return {
+            "boardId": hash((state.id, *(seat.name for seat in view.seats))) % (1 << 48),
+            "placing": self._placing,
+            "places": positions.places_of(state.game),
+            "isCapture": any(
+                isinstance(last, events.Moved) and last.captured for last in moves[-1:]
+            ),
+            "die": [[0, 0, None], *_dice(view, recent)][-1],
+            "hold": round(1000 * view.hold),
+            "timer": view.countdown and [view.countdown, view.settings.timer, bool(view.paused)],
+            "news": [[at, text] for at, event in recent if (text := _told(event))],
+            "position": list(map(harmless, spoken.position(view))),
+        }
+
+    def _status(self, name: str | None, now: Snapshot, view: View) -> str:
+        household = self._household
+        if isinstance(view, LobbyView):
+            return (
+                _("Take a seat, or just watch.") if may_join(name, now) else _in_lobby(view, name)
+            )
+        if view.finished:
+            unready = [person for person in now.people if person not in household.ready]
+            return _waiting_for(unready) if name in household.ready else _("The game is over.")
+        if view.asked or (household.poll and household.poll.question.player == name):
+            return motions.awaiting_answers()
+        if view.paused:
+            return _("Paused by {names}.", names=listed(view.paused))
+        if view.waiting or view.stalled:
+            return _waiting_for(list(view.waiting or view.stalled))
+        if view.choice and view.choice.player == name:
+            game = view.choice.game
+            return _("Your turn! Move {die}.", die=game.die) if game.moves else _("Your turn!")
+        if view.state.roll_off:
+            return _("Everyone rolls once, and the highest begins.")
+        return "" if view.state.game.over else _("{name} is to move.", name=view.state.seat.name)
+
+
+def may_join(name: str | None, now: Snapshot) -> bool:
+    """Whether this phone could have a seat: in the lobby, or for a rematch."""
+    if name or not (now.view and now.people):
+        return False
+    if isinstance(now.view, LobbyView):
+        return not now.view.start
+    return now.view.finished and not now.view.state.charter.is_practice
+
+
+def _told(event: Event) -> str:
+    if isinstance(event, events.Spoke) and not event.is_spectator:
+        return harmless(f"{event.player}: {event.text}")
+    return harmless(wording.sentence(event, _LISTENER) or "")
+
+
+def _waiting_for(names: list[str]) -> str:
+    return _("Waiting for {names}...", names=listed(names))
+
+
+def _in_lobby(view: LobbyView, name: str | None) -> str:
+    unready = [seat.name for seat in view.seats if not view.is_ready(seat)]
+    if name in unready:
+        return _("Pick a colour if you like, and say when you are ready.")
+    if free := sides.next_size(view.settings.rules, len(view.seats), view.size) - len(view.seats):
+        return ngettext("Waiting for one more player.", "Waiting for {n} more players.", free)
+    return _waiting_for(unready) if unready else _("The game starts when everyone is ready.")
+
+
+def _seat(view: View, seat: Seat, name: str | None) -> Json:
+    notes = [n for n in overview.seat_notes(view, seat, seat.name == name) if n != _("host")]
+    return {
+        "name": harmless(seat.name),
+        "colours": overview.colours_of(view, seat),
+        "notes": harmless(", ".join([*notes, *overview.partner_notes(view, seat)])),
+        "isToMove": overview.is_to_move(view, seat),
+    }
+
+
+def _dice(view: TableView, recent: list[tuple[int, Event]]) -> Iterator[list[int | None]]:
+    """Each die that has been shown: its position, its face and its colour."""
+    colours = {seat.name: seat.colour for seat in view.seats}
+    for position, event in recent:
+        if isinstance(event, events.Rolled):
+            yield [
+                position,
+                event.die,
+                event.game.turn if event.game else colours.get(event.player),
+            ]
+        elif isinstance(event, events.Undone):
+            yield [position, event.game.die, event.game.turn]
+
+
+def _result(view: TableView, now: Snapshot) -> Json:
+    assert now.ledger
+    wins, winners = winning.wins(now.winners), winning.first_placed(view.state)
+    won = ngettext("{names} won!", "{names} won!", len(winners), names=listed(winners))
+    return {
+        "headline": harmless(won),
+        "caveats": harmless(" ".join(story.caveats(now.ledger))),
+        "rows": [
+            [
+                f"{row.place}." if row.place else "-",
+                row.seat.colour,
+                harmless(row.seat.name),
+                *(row.captures, row.losses, wins[row.seat.name]),
+            ]
+            for row in tallies(now.ledger)
+        ],
+    }

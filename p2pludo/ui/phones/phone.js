@@ -1,0 +1,236 @@
+// Shows the frames that `frames.py` makes, and sends back the id of what is tapped.
+
+const REACH = 13; // how far beside a piece a tap still counts; a field is 10 wide
+const DOUBLE_TAP = 350; // milliseconds in which a second tap must not answer the next choice
+
+let shown = {}; // the last frame
+let board = null;
+let targets = []; // where a tap on the board makes a move
+let tappedAt = -Infinity;
+let deadline = null; // of the timer, while it runs
+
+// Small parts
+
+function made(name, className, ...content) {
+  const part = Object.assign(document.createElement(name), { className });
+  part.append(...content);
+  return part;
+}
+
+const icon = (colour) => element("icons").content.children[colour].cloneNode(true);
+const paragraphs = (lines) => (lines ?? []).map((line) => made("p", "", line));
+const ofKind = (frame, ...kinds) => (frame.offers ?? []).filter(({ kind }) => kinds.includes(kind));
+const isOwnTurn = (frame) => ofKind(frame, "move", "roll").length > 0;
+
+// Leaves a part alone unless its content is new, so that it keeps the focus and is read out once.
+function fill(id, content, make = (text) => [text ?? ""]) {
+  const part = element(id);
+  const json = JSON.stringify(content ?? null);
+  if (part.filledWith === json) return;
+  part.filledWith = json;
+  if (part.contains(document.activeElement)) element("status").focus({ preventScroll: true });
+  part.replaceChildren(...make(content));
+}
+
+// Like `fill`, for lines that only come and go at the ends. A screen reader hears the new ones.
+function fillLog(id, entries = []) {
+  const log = element(id);
+  const old = new Map([...log.children].map((line) => [line.key, line]));
+  for (const entry of entries) {
+    const key = JSON.stringify(entry);
+    if (!old.delete(key)) log.append(Object.assign(made("p", "", entry[1]), { key }));
+  }
+  old.forEach((line) => line.remove());
+}
+
+// Taps
+
+function tap(offer) {
+  const isChoice = offer.kind === "move" || offer.kind === "roll";
+  if (isChoice && performance.now() - tappedAt < DOUBLE_TAP) return;
+  if (isChoice) tappedAt = performance.now();
+  element("refusal").textContent = "";
+  connection.send({ tap: offer.id });
+}
+
+function button(offer, ...content) {
+  const look = `${offer.kind} ${offer.isBest ? "best" : ""}`;
+  return Object.assign(made("button", look, ...content), { onclick: () => tap(offer) });
+}
+
+function choiceButton(offer, index) {
+  if (offer.kind !== "move") return button(offer, offer.label);
+  const piece = made("span", "faint", `${offer.piece}: `);
+  const told = made("span", "", piece, offer.label, made("small", "faint", offer.hint ?? ""));
+  return button(offer, made("b", "", index + 1), told);
+}
+
+// The nearest piece or landing place counts, so a thumb need not be exact. A piece that has two
+// moves is no target: there the landing place or the button says which.
+function tapBoard({ clientX, clientY }) {
+  const at = new DOMPoint(clientX, clientY).matrixTransform(element("board").getScreenCTM().inverse());
+  const distance = ({ place: [x, y] }) => Math.hypot(x - at.x, y - at.y);
+  const [nearest] = targets.filter((each) => distance(each) < REACH).sort((a, b) => distance(a) - distance(b));
+  if (nearest?.offer) tap(nearest.offer);
+}
+
+// The board
+
+function drawMoves(moves, placing) {
+  const marks = [];
+  const numbers = [];
+  const [sources, landings] = [[], []];
+  moves.forEach((offer, index) => {
+    const { colour, source, target } = offer;
+    const movers = [...placing.keys()].filter((n) => board.pieces[n].colour === colour && placing[n] === source);
+    const way = board.wayOf(movers[0], source, target);
+    const [x, y] = way[way.length - 1];
+    const isOnly = moves.filter((other) => other.source === source).length === 1;
+    const own = drawn("g", { class: `c${colour}` }, drawn("polyline", { class: "path", points: way.join(" ") }));
+    for (const place of new Set(movers.map((piece) => board.placeOf(piece, source)))) {
+      own.append(drawn("g", { transform: `translate(${place})` }, drawn("circle", { class: "halo", r: 5.8 })));
+      sources.push({ place, offer: isOnly ? offer : null });
+    }
+    own.append(drawn("circle", { class: "landing", cx: x, cy: y, r: 5 }));
+    landings.push({ place: [x, y], offer });
+    marks.push(own);
+    numbers.push(badge("number", [way[0][0] - 4, way[0][1] - 4], index + 1));
+    numbers.push(badge("number", [x + 4, y + 4], index + 1));
+  });
+  targets = [...sources, ...landings]; // where one move ends and another begins, the piece counts
+  element("offers").replaceChildren(...marks);
+  element("numbers").replaceChildren(...numbers);
+}
+
+function drawBoard(frame) {
+  if (frame.board) {
+    element("stage").innerHTML = frame.board.svg; // in which the laptop has escaped every name
+    const { width, height } = element("board").viewBox.baseVal;
+    element("board").style.setProperty("--shape", width / height);
+    element("board").onclick = tapBoard;
+    board = new Board(frame.board);
+    board.setOut(frame.placing);
+  } else if (`${frame.placing}` !== `${shown.placing}`) {
+    const hops = board.show(frame.placing, shown.placing, frame.isCapture, Math.max(frame.hold, 600));
+    hops.forEach((landing) => sound("hop", landing));
+    if (frame.isCapture) sound("capture", hops.pop());
+  }
+  board.showPlaces(frame.places);
+  const moves = ofKind(frame, "move");
+  if (frame.board || JSON.stringify(moves) !== JSON.stringify(ofKind(shown, "move"))) {
+    drawMoves(moves, frame.placing);
+  }
+  const [, face, colour] = frame.die;
+  const isRolled = !frame.board && `${frame.die}` !== `${shown.die}`;
+  showDie(face, colour, isRolled ? 400 : 0);
+  if (isRolled) sound("roll");
+}
+
+// The rest of the page
+
+function seatCard({ name, colours, notes, isToMove }) {
+  const label = made("span", "", made("bdi", "", name), made("span", "faint", notes));
+  const card = made("li", `c${colours[0]}`, ...colours.map(icon), label);
+  if (isToMove) card.setAttribute("aria-current", "true");
+  return card;
+}
+
+function resultRow([place, colour, name, ...counts]) {
+  const cells = [[place], [icon(colour), made("bdi", "", name)], ...counts.map((count) => [count])];
+  return made("tr", "", ...cells.map((cell) => made("td", "", ...cell)));
+}
+
+function drawTimer() {
+  const [left, whole] = shown.timer || [];
+  const seconds = deadline ? Math.max((deadline - performance.now()) / 1000, 0) : left;
+  element("fuse").hidden = !whole;
+  element("seconds").textContent = whole ? `${Math.ceil(seconds)} s` : "";
+  if (whole) element("fuse").firstChild.style.transform = `scaleX(${seconds / whole})`;
+}
+
+function drawOffers(frame) {
+  const buttons = (offers) => offers.map((offer) => button(offer, offer.label));
+  const swatch = (offer) => button(offer, icon(offer.colour), offer.label);
+  fill("choices", ofKind(frame, "move", "roll", "ready", "rematch"), (each) => each.map(choiceButton));
+  fill("colours", ofKind(frame, "colour"), (offers) => offers.map(swatch));
+  fill("answers", ofKind(frame, "yes", "no"), buttons);
+  fill("extras", ofKind(frame, "undo", "skip"), buttons);
+  element("hint").hidden = !ofKind(frame, "move")[0]?.hint;
+  if (element("hint").hidden) press("hint", false);
+}
+
+function press(id, isPressed) {
+  element(id).setAttribute("aria-pressed", isPressed);
+  if (id === "hint") element("choices").classList.toggle("hinting", isPressed);
+  if (id === "sound") switchSound(isPressed);
+}
+
+function show(frame) {
+  const { seats = [], result } = frame;
+  const own = seats.find(({ name }) => name === frame.you);
+  const looks = { playing: frame.placing, over: result, "to-move": isOwnTurn(frame), [`c${own?.colours[0]}`]: own };
+  document.body.className = Object.keys(looks).filter((look) => looks[look]).join(" ");
+  element("seats").style.setProperty("--across", seats.length > 4 ? 3 : seats.length);
+  const parts = { offline: false, stage: frame.placing, whereabouts: frame.placing, asking: frame.question, headline: result };
+  for (const [id, isShown] of Object.entries({ ...parts, result, join: frame.mayJoin, chat: frame.you })) {
+    element(id).hidden = !isShown;
+  }
+  if (frame.placing) drawBoard(frame);
+  if (!frame.placing !== !shown.placing || !shown.status) element("terms").open = !frame.placing;
+  fill("seats", seats, (each) => each.map(seatCard));
+  fill("status", frame.status);
+  fill("latest", frame.news?.at(-1)?.[1]);
+  fill("question", frame.question);
+  fill("headline", result?.headline);
+  fill("caveats", result?.caveats);
+  fill("ranking", result?.rows ?? [], (rows) => rows.map(resultRow));
+  fill("rules", frame.rules, paragraphs);
+  fill("position", frame.position, paragraphs);
+  fillLog("remarks", frame.remarks);
+  fillLog("news", frame.news);
+  drawOffers(frame);
+  if (frame.refusal) element("refusal").textContent = frame.refusal;
+  if (frame.question && !shown.question) element("asking").scrollIntoView({ block: "nearest" });
+  if (shown.remarks && `${frame.remarks?.at(-1)}` !== `${shown.remarks.at(-1)}`) toast(frame.remarks?.at(-1)?.[1]);
+  if (result && !shown.result) celebrate();
+  if ((isOwnTurn(frame) && !isOwnTurn(shown)) || (frame.question && !shown.question)) sound("turn", 300);
+
+  const [left, , isPaused] = frame.timer || [];
+  deadline = left && !isPaused ? performance.now() + 1000 * left : null;
+  shown = frame;
+  drawTimer();
+}
+
+// The chat may be out of view, so each new line is shown for a moment above the seats.
+function toast(text) {
+  element("toast").textContent = text;
+  if (text) element("toast").animate({ visibility: ["visible", "visible"] }, 2500 + 50 * text.length);
+}
+
+function showLoss() {
+  element("offline").hidden = false;
+  document.body.classList.add("offline");
+}
+
+// Setting out
+
+const connection = new Connection(show, showLoss);
+setInterval(drawTimer, 250);
+
+for (const id of ["hint", "sound"]) {
+  element(id).onclick = () => press(id, element(id).getAttribute("aria-pressed") !== "true");
+}
+element("die").onclick = () => ofKind(shown, "roll").forEach(tap);
+
+for (const [form, field, key] of [["join", "name", "name"], ["chat", "words", "say"]]) {
+  element(form).onsubmit = (event) => {
+    event.preventDefault();
+    element("refusal").textContent = "";
+    if (connection.send({ [key]: element(field).value }) && key === "say") element(field).value = "";
+  };
+}
+
+document.addEventListener("keydown", (event) => {
+  const offer = ofKind(shown, "move")[event.key - 1];
+  if (offer && !event.target.matches("input") && !(event.ctrlKey || event.metaKey || event.altKey)) tap(offer);
+});

@@ -1,0 +1,95 @@
+"""One connected phone: whose seat it has, what it is sent, and what its messages mean."""
+
+import json
+
+from p2pludo import languages
+from p2pludo.problem import Problem
+from p2pludo.protocol.events import Failed
+from p2pludo.session.household import Household
+from p2pludo.store.settings import read_name
+from p2pludo.ui.input.typed import cleaned
+from p2pludo.ui.phones.frames import Frames, Json, may_join
+from p2pludo.ui.text import language
+from p2pludo.ui.text.characters import harmless
+
+
+class Phone:
+    """A phone sends JSON objects of text:
+
+    {"language": "de", "seat": SECRET}   first, with the secret that it was once given, or ""
+    {"name": "Oma"}                      to take a seat
+    {"tap": ID}                          to take one of its frame's offers
+    {"say": "Good luck!"}                to chat
+    {}                                   to show that it is awake
+    """
+
+    def __init__(self, household: Household, frames: Frames, link: str) -> None:
+        self._household = household
+        self._seats = household.seats
+        self._frames = frames
+        self._link = link
+        self._secret = ""  # of its seat
+        self._language = language.in_use()
+        self._board_id: object = None  # of the drawing that it has
+        self._refusal: Problem | None = None  # for the next frame
+
+    @property
+    def name(self) -> str | None:
+        person = self._seats.person_with(self._secret)
+        return person if person in self._household.look().people else None
+
+    def hear(self, message: object) -> None:
+        """Carry a message out. One that the page would never send is ignored."""
+        household, name = self._household, self.name
+        with household.for_a_phone() as refusals:
+            match message:
+                case {"language": str(wanted), "seat": str(secret)}:
+                    self._language = languages.named_by(wanted) or self._language
+                    self._sit(self._link if self._seats.person_with(self._link) else secret)
+                case {"name": str(typed)} if name is None:
+                    self._join(typed)
+                case {"tap": str(tapped)}:
+                    for offer in self._frames.offers(name):
+                        if offer.id == tapped:
+                            offer.take()
+                case {"say": str(text)} if name and text.strip():
+                    household.say(name, cleaned(text).strip())
+        self._refusal = next(iter(refusals), self._refusal)
+
+    def frame(self) -> str:
+        with language.speaking(self._language):
+            frame: Json = self._frames.frame(self.name)
+            if frame.get("boardId") not in (None, self._board_id):
+                frame["board"], self._board_id = self._frames.board(), frame["boardId"]
+            if self._refusal:
+                frame["refusal"], self._refusal = harmless(language.explain(self._refusal)), None
+        return json.dumps({**frame, "seat": self._secret if self.name else None})
+
+    def leave(self) -> None:
+        self._sit("")
+
+    def _sit(self, secret: str) -> None:
+        self._seats.connected[self._secret] -= 1
+        self._secret = secret if self._seats.person_with(secret) else ""
+        self._seats.connected[self._secret] += 1
+
+    def _join(self, typed: str) -> None:
+        try:
+            name = read_name(cleaned(typed))
+            self._check_is_free(name)
+        except Problem as problem:
+            self._household.announce(Failed(problem))
+        else:
+            self._sit(self._household.bring(name) or "")
+
+    def _check_is_free(self, name: str) -> None:
+        now = self._household.look()
+        for person in now.people:
+            if person.casefold() == name.casefold():
+                raise Problem(
+                    "{name} has a seat already. If it is yours, type this at the laptop: "
+                    "phones {name}",
+                    name=person,
+                )
+        if not may_join(None, now):
+            raise Problem("No seat can be taken now. You can watch.")
