@@ -48,7 +48,6 @@ class Household(Session):
         self._listeners: list[Callable[[Event], None]] = []
         self._numbers = itertools.count()
         self._terms: object = None  # what `ready` was said to
-        self._has_said_ready = False  # to the peer
         self._refused: Asked | None = None  # so that nobody asks twice for the same move
         self._failures: list[Problem] | None = None  # while a phone's wish is carried out
         self._chat: tuple[str, str] | None = None  # who is speaking on a phone, and what
@@ -74,9 +73,10 @@ class Household(Session):
             case commands.Answer(yes) if self.poll and self._question() == self.poll.question:
                 self.answer(self._terminal_speaks_for(self.poll.waiting), yes)
                 self._tell_of_phones(self.poll.waiting if self.poll else ())
-            case commands.Kick() if self.ready:
-                self._peer.command(command)
-                self.get_ready(())  # the one who has gone may have been the last to wait for
+            case commands.Kick() if self._gathers_ready():
+                self._remove(command)
+            case commands.Say(text) if self.seats.access.seats and (own := self._at_the_terminal()):
+                self.say(own[0], text)
             case _:
                 self._peer.command(command)
 
@@ -98,14 +98,16 @@ class Household(Session):
         """Seat one more person. Returns the secret of their seat, if there was room."""
         before = self.look().people
         self._peer.command(commands.Bring(name))
-        return self.seats.issue(name) if name in set(self.look().people) - set(before) else None
+        if name not in set(self.look().people) - set(before):
+            return None
+        self.ready -= set(self._at_the_terminal())  # who can see best whether more are coming
+        return self.seats.issue(name)
 
     def get_ready(self, people: Collection[str]) -> None:
         self.ready.update(people)
         view = self.look().view
         if not self._unready():
-            self._has_said_ready = True
-            self._peer.command(commands.Ready())
+            self._pass_ready_on()
         elif isinstance(view, LobbyView):
             self.announce(view)
         elif self._failures is not None:
@@ -147,7 +149,8 @@ class Household(Session):
         """The table knows a speaker only by their key, so other homes get the name in the text."""
         view = self.look().view
         first = next((s.name for s in view.seats if s.key == view.me), None) if view else None
-        prefix = "" if name == first else f"{name}: "
+        could_mislead = text.startswith(tuple(f"{other}:" for other in self.look().people))
+        prefix = "" if name == first and not could_mislead else f"{name}: "
         if len(prefix + text) > MAX_CHAT:
             problem = Problem("A message has 1 to {most} characters.", most=MAX_CHAT - len(prefix))
             self.announce(events.Failed(problem))
@@ -156,8 +159,19 @@ class Household(Session):
         self._peer.command(commands.Say(prefix + text))
         self._chat = None
 
-    def review(self) -> None:
-        """End a question that has lapsed. This must be called now and then."""
+    def tick(self) -> None:
+        """Call this now and then, since a question can lapse and a host can clear a `ready`."""
+        self._review_poll()
+        self._pass_ready_on()
+
+    def announce(self, event: Event) -> None:
+        if isinstance(event, events.Failed) and self._failures is not None:
+            self._failures.append(event.problem)
+            return
+        for listener in self._listeners:
+            listener(event)
+
+    def _review_poll(self) -> None:
         if (poll := self.poll) is None:
             return
         view = self._peer.look().view
@@ -168,13 +182,6 @@ class Household(Session):
             self._decline(poll, "withdrawn", ())
         elif trio.current_time() > poll.deadline:
             self._decline(poll, "unanswered", poll.waiting)
-
-    def announce(self, event: Event) -> None:
-        if isinstance(event, events.Failed) and self._failures is not None:
-            self._failures.append(event.problem)
-            return
-        for listener in self._listeners:
-            listener(event)
 
     def _on_event(self, event: Event) -> None:
         match event:
@@ -187,29 +194,46 @@ class Household(Session):
                 event = events.Spoke(*self._chat)
             case events.Undone() if self.poll and self.poll.deadline:
                 self.poll = None  # the terminal has taken the move back itself
-        self.review()
+            case events.Declined(question, "no") if question.seat is None:
+                self._refused = question
+        self._review_poll()
         if isinstance(event, Asked) and self.has_phones:
             self.poll = Poll(next(self._numbers), event, set(self.look().people))
         self.announce(event)
 
     def _follow_game(self, event: events.Started | events.Over) -> None:
-        self.ready, self._terms, self._has_said_ready, self._refused = set(), None, False, None
+        self.ready, self._terms, self._refused = set(), None, None
         self.seats.follow(event.game.hex() if isinstance(event, events.Started) else None)
         if self.has_phones:
             self.seats.save()
 
     def _follow_lobby(self, lobby: LobbyView) -> None:
-        """Keep a `ready` while only people here come, go or pick colours."""
+        if self._terms not in (None, terms_of(lobby)):
+            self.ready.clear()
+        self._terms = terms_of(lobby)
+        self._forget_those_who_left()
+
+    def _forget_those_who_left(self) -> None:
         people = self.look().people
         self.seats.keep_only(people)
         self.ready &= set(people)
-        is_outdated = self._terms not in (None, terms_of(lobby))
-        if self._has_said_ready and lobby.me not in lobby.ready:
-            self._has_said_ready = False
-            is_outdated |= not self._unready()  # or nobody would be left to say it again
-        if is_outdated:
-            self.ready.clear()
-        self._terms = terms_of(lobby)
+
+    def _remove(self, kick: commands.Kick) -> None:
+        before = self.look()
+        self._peer.command(kick)
+        self._forget_those_who_left()
+        if isinstance(before.view, TableView):  # where no lobby shows who is gone
+            for name in set(before.people) - set(self.look().people):
+                self.announce(events.Left(name))
+        self._pass_ready_on()
+
+    def _pass_ready_on(self) -> None:
+        view = self.look().view
+        has_said = isinstance(view, LobbyView) and view.me in view.ready
+        if self.ready and self._gathers_ready() and not (has_said or self._unready()):
+            self._peer.command(commands.Ready())
+            if isinstance(self.look().view, TableView):  # the game has begun, or it is refused
+                self.ready.clear()
 
     def _gathers_ready(self) -> bool:
         now = self.look()
@@ -221,7 +245,15 @@ class Household(Session):
         return view.question if isinstance(view, TableView) else None
 
     def _unready(self) -> set[str]:
-        return set(self.look().people) - self.ready
+        """Someone whom the host has given no seat is not waited for."""
+        now = self.look()
+        seats = now.view.seats if isinstance(now.view, LobbyView) else None
+        return {
+            p for p in now.people if seats is None or any(s.name == p for s in seats)
+        } - self.ready
+
+    def _at_the_terminal(self) -> list[str]:
+        return [name for name in self.look().people if name not in self.seats.access.seats]
 
     def _terminal_speaks_for(self, waiting: set[str]) -> set[str]:
         return {name for name in waiting if not self.seats.is_awake(name)} or set(waiting)

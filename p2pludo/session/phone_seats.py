@@ -1,7 +1,7 @@
 """Which of the people at this keyboard play on phones, and the secrets by which those are known."""
 
 import secrets
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection
 
 from p2pludo.store import phones
@@ -13,15 +13,19 @@ _SECRET = 16  # bytes
 class PhoneSeats:
     """The secrets are saved with each unfinished game, so that they outlast a `resume`."""
 
-    def __init__(self, key: str) -> None:
-        self.access = PhoneAccess(secrets.token_urlsafe(_SECRET))
+    def __init__(self, key: str | None, access: PhoneAccess | None = None) -> None:
+        """A spectator has no lasting `key`, and so nothing to resume."""
+        self.access = access or PhoneAccess(secrets.token_urlsafe(_SECRET))
+        # A seat's link still leads to the page once the seat has gone to another phone.
+        self._issued: deque[str] = deque(maxlen=100)
         self.connected: Counter[str] = Counter()  # the open connections, by their seat's secret
-        self._key = key
+        self._key = key or ""
         self._game: str | None = None
 
     def admits(self, secret: str) -> bool:
         """Whether a link with this secret leads to the page."""
-        return _is_same(secret, self.access.link) or self.person_with(secret) is not None
+        known = self.access.link, *self.access.seats.values(), *self._issued
+        return any(_is_same(secret, each) for each in known)
 
     def person_with(self, secret: str) -> str | None:
         return next(
@@ -35,6 +39,7 @@ class PhoneSeats:
     def issue(self, name: str) -> str:
         """A new secret for a person's seat. The phone that had the seat before now only watches."""
         self.access.seats[name] = secrets.token_urlsafe(_SECRET)
+        self._issued.append(self.access.seats[name])
         self.save()
         return self.access.seats[name]
 
@@ -50,7 +55,7 @@ class PhoneSeats:
         """Save the secrets with this game from now on. None says that the game is over."""
         if self._game and self._game != game and phones.exist(self._game, self._key):
             phones.forget(self._game, self._key)
-        self._game = game
+        self._game = game if self._key else None
 
     def save(self) -> None:
         if self._game:

@@ -10,7 +10,7 @@ import pytest
 from p2pludo.problem import Problem
 from p2pludo.store import phones
 from tests.phones.handsets import EVERY_MOVE, SHORT, make_first_moves, play_until
-from tests.processes import verify
+from tests.processes import LOCAL, verify
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "phones-1.json"
 
@@ -51,9 +51,12 @@ def test_the_game_begins_when_each_person_is_ready_and_the_laptop_needs_no_seat(
     late = handset(ann.url)
     late.send(name="Pal")
     late.see(lambda frame: frame["you"] == "Pal")
-    for phone in (*people, late):
+    for phone in (*people[:2], late):
         phone.tap("rematch")
-    assert sorted(ann.expect("started")["players"]) == ["Ben", "Kid", "Oma", "Pal"]
+    ann.type("kick Ben")
+    ann.expect("left", player="Ben")
+    assert sorted(ann.expect("started")["players"]) == ["Kid", "Oma", "Pal"]
+    people[2].see(lambda frame: frame["you"] is None)
 
 
 def test_a_new_rule_takes_a_new_ready_and_the_terminal_can_say_it_for_all(laptop, handset):
@@ -126,6 +129,9 @@ def test_the_terminal_moves_for_a_phone_and_gives_its_seat_to_another(family, ha
     ann.type("1")
     spare.see(lambda frame: offer not in spare.offers("move"))
     assert kid.frame["you"] == "Kid"
+    ann.type("phones Oma")
+    ann.expect("phones")
+    assert handset(link).frame["you"] is None
 
 
 def test_phones_have_their_seats_back_when_the_game_is_resumed(family, laptop, handset, home):
@@ -190,6 +196,7 @@ def test_phones_in_two_homes_play_chat_and_answer_for_themselves(laptop, handset
         ("Botho", "The name Botho is taken at this table."),
         ("x" * 21, "A name has 1 to 20 visible characters"),
         ("\x1b[2J", "A name has 1 to 20 visible characters"),
+        ("x --bot", "A name cannot end in --bot."),
         ("Oma", "The table is full."),
     ],
 )
@@ -210,3 +217,64 @@ def test_the_sample_of_saved_phones_opens_and_a_damaged_one_is_named(home):
     path.write_text(path.read_text().replace(access.link, ""))
     with pytest.raises(Problem, match="is damaged"):
         phones.load("ab", "cd")
+
+
+def test_an_early_ready_at_the_terminal_does_not_shut_the_next_phone_out(laptop, handset):
+    ann = laptop("play")
+    ann.type("ready")
+    ann.expect("lobby", lambda lobby: lobby["players"][0]["ready"])
+    oma = handset(ann.url).sit("Oma")
+    oma.tap("ready")
+    oma.see(lambda frame: frame["status"] == "Waiting for Ann...")
+
+
+def test_a_guests_laptop_gives_up_its_seat_and_another_homes_no_is_final(laptop, handset, spawn):
+    ann = spawn("host", *LOCAL, "--open", "--name", "Ann", "--pace", 0, *EVERY_MOVE)
+    ben = laptop("join", ann.expect("listening")["address"], "--port", 0, name="Ben")
+    kid = handset(ben.url).sit("Kid")
+    kid.tap("ready")
+    ben.type("kick Ben")
+    ann.expect("lobby", lambda lobby: [p["ready"] for p in lobby["players"]] == [False, True])
+    make_first_moves(ann, "Ann")
+    ann.type("ready")
+    kid.tap("move")
+    kid.tap("undo")
+    ann.expect("confirm")
+    ann.type("no")
+    kid.hears("Ann said no.")
+    assert not kid.offers("undo")
+
+
+def test_chat_has_its_writers_name_whoever_has_the_first_colour(laptop, handset):
+    ann = laptop("play", *EVERY_MOVE)
+    oma = handset(ann.url).sit("Oma")
+    ann.type("colour yellow")
+    oma.see(lambda frame: any(offer["label"] == "red" for offer in frame["offers"]))
+    oma.tap("colour")
+    for line in ("ready", "ready", "say Hello"):
+        ann.type(line)
+    assert ann.expect("started")["colours"] == {"Oma": 0, "Ann": 3}
+    assert ann.expect("chat") == {"event": "chat", "player": "Ann", "text": "Hello"}
+
+
+def test_one_connection_gets_one_seat_and_none_while_a_bot_plays_for_the_room(laptop, handset):
+    oma = handset(laptop("play").url).sit("Oma")
+    oma.send(language="en", seat="")
+    oma.send(name="Twin")
+    oma.settle()
+    assert len(oma.frame["seats"]) == 2 and oma.frame["you"] == "Oma"
+    watcher = handset(laptop("host", "--port", 0, "--autoplay", "easy", name="Ben").url)
+    assert "No seat can be taken" in watcher.refusal(name="Kid")
+
+
+def test_a_spectators_link_is_not_saved_and_stays_when_they_take_a_seat(laptop, spawn, home):
+    ann = spawn("host", *LOCAL, "--open", "--name", "Ann", "--bots", 1, *EVERY_MOVE)
+    address = ann.expect("listening")["address"]
+    ann.type("ready")
+    ann.expect("started")
+    ben = laptop("watch", address, "--port", 0, name="Ben")
+    ben.type("who")
+    ben.expect("who")
+    assert not (home / "phones").exists()
+    ben.type("sit")
+    assert ben.expect("phones")["url"].rpartition("/")[2] == ben.url.rpartition("/")[2]

@@ -53,7 +53,7 @@ def link_on(terminal):
 
 @pytest.mark.parametrize(
     ("flags", "size"),
-    [((), (100, 24)), (("--ui", "plain"), (80, 40)), (("--ascii",), (130, 42))],
+    [((), (80, 24)), (("--ui", "plain"), (80, 40)), (("--ascii",), (130, 42))],
     ids=["full", "plain", "ascii"],
 )
 def test_it_can_be_read_on_a_dark_and_on_a_light_terminal(terminal, scan, flags, size):
@@ -69,12 +69,12 @@ def test_it_stays_beside_the_lobby_in_the_usual_window_until_the_game_begins(ter
     ann.enter("bot")
     ann.see(r"█ .*Botho")
     oma.tap("ready")
-    ann.see(r"█ .*Oma +you, host, ready")
+    ann.see(r"█ .*Oma +ready")
     ann.enter("ready")
     ann.see("way done")
 
     ann.enter("phones Oma")
-    ann.see("To play for Oma")
+    ann.see("The phone that opens this link")
     spare = Handset(scan(ann, DARK))
     assert spare.frame["you"] == "Oma"
     ann.type(ESCAPE)

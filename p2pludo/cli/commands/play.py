@@ -20,7 +20,8 @@ def run(options: PlayOptions, origin: State | None = None) -> int:
             with as_usage():
                 plan = practice.plan(start, table, identity.key, people)
         else:
-            table = table if options.phones else _complete(table, len(people))
+            is_open = options.phones and not options.autoplay
+            table = table if is_open else _complete(table, len(people))
             identity = keys.identity_of(people[0])
             plan = preparing.first_plan(table, identity, people, usual_timer=0, seats=0)
         running.run(options, PeerSetup(identity, people, plan))

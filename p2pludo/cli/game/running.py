@@ -33,6 +33,7 @@ from p2pludo.session.peer import Peer
 from p2pludo.session.phone_seats import PhoneSeats
 from p2pludo.store import exports
 from p2pludo.store.games.bookmarks import ScreenSettings
+from p2pludo.store.phones import PhoneAccess
 from p2pludo.ui.screens import output
 from p2pludo.ui.text import invite, language
 from p2pludo.ui.text.language import _
@@ -68,6 +69,7 @@ class Comeback(NamedTuple):
     way: Address | Door
     wish: Command  # what they typed
     watched: Ledger | None  # so that they are not shown it all again
+    phones: PhoneAccess | None = None  # so that the phones here stay connected
 
 
 def is_attended(options: GameOptions) -> bool:
@@ -96,7 +98,8 @@ async def _sit(
         peer = Peer(setup.identity, _preferences(options, setup), network, options.log)
         peer.files.screen_settings = _screen_settings(options)
         peer.files.watched = setup.comeback and setup.comeback.watched
-        household = Household(peer, PhoneSeats(setup.identity.key.hex()))
+        key, served = setup.identity.key.hex(), setup.comeback and setup.comeback.phones
+        household = Household(peer, PhoneSeats(key if setup.names else None, served))
         screen = make_screen(household)
         screen.sharing.save_page = _save_page
         if not options.display.is_json:
@@ -108,12 +111,13 @@ async def _sit(
             peer.notify(event)
         await _reach_table(peer, setup, options.phones)
         async with phones.on_demand(household, options.network.bind) as service:
-            if options.phones:
+            if options.phones or served:
                 service.show()
             await screen.run()
         if screen.wants_seat:
             peer.comes_back = True
-            come_back(Comeback(_way_back(peer, setup), screen.wants_seat, peer.node.ledger))
+            served = household.seats.access if household.has_phones else None
+            come_back(Comeback(_way_back(peer, setup), screen.wants_seat, peer.node.ledger, served))
         if peer.node.can_be_played_out and peer.look().attended:
             output.write_aside(_("The bots play to the end..."))
 

@@ -149,12 +149,12 @@ class Lobby:
                 self._said_ready, self.dormant = True, False
             case commands.Bring(name):
                 self._bring(name)
+            case commands.Kick(name) if self._is_one_of_several_here(name):
+                self._send_away(name)
             case _ if self.dormant:
                 raise Problem("The game is over. Type rematch or quit.")
             case commands.PickColour(colour, name):
                 self._pick_colour(colour, name)
-            case commands.Kick(name) if self._is_one_of_several_here(name):
-                self._send_away(name)
             case commands.Set() | commands.AddBot() | commands.Kick():
                 if not self._hosting:
                     raise Problem("Only the host can change the table.")
@@ -290,14 +290,15 @@ class Lobby:
         self._people.append(Person(name))
 
     def _is_one_of_several_here(self, name: str) -> bool:
-        own = self._own_seats()
-        return bool(self.plan and len(own) > 1 and find_seat(self.plan.seats, name) in own)
+        """Whether this is a person here, without whom the keyboard would still have a seat."""
+        is_named = name.casefold() in map(str.casefold, self.people)
+        return is_named and any(s.name.casefold() != name.casefold() for s in self._own_seats())
 
     def _send_away(self, name: str) -> None:
-        own, context = self._own_seats(), self._context
-        if len(self._people) < len(own):
+        context = self._context
+        if len(self._people) < len(self._own_seats()):
             raise Problem("The host has yet to answer. Try again in a moment.")
-        del self._people[own.index(find_seat(own, name))]
+        del self._people[[each.casefold() for each in self.people].index(name.casefold())]
         # A name beyond those of the seats would pass for a latecomer's. The first is the key's.
         names = context.preferences.names[: len(self._people)]
         context.preferences = replace(context.preferences, names=names)

@@ -134,7 +134,7 @@ class Frames:
 
 def may_join(name: str | None, now: Snapshot) -> bool:
     """Whether this phone could have a seat: in the lobby, or for a rematch."""
-    if name or not (now.view and now.people):
+    if name or now.autoplay or not (now.view and now.people):
         return False
     if isinstance(now.view, LobbyView):
         return not now.view.start
@@ -153,6 +153,8 @@ def _waiting_for(names: list[str]) -> str:
 
 def _in_lobby(view: LobbyView, name: str | None) -> str:
     unready = [seat.name for seat in view.seats if not view.is_ready(seat)]
+    if name and all(seat.name != name for seat in view.seats):
+        return _("Waiting for a seat...")
     if name in unready:
         return _("Pick a colour if you like, and say when you are ready.")
     if free := sides.next_size(view.settings.rules, len(view.seats), view.size) - len(view.seats):
@@ -161,7 +163,7 @@ def _in_lobby(view: LobbyView, name: str | None) -> str:
 
 
 def _seat(view: View, seat: Seat, name: str | None) -> Json:
-    notes = [n for n in overview.seat_notes(view, seat, seat.name == name) if n != _("host")]
+    notes = overview.seat_notes(view, seat, is_brief=True) + [_("you")] * (seat.name == name)
     return {
         "name": harmless(seat.name),
         "colours": overview.colours_of(view, seat),

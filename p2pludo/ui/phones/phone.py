@@ -1,6 +1,9 @@
 """One connected phone: whose seat it has, what it is sent, and what its messages mean."""
 
 import json
+import math
+
+import trio
 
 from p2pludo import languages
 from p2pludo.problem import Problem
@@ -11,6 +14,8 @@ from p2pludo.ui.input.typed import cleaned
 from p2pludo.ui.phones.frames import Frames, Json, may_join
 from p2pludo.ui.text import language
 from p2pludo.ui.text.characters import harmless
+
+_PICK_GAP = 0.5  # seconds; each pick of a colour is news to every screen at the table
 
 
 class Phone:
@@ -30,6 +35,8 @@ class Phone:
         self._link = link
         self._secret = ""  # of its seat
         self._language = language.in_use()
+        self._has_greeted = False
+        self._picked_at = -math.inf  # when it last picked a colour
         self._board_id: object = None  # of the drawing that it has
         self._refusal: Problem | None = None  # for the next frame
 
@@ -43,15 +50,14 @@ class Phone:
         household, name = self._household, self.name
         with household.for_a_phone() as refusals:
             match message:
-                case {"language": str(wanted), "seat": str(secret)}:
+                case {"language": str(wanted), "seat": str(secret)} if not self._has_greeted:
+                    self._has_greeted = True
                     self._language = languages.named_by(wanted) or self._language
                     self._sit(self._link if self._seats.person_with(self._link) else secret)
                 case {"name": str(typed)} if name is None:
                     self._join(typed)
                 case {"tap": str(tapped)}:
-                    for offer in self._frames.offers(name):
-                        if offer.id == tapped:
-                            offer.take()
+                    self._tap(name, tapped)
                 case {"say": str(text)} if name and text.strip():
                     household.say(name, cleaned(text).strip())
         self._refusal = next(iter(refusals), self._refusal)
@@ -73,6 +79,15 @@ class Phone:
         self._secret = secret if self._seats.person_with(secret) else ""
         self._seats.connected[self._secret] += 1
 
+    def _tap(self, name: str | None, tapped: str) -> None:
+        offer = next((each for each in self._frames.offers(name) if each.id == tapped), None)
+        if offer and offer.kind == "colour":
+            if trio.current_time() < self._picked_at + _PICK_GAP:
+                return
+            self._picked_at = trio.current_time()
+        if offer:
+            offer.take()
+
     def _join(self, typed: str) -> None:
         try:
             name = read_name(cleaned(typed))
@@ -91,5 +106,7 @@ class Phone:
                     "phones {name}",
                     name=person,
                 )
+        if name.endswith("--bot"):  # `kick` would take that for its flag
+            raise Problem("A name cannot end in --bot.")
         if not may_join(None, now):
             raise Problem("No seat can be taken now. You can watch.")

@@ -57,7 +57,7 @@ class PhoneServer:
         while True:
             with trio.move_on_after(HEARTBEAT):
                 raise await self._faults_out.receive()
-            self._household.review()
+            self._household.tick()
             self._refresh()
 
     async def accept(self, sockets: list[socket.socket]) -> None:

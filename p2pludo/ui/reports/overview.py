@@ -121,15 +121,16 @@ def seat_line(view: View, seat: Seat) -> str:
     return f"{painted:<11} {seat.name}" + (f" [{notes}]" if notes else "")
 
 
-def seat_notes(view: View, seat: Seat, is_you: bool | None = None) -> list[str]:
+def seat_notes(view: View, seat: Seat, is_brief: bool = False) -> list[str]:
     """The notes beside a seat's name, such as "away" or "host", the most important first.
 
-    Unless `is_you` says otherwise, everyone at this keyboard is "you".
+    Brief notes leave out "you" and "host", which are said of everyone at a keyboard alike.
     """
+    has_host = not is_brief and (isinstance(view, LobbyView) or view.has_company)
     notes = {
         **(_standing(view, seat) if isinstance(view, TableView) else {}),
-        _("you"): is_own(view, seat) if is_you is None else is_you,
-        _("host"): seat.key == view.host and (isinstance(view, LobbyView) or view.has_company),
+        _("you"): is_own(view, seat) and not is_brief,
+        _("host"): seat.key == view.host and has_host,
         bot_of(seat.bot): seat.bot is not None,
     }
     if isinstance(view, LobbyView):

@@ -29,6 +29,8 @@ from p2pludo.ui.text.language import _
 
 
 class Repl(Plain):
+    draws_code = True
+
     def __init__(self, session: Session, bell: bool) -> None:
         super().__init__(session)
         self._bell = bell

@@ -132,12 +132,14 @@ def _relay_terms(relays: Sequence[RelayAddress]) -> list[str]:
     return [_("Least Authority's terms bind whoever uses its relay: {link}", link=link)]
 
 
-def for_phones(link: PhoneLink) -> list[str]:
-    """What stands beside the QR code."""
-    how = (
-        _("To play for {name} on a phone, open this there:", name=link.player)
+def for_phones(link: PhoneLink, has_code: bool) -> list[str]:
+    """What to do with a link for phones, which is shown below these lines."""
+    lines = [
+        _("The phone that opens this link plays for {name}.", name=link.player)
         if link.player
-        else _("To play on a phone in this Wi-Fi, scan the code or open:")
+        else _("To play on a phone in this Wi-Fi, open this link there.")
+    ]
+    lines += [_("To do so, point its camera at the code.")] * has_code
+    return (
+        lines + [_("This machine is in no home network, so no phone can reach it.")] * link.is_local
     )
-    lonely = _("This machine is in no home network, so no phone can reach it.")
-    return [how, link.url, *link.others, *[lonely] * link.is_local]

@@ -22,11 +22,11 @@ from p2pludo.ui.text import terms
 from p2pludo.ui.text.language import _
 
 
-def seat_lines(scene: Scene, view: LobbyView, width: int) -> list[Line]:
+def seat_lines(scene: Scene, view: LobbyView, width: int, is_brief: bool = False) -> list[Line]:
     free: Line = [(FAINT, "  ( ) " + _("free seat"))]
     return [
         [(BOLD, _("At the table:"))],
-        *(_seat(view, seat, width) for seat in view.seats),
+        *(_seat(view, seat, width, is_brief) for seat in view.seats),
         *[free] * (view.size - len(view.seats)),
         *(line for text in scene.warnings for line in paragraph("! " + text, width, BOLD)),
     ]
@@ -43,7 +43,8 @@ def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
     return lines[: height - shown] + (chat[-shown:] if shown else [])
 
 
-def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
+def _seat(view: LobbyView, seat: Seat, width: int, is_brief: bool) -> Line:
+    notes = overview.seat_notes(view, seat, is_brief)
     colours = overview.colours_of(view, seat)
     painted = "+".join(map(terms.colour_name, colours))
     longest = max(spans.width(spans.steady(seat.name)) for seat in view.seats)
@@ -52,7 +53,7 @@ def _seat(view: LobbyView, seat: Seat, width: int) -> Line:
         *map(marks.piece, colours),
         (PLAIN, " " + padded(painted, 7 * len(colours)) + " "),
         (BOLD, padded(seat.name, min(longest, width // 4)) + "  "),
-        (PLAIN, ", ".join([*overview.seat_notes(view, seat), *overview.partner_notes(view, seat)])),
+        (PLAIN, ", ".join([*notes, *overview.partner_notes(view, seat)])),
     ]
 
 
