@@ -15,7 +15,7 @@ class PhoneSeats:
 
     def __init__(self, key: str | None, access: PhoneAccess | None = None) -> None:
         """A spectator has no lasting `key`, and so nothing to resume."""
-        self.access = access or PhoneAccess(secrets.token_urlsafe(_SECRET))
+        self.access = access or PhoneAccess(link="")  # until it is opened
         # A seat's link still leads to the page once the seat has gone to another phone.
         self._issued: deque[str] = deque(maxlen=100)
         self.connected: Counter[str] = Counter()  # the open connections, by their seat's secret
@@ -46,10 +46,11 @@ class PhoneSeats:
     def keep_only(self, people: Collection[str]) -> None:
         self.access.seats = {n: secret for n, secret in self.access.seats.items() if n in people}
 
-    def recall(self) -> None:
-        """Take up the secrets that an earlier run has saved with this game."""
+    def open(self) -> None:
+        """Take up the secrets that an earlier run has saved with this game, or make a link."""
         if self._game and phones.exist(self._game, self._key):
             self.access = phones.load(self._game, self._key)
+        self.access.link = self.access.link or secrets.token_urlsafe(_SECRET)
 
     def follow(self, game: str | None) -> None:
         """Save the secrets with this game from now on. None says that the game is over."""

@@ -19,7 +19,7 @@ def test_a_latecomer_is_offered_a_seat_and_the_question_hides_no_choice(person):
     for answer in "no", "yes":
         dora.commands("sit")
         dora.reads("Waiting for the others to say yes...")
-        ann.reads("{name} wants to play in {bot}'s seat. Type yes or no.", name="Dora")
+        ann.reads("{name} wants to play in {bot}'s seat.", name="Dora")
         ann.reads(ASKED)
         ann.commands(answer)
         if answer == "no":

@@ -67,7 +67,7 @@ class PhoneService:
         household, seats = self._household, self._household.seats
         hosts = home_network.hosts(self._bind)
         if self._server is None:
-            seats.recall()
+            seats.open()
         if not any(at.host in hosts for at in self._addresses):
             listeners = home_network.listen(hosts, seats.access.port)
             self._addresses = [Address(*each.getsockname()[:2]) for each in listeners]
