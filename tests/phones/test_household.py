@@ -37,6 +37,8 @@ def test_the_game_begins_when_each_person_is_ready_and_the_laptop_needs_no_seat(
     for phone in people:
         phone.tap("ready")
     assert people[0].see(lambda frame: frame["status"] == "Waiting for Ann...")
+    later = len(people[0].frames) + 3  # frames, by when the laptop has had a tick of its own
+    people[0].see(lambda frame: len(people[0].frames) >= later)
     assert not ann.all("started")
     ann.type("kick Ann")
     started = ann.expect("started")

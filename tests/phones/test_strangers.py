@@ -124,7 +124,7 @@ def test_one_address_gets_only_so_many_connections_and_silent_ones_are_closed(ta
 @pytest.mark.parametrize(
     "sent",
     [b"\x16\x03\x01" + bytes(99), b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + b"\xff" * 99, b"G" * 10**5],
-    ids=["tls", "http2", "endless"],
+    ids=["tls", "http2", "endless", "upgrade"],
 )
 def test_what_is_no_request_ends_only_its_own_connection(table, sent):
     with dial(table) as caller:
@@ -157,3 +157,22 @@ def test_nothing_of_the_server_is_there_until_someone_types_phones():
         done = subprocess.run(command, input=typed + "\n", capture_output=True, text=True)
         assert done.stderr.strip() == str(loaded)
         assert ('"event": "phones"' in done.stdout) == bool(loaded)
+
+
+def test_an_error_that_the_game_cannot_outlive_is_not_hidden_in_a_connection(laptop, handset):
+    script = """
+import sys
+from p2pludo.cli.main import main
+from p2pludo.problem import Problem
+from p2pludo.session.household import Household
+
+def fail(*arguments):
+    raise Problem("The disk is full.")
+
+Household.bring = fail
+sys.exit(main())
+"""
+    ann = laptop("play", program=[sys.executable, "-c", script])
+    handset(ann.url).send(name="Oma")
+    status, errors = ann.wait()
+    assert status == 1 and "The disk is full." in errors + str(ann.events)
