@@ -19,8 +19,7 @@ ENGLISH = "mobile y,8,8,30/y,3,21,56/y,y,13,40/y,0,26,53 red die=4"
 def lobby(browser, home):
     peer = Process("play", *SERVE, "--name", "Ann", home=home)
     url = peer.expect("phones")["url"]
-    with closing(Handset(url).sit("Ben")) as ben:
-        ben.tap("ready")
+    with closing(Handset(url).sit("Ben")):
         emulate(browser, (WIDTH, HEIGHT))
         browser.get(url)
         until(browser, lambda: find(browser, "#name").is_displayed())

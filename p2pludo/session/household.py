@@ -48,6 +48,7 @@ class Household(Session):
         self._listeners: list[Callable[[Event], None]] = []
         self._numbers = itertools.count()
         self._terms: object = None  # what `ready` was said to
+        self._colours: dict[str, int] = {}
         self._refused: Asked | None = None  # so that nobody asks twice for the same move
         self._failures: list[Problem] | None = None  # while a phone's wish is carried out
         self._chat: tuple[str, str] | None = None  # who is speaking on a phone, and what
@@ -202,7 +203,7 @@ class Household(Session):
         self.announce(event)
 
     def _follow_game(self, event: events.Started | events.Over) -> None:
-        self.ready, self._terms, self._refused = set(), None, None
+        self.ready, self._terms, self._colours, self._refused = set(), None, {}, None
         self.seats.follow(event.game.hex() if isinstance(event, events.Started) else None)
         if self.has_phones:
             self.seats.save()
@@ -210,7 +211,10 @@ class Household(Session):
     def _follow_lobby(self, lobby: LobbyView) -> None:
         if self._terms not in (None, terms_of(lobby)):
             self.ready.clear()
-        self._terms = terms_of(lobby)
+        # Colours shift as people come and go, and nobody is to start with one they have not seen.
+        colours = {seat.name: seat.colour for seat in lobby.seats}
+        self.ready -= {name for name, old in self._colours.items() if colours.get(name) != old}
+        self._terms, self._colours = terms_of(lobby), colours
         self._forget_those_who_left()
 
     def _forget_those_who_left(self) -> None:

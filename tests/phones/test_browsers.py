@@ -12,6 +12,7 @@ from selenium import webdriver
 from selenium.common import ElementNotInteractableException, StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 
+from p2pludo.net.direct.home_network import USUAL_PORT
 from p2pludo.rules import notation
 from tests.browsers import (
     LOOK,
@@ -212,6 +213,9 @@ def test_names_and_chat_stay_text_and_the_lobby_and_the_result_have_no_barrier(l
     find(browser, "#words").send_keys(MARKUP, Keys.ENTER)
     until(browser, lambda: find(browser, "#remarks").text == f"{MARKUP}: {MARKUP}")
     assert barriers(browser) == []
+    emulate(browser, SIDEWAYS, "dark", "no-preference")
+    browser.execute_script("scrollTo(0, 0)")
+    assert is_in_view(browser, ".ready")
     click(browser, ".ready")
     for line in ("auto", "ready", "ready"):
         ann.type(line)
@@ -223,7 +227,8 @@ def test_names_and_chat_stay_text_and_the_lobby_and_the_result_have_no_barrier(l
 
 
 def test_a_phone_has_its_seat_after_a_reload_a_silent_loss_and_a_resume(laptop, phone):
-    ann = laptop("play", *EVERY_MOVE)
+    while f":{USUAL_PORT}/" in (ann := laptop("play", *EVERY_MOVE)).url:
+        pass  # another test could take that port before the resume
     browser = phone(ann.url)
     sit(browser, "Oma")
     make_first_moves(ann, "Ann")

@@ -41,6 +41,11 @@ def test_the_game_begins_when_each_person_is_ready_and_the_laptop_needs_no_seat(
     people[0].see(lambda frame: len(people[0].frames) >= later)
     assert not ann.all("started")
     ann.type("kick Ann")
+    # Those who have picked no colour get another now, and so are asked again.
+    shifted = [p for p in people if p.see(lambda f: len(f["seats"]) == 3) and p.offers("ready")]
+    assert shifted and people[0] not in shifted
+    for phone in shifted:
+        phone.tap("ready")
     started = ann.expect("started")
     assert (
         sorted(started["players"]) == ["Ben", "Kid", "Oma"] and started["colours"]["Oma"] == colour
@@ -96,7 +101,7 @@ def test_a_tap_answers_only_its_own_choice_and_only_for_its_own_seat(family, han
 
 def test_an_undo_needs_a_yes_from_each_of_the_others(family):
     ann, oma, kid = family
-    before, tapped = oma.frame["placing"], oma.tap("move")
+    before, tapped = sorted(oma.frame["placing"]), oma.tap("move")
     oma.see(lambda frame: oma.offers("undo"))
     assert not kid.offers("undo")
     oma.tap("undo")
@@ -106,7 +111,7 @@ def test_an_undo_needs_a_yes_from_each_of_the_others(family):
     assert kid.see(lambda frame: frame.get("question")).startswith("Oma wants to take back")
     kid.tap("yes")
     ann.expect("undone", player="Oma")
-    oma.see(lambda frame: frame["placing"] == before and oma.offers("move"))
+    oma.see(lambda frame: sorted(frame["placing"]) == before and oma.offers("move"))
     assert oma.offers("move")[0]["id"] != tapped["id"]  # though the roll is the same
 
 
@@ -234,6 +239,7 @@ def test_a_guests_laptop_gives_up_its_seat_and_another_homes_no_is_final(laptop,
     ann = spawn("host", *LOCAL, "--open", "--name", "Ann", "--pace", 0, *EVERY_MOVE)
     ben = laptop("join", ann.expect("listening")["address"], "--port", 0, name="Ben")
     kid = handset(ben.url).sit("Kid")
+    kid.tap("colour")
     kid.tap("ready")
     ben.type("kick Ben")
     ann.expect("lobby", lambda lobby: [p["ready"] for p in lobby["players"]] == [False, True])
@@ -280,3 +286,10 @@ def test_a_spectators_link_is_not_saved_and_stays_when_they_take_a_seat(laptop, 
     assert not (home / "phones").exists()
     ben.type("sit")
     assert ben.expect("phones")["url"].rpartition("/")[2] == ben.url.rpartition("/")[2]
+
+
+def test_a_phone_is_told_of_a_pause_at_the_laptop_and_of_the_rules(family):
+    ann, _oma, kid = family
+    ann.type("pause")
+    kid.see(lambda frame: frame["status"] == "The game is paused at the laptop.")
+    assert any("A six rolls again" in line for line in kid.frame["rules"])

@@ -123,7 +123,12 @@ def test_one_address_gets_only_so_many_connections_and_silent_ones_are_closed(ta
 
 @pytest.mark.parametrize(
     "sent",
-    [b"\x16\x03\x01" + bytes(99), b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + b"\xff" * 99, b"G" * 10**5],
+    [
+        b"\x16\x03\x01" + bytes(99),
+        b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + b"\xff" * 99,
+        b"G" * 10**5,
+        b"GET / HTTP/1.1\r\nHost: a\r\nUpgrade: h2c\r\nHTTP2-Settings: x\r\n\r\n",
+    ],
     ids=["tls", "http2", "endless", "upgrade"],
 )
 def test_what_is_no_request_ends_only_its_own_connection(table, sent):

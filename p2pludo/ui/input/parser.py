@@ -154,7 +154,7 @@ def usage() -> dict[str, tuple[str, str]]:
         "help": _("list the commands"),
         "say": _("chat, in up to {most} characters", most=MAX_CHAT),
         "pace": _("play faster or slower"),
-        "skip": _("see the end at once, when no choice is left or a bot has won"),
+        "skip": _("see the end now, if no choice is left or a bot has won"),
         "auto": _("let a bot choose your moves for a while"),
         "pause": _("stop the timers, and wait for everyone"),
         "wait": _("pause until those who dropped out are back"),

@@ -1,5 +1,6 @@
 """All that a phone shows, as JSON for `phone.js`. No key, code, address or path goes into it."""
 
+import itertools
 import secrets
 from collections import deque
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from p2pludo.session.household import Household
 from p2pludo.session.session import Snapshot
 from p2pludo.ui.phones.offers import Offer, offers_to
 from p2pludo.ui.reports import overview, story, winning
-from p2pludo.ui.text import motions, spoken, wording
+from p2pludo.ui.text import motions, rulebook, spoken, wording
 from p2pludo.ui.text.characters import harmless, listed
 from p2pludo.ui.text.landmarks import Landmarks
 from p2pludo.ui.text.language import _, ngettext
@@ -26,7 +27,10 @@ from p2pludo.ui.web.markup import written
 Json = dict[str, object]
 
 _LISTENER = Listener(Landmarks(), has_say=False)  # so that no sentence says what to type
-_REMARKS = events.Spoke | events.Agreed | events.Declined | events.RematchOffered
+_REMARKS = (  # which stay in view, while the next roll replaces other news
+    *(events.Spoke, events.Agreed, events.Declined, events.Undone, events.RematchOffered),
+    *(events.Penalised, events.Away, events.Back, events.Removed, events.Seated),
+)
 _REMARKS_KEPT = 20
 _RECENT = 12  # positions
 
@@ -38,6 +42,7 @@ class Frames:
         self._household = household
         self._turn = secrets.token_hex(8)
         self._remarks: deque[tuple[int, Event]] = deque(maxlen=_REMARKS_KEPT)
+        self._numbers = itertools.count()
         self._game = b""
         self._lineup: positions.Lineup = []
         self._placing: positions.Placing = []
@@ -63,7 +68,7 @@ class Frames:
                 for offer in self.offers(name)
             ],
             "remarks": [[number, _told(event)] for number, event in self._remarks],
-            "rules": overview.terms(view.settings),
+            "rules": rulebook.teach(view.settings),
         }
         if isinstance(view, TableView) and now.ledger:
             frame |= self._table(view, now.ledger)
@@ -83,8 +88,13 @@ class Frames:
     def _on_event(self, event: Event) -> None:
         if isinstance(event, events.Choice):
             self._turn = secrets.token_hex(8)
-        elif isinstance(event, _REMARKS):
-            self._remarks.append((self._remarks[-1][0] + 1 if self._remarks else 0, event))
+        elif isinstance(event, events.Started):
+            chat = (each for each in self._remarks if isinstance(each[1], events.Spoke))
+            self._remarks = deque(chat, maxlen=_REMARKS_KEPT)
+        elif isinstance(event, _REMARKS) or (
+            isinstance(event, events.Passed) and event.reason == "timeout"
+        ):
+            self._remarks.append((next(self._numbers), event))
 
     def _table(self, view: TableView, ledger: Chronicle) -> Json:
         state = view.state
@@ -102,6 +112,7 @@ class Frames:
             "isCapture": any(
                 isinstance(last, events.Moved) and last.captured for last in moves[-1:]
             ),
+            "isUndone": any(isinstance(last, events.Undone) for last in moves[-1:]),
             "die": [[0, 0, None], *_dice(view, recent)][-1],
             "hold": round(1000 * view.hold),
             "timer": view.countdown and [view.countdown, view.settings.timer, bool(view.paused)],
@@ -120,14 +131,17 @@ class Frames:
             return _waiting_for(unready) if name in household.ready else _("The game is over.")
         if view.asked or (household.poll and household.poll.question.player == name):
             return motions.awaiting_answers()
+        if set(view.paused) & set(now.people):
+            return _("The game is paused at the laptop.")
         if view.paused:
             return _("Paused by {names}.", names=listed(view.paused))
         if view.waiting or view.stalled:
             return _waiting_for(list(view.waiting or view.stalled))
         if view.choice and view.choice.player == name:
-            game = view.choice.game
-            return _("Your turn! Move {die}.", die=game.die) if game.moves else _("Your turn!")
-        if view.state.roll_off:
+            return _("Your turn! Tap a piece.") if view.choice.game.moves else _("Your turn!")
+        if now.auto and view.state.seat.name in now.people and not view.state.game.over:
+            return _("A bot chooses for {name}.", name=view.state.seat.name)
+        if view.state.roll_off and not view.choice:
             return _("Everyone rolls once, and the highest begins.")
         return "" if view.state.game.over else _("{name} is to move.", name=view.state.seat.name)
 
@@ -156,7 +170,7 @@ def _in_lobby(view: LobbyView, name: str | None) -> str:
     if name and all(seat.name != name for seat in view.seats):
         return _("Waiting for a seat...")
     if name in unready:
-        return _("Pick a colour if you like, and say when you are ready.")
+        return _("The game starts when everyone is ready.")
     if free := sides.next_size(view.settings.rules, len(view.seats), view.size) - len(view.seats):
         return ngettext("Waiting for one more player.", "Waiting for {n} more players.", free)
     return _waiting_for(unready) if unready else _("The game starts when everyone is ready.")

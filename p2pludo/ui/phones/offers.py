@@ -84,7 +84,7 @@ def _of_choice(choice: Choice, household: Household, has_hints: bool, turn: str)
             "colour": game.turn,
             "source": move.source,
             "target": move.target,
-            "piece": landmarks.piece(game, move),
+            "piece": _("with {piece}", piece=landmarks.piece(game, move)),
             **(_hint(game, move) if has_hints else {}),
         }
         pick = partial(household.command, commands.Pick(number, choice.number))
@@ -95,7 +95,9 @@ def _hint(game: Game, move: Move) -> dict[str, object]:
     ranking = _advice(game)
     _move, chance, why = next(advice for advice in ranking if advice.move == move)
     return {
-        "hint": f"{chance / CERTAIN:.0%}: {hints.reason(why)}",
+        "hint": _(
+            "Your chance is {chance:.0%}: {why}", chance=chance / CERTAIN, why=hints.reason(why)
+        ),
         "isBest": ranking[0].move == move,
     }
 

@@ -16,7 +16,9 @@ _FILES = Inlined.of(__package__, "phone", "effects", "connection")
 def html() -> str:
     words = {
         "no_script": _("This page needs JavaScript."),
-        "offline": _("No connection to the laptop. Trying again..."),
+        "offline": _(
+            "No connection to the laptop. Trying again... For a new table, scan its code."
+        ),
         "your_name": _("Your name:"),
         "join": _("Take a seat"),
         "players": _("Players"),

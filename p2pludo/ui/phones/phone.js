@@ -2,11 +2,13 @@
 
 const REACH = 13; // how far beside a piece a tap still counts; a field is 10 wide
 const DOUBLE_TAP = 350; // milliseconds in which a second tap must not answer the next choice
+const REMARK = 6000; // milliseconds
 
 let shown = {}; // the last frame
 let board = null;
 let targets = []; // where a tap on the board makes a move
 let tappedAt = -Infinity;
+let remarkedAt = -Infinity;
 let deadline = null; // of the timer, while it runs
 
 // Small parts
@@ -111,7 +113,8 @@ function drawBoard(frame) {
     board = new Board(frame.board);
     board.setOut(frame.placing);
   } else if (`${frame.placing}` !== `${shown.placing}`) {
-    const hops = board.show(frame.placing, shown.placing, frame.isCapture, Math.max(frame.hold, 600));
+    const before = frame.isUndone ? frame.placing : shown.placing; // a take-back leaves no trail
+    const hops = board.show(frame.placing, before, frame.isCapture, Math.max(frame.hold, 600));
     hops.forEach((landing) => sound("hop", landing));
     if (frame.isCapture) sound("capture", hops.pop());
   }
@@ -155,8 +158,11 @@ function drawOffers(frame) {
   fill("colours", ofKind(frame, "colour"), (offers) => offers.map(swatch));
   fill("answers", ofKind(frame, "yes", "no"), buttons);
   fill("extras", ofKind(frame, "undo", "skip"), buttons);
-  element("hint").hidden = !ofKind(frame, "move")[0]?.hint;
-  if (element("hint").hidden) press("hint", false);
+  // Once it has been needed, the button stays, so that no other slips under a finger.
+  const hint = element("hint");
+  hint.disabled = !ofKind(frame, "move")[0]?.hint;
+  hint.hidden = !frame.you || Boolean(frame.result) || (hint.hidden && hint.disabled);
+  if (hint.disabled) press("hint", false);
 }
 
 function press(id, isPressed) {
@@ -179,7 +185,7 @@ function show(frame) {
   if (!frame.placing !== !shown.placing || !shown.status) element("terms").open = !frame.placing;
   fill("seats", seats, (each) => each.map(seatCard));
   fill("status", frame.status);
-  fill("latest", frame.news?.at(-1)?.[1]);
+  drawLatest(frame);
   fill("question", frame.question);
   fill("headline", result?.headline);
   fill("caveats", result?.caveats);
@@ -191,8 +197,9 @@ function show(frame) {
   drawOffers(frame);
   if (frame.refusal) element("refusal").textContent = frame.refusal;
   if (frame.question && !shown.question) element("asking").scrollIntoView({ block: "nearest" });
-  if (shown.remarks && `${frame.remarks?.at(-1)}` !== `${shown.remarks.at(-1)}`) toast(frame.remarks?.at(-1)?.[1]);
   if (result && !shown.result) celebrate();
+  const isCalled = (result && !shown.result) || (isOwnTurn(frame) && !isOwnTurn(shown));
+  if (isCalled && !document.activeElement.matches("input")) element("now").scrollIntoView({ block: "nearest" });
   if ((isOwnTurn(frame) && !isOwnTurn(shown)) || (frame.question && !shown.question)) sound("turn", 300);
 
   const [left, , isPaused] = frame.timer || [];
@@ -201,10 +208,14 @@ function show(frame) {
   drawTimer();
 }
 
-// The chat may be out of view, so each new line is shown for a moment above the seats.
-function toast(text) {
-  element("toast").textContent = text;
-  if (text) element("toast").animate({ visibility: ["visible", "visible"] }, 2500 + 50 * text.length);
+// The chat may be out of view, so a new remark stands for a while in place of the latest news.
+function drawLatest(frame) {
+  const [number, text] = frame.remarks?.at(-1) ?? [];
+  const isNew = shown.remarks && number > (shown.remarks.at(-1)?.[0] ?? -1);
+  if (isNew) remarkedAt = performance.now();
+  const isFresh = text && performance.now() - remarkedAt < REMARK;
+  element("latest").classList.toggle("faint", !isFresh);
+  fill("latest", isFresh ? text : frame.news?.at(-1)?.[1]);
 }
 
 function showLoss() {
