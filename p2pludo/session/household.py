@@ -101,7 +101,7 @@ class Household(Session):
         self._peer.command(commands.Bring(name))
         if name not in set(self.look().people) - set(before):
             return None
-        self.ready -= set(self._at_the_terminal())  # who can see best whether more are coming
+        self.ready -= set(self._at_the_terminal())  # they are to say when all have sat down
         return self.seats.issue(name)
 
     def get_ready(self, people: Collection[str]) -> None:
@@ -111,7 +111,7 @@ class Household(Session):
             self._pass_ready_on()
         elif isinstance(view, LobbyView):
             self.announce(view)
-        elif self._failures is not None:
+        elif self._failures is not None:  # it came from a phone, so the terminal does not know
             for name in people:
                 self.announce(events.RematchOffered(name))
 
@@ -251,10 +251,10 @@ class Household(Session):
     def _unready(self) -> set[str]:
         """Someone whom the host has given no seat is not waited for."""
         now = self.look()
-        seats = now.view.seats if isinstance(now.view, LobbyView) else None
-        return {
-            p for p in now.people if seats is None or any(s.name == p for s in seats)
-        } - self.ready
+        unready = set(now.people) - self.ready
+        if isinstance(now.view, LobbyView):
+            return unready & {seat.name for seat in now.view.seats}
+        return unready
 
     def _at_the_terminal(self) -> list[str]:
         return [name for name in self.look().people if name not in self.seats.access.seats]
@@ -273,4 +273,5 @@ class Household(Session):
 
 def terms_of(lobby: LobbyView) -> object:
     """What a person agrees to by saying ready: the rules, and whom this keyboard plays with."""
-    return lobby.settings, frozenset(seat.name for seat in lobby.seats if seat.key != lobby.me)
+    others = frozenset((seat.name, seat.key) for seat in lobby.seats if seat.key != lobby.me)
+    return lobby.settings, others
