@@ -4,9 +4,18 @@ import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Answer, Kick, Pause, Quit, Resign, Takeover
-from p2pludo.protocol.wire.claims import Handover, Leave, Reveal
+from p2pludo.protocol.wire.claims import Deal, Handover, Leave, Reveal
 from p2pludo.protocol.wire.messages import Floor, Launch
-from tests.simulation.scenes import changes, members, present, stop_at_choice, stop_before, table
+from tests.simulation.scenes import (
+    changes,
+    hand_over,
+    members,
+    present,
+    stop_at_choice,
+    stop_at_draw,
+    stop_before,
+    table,
+)
 from tests.simulation.world import says
 
 
@@ -202,3 +211,48 @@ def test_a_player_who_forgot_a_draw_is_not_blamed_for_waiting_for_a_third(cem_ha
     rolls = ben.state.rolls
     world.until(lambda: ann.state.rolls > rolls + 10)
     assert ben.state.unwitnessed and members(ben) == [ann, ben]
+
+
+def test_nobody_who_is_here_is_blamed_while_too_few_remember(whole_game):
+    """Or each would count on other players, and they could not agree to go on unwitnessed."""
+    *staying, eve = world = table(5)
+    ann, ben, _, dan = staying
+    stop_at_choice(world, ben)
+    hand_over(ben, 2)  # so that he cannot make his move
+    eve.crash()
+    for peer in (ann, dan):
+        peer.crash()
+        peer.lose_journal()
+        peer.start()
+    world.run(400)
+    assert {peer.table.view().waiting for peer in staying} == {("E",)}
+    ann.do(Kick("E"))
+    for peer in staying:
+        peer.do(Answer(yes=True))
+        world.run(1)
+    world.until(lambda: members(ann) == staying)
+
+
+def test_a_split_is_named_even_if_only_the_side_in_the_earlier_epoch_has_settled(whole_game):
+    """Cem makes a change with each of the others, from the same point of his journal."""
+    ann, ben, cem = world = table(3)
+    cem.honest = False
+    stop_at_draw(world)
+    world.isolate(ben)
+    world.run(5)
+    backup = list(cem.synced)
+    world.until(lambda: cem.signer.endorsed)
+    cem.tamper = lambda to, message: [] if says(message, Deal) else [message]
+    world.until(lambda: ben not in present(ann))
+    world.promises.hold = lambda promise, condition, what: None
+    cem.crash()
+    cem.synced, cem.unsynced = [*backup, Launch(9)], []
+    cem.tamper = lambda to, message: [message]
+    world.heal()
+    world.isolate(ann)
+    cem.start()
+    world.until(lambda: ben.state.settled > ann.state.length, 120)
+    cem.crash()
+    world.heal()
+    assert ann.state.epoch > ben.state.epoch
+    world.until(lambda: ann.saw(events.Forked, player="B") and ben.saw(events.Forked), 360)

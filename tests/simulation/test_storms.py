@@ -7,9 +7,7 @@ from collections import Counter
 
 import pytest
 
-from p2pludo.protocol import events
 from tests.simulation.census import KINDS, RARE
-from tests.simulation.storms import weather
 from tests.simulation.sweep import Sweep, sweep
 
 
@@ -39,15 +37,3 @@ def test_a_seed_replays_exactly():
 
     first = transcript("1")
     assert first.count(b" sends ") > 50 and first == transcript("2")
-
-
-def test_honest_players_whom_a_cheat_has_split_are_told_so():
-    """One side has settled a head, and the other is in a later epoch, so neither can follow."""
-    storm = weather(9825)
-    assert all(peer.saw(events.Forked) for peer in storm.world if peer.honest)
-
-
-def test_players_who_lack_only_a_leavers_memory_go_on_together():
-    """Two of five are stale, and the leave of a third names an epoch that never began."""
-    *staying, _leaver = weather(10674).world
-    assert all(peer.saw(events.Unwitnessed, players=("A", "B", "C", "D")) for peer in staying)
