@@ -44,6 +44,7 @@ class Screen(ABC):
         self.sharing = Sharing(self._show_shared, lambda problem: self.show(Failed(problem)))
         # The positions in which `auto` chose. A log cannot tell those moves from a person's own.
         self.left_to_auto: frozenset[Game] = frozenset()
+        self._has_called_auto = False  # until then, no move is worth a look at the session
         self._asked: Confirmation | None = None
         self._done = trio.Event()
         session.subscribe(self._on_event)
@@ -138,6 +139,7 @@ class Screen(ABC):
             self._carry_out(command)
 
     def _carry_out(self, command: Command) -> None:
+        self._has_called_auto |= isinstance(command, commands.Auto)
         self.session.command(command)
         self._acknowledge(command)
 
@@ -211,7 +213,7 @@ class Screen(ABC):
         match event:
             case Started():
                 self.left_to_auto = frozenset()
-            case Moved(game=game) if self.session.look().auto:
+            case Moved(game=game) if self._has_called_auto and self.session.look().auto:
                 self.left_to_auto |= {game}
             case Moved(game=game) if game in self.left_to_auto:  # it was taken back
                 self.left_to_auto -= {game}
