@@ -59,7 +59,7 @@ class Signers:
         seats += (Seat("Botho", colours[-1], bot=bot),) if bot else ()
         terms = {
             "version": 2,
-            "bots": bots.VERSION,
+            "bots": 1,
             "settings": Settings(rules or Rules(), timer),
             "host": identities[0].key,
             "seats": seats,

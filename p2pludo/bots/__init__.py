@@ -1,14 +1,18 @@
 """Bots: each sees only the position, and makes the same choice on every machine."""
 
+from collections.abc import Iterable
+
+from p2pludo.bots.evaluation import family_of
 from p2pludo.bots.levels import easy, hard, normal
 from p2pludo.problem import GameWords, Problem
-from p2pludo.rules import Game, Move
+from p2pludo.rules import Game, Move, Rules
 
 _PLAYERS = {"easy": easy, "normal": normal, "hard": hard}
 
 LEVELS = tuple(_PLAYERS)
 VERSION = 1
-"""The bots' version, which every game's terms name. Raise it with any change to their choices."""
+"""The bots' version, which every game's terms name. Raise it with any change to their choices,
+and say in `are_unchanged_since` which games the change leaves alone."""
 
 
 def read_level(text: str, known: tuple[str, ...] = LEVELS) -> str:
@@ -28,3 +32,11 @@ def choose(level: str, game: Game) -> Move:
     if not game.moves:
         raise Problem("There is no move to choose.")
     return player(game) if len(game.moves) > 1 else game.moves[0]
+
+
+def are_unchanged_since(version: int, rules: Rules, levels: Iterable[str | None]) -> bool:
+    """Whether today's bots of these levels choose as those of that version did, under these rules.
+
+    If so, their moves in a log of that version can still be checked, and its game can go on.
+    """
+    return version == VERSION

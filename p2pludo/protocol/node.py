@@ -198,7 +198,7 @@ class Node:
         is_new = not records and isinstance(lobby, Lobby) and charter.game in lobby.signing.signed
         table = Table(context, charter, records, is_new, self.gallery.sits)
         terms = table.ledger.state.charter
-        if terms.bots != bots.VERSION and len(terms.keys) > 1 and context.me in terms.keys:
+        if not terms.has_known_bots and len(terms.keys) > 1 and context.me in terms.keys:
             context.emit(
                 Stop(Problem("This game needs version {version} of the bots.", version=terms.bots))
             )

@@ -220,7 +220,7 @@ class Peer(Session):
         self._run_effects()
 
     def reunite(self, older: "OlderGame") -> None:
-        """Go on with a game of an older protocol, as a new game from its position."""
+        """Go on with a game from before an upgrade, as a new game from its position."""
         self.files.older = older
         self.node.reunite(older.sequel)
         self._run_effects()

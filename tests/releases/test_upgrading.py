@@ -129,3 +129,17 @@ def test_a_friends_finished_log_closes_the_game(old, interrupted, spawn):
     b.wait()
     assert spawn("resume", seen["log"], home=homes["C"]).expect("over")["head"] == seen["head"]
     assert not list(homes["C"].glob("games/*.journal"))
+
+
+def test_a_game_against_bots_that_have_changed_since_goes_on(old, protocol, spawn):
+    rules = "mobile" if protocol > 1 else "casual"  # the first release had no `mobile`
+    table = "--rules", rules, "--level", "hard", "--no-auto-move", "--pace", 0
+    peer = spawn("play", *table, program=old)
+    before = peer.expect("started")
+    for _ in range(40):
+        peer.expect("choose")
+        peer.type("1")
+    peer.expect("choose")
+    peer.kill()
+    finish(spawn("resume", *FAST))
+    assert verify(before["log"])["valid"]

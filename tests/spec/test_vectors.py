@@ -65,7 +65,7 @@ def test_the_second_verifier_gives_the_vectors():
 
 
 def test_the_program_gives_the_vectors():
-    signers = Signers(3, Rules(**OPTIONS), bot="normal")
+    signers = Signers(3, Rules(**OPTIONS), bot="normal", bots=1)
     ann, body = signers.keys[0], msgpack.unpackb(signers.charter.body)
     commitment, box_key = body[5][0][2]
     secrets, deals = signers.secrets(ann), signers.next_step()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from p2pludo import bots
 from p2pludo.cli import display
 from p2pludo.cli.display import Display
 from p2pludo.cli.game import names, preparing, relays, running
@@ -16,7 +17,7 @@ from p2pludo.net.relays import doors
 from p2pludo.problem import Problem
 from p2pludo.protocol.events import Started
 from p2pludo.protocol.log.chronicle import Chronicle
-from p2pludo.protocol.wire.charter import SignedCharter
+from p2pludo.protocol.wire.charter import Charter, SignedCharter
 from p2pludo.store import disk, keys, settings
 from p2pludo.store.games import game_list, journal, logfile, saved_game, versions
 from p2pludo.store.games.bookmarks import Bookmark, ScreenSettings
@@ -39,7 +40,7 @@ def run(options: ResumeOptions) -> int:
         if bookmark.screen_settings:
             options = replace(options, display=_as_before(options, bookmark.screen_settings))
         charter = given.charter if given else _charter_of(bookmark)
-        older = _older_game(charter, bookmark, given) if versions.is_older(charter) else None
+        older = _older_game(charter, bookmark, given)
         if older and older.sequel.ledger.finished:
             _show_result(options, older)
         else:
@@ -63,7 +64,12 @@ def _seats_for(named: str | None) -> tuple[Chronicle | None, list[Bookmark]]:
     return given, _seats_in(given, path, saved)
 
 
-def _older_game(charter: SignedCharter, bookmark: Bookmark, given: Chronicle | None) -> "OlderGame":
+def _older_game(
+    charter: SignedCharter, bookmark: Bookmark, given: Chronicle | None
+) -> "OlderGame | None":
+    """The game, if it is from before an upgrade and can only go on as a new one."""
+    if not (versions.is_older(charter) or _has_older_bots(charter.terms)):
+        return None
     from p2pludo.store.games.older_game import OlderGame  # slow to import, and seldom needed
 
     if not charter.signatures:
@@ -71,7 +77,14 @@ def _older_game(charter: SignedCharter, bookmark: Bookmark, given: Chronicle | N
             "That game was about to begin under an older p2pludo. "
             "If it did, ask a player for their log, and run: p2pludo resume FILE"
         )
-    return OlderGame(charter, bookmark, given)
+    older = OlderGame(charter, bookmark, given)
+    # Players must agree on the bots' moves. At one keyboard, today's bots can simply take over.
+    has_company = len(older.sequel.state.charter.keys) > 1
+    return older if versions.is_older(charter) or has_company else None
+
+
+def _has_older_bots(terms: Charter) -> bool:
+    return terms.bots < bots.VERSION and not terms.has_known_bots
 
 
 def _show_result(options: ResumeOptions, older: "OlderGame") -> None:

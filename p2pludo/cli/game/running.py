@@ -48,7 +48,7 @@ class Resumption(NamedTuple):
     log: Chronicle | None  # the log named on the command line, which may be a friend's
     at: tuple[Address, ...]
     saved: TableAccess | None  # the access as it was saved, before any flag changed it
-    older: "OlderGame | None" = None  # if it is a game of an older protocol
+    older: "OlderGame | None" = None  # if it can only go on as a new game
 
 
 class PeerSetup(NamedTuple):

@@ -2,5 +2,5 @@
 
 This package is frozen: whatever it accepts today, it must accept for ever, with the same heads. So
 it has its own copy of each rule that the live protocol may still change, and no live part of the
-protocol imports it. Begin with `ledger`. `sequel` makes a new game from an unfinished one.
+protocol imports it. Begin with `ledger`.
 """

@@ -74,6 +74,10 @@ class OlderLedger(Chronicle):
         else:
             self.append(record.statements, keep)
 
+    def read_part(self, data: bytes) -> Steps:
+        part: Steps = decode(Steps, data)
+        return part
+
     def records(self) -> Iterator[StepRecord | End]:
         yield from (StepRecord(entry.step) for entry in self.entries[1:])
         if self.finished:

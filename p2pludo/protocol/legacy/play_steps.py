@@ -47,11 +47,7 @@ def check_act(state: State, act: Statement[Any]) -> None:
                 raise Illegal("{name} rolled out of turn", name=state.name(act.author))
         case Play() if state.game.moves and act.author == state.actor:
             move, level = _move(state, act.claim), state.seat.bot
-            if (
-                level
-                and state.charter.bots == bots.VERSION
-                and move != bots.choose(level, state.game)
-            ):
+            if level and state.charter.has_known_bots and move != bots.choose(level, state.game):
                 raise Illegal("{name} did not play the bot's own move", name=state.name(act.author))
         case Pass() if state.game.moves and act.author == state.seat.key:
             if not state.may_pass and state.is_timed:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from p2pludo import bots
 from p2pludo.protocol.legacy import play_steps
 from p2pludo.protocol.legacy.claims import Act, Endorsement, Play, Proof, Share
 from p2pludo.protocol.legacy.state import State
@@ -45,7 +44,8 @@ def needs_other_bots(history: History, proof: Proof) -> bool:
     state = history(act.head)
     return (
         state is not None
-        and state.charter.bots != bots.VERSION
+        and not proof.is_conflict
+        and not state.charter.has_known_bots
         and state.seat.bot is not None
         and isinstance(act.claim, Play)
     )

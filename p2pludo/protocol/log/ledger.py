@@ -195,6 +195,10 @@ class Ledger(Chronicle):
             steps = tuple(e.step for e in self.entries[first : first + MAX_STEPS] if e.step)
             yield Steps(steps, self.seals if first + MAX_STEPS >= end else ())
 
+    def read_part(self, data: bytes) -> Steps:
+        part: Steps = decode(Steps, data)
+        return part
+
     def read_record(self, data: bytes, keep: bool = True) -> None:
         record = decode(Step | End, data)
         if isinstance(record, End):

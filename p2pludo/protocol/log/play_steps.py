@@ -199,7 +199,7 @@ def _check_acts(state: State, acts: Sequence[Statement[Any]], owed_by: Sequence[
 
 def _checked_unsigned_move(state: State, play: Play) -> Move:
     move = _move_of(state, play)
-    if state.charter.bots == bots.VERSION and move != _unsigned_move(state):
+    if state.charter.has_known_bots and move != _unsigned_move(state):
         raise Illegal("the move for {name} is not the bot's own", name=state.seat.name)
     return move
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Annotated, Any, ClassVar
 
-from p2pludo.bots import LEVELS
+from p2pludo.bots import LEVELS, are_unchanged_since
 from p2pludo.problem import Problem
 from p2pludo.protocol.wire import crypto, rule_records
 from p2pludo.protocol.wire.codec import Reader, Size, building, decode, fields_reader, unpack
@@ -129,6 +129,11 @@ class Charter:
     @property
     def is_practice(self) -> bool:
         return self.start is not None and self.start.purpose == "practice"
+
+    @property
+    def has_known_bots(self) -> bool:
+        """Whether this program's bots make the moves that this game's bots are to make."""
+        return are_unchanged_since(self.bots, self.settings.rules, (seat.bot for seat in self.seats))
 
     def names(self, key: Key) -> tuple[str, ...]:
         """The people who sat down at this key's keyboard."""

@@ -1,34 +1,32 @@
-"""The files of an unfinished game of an older protocol, until a new game continues it."""
+"""The files of a game that an upgrade has interrupted, until a new game continues it."""
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from p2pludo.problem import Problem
-from p2pludo.protocol.legacy.claims import Steps
-from p2pludo.protocol.legacy.ledger import OlderLedger
-from p2pludo.protocol.legacy.sequel import Sequel, is_paused_by
 from p2pludo.protocol.log.chronicle import Chronicle
+from p2pludo.protocol.sequel import Sequel, is_paused_by
 from p2pludo.protocol.wire.charter import Charter, SignedCharter
-from p2pludo.protocol.wire.codec import decode
+from p2pludo.protocol.wire.messages import Steps
 from p2pludo.store import disk
-from p2pludo.store.games import bookmarks, journal, logfile, saved_game
+from p2pludo.store.games import bookmarks, journal, logfile, saved_game, versions
 from p2pludo.store.games.bookmarks import Bookmark
 
 
 class OlderGame:
     def __init__(self, charter: SignedCharter, seat: Bookmark, given: Chronicle | None) -> None:
         """Gather all that this seat's journal and log hold, and a log that was `given`."""
-        key, ledger = bytes.fromhex(seat.key), OlderLedger(charter)
+        key = bytes.fromhex(seat.key)
         stored = bookmarks.stored(seat.game, seat.key)
         self._bookmark = stored or saved_game.first_bookmark(charter, key, seat.name)
-        for record in journal.records_in(seat.journal, Steps.kind):
-            ledger.restore(decode(Steps, record))
-        self.sequel = Sequel(ledger, key)
+        ledger: Any = versions.empty_log(charter)  # a `Sequel` takes one of either kind
+        self.sequel = Sequel(ledger, key, journal.records_in(seat.journal, Steps.kind))
         self.is_paused = is_paused_by(key, journal.records_in(seat.journal, "said"))
         own = logfile.read(Path(seat.log)).ledger if disk.is_file(Path(seat.log)) else None
         for other in (own, given):
-            if isinstance(other, OlderLedger):
-                self.sequel.adopt(Steps(tuple(e.step for e in other.entries[1:]), other.seals))
+            if other and other.charter.game == charter.game:
+                self.sequel.consider(other)
 
     def pass_on(self, successor: Bookmark, charter: Charter) -> None:
         """Pass on what the new game's charter does not say."""

@@ -3,7 +3,6 @@
 from collections import Counter
 from itertools import groupby
 
-from p2pludo import bots
 from p2pludo.analysis import stalls
 from p2pludo.protocol import events
 from p2pludo.protocol.legacy.events import HoldEnded, RollDisturbed
@@ -100,7 +99,7 @@ def notes(ledger: Chronicle) -> list[str]:
         )
         for key, numbers in ledger.rolls_without().items()
     )
-    if state.charter.bots != bots.VERSION and any(seat.bot for seat in state.seating.seats):
+    if not state.charter.has_known_bots and any(seat.bot for seat in state.seating.seats):
         found.append(
             _("The bots are of another version. Their moves are legal, but may not be their own.")
         )

@@ -184,8 +184,16 @@ def test_only_a_proof_against_a_move_of_unknown_bots_is_taken_on_trust():
             return False
         return True
 
-    known, unknown = bots.VERSION, bots.VERSION + 1
+    known, unknown = 1, bots.VERSION + 1
     assert is_taken(unknown, lambda state: state.seat.bot and state.game.moves)
     assert not is_taken(known, lambda state: state.seat.bot and state.game.moves)
     assert not is_taken(unknown, lambda state: state.seat.key and state.game.moves)
     assert not is_taken(unknown, lambda state: state.seat.bot and state.roll)
+
+
+def test_two_statements_must_conflict_whatever_the_bots():
+    signers = Signers(2, bot="normal", bots=bots.VERSION + 1)
+    signers.play(until=lambda state: state.seat.bot and state.game.moves)
+    move = signers.next_step()[0]
+    with pytest.raises(Illegal, match="does not hold"):
+        signers.ledger.append(change(signers, **removing(signers, Proof((move, move)))))

@@ -109,8 +109,9 @@ def run_with_a_choice_of_the_bot(version):
             return signers, run, replace(run, moves=(*run.moves[:-1], Play.of(other)))
 
 
-def test_a_run_lists_exactly_the_bots_own_moves():
-    signers, run, misplayed = run_with_a_choice_of_the_bot(bots.VERSION)
+@pytest.mark.parametrize("version", [1, bots.VERSION])
+def test_a_run_lists_exactly_the_bots_own_moves(version):
+    signers, run, misplayed = run_with_a_choice_of_the_bot(version)
     refused(signers, misplayed, "not the bot's own")
     refused(signers, replace(run, moves=run.moves[:-1]), "exactly the moves")
     refused(signers, replace(run, moves=(*run.moves, run.moves[0])), "exactly the moves")

@@ -1,6 +1,5 @@
 """What `undo` and `sit` mean: the motions that a person at this keyboard makes."""
 
-from p2pludo import bots
 from p2pludo.problem import Problem
 from p2pludo.protocol.events import Asked, SeatOffered
 from p2pludo.protocol.log import draws, motion_steps
@@ -80,7 +79,7 @@ class Asking:
         if not self._knows_the_game:
             raise Problem("The game so far is still on its way here. Try again in a moment.")
         seat = self._wanted_seat(bot)
-        if state.charter.bots != bots.VERSION:
+        if not state.charter.has_known_bots:
             raise Problem("This table has another version of the bots. Install the same p2pludo.")
         self._motions.check_may_ask()
         others = taken_names(state, seat.colour)

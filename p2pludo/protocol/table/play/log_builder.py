@@ -11,7 +11,6 @@ from contextlib import suppress
 from itertools import chain, dropwhile
 from typing import Any, TypeVar, get_args
 
-from p2pludo import bots
 from p2pludo.protocol.effects import Save
 from p2pludo.protocol.events import Cheated, Event, Forked, SplitOff
 from p2pludo.protocol.log import play_steps
@@ -223,7 +222,7 @@ class LogBuilder:
         if chooser := state.chooser:
             decision = self.held(Play).get(chooser) or self.held(Pass).get(chooser)
             return Signed((decision,)) if decision else None
-        if state.charter.bots != bots.VERSION and self._context.me not in state.charter.keys:
+        if not state.charter.has_known_bots and self._context.me not in state.charter.keys:
             return None  # a spectator with other bots must wait to be sent their moves
         if draw:
             values = self._values(draw)
