@@ -51,7 +51,10 @@ class CheatReports:
             self._signer.sign(proof)
 
     def rely_on(self, confirmations: Iterable[Statement[Confirmation]]) -> None:
-        """Keep the confirmations on which this player reveals, in case a cheat goes back on one."""
+        """Keep the confirmations that let this player reveal.
+
+        The pool drops them when the log grows, but a cheat's later handover may contradict one.
+        """
         self._relied_on = tuple(confirmations)
 
     def examine(self, statement: Statement[Any]) -> bool:
@@ -63,6 +66,7 @@ class CheatReports:
         return not is_illegal
 
     def find_conflict(self, statement: Statement[Any]) -> None:
+        """Report each conflict of this statement, or of a handover in it, with one that is held."""
         for other in self._rivals(statement):
             if other and self._holds(proof := Proof((other, statement))):
                 self.report(proof)

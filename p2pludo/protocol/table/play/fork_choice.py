@@ -13,8 +13,8 @@ rule, so all end up with the same log. The rule, in order:
    would do, but the peers need the same one to agree on removing the cheat.
 
 Whatever the rule says, a peer never drops a *settled* head: one on which all who were present have
-dealt. An honest table cannot ask for that (see `change.view_change`), so a log that
-does was made by cheats.
+dealt. Honest players keep every settled head (see `change.view_change`), so a better log that lacks
+one was made by cheats.
 
 An *unwitnessed* change, made without a quorum, stands outside the rule. Any single player can make
 one, with as high an epoch as they like, so no player follows it who did not sign it. And those who
@@ -38,7 +38,7 @@ def prefers(other: Ledger, own: Ledger, common: int) -> bool:
 
 
 def who_split_off(me: Key, steps: Sequence[Entry], is_heard: Callable[[Key], bool]) -> Key | None:
-    """Who proposed an unwitnessed change among these steps that this peer will not follow."""
+    """The proposer of an unwitnessed change in `steps` that this peer refuses, if there is one."""
     for entry in steps:
         if (change := entry.change) and change.unwitnessed and me not in change.present:
             was_player = me in entry.state.charter.keys

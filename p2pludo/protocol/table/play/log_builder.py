@@ -74,7 +74,7 @@ class LogBuilder:
         is_act = isinstance(statement.claim, Act)
         spent = is_act and self._is_spent(statement)
         if (
-            names_a_stranger(state, statement)  # who may have sat down in steps that are to come
+            names_a_stranger(state, statement)  # they may get a seat in steps not yet here
             or statement == self._pool.holder(statement)
             or self._gossip.is_too_fast(statement)
             or (isinstance(statement.claim, Leave | Resignation) and state.is_outdated(statement))
@@ -91,8 +91,9 @@ class LogBuilder:
         if is_act and statement.head != state.head:
             self._make_room(statement)
         self._gossip.spread(statement, source)
-        # After a change a debtor's time is short (see `failure_detector`), too short to wait for a
-        # status if a cheat has kept its statement from that debtor alone.
+        # Right after a change, a player may have only seconds left to pay a debt (see
+        # `failure_detector`). If a cheat kept this act from that player alone, the next status
+        # would fetch it too late. So the act goes to every present neighbour at once.
         if is_act and self._ledger.positions[-1].is_change:
             others = set(state.seating.present) - {source, statement.author}
             self._context.send(Said(statement), to=self._context.neighbours.keys() & others)
@@ -140,14 +141,17 @@ class LogBuilder:
             self._record_growth(part, gained)
 
     def held(self, kind: type[A]) -> dict[Key, Statement[A]]:
-        """The acts of one kind held for the end of the log, by author in the charter's order."""
+        """The acts of one kind that the pool holds for the log's last head.
+
+        They are keyed by author, in the charter's order. Only present players' acts count.
+        """
         state = self._ledger.state
         where = state.epoch, state.head
         acts = (self._pool.get(kind, key, where) for key in state.seating.present)
         return {act.author: act for act in acts if act}
 
     def next_to_deal(self) -> list[Key]:
-        """Whose deals are missing, and may be made now."""
+        """The dealers whose deals are missing, and who are next in the order of dealing."""
         return self._ledger.state.next_to_deal(self.held(Deal))
 
     def seals(self) -> Seals:
@@ -215,6 +219,7 @@ class LogBuilder:
                     yield Signed((proposal, *filter(None, signed)))
 
     def _next_step(self) -> Step | None:
+        """The step of play that follows the log's last head, if the pool holds all it needs."""
         state, draw = self._ledger.state, self._ledger.state.draw
         if draw and not draw.is_dealt:
             deals = self.held(Deal)
@@ -227,6 +232,8 @@ class LogBuilder:
         if draw:
             values = self._values(draw)
             return play_steps.make_run(state, values) if values else None
+        # `Turns` appends a stand-in at the screen's pace. It is due at once if another player has
+        # already dealt on the head after it.
         if state.needs_stand_in and (early := self._pool.all(Deal)):
             step = play_steps.make_stand_in(state)
             return step if any(deal.head == next_head(step) for deal in early) else None
@@ -248,7 +255,10 @@ class LogBuilder:
         return [values[dealer] for dealer in draw.dealers]
 
     def _is_of_no_interest(self, spent: Statement[Any]) -> bool:
-        """Whether a spent act is not worth checking. Any other may conflict with the log."""
+        """Whether a spent act need not be checked, because it cannot conflict with the log.
+
+        That is so for a confirmation, a reveal, and an act that is itself in the log.
+        """
         return isinstance(spent.claim, Confirmation | Reveal) or spent in self._ledger.rivals(spent)
 
     def _is_news(self, statement: Statement[Any]) -> bool:
@@ -268,6 +278,7 @@ class LogBuilder:
         return act.epoch < state.epoch or self._ledger.at(act.head) is not None
 
     def _make_room(self, act: Statement[Any]) -> None:
+        """Before an early act is kept, drop the author's oldest of that kind if at the limit."""
         kind, head = type(act.claim), self._ledger.state.head
         early = [s for s in self._pool.all(kind) if s.author == act.author and s.head != head]
         if len(early) >= _MOST_EARLY_ACTS:

@@ -35,7 +35,9 @@ class Playback:
         self._tempo = tempo
         self._tell = tell
         self._shown = ledger.positions.copy()  # the positions of the log that have been shown
-        self._ahead: list[Position] = []  # were shown, then dropped from the log, and will return
+        # Positions that were shown and then dropped from the log. They stay on the screen for as
+        # long as the same dice may bring them back.
+        self._ahead: list[Position] = []
         self._since = context.clock.play  # when the last roll or move was shown
         self._is_released = False  # the person here has acted, so what follows is shown at once
 
@@ -60,7 +62,7 @@ class Playback:
         self._tempo.follow(self._shown[-1])
 
     def has_held(self) -> bool:
-        """Whether the position has stood long enough. If not, this asks for a tick when it has."""
+        """Whether the shown position has stood long enough. If not, ask for a tick by then."""
         if self._clock.paused:
             return False
         due = self._clock.now + self._since + self._tempo.hold - self._clock.play
@@ -83,13 +85,14 @@ class Playback:
         # Once the log is finished, no deadline and no change would end the wait.
         if ledger.finished and (is_gone or self._clock.play - self._since > UNTIMED_CHOICE):
             return None
-        # Anyone's word will do, or a roller could keep one player waiting and have them blamed.
+        # Any player's pulse may report the die as shown. If only the roller's counted, a roller
+        # could keep it from one player, who would fall behind and be blamed.
         others = (other for other in ledger.state.seating.present if other != self._context.me)
         pulses = filter(None, map(self._gossip.pulse_of, others))
         return None if any(pulse.shown > self.state.position for pulse in pulses) else key
 
     def release(self) -> None:
-        """The person here has rolled or chosen. Show what comes of it without delay."""
+        """Show the next roll or move without delay, because the person here has just made it."""
         self._is_released = True
 
     def advance(self, to_the_end: bool = False) -> bool:
@@ -107,7 +110,8 @@ class Playback:
         return positions[index] if index < len(positions) else None
 
     def _is_due(self, following: Position) -> bool:
-        # Everyone present had seen all that came before the latest run when they dealt for it.
+        # The dealers of the latest run had all seen the positions before it. So a peer that has
+        # yet to show those is behind, and shows them at once.
         is_old = following.state.position <= self._ledger.state.run_began
         if is_old or following.is_change or self._ahead or self._is_released:
             return True

@@ -63,12 +63,16 @@ class Signer:
 
     @property
     def forgets(self) -> bool:
-        """Whether the journal is stale, and no change has made up for that yet."""
+        """Whether the journal is stale: there is no `floor` yet, or the log has not reached it."""
         return self.floor is None or self._ledger.state.epoch < self.floor
 
     @property
     def may_leave(self) -> bool:
-        """False while a draw needs more from this player than a deal that it has yet to make."""
+        """Whether the open draw, if there is one, can do without this player.
+
+        A present player may leave only while it has yet to deal. After that the draw needs its
+        confirmation and its reveal.
+        """
         state, me = self._ledger.state, self._context.me
         if state.draw is None or me not in state.seating.present:
             return True
@@ -85,6 +89,7 @@ class Signer:
         return any((kind, state.epoch, state.head) in self._acts for kind in kinds)
 
     def secrets(self, epoch: int, draw: int) -> Reveal:
+        """This player's value and box secret for the commitment made in that epoch and draw."""
         nonce = self._ledger.state.player(self._context.me).nonce
         return draws.secrets_of(self._context.identity, nonce, epoch, draw)
 
@@ -131,7 +136,7 @@ class Signer:
                 self._leave = statement
 
     def find_in_log(self, statement: Statement[Any]) -> None:
-        """Take the journal for stale if it lacks an act of this player's that a log has."""
+        """Mark the journal as stale if this logged statement is an own act that it lacks."""
         claim, floor = statement.claim, self.floor
         is_own_act = statement.author == self._context.me and isinstance(claim, Act)
         is_known = (type(claim), statement.epoch, statement.head) in self._acts

@@ -3,8 +3,8 @@
 The unit is the *pace*, the seconds that the person has set. With nobody at a terminal, each
 position stands for half a pace. Otherwise a capture or a person's die stays for a while, and a
 bot's roll that allows no move does not. The longer nobody has had a choice, the faster it all goes.
-Once no choice is left at all, the rest can be skipped. At one keyboard that is also so once a bot
-has won, and a bot then makes the people's remaining choices.
+Once no person can get another choice, the rest of the game can be skipped. A game at one keyboard
+can also be skipped once a bot has won it, and a bot then makes the people's remaining choices.
 """
 
 import math
@@ -27,8 +27,8 @@ _HOMECOMING, _CAPTURE, _ARRIVAL, _USUAL, _BRISK, _FLEETING = 2.5, 1.2, 0.8, 0.5,
 
 _PATIENCE = 8.0  # paces without a choice, after which the game begins to speed up
 _DOUBLING = 10.0  # paces in which its speed then doubles
-_FASTEST = 25.0
-_FASTEST_TO_WATCH = 3.0  # once only bots race, since `skip` is there for whoever wants more
+_FASTEST = 25.0  # the highest speed, as a multiple of the usual one
+_FASTEST_TO_WATCH = 3.0  # the highest once only bots race; whoever wants it faster can `skip`
 
 
 class Tempo:
@@ -123,7 +123,11 @@ def _choosers(state: State) -> set[Key]:
 
 
 def _may_get_a_choice(game: Game, colour: int, auto_move: bool) -> bool:
-    """Whether a colour may yet get a choice. With `auto_move` that usually takes two pieces."""
+    """Whether a colour may yet get a choice.
+
+    Pieces that are parked at the far end of the goal never move again. With `auto_move` a choice
+    takes two other pieces, unless one piece can capture backwards too.
+    """
     own = game.pieces[colour] or ()
     parked = max(n for n in range(len(own) + 1) if own[len(own) - n :] == game.board.at_far_end(n))
     needed = 2 if auto_move and not game.rules.backward_capture else 1
@@ -131,13 +135,18 @@ def _may_get_a_choice(game: Game, colour: int, auto_move: bool) -> bool:
 
 
 def _hurried(paces: float, speed: float) -> float:
-    """Shorten a hold for `speed`: a notable position's less, and a homecoming's not at all."""
+    """Shorten a hold, given in paces, for a game that runs at `speed`.
+
+    A brief hold shrinks by the full speed, a longer one by its square root, and a person's
+    homecoming not at all.
+    """
     if paces == _HOMECOMING:
         return paces
     return paces / (speed if paces < _USUAL else math.sqrt(speed))
 
 
 def _paces_for(position: Position) -> float:
+    """For how many paces a position stands: as long as its most notable event calls for."""
     people = {seat.name for seat in position.state.seating.seats if seat.key}
     game, found = position.state.game, [_FLEETING]
     for event in position.events:

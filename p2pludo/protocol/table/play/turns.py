@@ -36,10 +36,12 @@ class Turns:
         self._tempo = tempo
         self._moment: Moment | None = None  # the point of the game that is shown
         self._timer_began = 0.0  # when the timer began, on the clock's `play`, which a pause stops
-        self._timer_stopped: float | None = None  # since when the table cannot go on, on `play`
+        self._timer_stopped: float | None = None  # when `stop_timer` stopped it, also on `play`
+        # Another player's timer: that player, the head that it runs for, and when it began.
         self._timer_heard: tuple[Key, Hash, float] | None = None
         self._answer: int | None = None  # the number of the move that was picked
-        # The roll that was made for a person who let the timer run out. Its choice is passed too.
+        # The number of a roll that was made for a person who let the timer run out. They get no
+        # new time for the choice that follows it.
         self._rolled_late: int | None = None
 
     @property
@@ -82,7 +84,7 @@ class Turns:
         self._playback.release()
 
     def roll_if_late(self) -> bool:
-        """Roll for a person who has let the timer run out. True if there was one."""
+        """Roll for a person who has let the timer run out. Returns whether it rolled."""
         if not self.choice or self.choice.game.moves or not self._has_run_out():
             return False
         self._rolled_late = self.choice.number
@@ -100,13 +102,13 @@ class Turns:
         if not (rolls or self._is_asked_to_move()):
             self.choice = None
         elif not self.choice and (rolls or self._signer.may_play):
-            if rolls:  # the draw may have kept the person waiting
+            if rolls:  # time spent waiting for the draw must not count against the person
                 self._timer_began = self._timer_now
             self.choice = Choice(state.number, state.seat.name, state.game)
             self._context.emit(self.choice)
 
     def act(self) -> bool:
-        """Do what is due of this player, other than in a draw. True if there was anything."""
+        """Make this player's late roll, seal or decision, or a stand-in. True if one was due."""
         state, me = self._ledger.state, self._context.me
         if self.roll_if_late():
             return True
@@ -116,7 +118,7 @@ class Turns:
             self._signer.sign(Seal())
         elif self._is_to_move() and (decision := self._decision(state)):
             self._signer.sign(decision)
-            self._rolled_late = None  # the choice may be taken back, and is then the person's
+            self._rolled_late = None  # after a take-back, the person is to be asked this choice
             self._playback.release()
         elif state.needs_stand_in and self._playback.has_arrived and self._playback.has_held():
             self._builder.append(play_steps.make_stand_in(state))
@@ -129,9 +131,10 @@ class Turns:
         return self._clock.play if self._timer_stopped is None else self._timer_stopped
 
     def _catch_up_with_timer(self, state: State) -> None:
-        """Show the chooser's own time, or else the longest that was heard.
+        """Set the countdown by another player's timer, if one was heard for this head.
 
-        This player's own time is never changed by what it hears.
+        The chooser's timer is taken as it is, and anyone else's only if it has run longer. The time
+        for this player's own choice is never changed by what it hears.
         """
         if self._timer_heard and self._timer_heard[1] == state.head and state.chooser:
             (player, _head, began), self._timer_heard = self._timer_heard, None
@@ -141,7 +144,7 @@ class Turns:
                 self._timer_began = min(self._timer_began, began)
 
     def _has_run_out(self) -> bool:
-        """Whether the time for the choice here is up. If not, this asks for a tick when it is."""
+        """Whether the time for the choice here is up. If not, ask for a tick by then."""
         is_running = self.choice and not self._clock.paused and self._timer_stopped is None
         if not is_running or (left := self.countdown) is None:
             return False
@@ -166,7 +169,8 @@ class Turns:
     def _decision(self, state: State) -> Play | Pass | None:
         game, level = state.game, self._tempo.bot
         if self._answer:
-            if level == OWN_BOT and not self._playback.has_held():  # an own bot keeps the pace too
+            # A person's own bot answers like a person, but plays at the pace of any other bot.
+            if level == OWN_BOT and not self._playback.has_held():
                 return None
             return Play.of(game.moves[self._answer - 1])
         if self._rolled_late == state.number or self._has_run_out():
