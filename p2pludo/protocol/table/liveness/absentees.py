@@ -1,8 +1,9 @@
 """Waiting for those who have dropped out: a pause that ends by itself when they are back.
 
-A person asks for that with `wait`. Their peer also does it unasked when they resume a table that
-all had left, or else the first two who are back would play on without the third. The peer assumes
-that all had left if it finds nobody there for a while, or only players who have just resumed too.
+A person asks for such a pause with `wait`. Their peer also begins one unasked when they resume a
+table that all had left. Otherwise the first two who are back would play on without the third. The
+peer assumes that all had left if it finds nobody there for a while, or only players who have just
+resumed too.
 """
 
 from contextlib import suppress
@@ -31,6 +32,7 @@ class Absentees:
 
     @property
     def is_deserted(self) -> bool:
+        """Whether this peer has resumed, and has heard no other player since."""
         return self._resumed and not self._found
 
     def missing(self) -> tuple[Key, ...]:
@@ -45,7 +47,11 @@ class Absentees:
         )
 
     def awaited(self) -> tuple[Key, ...]:
-        """The missing players whom the table is paused for: those not heard, or else all."""
+        """The missing players whom the table is paused for, if every pause is a wait.
+
+        Those are the ones whose pulse is late. Once all are heard again, they are the ones who are
+        still away.
+        """
         missing = self.missing() if self._pauses.are_all_waits else ()
         return tuple(key for key in missing if not self._has_fresh_pulse(key)) or missing
 
@@ -60,7 +66,11 @@ class Absentees:
             self._pauses.end_own()
 
     def review(self, hears_quorum: bool, is_asking: bool) -> None:
-        """A person who `is_asking` for a take-back waits for the answers, and not for anyone."""
+        """Begin a wait if all had left the table, and end it once nobody is missing.
+
+        While the person here `is_asking` for a take-back, their wait is for the answers, so it is
+        not ended here.
+        """
         if self._resumed:
             self._look_around(hears_quorum)
         # Under autoplay a pause is from an earlier run, and nobody is here to type `continue`.
@@ -69,6 +79,7 @@ class Absentees:
             self._pauses.end_own()
 
     def _look_around(self, hears_quorum: bool) -> None:
+        """Note who is found after resuming. Once a quorum is heard, wait if all had left."""
         seating = self._ledger.state.seating
         was_empty = not self._found and self._context.clock.now - self._opened > EMPTY_TABLE
         here = set(filter(self._has_fresh_pulse, seating.members))

@@ -35,10 +35,10 @@ class Debt(NamedTuple):
 def of_next_step(
     ledger: Ledger, builder: LogBuilder, playback: Playback, stances: Stances, may_deal: bool
 ) -> list[Debt]:
-    """Who owes what in normal play. During a change, `ViewChange.debts` says that.
+    """Who owes what in normal play. For the debts during a change, see `ViewChange.debts`.
 
-    A player with a stale journal must listen before it can ask for a change, and gets that time
-    too.
+    A player with a stale journal gets extra time, because it must listen for `RECOVERY_LISTENING`
+    before it can ask for a change.
     """
     return [
         debt._replace(patience=STATEMENT_DEADLINE + RECOVERY_LISTENING)
@@ -51,10 +51,11 @@ def of_next_step(
 def _owed(
     ledger: Ledger, builder: LogBuilder, playback: Playback, stances: Stances, may_deal: bool
 ) -> list[Debt]:
-    """A player is in debt only once this peer holds, and so has passed on, all that they need.
+    """The debts for the log's next step.
 
-    Nobody owes a reveal while a confirmation is missing, for example. Otherwise a cheat could keep
-    its own from one player alone, and have them set away.
+    A player is in debt only once this peer holds, and so has passed on, all that the player needs
+    in order to pay. Nobody owes a reveal while a confirmation is missing, for example. Otherwise a
+    cheat could keep its confirmation from one player alone, and have them set away.
     """
     state, present = ledger.state, ledger.state.seating.present
     if state.game.over:
@@ -76,11 +77,11 @@ def _owed(
 
 
 def _after_playback(key: Key, what: str, ledger: Ledger, stances: Stances) -> Debt:
-    """A debt that the player pays when their screen gets there.
+    """A debt that a player can pay only once their screen has caught up with the log.
 
-    It begins anew with each roll and move that their screen shows. A person gets time to think,
-    unless their peer says that it could not sign their choice. With the timer off, the table would
-    wait for such a choice for ever.
+    The debt begins anew with each roll and move that their screen shows. A person gets time to
+    think, unless their peer says that it is `stopped`. That peer could not sign their choice, and
+    with the timer off the table would wait for ever.
     """
     state, stance = ledger.state, stances.of(key)
     position = min(max(stances.shown_by(key), state.run_began), state.position)

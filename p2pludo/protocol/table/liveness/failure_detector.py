@@ -44,7 +44,7 @@ from p2pludo.protocol.wire.crypto import Key
 
 class FailureDetector:
     def __init__(self, context: Context, ledger: Ledger, gossip: Gossip, stances: Stances) -> None:
-        self.forgiven: set[Key] = set()  # who has been given a new try, and has yet to pay
+        self.forgiven: set[Key] = set()  # whose grudge was dropped, and who has yet to pay
         self._context = context
         self._clock = context.clock
         self._ledger = ledger
@@ -52,7 +52,9 @@ class FailureDetector:
         self._stances = stances
         self._owed_since: dict[Debt, float] = {}
         self._owed_before: dict[Debt, tuple[float, int]] = {}  # seconds waited, and the epoch
-        self._thinking_since: dict[Key, float] = {}  # kept during a change, which may rest on it
+        # When each untimed choice began. That is kept during a change, which may be the host's kick
+        # of a player for thinking too long.
+        self._thinking_since: dict[Key, float] = {}
         self._said_goodbye: dict[Key, float] = {}  # when each player's goodbye was last in force
         self._grudges: set[Key] = set()
         self._last_overdue: dict[Key, float] = {}
@@ -65,7 +67,10 @@ class FailureDetector:
         self._barred_until: dict[Key, float] = {}
 
     def review(self, debts: Iterable[Debt], changing: bool, hears_quorum: bool) -> None:
-        """Note what is owed now: to a change if this peer is `changing`, else to the next step."""
+        """Note what is owed now, and for how long.
+
+        The `debts` are owed to a change if this peer is `changing`, and else to the next step.
+        """
         self._note_quorum(hears_quorum)
         self._time(debts)
         self._forget_old_lapses()
@@ -81,12 +86,14 @@ class FailureDetector:
         self._last_silent |= dict.fromkeys(self.silent(), (self._epoch, self._clock.now))
 
     def bear_grudges(self) -> None:
+        """At a handover, note who is overdue or nearly so, and who has just said goodbye."""
         since = self._clock.now - timeouts.CLOCK_MARGIN
         walked_out = {k for k, at in self._said_goodbye.items() if at > since} - {self._context.me}
         self._last_overdue.update(dict.fromkeys(walked_out, self._clock.play))
         self._grudges |= self._overdue(timeouts.CLOCK_MARGIN) | walked_out
 
     def forgive(self) -> None:
+        """Drop all grudges and stop timing the debts, so that a change can keep those players."""
         self.forgiven |= self._grudges
         self._grudges.clear()
         self._time(())
@@ -105,7 +112,10 @@ class FailureDetector:
         return tuple(key for key in members if key not in reachable and not self._may_be_back(key))
 
     def lately_silent(self) -> set[Key]:
-        """Whom this peer calls silent, or did so lately that a proposal may rest on its word."""
+        """The players whom this peer has called silent in this epoch, within `HANDOVER_TIMEOUT`.
+
+        A proposal to set them away may rest on that word, so this peer still endorses it.
+        """
         epoch, since = self._ledger.state.epoch, self._clock.now - timeouts.HANDOVER_TIMEOUT
         return {
             key for key, (then, at) in self._last_silent.items() if then == epoch and at > since
@@ -132,7 +142,7 @@ class FailureDetector:
         return f"is late with its {owed[0]}" if owed else "missed a deadline before this change"
 
     def late(self) -> tuple[Key, ...]:
-        """Whom the table has been waiting for, other than to let them think."""
+        """The players whom the screen names as late: their debt is old, or their pulse is."""
         return self._ledger.state.seating.among(
             debt.player
             for debt, waited in self._waits()
@@ -147,7 +157,11 @@ class FailureDetector:
         return self._clock.now < self._barred_until.get(key, 0.0)
 
     def _note_quorum(self, is_heard: bool) -> None:
-        """A goodbye that is taken back makes no outage, or a staller could reset its deadline."""
+        """Note whether a quorum is heard, and restart all deadlines when an outage ends.
+
+        It is an outage only if some present player's pulses have stopped. Otherwise a staller could
+        reset its deadline by saying goodbye and taking that back.
+        """
         self._hears_quorum, present = is_heard, self._ledger.state.seating.present
         if not is_heard:
             self._is_in_outage |= not all(
@@ -165,6 +179,7 @@ class FailureDetector:
         return is_early and not self._stances.is_heard(key) and not (pulse and pulse.gone)
 
     def _time(self, debts: Iterable[Debt]) -> None:
+        """Keep a clock for each of these debts, and remember how long the ended ones ran."""
         now, epoch = self._clock.play, self._ledger.state.epoch
         owed_since = {}
         for debt in debts:
@@ -177,6 +192,7 @@ class FailureDetector:
         self._owed_since, self._epoch = owed_since, epoch
 
     def _forget_old_lapses(self) -> None:
+        """End the grudge or forgiveness of each player not overdue for `GRUDGE_MEMORY`."""
         now = self._clock.play
         self._last_overdue.update(dict.fromkeys(self._overdue(timeouts.CLOCK_MARGIN), now))
         recent = {

@@ -9,7 +9,10 @@ wait can pause in their turn.
 
 People pause, quit, and come back the next day, so a pause must outlast every peer. Each peer saves
 the pulses that begin and end one, the others' too, and after a restart goes by those until it
-hears newer ones. A *wait* (see `absentees`) is a pause too, but is never saved.
+hears newer ones.
+
+A *wait* is a pause that ends by itself: when the missing players are back (see `absentees`), or a
+take-back is answered (see `change.asking`). It is never saved.
 """
 
 import math
@@ -29,7 +32,7 @@ from p2pludo.protocol.wire.messages import Said
 from p2pludo.protocol.wire.statement import Statement
 from p2pludo.rules.board import MAX_SEATS
 
-_EVERY_PAUSE = 0  # in place of a pause's number
+_EVERY_PAUSE = 0  # in a vote, in place of a pause's number: against all pauses of a holder
 
 
 class Pauses:
@@ -51,22 +54,24 @@ class Pauses:
         self._gossip = gossip
         self._stances = stances
         self._standstill = standstill
-        self._explained_at = context.clock.now  # when there last was no echo without a known pause
+        # The last time at which the clock ran, or was stopped for a pause that this peer could see.
+        self._explained_at = context.clock.now
         self._votes: list[PauseId] = []  # the pauses that the person typed `continue` for
         self._voted_at = -math.inf
         self._ended: list[PauseId] = []  # pauses voted down; they stay over if votes go missing
         self._barred_until: dict[Key, float] = {}
         self._recalled: dict[Key, Pulse] = {}  # from the journal
-        self._saved: dict[Key, tuple[int, tuple[PauseId, ...]]] = {}  # each one's pause and votes
+        self._saved: dict[Key, tuple[int, tuple[PauseId, ...]]] = {}  # see `_worth_saving`
         self._saved_at = -math.inf
 
     @property
     def own_is_a_wait(self) -> bool:
-        """Whether this player's own pause is a wait."""
+        """Whether this player has paused, and that pause is a wait, which ends by itself."""
         return 0 < self.own == self._own_wait
 
     @property
     def are_all_waits(self) -> bool:
+        """Whether at least one pause stands, and each one that does is a wait."""
         return {self._is_wait(pause.player) for pause in self._asked()} == {True}
 
     def review(self) -> tuple[Key, ...]:
@@ -102,6 +107,7 @@ class Pauses:
         self.own = 0
 
     def go_on(self) -> None:
+        """Carry out `continue`: end this player's pause, and vote to end all others."""
         if not self._context.clock.paused:
             raise Problem("The table is not paused.")
         self.own = 0
@@ -130,7 +136,10 @@ class Pauses:
                 self._recalled.pop(other, None)
 
     def save(self) -> None:
-        """Save each pulse whose pause has changed: the others' only once a tick, against floods."""
+        """Save each pulse whose pause has changed.
+
+        Other players' pulses are saved at most once a tick, so that a cheat cannot flood the disk.
+        """
         now = self._context.clock.now
         is_due = self._gossip.has_said_goodbye or now >= self._saved_at + TICK
         for key in self._ledger.state.seating.members if is_due else (self._me,):
@@ -146,14 +155,16 @@ class Pauses:
                     self._context.emit(Save(Said(pulse)), Sync())
 
     def _worth_saving(self, key: Key, stance: Stance) -> tuple[int, tuple[PauseId, ...]]:
+        """What must outlast a restart: a pause that is no wait, and this player's own votes."""
         number = 0 if stance.waits else stance.pause
         return number, stance.overrulings if key == self._me else ()
 
     def _latest_pulse(self, key: Key) -> Pulse | None:
         """A player's newest pulse, whether heard or recalled from the journal.
 
-        While this peer is away it ignores recalled pulses. The others would not stop for its echo
-        of such a pause, and yet might need this peer for a change.
+        While this player is away, recalled pulses are ignored. The others do not stop for a pause
+        that an away player honours, so this peer would be paused alone, while they might need it
+        for a change.
         """
         heard, recalled = self._gossip.pulse_of(key), self._recalled.get(key)
         if recalled is None or self._me not in self._ledger.state.seating.present:
@@ -222,17 +233,25 @@ class Pauses:
         return all(votes) or (any(votes) and is_long and not self._stances.is_heard(holder))
 
     def _holders(self) -> set[Key]:
-        """Who keeps the clock stopped. An echo may be made up, so its sender is one of them."""
+        """The players who keep the clock stopped.
+
+        A peer that honours a pause which this one cannot see may have made it up. So that peer
+        counts as a holder, and so does the player whom it names.
+        """
         asked, echoes = self._asked(), self._echoed()
         unseen = {key: pause for key, pause in echoes.items() if pause not in asked}
         named = {*unseen, *(pause.player for pause in (*asked, *unseen.values()))}
         return named & set(self._ledger.state.seating.members)
 
     def _asked(self) -> list[PauseId]:
-        """The standing pauses of present players, even unheard ones: people pause to step away."""
+        """The pauses of present players that still stand.
+
+        A player need not be heard for that, since people pause in order to step away.
+        """
         return list(filter(self._stands, self._made_by(self._ledger.state.seating.present)))
 
     def _echoed(self) -> dict[Key, PauseId]:
+        """The standing pause that each other present player says it honours."""
         present = self._ledger.state.seating.present
         others = (key for key in present if key != self._me and key not in self._barred_until)
         return {

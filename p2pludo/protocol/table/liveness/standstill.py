@@ -24,7 +24,7 @@ class Standstill:
         self._reviewed = context.clock.play
         self._awaited: set[Key] = set()  # whom the table has waited for since the last review
         self._waited: defaultdict[Key, float] = defaultdict(float)  # seconds, in this standstill
-        self._undecided: set[Key] = set()  # who has kept the person here waiting for a yes
+        self._undecided: set[Key] = set()  # who has been slow to agree to going on unwitnessed
         self._pardoned: set[Key] = set()
         self._last_unpaused = context.clock.now
 
@@ -56,7 +56,11 @@ class Standstill:
             del self._waited[key]
 
     def culprits(self) -> set[Key]:
-        """The players to blame for a long standstill. Nobody in a lasting pause: see `pauses`."""
+        """The players to blame for a long standstill.
+
+        Nobody is blamed during a pause that has lasted `LASTING_PAUSE`, because `pauses` has its
+        own way to end that.
+        """
         is_paused = self._clock.now - self._last_unpaused > LASTING_PAUSE
         if self.seconds < LONGEST_STANDSTILL or is_paused:
             return set()
