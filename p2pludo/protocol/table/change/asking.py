@@ -23,17 +23,19 @@ class Asking:
         self._signer = signer
         self._pauses = pauses
         self._motions = motions
-        self._pause = 0  # the number of the pause that stops the timers while the others think
+        self._pause = 0  # the number of the pause begun for a take-back; 0 for none
         self._first_sit: Sit | None = None  # this run's request, by a key that has never played
         self._offered: SeatOffered | None = None
-        self._knows_the_game = False  # it has had the whole log once
+        self._knows_the_game = False  # this peer's log has been up to date at least once
 
     @property
     def holds_table(self) -> bool:
+        """Whether this peer has paused the table while the others consider its take-back."""
         return self._pause != 0
 
     @property
     def undoable(self) -> Asked | None:
+        """The question that `undo` would put, if this player has a choice to take back."""
         due = motion_steps.last_choice_of(self._ledger.at, self._ledger.state, self._me)
         return Asked(due.seat.name, number=due.number) if due else None
 
@@ -48,13 +50,17 @@ class Asking:
         return own.narrowed(Sit) if own else None
 
     def free_seats(self) -> list[Seat]:
-        """The seats that a person here could ask for. Whoever lost theirs can have only that."""
+        """The bots' seats that a person here could ask for, the most fitting first.
+
+        A person who lost their seat to a bot can ask only for that seat.
+        """
         state = self._ledger.state
         seats = motion_steps.open_seats(state, self._me)
         holders = {seat.colour: seat.key for seat in state.charter.seats}
         if self._lost_seats():
             return [seat for seat in seats if holders[seat.colour] == self._me]
-        # A seat with the person's name was theirs under another key. Other people may come back.
+        # A seat with the person's name comes first, since it was theirs under another key. A seat
+        # that another person once held comes last, since they may come back for it.
         seatless = self._seatless()
         own = {name.casefold() for name in seatless}
         seats.sort(key=lambda s: (s.name.casefold() not in own, holders[s.colour] is not None))
@@ -102,13 +108,20 @@ class Asking:
             self._offer_seat()
 
     def _sit_down(self, sit: Sit) -> None:
-        """A key that is seated by this run's request has signed nothing that could be forgotten."""
+        """Let a new player sign at once, if this `sit` is the request that seated them.
+
+        The request was made in this run of the program, so the key can have signed nothing in the
+        game that the journal lacks.
+        """
         state, self._first_sit = self._ledger.state, None
         if state.player(self._me).nonce == sit.nonce:
             self._signer.set_floor(state.seated_in[self._me])
 
     def _offer_seat(self) -> None:
-        """Tell a person without a seat how things stand, and again once a bot's seat comes free."""
+        """Tell a person who has no seat which bots' seats they could ask for.
+
+        They are told once, and again if a seat comes free after there was none.
+        """
         person, before = next(iter(self._seatless()), None), self._offered
         seats = tuple(seat.name for seat in self.free_seats()) if person else ()
         is_latecomer = self._me not in self._ledger.state.charter.keys

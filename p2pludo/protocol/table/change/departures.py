@@ -47,7 +47,10 @@ class Departures:
             self._votes.kick(Exit(seat.key, to_bot))
 
     def quit(self) -> None:
-        """Leave the table for good, unless this player still races and so will only be away."""
+        """Leave the table for good, unless this player still races or is the only member.
+
+        A player who quits while still racing keeps their seat, and is only away.
+        """
         state = self._ledger.state
         racing = {seat.colour for seat in state.racing_seats(self._me)}
         self._wants_to_leave = racing <= self._resigned() and len(state.seating.members) > 1

@@ -39,7 +39,11 @@ class LocalVotes:
         self._asked_about = ()
 
     def take_over(self, stuck: bool) -> None:
-        """Ask for the host's role. It is refused at once only if everyone is plainly here."""
+        """Ask for the host's role.
+
+        Raises `Problem` if the request is plainly needless: the table is not `stuck`, the host is
+        present, and every present player is heard directly.
+        """
         context, seating = self._context, self._ledger.state.seating
         others = [key for key in seating.present if key != context.me]
         if (

@@ -35,17 +35,17 @@ Gallery = Callable[[], Iterable[Statement[Sit]]]
 class _Ballot:
     motion: Statement[Motion]
     question: Asked
-    began: float  # when its time began to run
-    is_announced: bool = False  # as waiting for room
-    answer: bool | None = None  # of the person here
-    is_over: bool = False  # it has failed, and is kept so that it is not put again
+    began: float  # when the time for the answers began to run
+    is_announced: bool = False  # the screen was told that all agree, but the seat must wait
+    answer: bool | None = None  # what the person here has said, if anything
+    is_over: bool = False  # the motion has failed; the ballot stays so that nobody is asked again
 
 
 class Motions:
     def __init__(
         self, context: Context, ledger: Ledger, stances: Stances, gallery: Gallery
     ) -> None:
-        self.own: Statement[Motion] | None = None
+        self.own: Statement[Motion] | None = None  # the motion that a person here has made
         self._context = context
         self._clock = context.clock
         self._ledger = ledger
@@ -53,9 +53,11 @@ class Motions:
         self._gallery = gallery
         self._ballots: dict[Hash, _Ballot] = {}
         self._put: _Ballot | None = None  # the one that the person here is being asked about
-        self._taken_away: tuple[Statement[Motion], float] | None = None  # unanswered, and when
+        # The last motion whose question left the screen unanswered, and when it did.
+        self._taken_away: tuple[Statement[Motion], float] | None = None
         self._asking_until: dict[Key, float] = {}
-        self._in_vain: dict[Hash, tuple[Key | None, float]] = {}  # who made each motion, and when
+        # The recent motions that got no yes, each with its `_account` and its time.
+        self._in_vain: dict[Hash, tuple[Key | None, float]] = {}
 
     @property
     def question(self) -> Asked | None:
@@ -76,7 +78,7 @@ class Motions:
         return _hashes(each for each in self._ballots.values() if each.answer is False)
 
     def open(self) -> list[Statement[Motion]]:
-        """The motions that stand, and for which the table has room."""
+        """The motions that have not failed, but for a newcomer's that must wait for room."""
         standing = (each.motion for each in self._ballots.values() if not each.is_over)
         return [each for each in standing if motion_steps.has_room_for(self._ledger.state, each)]
 
@@ -118,9 +120,10 @@ class Motions:
         self._put = None
 
     def review(self, is_changing: bool) -> None:
-        """Take up new motions, see which have failed, and put the next question.
+        """Take up new motions, see which have failed, and ask the person here about the next.
 
-        During a change none is dropped, since its asker may only have seen that change first.
+        During a change no motion counts as withdrawn. Its asker may have dropped it only because
+        they have already seen the change that carries it out.
         """
         standing = self._standing()
         for digest, motion in standing.items():
@@ -145,7 +148,11 @@ class Motions:
                 self._context.emit(ballot.question)
 
     def _could_be_mistaken(self, motion: Statement[Motion]) -> bool:
-        """Whether a yes that is typed now may be meant for what someone else has just asked."""
+        """Whether it is too soon to ask about this motion.
+
+        If a different question has just left the screen, a yes that was being typed for that one
+        would answer this one.
+        """
         if self._taken_away is None:
             return False
         last, when = self._taken_away
@@ -157,6 +164,7 @@ class Motions:
         return len(sits) < _MOST_SITS or motion == self.own or isinstance(motion.claim, TakeBack)
 
     def _standing(self) -> dict[Hash, Statement[Motion]]:
+        """The valid motions that this peer, a present player or a spectator now asks for."""
         ledger, stances, me = self._ledger, self._stances, self._context.me
         state = ledger.state
         others = (key for key in state.seating.present if key != me and stances.is_heard(key))
@@ -195,7 +203,10 @@ class Motions:
         return Asked(due.seat.name, number=due.number)
 
     def _is_a_nuisance(self, motion: Statement[Motion]) -> bool:
-        """Whether no honest program would ask this: too often, or under a player's name."""
+        """Whether to decline a motion unasked, because no honest program would make it.
+
+        Its author has asked in vain too often, or wants a seat under a name that is taken.
+        """
         if len(self._asked_in_vain(self._account(motion))) > 2 * MOST_REFUSALS:
             return True
         sit, state = motion.claim, self._ledger.state
@@ -204,10 +215,14 @@ class Motions:
         )
 
     def _account(self, motion: Statement[Motion]) -> Key | None:
-        """Whose asking this counts as. Strangers can make up keys, so they count as one."""
+        """The key against which a motion counts, if it is made in vain.
+
+        Strangers can make up any number of keys, so they all share None.
+        """
         return motion.author if motion.author in self._ledger.state.charter.keys else None
 
     def _asked_in_vain(self, account: Key | None) -> list[float]:
+        """The times of this account's motions that got no yes, within `REFUSAL_MEMORY`."""
         since = self._clock.now - REFUSAL_MEMORY
         self._in_vain = {key: each for key, each in self._in_vain.items() if each[1] > since}
         return [when for who, when in self._in_vain.values() if who == account]
@@ -219,7 +234,8 @@ class Motions:
         against = [key for key in seating.members if digest in stances.of(key).declined]
         away = [k for k in seating.members if k not in seating.present or not stances.is_heard(k)]
         unconvinced = self._unconvinced(ballot.motion)
-        # The asker gives up first, and a motion that all want gets time for its change.
+        # A motion that all have agreed to gets twice the time, so that its change can be made. The
+        # others wait a little longer than the asker, so that the asker is the first to give up.
         patience = ANSWER_TIME * (1 if unconvinced else 2)
         patience += 0 if ballot.motion == self.own else CLOCK_MARGIN
         if against:
@@ -234,6 +250,7 @@ class Motions:
             self._fail(ballot, "unanswered" if unconvinced else "withdrawn", unconvinced)
 
     def _wait_for_room(self, ballot: _Ballot) -> None:
+        """Keep a newcomer's agreed motion from timing out until the last seating is settled."""
         if not ballot.is_announced:
             self._context.emit(Agreed(ballot.question.player))
         ballot.began, ballot.is_announced = self._clock.now, True
@@ -246,7 +263,10 @@ class Motions:
         return [key for key in self._ledger.state.seating.members if not agrees(key)]
 
     def _fail(self, ballot: _Ballot, why: Refusal, players: Iterable[Key]) -> None:
-        """End a ballot, and tell the person. Of a withdrawal they hear only if they had a part."""
+        """End a ballot, and tell the person here why it failed, and because of which `players`.
+
+        The person is told of a withdrawal only if they were being asked, or had said yes.
+        """
         ballot.is_over, has_part = True, ballot is self._put or ballot.answer
         if ballot is self._put:
             self._put, self._taken_away = None, (ballot.motion, self._clock.now)
@@ -264,5 +284,5 @@ def taken_names(state: State, colour: int) -> list[str]:
 
 
 def _hashes(ballots: Iterable[_Ballot]) -> tuple[Hash, ...]:
-    """As many as a pulse can hold, the latest first."""
+    """The hashes of these ballots' motions: the latest first, and as many as a pulse can hold."""
     return tuple(each.motion.digest for each in ballots)[::-1][:MAX_SEATS]

@@ -53,7 +53,8 @@ class ChangePolicy:
         self._stances = stances
         self._motions = motions
         self.needs_gap = False  # an exit, a resignation or a motion waits for the end of a draw
-        self._exit_wait: tuple[Moment, float] | None = None  # where and when deals were held back
+        # The point of the game at which this peer began to hold its deal back, and the time.
+        self._exit_wait: tuple[Moment, float] | None = None
         self._host_last_present = context.clock.play
         self._epoch, self._epoch_began = ledger.state.epoch, context.clock.now
 
@@ -70,7 +71,11 @@ class ChangePolicy:
             self._exit_wait = state.moment, self._clock.play
 
     def holds_deals_back(self) -> bool:
-        """Whether to leave a gap between two draws, in which a change can end the open one."""
+        """Whether to put off dealing, so that an exit, a resignation or a motion gets its turn.
+
+        No change can carry those out while a draw is dealt. The deal is put off for at most
+        `EXIT_WAIT` at each point of the game.
+        """
         if not (self.needs_gap and self._exit_wait):
             return False
         moment, since = self._exit_wait
@@ -137,7 +142,7 @@ class ChangePolicy:
         )
 
     def may_take_seats(self) -> bool:
-        """Whether a change now could carry out exits and resignations, or they must wait."""
+        """Whether a change may carry out exits and resignations now. A dealt draw delays them."""
         state = self._ledger.state
         return not state.dealt or change_steps.may_take_seats(
             state, self._pending_exits(), has_proof=bool(self._reports.cheats())
@@ -231,9 +236,10 @@ class ChangePolicy:
         return (before.seating, before.moment) == (after.seating, after.moment)
 
     def _host_could_cut_off(self, key: Key) -> bool:
-        """Whether, by their last pulse, the others heard this player only through the host.
+        """Whether, by a player's last pulse, the others heard that player only through the host.
 
-        Then their silence may be the host's doing. A goodbye is signed, so that is their own.
+        The player's silence may then be the host's doing. That is not so after a goodbye, which
+        only the player can sign.
         """
         seating, last = self._ledger.state.seating, self._gossip.pulse_of(key)
         if len(seating.members) <= 2 or last is None or last.gone:
@@ -245,7 +251,7 @@ class ChangePolicy:
         return not (reached - {key}) & set(seating.present)
 
     def _heirs(self, present: tuple[Key, ...], exiting: bool, margin: float = 0.0) -> list[Key]:
-        """Who may take the role of a host that is not among `present`. Those who ask come first."""
+        """Who may become host if the host is not among `present`. Those who asked come first."""
         if self._ledger.state.seating.host in present:
             return []
         heirs = [key for key in present if self._stances.of(key).takeover]

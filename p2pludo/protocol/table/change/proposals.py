@@ -136,8 +136,9 @@ class Proposals:
     ) -> tuple[Key, ...]:
         """Who should be present after the change.
 
-        Only a majority's word sets a player away, so a proposer with a bad link cannot. If those
-        who remain are too few, the away players who have handed over make up the number.
+        Only a majority's word sets a player away, so that a proposer with a bad link cannot do it
+        alone. If those who remain are too few, the away players who have handed over make up the
+        number.
         """
         seating = self._ledger.state.seating
         out = {*exits, *self._detector.silent_by_majority()}

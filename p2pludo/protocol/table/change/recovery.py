@@ -21,7 +21,7 @@ from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.timeouts import RECOVERY_LISTENING
 
 SHORT_LEAP = 64
-"""More epochs than a game uses."""
+"""The fewest epochs that a peer with a stale journal skips. That is more than a game uses."""
 
 LONGEST_LEAP = 1 << 32
 """The most epochs that a peer skips to catch up with another. Without a limit, a cheat could name
@@ -43,7 +43,8 @@ class Recovery:
     def listen(self) -> bool:
         """Note who is heard now. Returns True once enough players have been, for long enough."""
         stances, state = self._stances, self._ledger.state
-        # A sole member can have forgotten only a latecomer, who would now be calling.
+        # A sole member need listen only for a latecomer whom its journal has forgotten. There can
+        # be one only if the game has a network, and a bot's seat to take.
         may_have_company = self._has_network and any(seat.bot for seat in state.seating.seats)
         if len(state.seating.members) == 1 and not may_have_company:
             return True
@@ -56,4 +57,5 @@ class Recovery:
         return self._clock.now - self._listening_since > RECOVERY_LISTENING
 
     def floor_above(self, epoch: int) -> int:
+        """A floor that lies a random leap above `epoch`."""
         return epoch + 1 + SHORT_LEAP + int.from_bytes(self._entropy(4)) % (LONGEST_LEAP // 4)

@@ -119,7 +119,7 @@ class ViewChange:
         )
         self._recovery = Recovery(context, ledger, stances, policy)
         self._signed_at = context.clock.play  # when this peer last handed over or endorsed
-        self._timed_out: dict[Key | None, Hash] = {}  # where each proposer's epoch timed out
+        self._timed_out: dict[Key | None, Hash] = {}  # the head at each proposer's last timeout
         self._last_objection: tuple[int, str] | None = None  # so that each is traced only once
 
     @property
@@ -138,8 +138,9 @@ class ViewChange:
     def act(self, is_in_touch: bool) -> bool:
         """Take the next step of a change. Returns whether it requested or signed anything.
 
-        A peer `is_in_touch` if it hears a quorum and has caught up. Until then it can help to make
-        no change, and a request that it left standing would cause a needless one after an outage.
+        A peer `is_in_touch` if it hears a quorum and has caught up. Until then it takes its request
+        back: it cannot help to make a change, and a request that it left standing would cause a
+        needless one after an outage.
         """
         match self.phase:
             case Phase.RECOVERING:
@@ -176,12 +177,13 @@ class ViewChange:
         return debts
 
     def dissenters(self) -> list[Key]:
-        """Who is heard, and does not back the change that this peer wants."""
+        """The players who could back the change that this peer wants, and do not."""
         state, stances = self._ledger.state, self._stances
         if self.request <= state.epoch or stances.own.alone_with or not self._reason_to_change():
             return []
         requests, silent = self._requests(), set(stances.own.silent) & set(state.seating.present)
-        # An away player owes a change nothing, and yet there may be no quorum without them.
+        # `debts` asks for no handover from an away player, and yet there may be no quorum without
+        # one. So a missing handover counts here too.
         promised = self._signer.promised
         handed = self._proposals.handovers(promised)
 
@@ -265,7 +267,10 @@ class ViewChange:
         return min(max(epochs, default=0), self._furthest_epoch())
 
     def _latest_leap(self) -> int:
-        """The highest far-off epoch that another peer asks for after losing its journal, or 0."""
+        """The highest far-off epoch that another, `stopped` player asks for, or 0.
+
+        A peer with a stale journal asks for such an epoch: see `recovery`.
+        """
         near, stances = self._signer.closed_epoch + SHORT_LEAP, self._stances.of_voters()
         asked = [s.request for key, s in stances.items() if s.stopped and key != self._me]
         return max((epoch for epoch in asked if near < epoch <= self._furthest_epoch()), default=0)
