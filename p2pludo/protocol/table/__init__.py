@@ -21,9 +21,9 @@ Each part owns its state. The others may read what it shows, but change it only 
       stances          what each player wants
       debts            who owes a statement
       failure_detector who counts as silent
-      standstill       who holds the table up without ever being late
+      standstill       who holds the table up without missing a deadline
       pauses           who has paused the table, and when that ends
-      absentees        pauses until those who dropped out are back
+      absentees        keeps the table paused until those who dropped out are back
 
     change/
       view_change      the phases of a change, and why they cannot split the game
@@ -31,7 +31,7 @@ Each part owns its state. The others may read what it shows, but change it only 
       proposals        making a proposal, and deciding whether to endorse one
       local_votes      what the person here votes for
       motions          what people ask of the whole table, and the answers
-      asking           what `undo` and `sit` ask for
+      asking           makes the motions for `undo` and `sit`
       departures       what `resign`, `kick` and `quit` mean for a seat
       recovery         taking part again with a stale journal
 """

@@ -1,8 +1,8 @@
 """Keeps a resumed peer from playing until it knows where the game stands.
 
-Its files may be older than what it has signed without its knowing, as in a snapshot. If it chose
-another move than the first time, that would be a proof of cheating. The others hold the first move,
-and send it as soon as they are linked.
+A peer cannot notice that its whole disk was restored from a snapshot, so its files may lack a move
+that it has signed. If it now signed a different move, the two would be a proof of cheating. The
+other players hold the first move, and send it as soon as they are linked.
 """
 
 from p2pludo.protocol.log.ledger import Ledger
@@ -22,8 +22,8 @@ class CatchingUp:
         self._gossip = gossip
         self._policy = policy
         self._is_done = not resumed
-        self._length = 0
-        self._waiting_since = context.clock.now  # for new steps, while a quorum is heard
+        self._length = 0  # of the log, when `is_done` last looked
+        self._waiting_since = context.clock.now  # restarts if the log grows or no quorum is heard
 
     def is_done(self) -> bool:
         """Whether this peer has caught up, or has given up waiting to. Once true, it stays so."""
@@ -48,7 +48,7 @@ class CatchingUp:
         return any(tip.rank > self._ledger.state.rank for tip in self._tips())
 
     def _tips(self) -> list[Tip]:
-        """Where the logs of the players end to whom this peer has a link."""
+        """The end of each linked player's log, as their latest status gives it."""
         state = self._ledger.state
         statuses = (
             n.status for k, n in self._context.neighbours.items() if k in state.charter.keys

@@ -93,7 +93,11 @@ class Membership:
 
     @property
     def is_up_to_date(self) -> bool:
-        """Whether this peer's log has all that its neighbours' have, and there is one to tell."""
+        """Whether this peer's log has all that its neighbours' logs have.
+
+        False until a linked player has said where their log ends, unless this player is the only
+        member.
+        """
         is_alone = self._ledger.state.seating.members == (self._context.me,)
         return is_alone or self._catching_up.is_level_with_neighbours()
 
@@ -106,6 +110,7 @@ class Membership:
         return self._catching_up.is_done()
 
     def with_hold_ups(self, view: TableView) -> TableView:
+        """Add to a view of the play whom the table waits for, and what is asked or voted on."""
         names = self._ledger.state.names
         return replace(
             view,
@@ -199,7 +204,7 @@ class Membership:
         return self.declare_stance() or self._view_change.act(is_in_touch)
 
     def _waits_for_answers(self, key: Key) -> bool:
-        """Whether a pause only goes with asking for a take-back, and so need not be announced."""
+        """Whether a player has paused only to ask for a take-back. That is not announced."""
         if key == self._context.me:
             return self.asking.holds_table and self._pauses.own_is_a_wait
         return self._motions.is_asking(key) and self._stances.of(key).waits
@@ -229,7 +234,8 @@ class Membership:
     def _too_few_remember(self) -> bool:
         """Whether stale journals rule out any change until someone returns.
 
-        Then nobody who is here is to blame, and all must agree on that to go on unwitnessed.
+        Then no player who is heard is to blame. Each peer must see it that way, or they would not
+        name the same group for going on unwitnessed.
         """
         return not self._policy.remembers_enough(self._stances.of_voters())
 
@@ -237,13 +243,15 @@ class Membership:
         """Tell `Standstill` whom the table waits for. Only players who still pulse are counted."""
         state, me, standstill = self._ledger.state, self._context.me, self._standstill
         is_pulsing = self._gossip.is_pulsing
-        # Whoever is leaving is never named, so their debt must not shield those who could be.
+        # A player who is leaving is never blamed. Their debt is left out, because it would keep the
+        # dissenters from being counted below.
         blameless = {me, *self._policy.consenting()}
         awaited = [d.player for d in owed if d.player not in blameless and is_pulsing(d.player)]
         if state.awaits_return:
             awaited += filter(is_pulsing, filter(state.racing_seats, state.seating.members))
-        # A debtor may give only this peer cause for a change. So those who do not back the change
-        # are blamed only after the handover, or if the table waits for nobody else.
+        # A debtor may withhold a statement from this peer alone, and the others then rightly see no
+        # cause for a change. So players who do not back the change are blamed only after this peer
+        # has handed over, or if the table waits for nobody else.
         if (self._signer.is_changing or not awaited) and not self._too_few_remember():
             awaited += self._view_change.dissenters()
         group = self._stances.own.alone_with

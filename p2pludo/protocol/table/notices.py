@@ -16,7 +16,7 @@ class Notices:
     ) -> None:
         self.paused: tuple[str, ...] = ()  # who has paused the table
         self.stalled: tuple[str, ...] = ()  # whose statements are late
-        self.waiting: tuple[str, ...] = ()  # without whom the table cannot go on
+        self.waiting: tuple[str, ...] = ()  # the players without whom the table cannot go on
         self._context = context
         self._ledger = ledger
         self._stances = stances
@@ -36,7 +36,11 @@ class Notices:
     def post_hold_ups(
         self, late: Iterable[Key], missing: Iterable[Key], deserted: bool, stale: bool
     ) -> None:
-        """Name those who are `missing`, or else those who are `late` and not about to leave."""
+        """Announce who holds the table up.
+
+        The `missing` are those without whom the table cannot go on. If there are none, the `late`
+        are named, unless they are about to leave. `deserted` and `stale` are as in `Waiting`.
+        """
         state, leaving = self._ledger.state, self._policy.consenting()
         waiting = state.names(missing)
         stalled = () if waiting else state.names(set(late) - leaving)
@@ -57,6 +61,7 @@ class Notices:
         self._votes = votes
 
     def _post(self, notice: Paused | Stalled | Waiting, before: tuple[str, ...]) -> tuple[str, ...]:
+        """Emit the notice if it names other players than `before`, and return their names."""
         if notice.players != before:
             self._context.emit(notice)
         return notice.players

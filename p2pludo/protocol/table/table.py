@@ -40,7 +40,7 @@ from p2pludo.protocol.wire.messages import (
 )
 from p2pludo.protocol.wire.statement import Statement
 
-_MOST_PARTS = 8  # parts of the log sent for one status, so that a small message costs little
+_MOST_PARTS = 8  # the most parts of the log that one status, a small message, can ask for
 _MOST_ROUNDS = 16  # rounds in one `update`, so that a table of bots leaves time for the screen
 
 
@@ -130,7 +130,7 @@ class Table:
 
     @property
     def can_be_played_out(self) -> bool:
-        """Whether only bots still race, and `Skip` would have the whole table finish at once."""
+        """Whether only bots still race, and `Skip` would play the rest of the game at once."""
         ledger, membership = self.ledger, self._membership
         is_held = ledger.finished or membership.is_waiting or membership.is_paused_by_another
         return self.is_member and only_bots_race(ledger.state) and not is_held
@@ -159,12 +159,17 @@ class Table:
             self._builder.tell(SplitOff(self.ledger.state.name(link)))
 
     def hear_of_fork(self, link: Key) -> None:
-        """A neighbour has another history. Its pulses must not pass for a player's who is here."""
+        """Note that a neighbour's log has forked from this one for good, and tell the screen.
+
+        That player's statements are ignored for `FORK_MEMORY`, or their pulses would make them seem
+        to be at this table.
+        """
         if link in self.players:
             self._forked_at[link] = self._context.clock.now
             self._builder.tell(Forked(self.ledger.state.name(link)))
 
     def hear(self, link: Key, statement: Statement[Any]) -> None:
+        """Take in a statement that came over `link`, and act on it if it is news."""
         if (launch := self.gossip.launch_ahead_in(statement)) is not None:
             self._hear_own_key(launch)
             return
@@ -208,7 +213,7 @@ class Table:
         self._builder.adopt(part)
         self.update()
         if link and self.ledger.state.head != head and not self.ledger.finished:
-            self._context.send(self.status(), to=[link])  # which asks for the next parts
+            self._context.send(self.status(), to=[link])  # the answer brings the next parts
 
     def refuse_if_left_behind(self, link: Key) -> bool:
         """Refuse the link if its player is out of a game that went on unwitnessed. True if so."""
@@ -291,28 +296,38 @@ class Table:
                 self._builder.tidy()
 
     def _launch(self, number: int) -> None:
+        """Save the number of this launch of the program, and start its serials from there."""
         self._context.emit(Save(Launch(number)), Sync())
         self.gossip.count_from(number)
 
     def _hear_own_key(self, launch: int) -> None:
-        """Another launch has signed with this peer's key, after all that the journal knows of."""
-        if self._signer.forgets:  # which is only to be expected
+        """React to a statement by this peer's own key that is newer than any it knows of.
+
+        With a stale journal that is to be expected, and the serials go on from above it. Otherwise
+        a copy of this peer has played, so the peer marks its journal as stale and stops.
+        """
+        if self._signer.forgets:
             self._launch(launch + _LAUNCH_LEAP)
         else:
             self._signer.set_floor(None)
             self._context.emit(Stop(_COPIED))
 
     def _awaits_screen(self, pulse: Statement[Pulse]) -> bool:
-        """Whether what a player's screen shows now starts a person's time, or frees a die."""
+        """Whether a pulse reports a new position on a screen that this peer may be waiting for.
+
+        A chooser's time begins when their screen shows the choice, and a die that is rolled by hand
+        is held back until some player's screen has shown it.
+        """
         has_moved = pulse.claim.shown != self._stances.shown_by(pulse.author)
         is_chooser = pulse.author == self.ledger.state.chooser
         return has_moved and (is_chooser or self._playback.awaited_roller() is not None)
 
     def _is_another_history(self, theirs: Tip) -> bool:
-        """Whether a neighbour can never take this log, nor this peer theirs."""
+        """Whether a neighbour's log has forked from this one for good, so that neither yields."""
         ledger = self.ledger
         is_settled_here = ledger.finished or theirs.settled <= ledger.state.settled
-        # This peer would follow their log if it grew past this one, but they can never follow.
+        # The neighbour never drops its settled head. This peer would follow the neighbour's log if
+        # that grew past this one, but stops hoping for that once the table cannot go on.
         is_deadlock = theirs.rank < ledger.state.rank and self._membership.is_waiting
         return (is_settled_here or is_deadlock) and ledger.at(theirs.settled_head) is None
 
