@@ -238,12 +238,12 @@ class Table:
             self._playback.advance()
             review |= ledger.state.epoch != epoch or bool(self._reports.cheats())
             review |= busy and membership.needs_gap
-            if is_up_to_date := membership.has_caught_up():
+            if has_caught_up := membership.has_caught_up():
                 self._turns.follow()
             if review:
                 review = self._review()
                 busy |= review
-            busy |= is_up_to_date and not self._reports.cheats() and self._play()
+            busy |= has_caught_up and not self._reports.cheats() and self._play()
             if not busy and not self._close():
                 break
         else:

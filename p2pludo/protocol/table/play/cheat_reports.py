@@ -44,10 +44,10 @@ class CheatReports:
 
     def report(self, proof: Proof) -> None:
         """Tell everyone of a proof, unless this player has already sent one that is as good."""
+        if self._me not in self._ledger.state.charter.keys:
+            return  # only a player's report counts
         reported = self._pool.get(Proof, self._me, (proof.culprit, proof.is_conflict))
-        if self._me in self._ledger.state.charter.keys and not (
-            reported and self._holds(reported.claim)
-        ):
+        if not (reported and self._holds(reported.claim)):
             self._signer.sign(proof)
 
     def rely_on(self, confirmations: Iterable[Statement[Confirmation]]) -> None:

@@ -133,7 +133,7 @@ class LogBuilder:
         gained = other.entries[fork.length + 1 :]
         for statement in chain.from_iterable(entry.statements for entry in gained):
             self._reports.find_conflict(statement)
-            self._signer.find_in_log(statement)
+            self._signer.check_journal_has(statement)
         if splitter := fork_choice.who_split_off(self._context.me, gained, self._gossip.is_pulsing):
             self.tell(SplitOff(other.state.name(splitter)))
         elif fork_choice.prefers(other, ledger, fork.length):

@@ -135,7 +135,7 @@ class Signer:
             case Leave() if self._leave is None or statement.epoch > self._leave.epoch:
                 self._leave = statement
 
-    def find_in_log(self, statement: Statement[Any]) -> None:
+    def check_journal_has(self, statement: Statement[Any]) -> None:
         """Mark the journal as stale if this logged statement is an own act that it lacks."""
         claim, floor = statement.claim, self.floor
         is_own_act = statement.author == self._context.me and isinstance(claim, Act)
