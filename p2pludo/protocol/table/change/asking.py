@@ -102,12 +102,12 @@ class Asking:
                 self._pauses.end_own()
             self._pause = 0
         if self._first_sit and self._me in self._ledger.state.charter.keys:
-            self._sit_down(self._first_sit)
+            self._set_first_floor(self._first_sit)
         self._knows_the_game |= is_up_to_date
         if self._knows_the_game and not self._ledger.state.game.over:
             self._offer_seat()
 
-    def _sit_down(self, sit: Sit) -> None:
+    def _set_first_floor(self, sit: Sit) -> None:
         """Let a new player sign at once, if this `sit` is the request that seated them.
 
         The request was made in this run of the program, so the key can have signed nothing in the

@@ -76,9 +76,8 @@ class LocalVotes:
             self.question, self.alone_with, self._asked_about = None, (), ()
         if group:
             invited = any(self._stances.of(key).alone_with == group for key in group if key != me)
-            if not self._asked_about and (
-                invited or self.takeover or self._kicks.keys() - set(group)
-            ):
+            has_stuck_vote = self.takeover or bool(self._kicks.keys() - set(group))
+            if not self._asked_about and (invited or has_stuck_vote):
                 self._ask(group)
         elif self._takeover_lapses is not None and now >= self._takeover_lapses:
             if state.seating.host != me:

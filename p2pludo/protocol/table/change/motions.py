@@ -38,7 +38,7 @@ class _Ballot:
     began: float  # when the time for the answers began to run
     is_announced: bool = False  # the screen was told that all agree, but the seat must wait
     answer: bool | None = None  # what the person here has said, if anything
-    is_over: bool = False  # the motion has failed; the ballot stays so that nobody is asked again
+    has_failed: bool = False  # a failed ballot is kept, so that the person is not asked again
 
 
 class Motions:
@@ -52,16 +52,16 @@ class Motions:
         self._stances = stances
         self._gallery = gallery
         self._ballots: dict[Hash, _Ballot] = {}
-        self._put: _Ballot | None = None  # the one that the person here is being asked about
+        self._on_screen: _Ballot | None = None  # the ballot that the person here is asked about
         # The last motion whose question left the screen unanswered, and when it did.
-        self._taken_away: tuple[Statement[Motion], float] | None = None
+        self._last_unanswered: tuple[Statement[Motion], float] | None = None
         self._asking_until: dict[Key, float] = {}
         # The recent motions that got no yes, each with its `_account` and its time.
         self._in_vain: dict[Hash, tuple[Key | None, float]] = {}
 
     @property
     def question(self) -> Asked | None:
-        return self._put.question if self._put else None
+        return self._on_screen.question if self._on_screen else None
 
     @property
     def own_question(self) -> Asked | None:
@@ -71,7 +71,7 @@ class Motions:
 
     @property
     def agreed(self) -> tuple[Hash, ...]:
-        return _hashes(each for each in self._ballots.values() if each.answer and not each.is_over)
+        return _hashes(each for each in self._running() if each.answer)
 
     @property
     def declined(self) -> tuple[Hash, ...]:
@@ -79,11 +79,11 @@ class Motions:
 
     def open(self) -> list[Statement[Motion]]:
         """The motions that have not failed, but for a newcomer's that must wait for room."""
-        standing = (each.motion for each in self._ballots.values() if not each.is_over)
+        standing = (each.motion for each in self._running())
         return [each for each in standing if motion_steps.has_room_for(self._ledger.state, each)]
 
     def is_asked_for(self, colour: int) -> bool:
-        claims = (each.motion.claim for each in self._ballots.values() if not each.is_over)
+        claims = (each.motion.claim for each in self._running())
         return any(isinstance(claim, Sit) and claim.colour == colour for claim in claims)
 
     def carried(self) -> bool:
@@ -112,12 +112,12 @@ class Motions:
         self.own = motion
 
     def answer(self, yes: bool) -> None:
-        if self._put is None:
+        if self._on_screen is None:
             raise Problem("There is no question to answer.")
-        self._put.answer = yes
+        self._on_screen.answer = yes
         if yes:
-            self._in_vain.pop(self._put.motion.digest, None)
-        self._put = None
+            self._in_vain.pop(self._on_screen.motion.digest, None)
+        self._on_screen = None
 
     def review(self, is_changing: bool) -> None:
         """Take up new motions, see which have failed, and ask the person here about the next.
@@ -127,24 +127,27 @@ class Motions:
         """
         standing = self._standing()
         for digest, motion in standing.items():
-            if digest not in self._ballots and self._has_place_for(motion) and motion.authentic:
+            if digest not in self._ballots and self._may_take_up(motion) and motion.authentic:
                 self._ballots[digest] = self._take_up(motion)
         for digest, ballot in list(self._ballots.items()):
             is_gone = digest not in standing and not is_changing
-            if not (ballot.is_over or (is_gone and self._is_done(ballot))):
-                self._count(ballot, is_gone)
+            if not (ballot.has_failed or (is_gone and self._was_carried_out(ballot))):
+                self._count_answers(ballot, is_gone)
             if is_gone:
                 del self._ballots[digest]
         if self.own and self.own.digest not in self._ballots:
             self.own = None
         self._put_question()
 
+    def _running(self) -> list[_Ballot]:
+        return [each for each in self._ballots.values() if not each.has_failed]
+
     def _put_question(self) -> None:
         is_present = self._context.me in self._ledger.state.seating.present
-        if self._put is None and is_present:
-            waiting = (b for b in self._ballots.values() if b.answer is None and not b.is_over)
+        if self._on_screen is None and is_present:
+            waiting = (each for each in self._running() if each.answer is None)
             if (ballot := next(waiting, None)) and not self._could_be_mistaken(ballot.motion):
-                self._put = ballot
+                self._on_screen = ballot
                 self._context.emit(ballot.question)
 
     def _could_be_mistaken(self, motion: Statement[Motion]) -> bool:
@@ -153,14 +156,14 @@ class Motions:
         If a different question has just left the screen, a yes that was being typed for that one
         would answer this one.
         """
-        if self._taken_away is None:
+        if self._last_unanswered is None:
             return False
-        last, when = self._taken_away
+        last, when = self._last_unanswered
         is_alike = (last.author, type(last.claim)) == (motion.author, type(motion.claim))
         return not is_alike and self._clock.now - when < QUESTION_GAP
 
-    def _has_place_for(self, motion: Statement[Motion]) -> bool:
-        sits = [b for b in self._ballots.values() if b.question.seat and not b.is_over]
+    def _may_take_up(self, motion: Statement[Motion]) -> bool:
+        sits = [each for each in self._running() if each.question.seat]
         return len(sits) < _MOST_SITS or motion == self.own or isinstance(motion.claim, TakeBack)
 
     def _standing(self) -> dict[Hash, Statement[Motion]]:
@@ -178,7 +181,7 @@ class Motions:
             and motion_steps.is_in_order(ledger.at, state, motion)
         }
 
-    def _is_done(self, ballot: _Ballot) -> bool:
+    def _was_carried_out(self, ballot: _Ballot) -> bool:
         changes = (entry.change for entry in reversed(self._ledger.entries))
         return any(change.motion == ballot.motion for change in changes if change)
 
@@ -227,7 +230,7 @@ class Motions:
         self._in_vain = {key: each for key, each in self._in_vain.items() if each[1] > since}
         return [when for who, when in self._in_vain.values() if who == account]
 
-    def _count(self, ballot: _Ballot, is_withdrawn: bool) -> None:
+    def _count_answers(self, ballot: _Ballot, is_withdrawn: bool) -> None:
         seating, stances, digest = self._ledger.state.seating, self._stances, ballot.motion.digest
         if isinstance(ballot.motion.claim, TakeBack):
             self._asking_until[ballot.motion.author] = self._clock.now + CLOCK_MARGIN
@@ -267,9 +270,10 @@ class Motions:
 
         The person is told of a withdrawal only if they were being asked, or had said yes.
         """
-        ballot.is_over, has_part = True, ballot is self._put or ballot.answer
-        if ballot is self._put:
-            self._put, self._taken_away = None, (ballot.motion, self._clock.now)
+        ballot.has_failed = True
+        has_part = ballot is self._on_screen or ballot.answer
+        if ballot is self._on_screen:
+            self._on_screen, self._last_unanswered = None, (ballot.motion, self._clock.now)
         if ballot.motion == self.own:
             self.own = None
             self._in_vain[ballot.motion.digest] = self._context.me, self._clock.now

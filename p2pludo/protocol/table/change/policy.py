@@ -22,7 +22,7 @@ from p2pludo.protocol.timeouts import (
     HOST_AWAY,
     UNTIMED_CHOICE,
 )
-from p2pludo.protocol.wire.claims import Exit, Handover, Leave, Proposal, Resignation
+from p2pludo.protocol.wire.claims import Exit, Leave, Proposal, Resignation
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.statement import Statement
 
@@ -162,17 +162,17 @@ class ChangePolicy:
     def kicks(self, margin: float = 0.0) -> list[Exit]:
         """The kicks with enough votes: a majority's, or just the host's if `host_may_remove`."""
         seating, stances = self._ledger.state.seating, self._stances.of_voters()
+
+        def carries(voter: Key, target: Key) -> bool:
+            if voter == seating.host and self.host_may_remove(target, margin):
+                return True
+            return seating.is_majority(k for k, s in stances.items() if target in _targets(s.kicks))
+
         return [
             kick
             for voter, stance in stances.items()
             for kick in stance.kicks
-            if kick.player in seating.members
-            and (
-                (voter == seating.host and self.host_may_remove(kick.player, margin))
-                or seating.is_majority(
-                    key for key, other in stances.items() if kick.player in _targets(other.kicks)
-                )
-            )
+            if kick.player in seating.members and carries(voter, kick.player)
         ]
 
     def host_may_remove(self, key: Key, margin: float = 0.0) -> bool:
@@ -212,11 +212,8 @@ class ChangePolicy:
 
         Their journal may be stale, or a cheat may have led them to hand over by themselves.
         """
-        stance = self._stances.of(key)
-        if not stance.stopped:
-            return False
-        handover = self._pool.get(Handover, key)
-        return max(stance.request, handover.epoch if handover else 0) > self._ledger.state.epoch
+        stances = self._stances
+        return stances.of(key).stopped and stances.epoch_wanted_by(key) > self._ledger.state.epoch
 
     def _pending_exits(self) -> dict[Key, Exit]:
         exits = {kick.player: kick for kick in self.kicks()}

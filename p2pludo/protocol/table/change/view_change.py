@@ -280,10 +280,8 @@ class ViewChange:
 
     def _requests(self) -> dict[Key, int]:
         """The latest epoch that each member wants. A handover is a request too."""
-        requests = {}
-        for key in self._ledger.state.seating.members:
-            handover, stance = self._pool.get(Handover, key), self._stances.of(key)
-            requests[key] = max(stance.request, handover.epoch if handover else 0)
+        members = self._ledger.state.seating.members
+        requests = {key: self._stances.epoch_wanted_by(key) for key in members}
         return requests | {self._me: self.request}
 
     # Handing over.

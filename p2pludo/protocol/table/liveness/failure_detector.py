@@ -72,7 +72,7 @@ class FailureDetector:
         The `debts` are owed to a change if this peer is `changing`, and else to the next step.
         """
         self._note_quorum(hears_quorum)
-        self._time(debts)
+        self._time_debts(debts)
         self._forget_old_lapses()
         if self._ledger.state.head != self._head:
             self._end_grudges()
@@ -96,7 +96,7 @@ class FailureDetector:
         """Drop all grudges and stop timing the debts, so that a change can keep those players."""
         self.forgiven |= self._grudges
         self._grudges.clear()
-        self._time(())
+        self._time_debts(())
 
     def reachable(self) -> tuple[Key, ...]:
         """The members who are heard, and have neither an overdue debt nor a grudge against them."""
@@ -178,7 +178,7 @@ class FailureDetector:
         is_early = self._clock.now - self._outage_ended < timeouts.PLAYER_SILENCE
         return is_early and not self._stances.is_heard(key) and not (pulse and pulse.gone)
 
-    def _time(self, debts: Iterable[Debt]) -> None:
+    def _time_debts(self, debts: Iterable[Debt]) -> None:
         """Keep a clock for each of these debts, and remember how long the ended ones ran."""
         now, epoch = self._clock.play, self._ledger.state.epoch
         owed_since = {}

@@ -23,7 +23,7 @@ from p2pludo.protocol.effects import Save, Sync
 from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
-from p2pludo.protocol.table.liveness.stances import Stances
+from p2pludo.protocol.table.liveness.stances import WANTS_NOTHING, Stances
 from p2pludo.protocol.table.liveness.standstill import Standstill
 from p2pludo.protocol.timeouts import CLOCK_MARGIN, LONGEST_STANDSTILL, PAUSE_BAR, PAUSE_ECHO, TICK
 from p2pludo.protocol.wire.claims import PauseId, Pulse, Stance
@@ -72,7 +72,7 @@ class Pauses:
     @property
     def are_all_waits(self) -> bool:
         """Whether at least one pause stands, and each one that does is a wait."""
-        return {self._is_wait(pause.player) for pause in self._asked()} == {True}
+        return {self._is_wait(pause.player) for pause in self._standing()} == {True}
 
     def review(self) -> tuple[Key, ...]:
         """Stop or start the clock, and return who has paused the table.
@@ -82,7 +82,7 @@ class Pauses:
         """
         clock = self._context.clock
         self._count_votes()
-        pauses, echoes = self._asked(), self._echoed()
+        pauses, echoes = self._standing(), self._echoed()
         self.honours = next(iter(pauses), None)
         clock.paused = bool(pauses or echoes)
         if pauses or not echoes:
@@ -111,7 +111,7 @@ class Pauses:
         if not self._context.clock.paused:
             raise Problem("The table is not paused.")
         self.own = 0
-        self._votes = [*self._asked(), *self._echoed().values()]
+        self._votes = [*self._standing(), *self._echoed().values()]
         if self._holders() - {self._me}:
             self._voted_at = self._context.clock.now
 
@@ -171,11 +171,12 @@ class Pauses:
             return heard
         return heard if heard and heard.serial >= recalled.serial else recalled
 
-    def _is_wait(self, key: Key) -> bool:
-        if key == self._me:
-            return self.own_is_a_wait
+    def _latest_stance(self, key: Key) -> Stance:
         pulse = self._latest_pulse(key)
-        return pulse is not None and isinstance(pulse.wish, Stance) and pulse.wish.waits
+        return pulse.wish if pulse and isinstance(pulse.wish, Stance) else WANTS_NOTHING
+
+    def _is_wait(self, key: Key) -> bool:
+        return self.own_is_a_wait if key == self._me else self._latest_stance(key).waits
 
     def _has_left_asking(self, key: Key) -> bool:
         """Whether a player dropped out while they waited for the answers to a take-back."""
@@ -183,24 +184,40 @@ class Pauses:
         return stance.waits and stance.take_back is not None and not self._stances.is_heard(key)
 
     def _made_by(self, players: Iterable[Key]) -> list[PauseId]:
-        pulses = {key: self._latest_pulse(key) for key in players if not self._has_left_asking(key)}
+        """The pauses that these players have made, whether or not they were voted down."""
         numbers = {
-            key: self.own if key == self._me else pulse and getattr(pulse.wish, "pause", 0)
-            for key, pulse in pulses.items()
+            key: self.own if key == self._me else self._latest_stance(key).pause
+            for key in players
+            if not self._has_left_asking(key)
         }
         return [PauseId(key, number) for key, number in numbers.items() if number]
 
     def _count_votes(self) -> None:
+        """Bar the holders and end the pauses that are voted down, and update `overrulings`."""
         now, seating = self._context.clock.now, self._ledger.state.seating
         self._barred_until = {key: end for key, end in self._barred_until.items() if now < end}
-        # A vote to continue holds until the game has moved.
-        holders, stood_still = self._holders(), self._standstill.seconds
-        has_voted = now - self._voted_at <= stood_still
-        opposed = holders if has_voted and stood_still >= LONGEST_STANDSTILL else set()
+        holders = self._holders()
         for holder in holders:
             if self._is_voted_down(holder):
                 self._barred_until[holder] = now + PAUSE_BAR
+        self._end_overruled_pauses()
+        opposed = holders if self._opposes_holders() else set()
+        against = seating.among({*opposed, *self._barred_until} - {self._me})
+        votes = [*(PauseId(key, _EVERY_PAUSE) for key in against), *self._votes, *self._ended]
+        self.overrulings = tuple(dict.fromkeys(votes))[:MAX_SEATS]
 
+    def _opposes_holders(self) -> bool:
+        """Whether the person has typed `continue` in a standstill that is now long.
+
+        Their vote is then against every pause of the holders. It lapses when the game moves.
+        """
+        stood_still = self._standstill.seconds
+        has_voted = self._context.clock.now - self._voted_at <= stood_still
+        return has_voted and stood_still >= LONGEST_STANDSTILL
+
+    def _end_overruled_pauses(self) -> None:
+        """Note the pauses that are voted down. This player's own also ends if it is not present."""
+        seating = self._ledger.state.seating
         made = set(self._made_by(seating.members))
         self._ended = [p for p in self._ended if p in made] + [
             pause
@@ -209,9 +226,6 @@ class Pauses:
         ]
         if PauseId(self._me, self.own) in self._ended or self._me not in seating.present:
             self.own = 0
-        against = seating.among({*opposed, *self._barred_until} - {self._me})
-        votes = [*(PauseId(key, _EVERY_PAUSE) for key in against), *self._votes, *self._ended]
-        self.overrulings = tuple(dict.fromkeys(votes))[:MAX_SEATS]
 
     def _is_overruled(self, pause: PauseId) -> bool:
         seating, stance = self._ledger.state.seating, self._stances.of
@@ -238,12 +252,12 @@ class Pauses:
         A peer that honours a pause which this one cannot see may have made it up. So that peer
         counts as a holder, and so does the player whom it names.
         """
-        asked, echoes = self._asked(), self._echoed()
-        unseen = {key: pause for key, pause in echoes.items() if pause not in asked}
-        named = {*unseen, *(pause.player for pause in (*asked, *unseen.values()))}
+        pauses, echoes = self._standing(), self._echoed()
+        unseen = {key: pause for key, pause in echoes.items() if pause not in pauses}
+        named = {*unseen, *(pause.player for pause in (*pauses, *unseen.values()))}
         return named & set(self._ledger.state.seating.members)
 
-    def _asked(self) -> list[PauseId]:
+    def _standing(self) -> list[PauseId]:
         """The pauses of present players that still stand.
 
         A player need not be heard for that, since people pause in order to step away.

@@ -6,11 +6,11 @@ from p2pludo.protocol.log.ledger import Ledger
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import PLAYER_SILENCE
-from p2pludo.protocol.wire.claims import Leave, Pulse, Stance
+from p2pludo.protocol.wire.claims import Handover, Leave, Pulse, Stance
 from p2pludo.protocol.wire.crypto import Key
 from p2pludo.protocol.wire.statement import Statement
 
-_WANTS_NOTHING = Stance()
+WANTS_NOTHING = Stance()
 
 
 class Stances:
@@ -21,7 +21,7 @@ class Stances:
     """
 
     def __init__(self, context: Context, ledger: Ledger, gossip: Gossip) -> None:
-        self.own = _WANTS_NOTHING
+        self.own = WANTS_NOTHING
         self._me = context.me
         self._ledger = ledger
         self._gossip = gossip
@@ -36,7 +36,7 @@ class Stances:
         if key == self._me:
             return self.own
         pulse = self._gossip.pulse_of(key)
-        return pulse.wish if pulse and isinstance(pulse.wish, Stance) else _WANTS_NOTHING
+        return pulse.wish if pulse and isinstance(pulse.wish, Stance) else WANTS_NOTHING
 
     def of_voters(self) -> dict[Key, Stance]:
         """The stances that count in a vote: those of the members who are heard.
@@ -53,6 +53,11 @@ class Stances:
             return self._ledger.state.epoch
         pulse = self._gossip.pool.get(Pulse, key)
         return pulse.epoch if pulse else None
+
+    def epoch_wanted_by(self, key: Key) -> int:
+        """The latest epoch that a player has requested or handed over for, or 0."""
+        handover = self._gossip.pool.get(Handover, key)
+        return max(self.of(key).request, handover.epoch if handover else 0)
 
     def shown_by(self, key: Key) -> int:
         """The position on a player's screen, as far as they have said."""

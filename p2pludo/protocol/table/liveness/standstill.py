@@ -33,7 +33,7 @@ class Standstill:
         """The seconds since the last roll or move, pauses included."""
         return self._clock.now - self._began if self._ledger.state.moment == self._moment else 0.0
 
-    def review(self, awaited: Iterable[Key], undecided: Collection[Key] = ()) -> None:
+    def review(self, awaited: Iterable[Key], undecided: Collection[Key]) -> None:
         """Note whom the table waits for, and who has yet to agree to going on unwitnessed."""
         for key in self._awaited:
             self._waited[key] += self._clock.play - self._reviewed
