@@ -1,5 +1,7 @@
 """`sit`: whoever comes late, or has lost their seat to a bot, asks for a bot's seat."""
 
+from dataclasses import replace
+
 import pytest
 
 from p2pludo.protocol import events
@@ -322,3 +324,16 @@ def test_a_latecomer_is_told_when_a_seat_comes_free():
     b.do(Quit())
     world.until(lambda: len(z.saw(events.SeatOffered)) == 2, 10)
     assert [offer.seats for offer in z.saw(events.SeatOffered)] == [(), ("B",)]
+
+
+def test_a_copy_with_a_false_signature_does_not_hide_a_request():
+    a, _ = world = table(2, bots=["normal"])
+    z = arrive(world)
+    real = a.node.gallery.sits
+
+    def with_copies():
+        return [*real(), *(replace(sit, signature=bytes(64), _authentic=None) for sit in real())]
+
+    a.table._membership._motions._gallery = with_copies
+    z.do(Sit())
+    world.until(lambda: a.saw(events.Asked, player="Z"), 5)

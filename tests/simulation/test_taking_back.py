@@ -219,3 +219,22 @@ def test_requests_for_a_seat_cannot_crowd_a_take_back_out():
     while not a.saw(events.Undone):
         b.do(Answer(yes=b.table.view().question.seat is None))
         world.run(QUESTION_GAP + 1)
+
+
+@pytest.mark.parametrize("victim", [1, 2])
+def test_a_question_goes_when_a_yes_from_before_a_crash_carries_it(victim):
+    a, b, c = world = table(3)
+    after_a_move_of(world, a, then=b)
+    b.answers = c.answers = lambda: True
+    world.loses = lambda sender, receiver, message: says(message, Endorsement)
+    a.do(Undo())
+    world.run(1)
+    peer = world.peers[victim]
+    peer.crash()
+    peer.answers = lambda: None
+    peer.start()
+    world.until(lambda: peer.table.view().question, 5)
+    world.heal()
+    world.until(lambda: peer.state.take_backs, 10)
+    world.run(3)
+    assert peer.table.view().question is None

@@ -127,7 +127,7 @@ class Motions:
         """
         standing = self._standing()
         for digest, motion in standing.items():
-            if digest not in self._ballots and self._may_take_up(motion) and motion.authentic:
+            if digest not in self._ballots and self._may_take_up(motion):
                 self._ballots[digest] = self._take_up(motion)
         for digest, ballot in list(self._ballots.items()):
             is_gone = digest not in standing and not is_changing
@@ -135,6 +135,8 @@ class Motions:
                 self._count_answers(ballot, is_gone)
             if is_gone:
                 del self._ballots[digest]
+                if ballot is self._on_screen:  # a yes from before a crash has carried it out
+                    self._on_screen, self._last_unanswered = None, (ballot.motion, self._clock.now)
         if self.own and self.own.digest not in self._ballots:
             self.own = None
         self._put_question()
@@ -178,6 +180,7 @@ class Motions:
             for motion in heard
             if motion
             and motion.game == state.id
+            and motion.authentic
             and motion_steps.is_in_order(ledger.at, state, motion)
         }
 

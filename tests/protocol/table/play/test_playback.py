@@ -52,6 +52,7 @@ def test_a_choice_and_its_timer_begin_when_the_choosers_screen_gets_there(table)
     world.until(lambda: slow.table.view().choice, 200)
     assert slow.table.view().countdown == 15
     world.run(5)
+    fast.call(lambda node, now: node.tick(now))  # its view is of the last time that it looked
     assert fast.table.view().countdown == pytest.approx(10, abs=0.3)
     world.until(lambda: fast.saw(events.Passed, reason="timeout"), 10.1)
     assert not changes(fast)
