@@ -24,7 +24,10 @@ from p2pludo.protocol.wire.start import Origin, Placement, Start
 
 
 class OlderLog(Protocol):
-    """The best log of the older game that this peer has seen. Its driver can read that version."""
+    """The best log of the older game that this peer has seen.
+
+    `sequel.Sequel` implements this. The node is handed one, as it may not import `legacy` itself.
+    """
 
     @property
     def state(self) -> State: ...
@@ -41,11 +44,12 @@ class Reunion(Lobby):
     def __init__(self, context: Context, log: OlderLog) -> None:
         super().__init__(context, reunion_id(log.state.id))
         self._log = log
-        self._given_away: set[Key] = set()  # whose seats the person here would give to bots
-        self._gone_on: set[Key] = set()  # who is playing an unwitnessed continuation
+        self._given_away: set[Key] = set()  # the missing players whom the person here has kicked
+        self._gone_on: set[Key] = set()  # who is known to play on unwitnessed, without this peer
 
     @property
     def vanished(self) -> tuple[Key, ...]:
+        """The players whose seats the plan gives to bots. They get them back if they turn up."""
         return tuple(key for key in seated(self._log.state) if key not in self.players)
 
     def view(self) -> LobbyView | None:
@@ -67,11 +71,14 @@ class Reunion(Lobby):
         head = self._log.state.head
         self._log.take(part.encoded)
         if self._log.state.head != head:
-            self._context.send(self.status(), to=[link])  # which asks for the next parts
+            self._context.send(self.status(), to=[link])  # the neighbour answers with more parts
             self.update()
 
     def gives_way_to(self, charter: Charter) -> bool:
-        """Follow the continuation that this player has signed, or that a majority has begun."""
+        """Whether the charter continues the older game, with this player or a majority in it.
+
+        If a minority has gone on without this player, the person is told so, once.
+        """
         state = self._log.state
         if not (charter.start and charter.start.continues == state.id):
             return False
@@ -108,6 +115,7 @@ class Reunion(Lobby):
         self.update()
 
     def _follow(self) -> None:
+        """Work out the plan from the log. A missing player whom any roster omits gets a bot."""
         state, me = self._log.state, self._context.me
         players = seated(state)
         if me not in players:
@@ -117,7 +125,8 @@ class Reunion(Lobby):
         given_away = {k for r in rosters for k in players if k not in keys_of(r.claim.plan.seats)}
         without = {key for key in given_away if not self._is_here(key)}
         self.plan = _plan(state, without)
-        self._said_ready |= not without  # to resume is to agree to the same game
+        # Whoever resumes wants the same game, so only a plan with new bots needs a typed `ready`.
+        self._said_ready |= not without
 
     def _is_here(self, key: Key) -> bool:
         """A player whose log differs counts as missing, since it may be of another history."""
@@ -139,7 +148,7 @@ def seated(state: State) -> tuple[Key, ...]:
 
 
 def _plan(state: State, without: Collection[Key]) -> Plan:
-    """The game that goes on from `state`, with bots in the seats of those who are not in it."""
+    """The game that goes on from `state`. Bots replace those in `without`, and any who left."""
     everyone = seated(state)
     players = [key for key in everyone if key not in without]
     seats = tuple(
