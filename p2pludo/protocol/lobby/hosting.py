@@ -37,10 +37,11 @@ class Hosting:
         self._seniors = seniors
         self._since = context.clock.now
         self._tickets: dict[Key, Hash] = {}
-        self._people: dict[Key, list[str]] = {}  # the names under which each guest's seats applied
+        # For each guest's seats, the names as applied for. A seat's own name may have got a number.
+        self._applied_as: dict[Key, list[str]] = {}
         self._last_colours = {seat.name: seat.colour for seat in last_seats}
         self._yielded: dict[Key, Seats] = {}  # the bots that have made room for each guest
-        self._picks: dict[str, int] = {}
+        self._picks: dict[str, int] = {}  # the colour wanted for each seat, by the seat's name
         self._rejections: deque[Rejection] = deque(maxlen=MAX_REJECTIONS)
 
     def command(self, command: commands.Set | commands.AddBot | commands.Kick) -> None:
@@ -54,35 +55,13 @@ class Hosting:
 
     def update(self, applications: Mapping[Key, Application]) -> None:
         """Drop absent guests, answer the `applications` to this host, and publish the plan."""
-        # A new host gives the old host's guests time to notice the change and apply again.
-        grace_is_over = self._context.clock.now - self._since > LOBBY_SILENCE
-        for key in keys_of(self.plan.seats):
-            absent = self._gossip.silence(key) > LOBBY_SILENCE or (
-                grace_is_over and key not in applications
-            )
-            if absent and key != self._context.me:
-                self._context.trace("Dropping a guest who is no longer heard in the lobby.")
-                self.dropped.add(key)
-                self._revise(self._without(key))
+        self._drop_absent(applications)
         for key, application in applications.items():
             self._consider(key, application)
-
-        picks = {
-            seat.name: person.colour
-            for key, application in applications.items()
-            for seat, person in zip(
-                [s for s in self.plan.seats if s.key == key], application.people, strict=False
-            )
-            if person.colour is not None
-        }
-        picks = {n: c for n, c in self._last_colours.items() if c not in picks.values()} | picks
-        if picks != self._picks:
+        if (picks := self._wanted_colours(applications)) != self._picks:
             self._picks = picks
             self._revise(self.plan)
-        last = self._gossip.pool.get(Roster, self._context.me)
-        news = self.plan, tuple(self._rejections)
-        if last is None or (last.claim.plan, last.claim.rejections) != news:
-            self._gossip.spread(self._gossip.sign(Roster(self._gossip.next_serial(), *news)))
+        self._publish()
 
     def gives_way_to(self, other: Plan) -> bool:
         """Whether to become a guest of a host from whom this one was cut off.
@@ -101,6 +80,39 @@ class Hosting:
     def _is_in(self, plan: Plan) -> bool:
         return self._context.me in keys_of(plan.seats)
 
+    def _seats_of(self, key: Key) -> Seats:
+        return tuple(seat for seat in self.plan.seats if seat.key == key)
+
+    def _drop_absent(self, applications: Mapping[Key, Application]) -> None:
+        # A new host gives the old host's guests time to notice the change and apply again.
+        grace_is_over = self._context.clock.now - self._since > LOBBY_SILENCE
+        for key in keys_of(self.plan.seats):
+            absent = self._gossip.silence(key) > LOBBY_SILENCE or (
+                grace_is_over and key not in applications
+            )
+            if absent and key != self._context.me:
+                self._context.trace("Dropping a guest who is no longer heard in the lobby.")
+                self.dropped.add(key)
+                self._revise(self._without(key))
+
+    def _wanted_colours(self, applications: Mapping[Key, Application]) -> dict[str, int]:
+        """By seat name, the colour picked, or else that of the last game if nobody picked it."""
+        picked = {
+            seat.name: person.colour
+            for key, application in applications.items()
+            for seat, person in zip(self._seats_of(key), application.people, strict=False)
+            if person.colour is not None
+        }
+        kept = {name: c for name, c in self._last_colours.items() if c not in picked.values()}
+        return kept | picked
+
+    def _publish(self) -> None:
+        """Send a new roster, if the plan or the rejections have changed since the last one."""
+        last = self._gossip.pool.get(Roster, self._context.me)
+        news = self.plan, tuple(self._rejections)
+        if last is None or (last.claim.plan, last.claim.rejections) != news:
+            self._gossip.spread(self._gossip.sign(Roster(self._gossip.next_serial(), *news)))
+
     def _consider(self, key: Key, application: Application) -> None:
         ticket, names = application.ticket, [person.name for person in application.people]
         seated = key in keys_of(self.plan.seats)
@@ -118,16 +130,16 @@ class Hosting:
         elif not application.numbered and any(plans.is_taken(plan, name) for name in names):
             self._rejections.append(Rejection(ticket, "name"))
         else:
-            self._tickets[key], self._yielded[key], self._people[key] = ticket, yielding, names
+            self._tickets[key], self._yielded[key], self._applied_as[key] = ticket, yielding, names
             self._revise(plans.with_people(plan, key, names), anew=True)
 
     def _follow_people(self, key: Key, names: list[str]) -> None:
-        """Follow a seated guest at whose keyboard people come and go.
+        """Add and remove seats as people come and go at a seated guest's keyboard.
 
-        One who does not fit simply gets no seat, since a rejection would end the guest's program.
+        A person who does not fit just gets no seat, as a rejection would end the guest's program.
         """
-        seats = [seat for seat in self.plan.seats if seat.key == key]
-        before = self._people.setdefault(key, names[: len(seats)])
+        seats = self._seats_of(key)
+        before = self._applied_as.setdefault(key, names[: len(seats)])
         if names == before or not set(names) & set(before):
             return
         gone = [seat for seat, name in zip(seats, before, strict=False) if name not in names]
@@ -138,11 +150,11 @@ class Hosting:
             if name not in seated and fits:
                 plan = plans.with_people(roomy, key, [name])
                 seated.append(name)
-        self._people[key] = seated
+        self._applied_as[key] = seated
         self._revise(plan)
 
     def _with_room(self, plan: Plan, people: int) -> tuple[Plan, Seats]:
-        """The plan without the bots that make room at a rematch, and those bots."""
+        """At a rematch, take bots out to make room for `people`. Gives the plan and those bots."""
         if not self._last_colours:
             return plan, ()
         size = min(max(len(self._last_colours), len(self.plan.seats)), plan.capacity)

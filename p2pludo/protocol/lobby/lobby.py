@@ -76,7 +76,10 @@ class Lobby:
 
     @property
     def vanished(self) -> tuple[Key, ...]:
-        """The guests whom this host dropped without their goodbye, as many as there are seats."""
+        """The guests whom this host dropped and who said no goodbye, at most one per free seat.
+
+        The peer goes on calling them, because they may have been cut off and have another host.
+        """
         dropped = self._hosting.dropped if self._hosting and not self.dormant else ()
         pulses = {key: self.gossip.pulse_of(key) for key in sorted({*dropped} - {*self.players})}
         found = [key for key, pulse in pulses.items() if not (pulse and pulse.gone)]
@@ -109,7 +112,7 @@ class Lobby:
         )
 
     def gives_way_to(self, charter: Charter) -> bool:
-        """Whether to follow a game whose charter this run has not signed, if only to look on."""
+        """Whether to leave for a game whose charter this run of the program has not signed."""
         return self._wants_seat and not self.is_seated
 
     def status(self) -> Status:
@@ -127,7 +130,7 @@ class Lobby:
             return
         if not statement.authentic:
             raise Illegal("a signature is false")
-        self._make_room()
+        self._limit_authors()
         self.gossip.spread(statement, link)
         if isinstance(claim, Chat):
             self._show_chat(statement.author, claim.text)
@@ -217,7 +220,8 @@ class Lobby:
         whose plan has a later term.
         """
         plan, host = self.plan, offered.host
-        if not self._is_hosting(host) or offered.start:  # no screen would show where it starts
+        # A lobby does not show a starting position, so the person would agree to one unseen.
+        if not self._is_hosting(host) or offered.start:
             return False
         if plan is None or host == plan.host:
             return True
@@ -280,9 +284,8 @@ class Lobby:
         if plan.start:
             raise Problem("This game goes on with the rules and seats that it had.")
         waiting = self._people[len(self._own_seats()) :]
-        if plans.is_taken(plan, name) or name.casefold() in (
-            p.name.casefold() for p in self._people
-        ):
+        names_here = {person.name.casefold() for person in self._people}
+        if plans.is_taken(plan, name) or name.casefold() in names_here:
             raise Problem("The name {name} is taken at this table.", name=name)
         staying = [seat for seat in plan.seats if seat.key or not self._is_rematch]
         if len(staying) + len(waiting) >= plan.capacity:
@@ -290,7 +293,7 @@ class Lobby:
         self._people.append(Person(name))
 
     def _is_one_of_several_here(self, name: str) -> bool:
-        """Whether this is a person here, without whom the keyboard would still have a seat."""
+        """Whether this person is at this keyboard, and someone else at it has a seat."""
         is_named = name.casefold() in map(str.casefold, self.people)
         return is_named and any(s.name.casefold() != name.casefold() for s in self._own_seats())
 
@@ -299,7 +302,8 @@ class Lobby:
         if len(self._people) < len(self._own_seats()):
             raise Problem("The host has yet to answer. Try again in a moment.")
         del self._people[[each.casefold() for each in self.people].index(name.casefold())]
-        # A name beyond those of the seats would pass for a latecomer's. The first is the key's.
+        # The table takes any names beyond the number of seats for people who still want one. The
+        # list is cut from the end, because the key is saved under the first name.
         names = context.preferences.names[: len(self._people)]
         context.preferences = replace(context.preferences, names=names)
 
@@ -334,11 +338,10 @@ class Lobby:
                 return hub
         return None
 
-    def _make_room(self) -> None:
-        others = {statement.author for statement in self.gossip.pool} - {
-            *self.players,
-            self._context.me,
-        }
+    def _limit_authors(self) -> None:
+        """If the pool has too many authors, forget the longest silent one who has no seat."""
+        authors = {statement.author for statement in self.gossip.pool}
+        others = authors - {*self.players, self._context.me}
         if len(others) + len(self.players) >= _MOST_AUTHORS:
             self.gossip.forget(max(sorted(others), key=self.gossip.silence))
 

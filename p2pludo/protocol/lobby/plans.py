@@ -31,7 +31,7 @@ def first_plan(
 def rematch(state: State) -> Plan:
     """A rematch's plan, with the bots and all who were present at the end. The others may apply.
 
-    After a practice game, it is the same position again.
+    The rematch of a practice game starts from the same position as that game did.
     """
     seating = state.seating
     host = seating.host if seating.host in seating.present else seating.present[0]
@@ -45,6 +45,7 @@ def digest(plan: Plan) -> Hash:
 
 
 def is_complete(plan: Plan) -> bool:
+    """Whether the plan has as many seats as its rules and its `size` call for."""
     return len(plan.seats) == _next_size(plan)
 
 
