@@ -33,9 +33,10 @@ from p2pludo.protocol.wire.statement import Statement
 
 
 def proposer(state: State, epoch: int) -> Key | None:
-    """The one player who may propose for an epoch. None if it falls to a seat of a bot's own.
+    """The one player who may propose for an epoch. None if the charter gives its seat to a bot.
 
-    It goes by seats, so that a newcomer gets no epoch that was another's in a log without them.
+    The epochs go round the seats and not the players, so that a newcomer shifts no member's epochs.
+    Otherwise a log with the newcomer and one without could give the same epoch to two members.
     """
     return state.charter.seats[epoch % len(state.charter.seats)].key
 
@@ -77,8 +78,8 @@ def may_take_seats(state: State, exits: Collection[Key], has_proof: bool) -> boo
     """Whether a witnessed change at `state` may have these exits, and any resignations.
 
     Such a change begins the draw again, so it must wait while dice that may be known are unplayed.
-    It cannot wait for a cheat, nor for the leaving player at a table of two: the draw may need
-    them.
+    But it does not wait if it removes a cheat, or leaves only one member, because the draw might
+    never finish without the player who exits.
     """
     return not state.dealt or has_proof or len(state.seating.members) - len(exits) == 1
 
@@ -139,7 +140,7 @@ def _check_witnessed(history: History, state: State, change: Proposal) -> None:
 
 
 def recorded(state: State, change: Proposal) -> list[Statement[Deal]]:
-    """The deals that a change keeps for the open draw.
+    """The deals, quoted in its handovers, that a change keeps for the open draw.
 
     Their authors can be set away without the draw beginning again. Otherwise one conspirator could
     deal and drop out again and again, while another sits on its deal and looks steady.

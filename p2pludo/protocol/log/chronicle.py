@@ -36,8 +36,8 @@ class Derivation(NamedTuple):
     faces: tuple[int, ...]
     drawn_in: int  # the roll's own number, unless version 2 held the die from an earlier one
     last: Key | None = None  # who had to reveal last, before version 3
-    draw: int | None = None  # from version 3 on, as is the seed
-    seed: Hash | None = None
+    draw: int | None = None  # the draw's number; None before version 3
+    seed: Hash | None = None  # None before version 3
 
 
 class Comparison(NamedTuple):
@@ -54,7 +54,7 @@ class Restart(NamedTuple):
     draw: int
     roll: int  # the number of the first roll that it would have made
     without: tuple[Key, ...]  # who was set away before they had dealt
-    was_dealt: bool  # so its dice may have been known
+    was_dealt: bool  # the draw had all its deals, so its dice may have been known
 
 
 class Chronicle(ABC):
@@ -126,7 +126,7 @@ class Chronicle(ABC):
         return tuple(key for key in decided.state.seating.present if key not in sealers)
 
     def course(self) -> list[PlayedRoll]:
-        """The rolls of the race, and what was done with each. What was taken back is left out."""
+        """The rolls after the roll-off, each with its move. What was taken back is left out."""
         rolls: list[PlayedRoll] = []
         indices: dict[int, int] = {}  # by the roll's number
         for position, event in self.happenings(Event):

@@ -74,7 +74,7 @@ class Draw(NamedTuple):
         )
 
     def unbox(self, deal: Statement[Deal], openers: Sequence[Opener]) -> Hash:
-        """What is in the box for this group of openers. It is false if the dealer cheated."""
+        """The value in this group's box. If the dealer cheated, it is not the one committed to."""
         dealer, group = deal.author, tuple(opener.member for opener in openers)
         box = deal.claim.boxes[self.groups(dealer).index(group)]
         box_key = self.commitments[dealer].box_key
@@ -101,5 +101,5 @@ def commit(author: Key, secrets: Reveal) -> Commitment:
 
 
 def _digest(author: Key, value: Hash) -> Hash:
-    """It names the author, so a copy of a commitment is of no use to anyone else."""
+    """The hash of a value. It includes the author, so nobody can copy another's commitment."""
     return crypto.digest("commitment", author, value)

@@ -49,7 +49,10 @@ def check_signed(state: State, statement: Statement[Any]) -> int:
 
 
 def names_a_stranger(state: State, statement: Statement[Any]) -> bool:
-    """Whether a statement, or one that it quotes, is by someone who has no seat as yet."""
+    """Whether a statement, or one that it quotes, is by a key that is not in the charter.
+
+    A `Sit` does not count, since anyone may sign one.
+    """
     is_known = statement.author in state.charter.keys or isinstance(statement.claim, Sit)
     quoted = getattr(statement.claim, "quoted", ())
     return not is_known or any(names_a_stranger(state, part) for part in quoted)
@@ -125,7 +128,11 @@ class Ledger(Chronicle):
         return {deal.author: deal for deal in deals}
 
     def rivals(self, statement: Statement[Any]) -> tuple[Statement[Any], ...]:
-        """The step of this log in which a statement that conflicts with this one would be."""
+        """The statements of this log that the given one could conflict with.
+
+        For an endorsement they are the change that began its epoch, and otherwise the step that
+        follows its head.
+        """
         if isinstance(statement.claim, Endorsement):
             in_epoch = (e.statements for e in self.entries if e.state.epoch == statement.epoch)
             return next(in_epoch, ())
@@ -252,7 +259,8 @@ class Ledger(Chronicle):
                 draw = play_steps.with_deals(before, change_steps.recorded(before, change)).draw
                 owing = draw.owing if draw else ()
                 without = after.seating.among(set(owing) - set(change.present))
-                if not (change.motion and owing):  # all have agreed, and nobody knew the dice
+                # A motion in an undealt draw is not listed: all agreed, and nobody knew the dice.
+                if not (change.motion and owing):
                     found.append(
                         Restart(after.position, before.draws, before.number, without, not owing)
                     )
@@ -270,7 +278,7 @@ class Ledger(Chronicle):
         return Comparison(fork.position, all(branches), both, cheats if has_company else ())
 
     def _runs(self) -> Iterator[tuple[State, Draw, tuple[Hash, ...], range]]:
-        """Each run's state before it, its draw and values, and the numbers of its rolls."""
+        """For each run: the state before it, its draw, its values and the numbers of its rolls."""
         for earlier, entry in pairwise(self.entries):
             before = earlier.state
             if isinstance(entry.step, Run) and before.draw:

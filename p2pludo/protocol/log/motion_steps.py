@@ -42,7 +42,10 @@ def open_seats(state: State, player: Key) -> list[Seat]:
 
 
 def is_in_order(history: History, state: State, motion: Statement[Motion]) -> bool:
-    """Whether a motion makes sense at this state, though it may have to wait for its time."""
+    """Whether a motion's own conditions hold at this state.
+
+    It may still have to wait, for a dealt draw to be played or for `has_room_for`.
+    """
     author, claim = motion.author, motion.claim
     if isinstance(claim, TakeBack):
         due = last_choice_of(history, state, author)
@@ -50,7 +53,8 @@ def is_in_order(history: History, state: State, motion: Statement[Motion]) -> bo
     asked_at = history(motion.head)
     return (
         asked_at is not None
-        and asked_at.seated_in.get(author) == state.seated_in.get(author)  # so it serves once
+        # The author has taken no seat since asking, so one request cannot be used twice.
+        and asked_at.seated_in.get(author) == state.seated_in.get(author)
         and any(seat.colour == claim.colour for seat in open_seats(state, author))
         and all(s.name != claim.name for s in state.seating.seats if s.colour != claim.colour)
         and crypto.is_sound(author)
@@ -103,18 +107,19 @@ def _seat(state: State, key: Key, sit: Sit, events: list[Event]) -> State:
     displaced = (s for s in charter.seats if s.colour == sit.colour and s.key)
     former = (s for s in (*state.former_seats, *displaced) if (s.key, s.name) != (key, sit.name))
     state = state._replace(
-        charter=replace(charter, seats=_with(seat, charter.seats)),
-        seating=seating._replace(seats=_with(seat, seating.seats)),
+        charter=replace(charter, seats=_with_seat(seat, charter.seats)),
+        seating=seating._replace(seats=_with_seat(seat, seating.seats)),
         former_seats=tuple(former),
         seated_in={**state.seated_in, key: state.epoch},
         last_choice=None,
     )
-    return (
-        state if key in seating.members else _admit(state, Player(key, sit.nonce, sit.commitment))
-    )
+    if key in seating.members:
+        return state
+    return _admit(state, Player(key, sit.nonce, sit.commitment))
 
 
 def _admit(state: State, player: Player) -> State:
+    """Make a player a present member, and the newcomer."""
     key = player.key
     players = {each.key: each for each in state.charter.players} | {key: player}
     members = tuple(each for each in players if each == key or each in state.seating.members)
@@ -128,5 +133,5 @@ def _admit(state: State, player: Player) -> State:
     )
 
 
-def _with(seat: Seat, seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
+def _with_seat(seat: Seat, seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
     return tuple(seat if other.colour == seat.colour else other for other in seats)

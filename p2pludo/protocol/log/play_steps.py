@@ -49,7 +49,7 @@ def first_position(game_id: Hash, charter: Charter) -> Position:
         deciding_head=game_id if game.over else None,
     )
     events: list[Event] = []
-    if game.die:  # it was rolled in another game, so there is no luck in it
+    if game.die:  # the start shows a die; with just one possible face, it counts as nobody's luck
         before = game._replace(die=0, moves=())
         events.append(Rolled(1, state.seat.name, game.die, before, faces=(game.die,)))
     state = open_draw(turns.advance_roll_off(state, events))
@@ -101,7 +101,7 @@ def deal(state: State, deals: Sequence[Statement[Any]]) -> State:
     # those who left need no longer be counted.
     if len(deals) == len(state.seating.present):
         seating = state.seating
-        if not seating.is_settled:  # else the states of a log can share one
+        if not seating.is_settled:  # otherwise keep the same object, to spare memory
             seating = seating._replace(counted=seating.members, newcomer=None)
         state = state._replace(settled=state.length, seating=seating)
     return with_deals(state, deals)
@@ -208,7 +208,7 @@ def _unsigned_move(state: State) -> Move:
     return _choice_of(state.seat.bot or STAND_IN, state.game)
 
 
-@lru_cache(maxsize=LONGEST_RUN)  # a peer makes a run, and then checks it as it does any step
+@lru_cache(maxsize=LONGEST_RUN)  # a peer asks twice: to make a run, and then to check it
 def _choice_of(level: str, game: Game) -> Move:
     return bots.choose(level, game)
 

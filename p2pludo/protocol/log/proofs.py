@@ -26,7 +26,7 @@ History = Callable[[Hash], State | None]
 def holds(history: History, state: State, proof: Proof) -> bool:
     """Whether a proof holds, given that its statements are authentic and of this game."""
     if proof.is_conflict:
-        return not proof.openers and conflict(*proof.quoted) and not _is_needless(state, proof)
+        return not proof.openers and conflict(*proof.quoted) and not _is_ruled_out(state, proof)
     if proof.openers:
         return _shows_false_box(history, proof)
     return is_illegal(history, proof.quoted[0])
@@ -75,8 +75,8 @@ def is_legal(state: State, act: Statement[Any]) -> bool:
     return True
 
 
-def _is_needless(state: State, proof: Proof) -> bool:
-    """Whether a proof is about a handover in a game of two.
+def _is_ruled_out(state: State, proof: Proof) -> bool:
+    """Whether a proof quotes a handover in a game of two, where such a proof does not count.
 
     There both sign every change, so going back on a confirmation gains nothing. And a cheat could
     frame the other player, with a handover that their restored journal no longer knows of.
@@ -99,7 +99,7 @@ def _shows_false_box(history: History, proof: Proof) -> bool:
 
 
 def _slot(statement: Statement[Any]) -> Hashable:
-    """Where an author may sign only one thing, or None if it may sign any number."""
+    """What two statements by one author must not share. None if this kind has no such limit."""
     match statement.claim:
         case Deal():
             return "deal", statement.epoch, statement.head

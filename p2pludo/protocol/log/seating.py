@@ -24,7 +24,7 @@ class Seating(NamedTuple):
     present: tuple[Key, ...]
     members: tuple[Key, ...]  # present or away
     counted: tuple[Key, ...]  # the members, and those whose exit is not settled yet
-    newcomer: Key | None = None
+    newcomer: Key | None = None  # who has become a member since the last settled head
 
     @property
     def is_settled(self) -> bool:
@@ -79,6 +79,9 @@ class Seating(NamedTuple):
         )
 
     def _lead(self, keys: Collection[Key]) -> int:
-        """By how many these outnumber the rest of the counted, with or without the newcomer."""
+        """By how many `keys` outnumber the rest of the counted.
+
+        The newcomer is counted, or left out of both sides, whichever gives the smaller lead.
+        """
         lead = 2 * len(keys) - len(self.counted)
         return lead - 1 if self.newcomer in keys else lead

@@ -18,7 +18,7 @@ Moment = tuple[int, int, Seat, Game]
 class State(NamedTuple):
     """Unless the game is over, either a `draw` is open or a move is due.
 
-    The states within a run, which only screens see, have neither between two rolls.
+    The exception is a state between two rolls of a run, which has neither. Only screens see those.
     """
 
     id: Hash
@@ -42,10 +42,10 @@ class State(NamedTuple):
     cheats: tuple[Key, ...] = ()
     unwitnessed: bool = False
     deciding_head: Hash | None = None
-    last_choice: Hash | None = None  # where the latest choice was due that can be taken back
+    last_choice: Hash | None = None  # the head before the latest move that can be taken back
     kept_roll: int = 0  # after a take-back, the number of the roll whose die is showing again
     take_backs: int = 0
-    seated_in: Mapping[Key, int] = MappingProxyType({})  # the epoch in which each last took a seat
+    seated_in: Mapping[Key, int] = MappingProxyType({})  # each player's epoch of their last `sit`
     former_seats: tuple[Seat, ...] = ()  # people's seats that others have taken since
 
     @property
@@ -60,7 +60,7 @@ class State(NamedTuple):
 
     @property
     def moment(self) -> Moment:
-        """Where the game stands. Unlike the head, it outlasts a change that leaves the turn be."""
+        """Where the game stands. Unlike the head, it survives a change that keeps the turn."""
         return self.take_backs, self.number, self.seat, self.game
 
     @property
@@ -97,7 +97,7 @@ class State(NamedTuple):
 
     @property
     def awaits_return(self) -> bool:
-        """Whether an away player has a choice, and no present one races.
+        """Whether an away player must choose, and no present player has a seat in the race.
 
         No bot stands in then, since it would finish the game with nobody there to play.
         """
@@ -105,7 +105,7 @@ class State(NamedTuple):
 
     @property
     def needs_stand_in(self) -> bool:
-        """Whether a move is due that takes no signature."""
+        """Whether the move that is due is a `StandIn` step, which nobody signs."""
         return bool(self.game.moves) and not (self.chooser or self.awaits_return)
 
     @property
@@ -124,7 +124,7 @@ class State(NamedTuple):
 
     @property
     def lacks_only_a_seal(self) -> bool:
-        """Whether one of two players could finish the log alone, and it still be witnessed.
+        """Whether a game of two is over, so that its result stays witnessed if one seals it alone.
 
         Both have signed every draw and change, so there can be no other history. At a larger table
         the others may have dropped the last move, and played on.
@@ -143,7 +143,7 @@ class State(NamedTuple):
 
     @property
     def homecomers(self) -> list[list[str]]:
-        """For each place that is certain, all who share it."""
+        """For each place of the ranking so far, the names of all the seats that share it."""
         return [[seat.name for seat in self.seats_of(side)] for side in self.game.ranking]
 
     @property
@@ -177,7 +177,7 @@ class State(NamedTuple):
         return tuple(s for s in self.seating.seats if s.key == key and s.colour in racing)
 
     def name(self, key: Key) -> str:
-        """A player goes by the name of their first seat, and before they have one by their key."""
+        """The name of a player's first seat, or the key's fingerprint if they have had no seat."""
         return next(iter(self.names([key])), None) or fingerprint(key)
 
     def names(self, keys: Iterable[Key]) -> tuple[str, ...]:

@@ -119,7 +119,7 @@ class Charter:
     settings: Settings
     host: Key
     seats: Seats  # in the order of their colours
-    players: Players  # in the order of their first seats
+    players: Players  # in the order of their first seats, and then any latecomers
     start: Start | None = None  # None for a game from the opening
 
     @property
@@ -133,7 +133,9 @@ class Charter:
     @property
     def has_known_bots(self) -> bool:
         """Whether this program's bots make the moves that this game's bots are to make."""
-        return are_unchanged_since(self.bots, self.settings.rules, (seat.bot for seat in self.seats))
+        return are_unchanged_since(
+            self.bots, self.settings.rules, (seat.bot for seat in self.seats)
+        )
 
     def names(self, key: Key) -> tuple[str, ...]:
         """The people who sat down at this key's keyboard."""
@@ -211,7 +213,7 @@ class SignedCharter:
 
     @property
     def version(self) -> int:
-        """It is read before all else, since another version may lay out the rest in any way."""
+        """The protocol's version. It is read alone, as another may lay out the rest differently."""
         raw = unpack(self.body)
         version = raw[0] if type(raw) is tuple and raw else None
         if type(version) is not int or version < 1:

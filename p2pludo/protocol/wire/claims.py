@@ -79,12 +79,12 @@ class TakeBack:
     """The author wants its latest choice back. The statement names the head where that was due."""
 
     kind: ClassVar = "take-back"
-    nonce: Hash  # so that to ask again is a new motion
+    nonce: Hash  # makes a repeated request a new motion, which earlier answers do not apply to
 
 
 @dataclass(frozen=True, slots=True)
 class Sit:
-    """The author wants a bot's seat, and brings what a player brings to a charter."""
+    """The author wants a bot's seat. The nonce and the commitment are as in a `Player`."""
 
     kind: ClassVar = "sit"
     name: Name
@@ -106,7 +106,7 @@ class Handover:
     kind: ClassVar = "handover"
     log_epoch: int
     log_length: int
-    deals: Annotated[tuple[Statement[Deal], ...], PerSeat]  # the open draw's, as far as held
+    deals: Annotated[tuple[Statement[Deal], ...], PerSeat]  # those that it holds of the open draw
     commitment: Commitment  # for the next draw to open in the new epoch
     forgot: bool = False  # the author's journal may lack something that it has signed
     agreed: MotionHashes = ()  # the motions that this epoch's change may carry out
@@ -312,7 +312,7 @@ class Stance:
     takeover: bool = False
     alone_with: Keys = ()  # with whom its person agreed to go on unwitnessed
     pause: int = 0  # the number of its own pause, new each time
-    waits: bool = False  # that pause ends once nobody is missing
+    waits: bool = False  # that pause ends once nobody is missing, or its take-back is answered
     honours: PauseId | None = None  # a pause that it sees standing
     overrulings: Annotated[tuple[PauseId, ...], PerSeat] = ()  # the pauses that it votes to end
     manual_roll: bool = False

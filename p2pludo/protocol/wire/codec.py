@@ -1,8 +1,8 @@
 """Frozen records to msgpack and back, in exactly one encoding and within declared sizes.
 
-A record is the array of its fields. If its class has a `kind`, that string comes first, and tells
-the members of a union apart, as does the number of their fields. The annotations are the schema: a
-reader is built from them once, and lets nothing else through.
+A record is the array of its fields. If its class has a `kind`, that string comes first. The members
+of a union are told apart by their kind and their number of fields. The annotations are the schema:
+a reader is built from them once, and lets nothing else through.
 """
 
 import dataclasses

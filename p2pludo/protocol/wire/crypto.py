@@ -82,9 +82,9 @@ def box_key(secret: BoxSecret) -> BoxKey:
     return _private_box_key(secret).public_key().public_bytes_raw()
 
 
-@lru_cache(maxsize=32)  # a dealer's groups overlap
+@lru_cache(maxsize=32)  # a dealer needs the same secret for several of its boxes
 def shared_secret(secret: BoxSecret, key: BoxKey) -> bytes:
-    """What the holders of two box keys have in common, and nobody else. `key` must be sound."""
+    """The X25519 secret that only the holders of two box keys can compute. `key` must be sound."""
     return _private_box_key(secret).exchange(X25519PublicKey.from_public_bytes(key))
 
 
@@ -110,6 +110,6 @@ class Identity:
         return self._private_key.sign(labelled(label, message))
 
     def secret(self, label: str, nonce: Hash, epoch: int, draw: int) -> bytes:
-        """A secret for one point of the game with this nonce. Each label gives another."""
+        """Derive a secret from the seed. A game's nonce, the epoch, draw and label all alter it."""
         message = labelled(label, nonce, number(epoch), number(draw))
         return hmac.digest(self._seed, message, "sha256")

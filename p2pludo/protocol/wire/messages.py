@@ -36,7 +36,7 @@ class Status:
 
     kind: ClassVar = "status"
     room: Hash  # the id of its lobby or game; all zeros before it has one
-    tip: Tip | None  # None in a lobby
+    tip: Tip | None  # None in a lobby, but in a reunion the end of the older game's log
     holds: Annotated[tuple[Annotated[bytes, Size(TAG, TAG)], ...], Size(0, MAX_ITEMS)]
     watching: bool
     timer: int | None = None  # the milliseconds for which a timed choice has been open
@@ -89,7 +89,7 @@ class Refusal:
 class Floor:
     """Notes that the journal holds all that this player has signed from this epoch on.
 
-    None takes that back: the journal has turned out to be stale.
+    An epoch of None withdraws any earlier such note: the journal has turned out to be stale.
     """
 
     kind: ClassVar = "floor"

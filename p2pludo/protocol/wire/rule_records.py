@@ -1,6 +1,6 @@
 """`Rules` on the wire: just the options that differ from `official`, by name.
 
-So a new option changes no charter that does without it.
+So adding an option to the program changes the bytes of no charter that does not use it.
 """
 
 from dataclasses import astuple, dataclass

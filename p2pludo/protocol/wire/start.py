@@ -50,16 +50,16 @@ class Start:
     placement: Placement
     bags: Annotated[tuple[_Faces, ...], Size(0, MAX_SEATS)]  # by colour
     roll_off: bool  # who begins is still to be decided
-    purpose: Literal["practice", "continuation", "unwitnessed"]  # the last is a continuation too
+    purpose: Literal["practice", "continuation", "unwitnessed"]  # "unwitnessed" also continues
     origin: Origin | None
 
     @property
     def continues(self) -> Hash | None:
-        """The id of the game that this one is the rest of."""
+        """The id of the older game that this one continues, if any."""
         return self.origin.game if self.origin and self.purpose != "practice" else None
 
     def fits(self, opening: Game) -> bool:
-        """Whether a game that opens like this could stand at this start."""
+        """Whether this start is well formed, and possible with the rules and seats of `opening`."""
         try:
             game, full = self.placement.game(opening.rules), Bag.full(opening.rules)
         except ValueError:
@@ -78,7 +78,10 @@ class Start:
 
 
 def _could_be_ranked(game: Game) -> bool:
-    """Whether only the order of those who are home was open, and someone is not home."""
+    """Whether some side is not home, and the ranking is one that the rules could have made.
+
+    The sides that are home may be in any order. All places after theirs follow from the position.
+    """
     by_rule = Game.at(game.rules, game.pieces, game.turn, retired=game.retired)
     not_home = {game.side(colour) for colour in game.colours if not game.is_home(colour)}
     home = len(game.sides) - len(not_home)
@@ -86,6 +89,7 @@ def _could_be_ranked(game: Game) -> bool:
 
 
 def _could_be_left(faces: Sequence[int], full: Bag) -> bool:
+    """Whether drawing from a full bag could leave these faces in it."""
     if not full.balanced:
         return faces == full.faces
     return list(faces) == sorted(faces) and Counter(faces) <= Counter(full.faces)

@@ -35,12 +35,13 @@ class Signed:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """The values of a draw, and so all rolls up to the next choice."""
+    """The values of a draw. They decide the rolls up to the next choice, `LONGEST_RUN` at most."""
 
     kind: ClassVar = "run"
     head: Hash
     values: Annotated[tuple[Hash, ...], PerSeat]  # in the order of the dealers
-    moves: Annotated[tuple[Play, ...], Size(0, LONGEST_RUN)]  # so that checking needs no bots
+    # The bots' moves. They are listed so that a program with other bots can still follow the log.
+    moves: Annotated[tuple[Play, ...], Size(0, LONGEST_RUN)]
 
 
 @dataclass(frozen=True, slots=True)
