@@ -34,7 +34,7 @@ class Pace(Command):
 
 
 def read_pace(number: str, written: object) -> float:
-    """The pace in seconds. `written` is what the person typed, for the error message."""
+    """Parse a pace in seconds, or raise a `Problem` that quotes `written`, the original text."""
     number = number.replace(",", ".")
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", number) or float(number) > LONGEST_PACE:
         raise Problem(
@@ -45,7 +45,7 @@ def read_pace(number: str, written: object) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Auto(Command):
-    level: str | None  # of the bot that is to move for the people here; None to move by hand
+    level: str | None  # of the bot that is to move for the people at this keyboard; None for no bot
 
 
 # In the lobby.

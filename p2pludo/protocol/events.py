@@ -14,7 +14,7 @@ class Event:
     __slots__ = ()
 
 
-# What a log says. Every peer, and every replay, derives the same from the same steps.
+# What a log says. Every peer, and every replay, derives the same events from the same steps.
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Rolled(Event):
     player: str
     die: int
     game: Game | None  # the position before the roll; None in the roll-off
-    faces: tuple[int, ...] | None = None  # what it was drawn from; None for a uniform die
+    faces: tuple[int, ...] | None = None  # the faces that could have come; None for a uniform die
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,8 +151,9 @@ class LobbyView(Event):
     kept_colours: frozenset[int] = frozenset()  # the colours that nobody else may pick
     start: Start | None = None  # set if the table continues an older game
     missing: tuple[Key, ...] = ()  # the players of that game who are not here yet
-    is_rematch: bool = False  # so its bots make room for people
-    ready_here: frozenset[str] = frozenset()  # who at this keyboard is ready before the rest of it
+    is_rematch: bool = False  # at a rematch, bots give up their seats to people who come
+    # The people at this keyboard who have said ready. Their key is `ready` only once all have.
+    ready_here: frozenset[str] = frozenset()
 
     def name(self, key: Key) -> str:
         return next((seat.name for seat in self.seats if seat.key == key), "")
@@ -236,7 +237,10 @@ class Asked(Event):
 
 @dataclass(frozen=True, slots=True)
 class Agreed(Event):
-    """All have said yes to a newcomer, who must wait for a draw, as the seats have just changed."""
+    """Everyone has said yes to a newcomer, whose seat must wait for the next draw of the dice.
+
+    That happens if the members have just changed, because only a draw settles such a change.
+    """
 
     player: str
 
@@ -246,7 +250,7 @@ Refusal = Literal["no", "away", "unanswered", "withdrawn"]
 
 @dataclass(frozen=True, slots=True)
 class Declined(Event):
-    """Nothing comes of what was asked, because of these players."""
+    """A request for a take-back or a seat has failed. `players` are those who caused that."""
 
     question: Asked
     reason: Refusal
@@ -255,7 +259,7 @@ class Declined(Event):
 
 @dataclass(frozen=True, slots=True)
 class SeatOffered(Event):
-    """A person here has no seat, and may ask for that of one of these bots, if there are any."""
+    """A person at this keyboard has no seat, and may ask for one of the bots' `seats`, if any."""
 
     player: str
     seats: tuple[str, ...]
@@ -263,7 +267,7 @@ class SeatOffered(Event):
 
 @dataclass(frozen=True, slots=True)
 class Rewound(Event):
-    """This peer takes back its last positions: the table went on without it, and differently."""
+    """This peer drops its last positions, because the others played on differently without it."""
 
     steps: int
 

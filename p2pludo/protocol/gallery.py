@@ -64,10 +64,13 @@ class Gallery:
         return self._visitor is not None
 
     def sits(self) -> list[Statement[Sit]]:
-        """The requests for a seat that the other spectators' pulses hold."""
-        since, others = self._clock.now - PLAYER_SILENCE, self._spectators.items()
-        pulses = (one.pulse.claim for key, one in others if key != self._me and one.heard > since)
-        wishes = (pulse.wish for pulse in pulses if not pulse.gone)
+        """The other spectators' requests for a seat. A request lapses when its pulses stop."""
+        since = self._clock.now - PLAYER_SILENCE
+        wishes = (
+            spectator.pulse.claim.wish
+            for key, spectator in self._spectators.items()
+            if key != self._me and spectator.heard > since and not spectator.pulse.claim.gone
+        )
         return [wish.sit for wish in wishes if isinstance(wish, Watching) and wish.sit]
 
     def names(self) -> tuple[str, ...]:
@@ -80,7 +83,7 @@ class Gallery:
                 self._context.send(Said(spectator.pulse), to=[link])
 
     def visit(self, wish: Watching) -> None:
-        """Have this peer be known in the gallery by this wish."""
+        """Enter the gallery under a new key, or stay in it. A changed wish is pulsed at once."""
         if wish != self._wish:
             entropy = self._context.entropy
             self._wish, self._visitor = wish, self._visitor or Identity(entropy(32), entropy(32))
@@ -173,7 +176,10 @@ class Gallery:
         context.send(Said(statement), to=(key for key in context.neighbours if key != source))
 
     def _is_a_player(self, spectator: _Spectator) -> bool:
-        """Whether they have gone to a seat, or only ask for the one that bears their name."""
+        """Whether a spectator is really a player, and so is neither listed nor announced.
+
+        Such a one has left the gallery to play, or asks to sit under a name that a seat has.
+        """
         wish = spectator.pulse.claim.wish
         assert isinstance(wish, Watching)
         return wish.plays or (wish.sit is not None and wish.name in self._seat_names())

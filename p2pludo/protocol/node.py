@@ -108,7 +108,7 @@ class Node:
 
     @property
     def choice(self) -> Choice | None:
-        """What is being asked at this keyboard, of a person or of their own bot."""
+        """The move or roll that is due at this keyboard, from a person or from their own bot."""
         return self.table.choice if self.table else None
 
     @property
@@ -121,14 +121,14 @@ class Node:
 
     @property
     def people(self) -> tuple[str, ...]:
-        """The people at this keyboard who play: in the next game, if the last one is over."""
+        """The people at this keyboard who play. After a game, those who would play a rematch."""
         if isinstance(self.room, Table):
             return tuple(s.name for s in self.room.ledger.state.seating.seats if s.key == self.me)
         return self.room.people if self.room else ()
 
     @property
     def sought(self) -> tuple[Key, ...]:
-        """The peers to link to: the players, and any who may have split off from the lobby."""
+        """The peers to link to: the players, and any who have vanished from the lobby."""
         return self.players + (self.room.vanished if isinstance(self.room, Lobby) else ())
 
     @property
@@ -331,7 +331,7 @@ class Node:
                 room.hear_split(link)
             case Refusal("crowded") if self.players:
                 pass  # this peer has been let in before, and another player may have room
-            case Refusal("newer") if self._is_host(link):
+            case Refusal("newer") if self._is_host(link):  # only the host can have set such a rule
                 self.context.emit(Stop(REFUSALS["newer"]))
             case Refusal("forked"):
                 if isinstance(room, Table):
@@ -361,13 +361,20 @@ class Node:
         return _are_too_many(spectators, MAX_SPECTATORS, MAX_RELAYED_SPECTATORS)
 
     def _has_come_for(self, table: Table, status: Status) -> bool:
-        """Whether a neighbour in another room wants this game, which may be just over."""
+        """Whether a neighbour in another room is looking for this table's game.
+
+        After the game, that is a neighbour with no room yet, until someone here wants a rematch.
+        During the game it is anyone who has not already moved on to the rematch's lobby.
+        """
         if isinstance(self.room, Lobby):
             return self.room.dormant and status.room == NO_HASH
         return status.room != _rematch_id(table)
 
     def _consider(self, charter: SignedCharter) -> None:
-        """Follow a charter that this peer has signed, came back for, or can only look on at."""
+        """Begin the game of a charter that a neighbour has sent, if it is meant for this peer.
+
+        It is if this peer has no room yet, has signed the charter, or its lobby gives way to it.
+        """
         room = self.room
         if isinstance(room, Table) or (self.table and self.table.gossip.room == charter.game):
             return
@@ -385,7 +392,7 @@ class Node:
         )
 
     def _as_spectator(self) -> Watching | None:
-        """What this peer says in the gallery, if it belongs there."""
+        """This peer's wish for the gallery, if it watches or waits for a seat. Otherwise None."""
         room, preferences = self.room, self.context.preferences
         if room is None or self._has_quit:
             return None
@@ -404,7 +411,7 @@ class Node:
         return self.table is None and self.context.me not in self.players
 
     def _is_host(self, key: Key) -> bool:
-        """Whether this is the host of the lobby, who may have set a rule that is unknown here."""
+        """Whether this peer is in a lobby, and `key` is the host of it."""
         return isinstance(self.room, Lobby) and bool(self.room.plan and self.room.plan.host == key)
 
     def _ask_to_begin(self, charter: SignedCharter) -> None:
@@ -437,6 +444,7 @@ class Node:
         self._move_on()
 
     def _move_on(self) -> None:
+        """Change rooms if the charter is signed or the game over, and enter or quit the gallery."""
         room = self.room
         if isinstance(room, Lobby) and room.charter:
             self._ask_to_begin(room.charter)
@@ -451,7 +459,10 @@ class Node:
 
 
 def _may_wait_at(table: Table, status: Status) -> bool:
-    """Whether a peer that has no seat is let in, since a bot has one that it could give up."""
+    """Whether a peer without a seat is let in at a running table, to ask for a bot's seat.
+
+    The peer must come from no room, or from the reunion of the game that this one continues.
+    """
     state = table.ledger.state
     continues = state.charter.start and state.charter.start.continues
     comes_from = (NO_HASH, reunion_id(continues)) if continues else (NO_HASH,)

@@ -171,12 +171,12 @@ ANSWER_TIME = 30.0
 """How long people have to say yes to `undo` or `sit`. A take-back stops the table meanwhile."""
 
 QUESTION_GAP = 3.0
-"""From a question that was taken away unanswered to the next, so that a yes which was being typed
-does not answer another."""
+"""How long a peer holds a new question back after it has withdrawn an unanswered one. Otherwise a
+yes that the person was typing for the old question would answer the new one."""
 
 REFUSAL_MEMORY = 300.0
-"""How long it is held against a person that they asked in vain. After a few times they must wait,
-so that nobody can hold the table up by asking."""
+"""How long a peer remembers an `undo` or a `sit` that got no yes. After a few of those in this time
+their author must wait, so that nobody can hold the table up by asking."""
 
 EMPTY_TABLE = 2 * PLAYER_SILENCE
 """A resumed peer that has found nobody for this long assumes that everyone had left the table."""

@@ -24,7 +24,7 @@ class TableView:
     deserted: bool = False  # this peer has resumed, and has found nobody at the table
     stale: bool = False  # this peer's files may be older than what it has signed
     votes: tuple[KickWanted, ...] = ()  # the votes to kick that are still open
-    hold: float = 0.0  # the seconds for which this peer lets this position stand
+    hold: float = 0.0  # the seconds for which this position is shown before the next
     can_skip: bool = False
     undoable: Asked | None = None  # the latest choice made here, if it can be taken back
     free_seats: tuple[str, ...] = ()  # the bots whose seat a person here may ask for

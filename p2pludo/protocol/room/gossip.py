@@ -62,7 +62,8 @@ class Gossip:
         self._opened = context.clock.now
         self._heard: dict[Key, float] = {}
         self._pulsed: dict[Key, float] = {}  # when each one last pulsed, even to say goodbye
-        self._repeated: dict[Key, bytes] = {}  # the tag of a pulse that the latest only repeats
+        # The tag of each author's previous pulse, if their latest pulse says nothing new.
+        self._repeated: dict[Key, bytes] = {}
         self._serial = 0
 
     def count_from(self, launch: int) -> None:
@@ -74,7 +75,10 @@ class Gossip:
         self._serial = launch * _LAUNCH
 
     def launch_ahead_in(self, statement: Statement[Any]) -> int | None:
-        """The launch that made a note by this peer's own key, if that is newer than all its own."""
+        """The launch that signed a statement, if it has this peer's key and a later serial.
+
+        Then a copy of this peer has been running, or this peer's files are older than they seem.
+        """
         serial = getattr(statement.claim, "serial", 0)
         is_ahead = statement.author == self._context.me and serial > self._serial
         return serial // _LAUNCH if is_ahead and statement.authentic else None
