@@ -32,7 +32,9 @@ class GameFiles:
         self.winners: list[list[str]] = []  # of each finished game at this table
         self.unsigned: SignedCharter | None = None  # a charter that waits for its signatures
         self.older: OlderGame | None = None  # a game that the next one will continue
-        self.watched: Ledger | None = None  # what the person has just seen as a spectator
+        # The log that the person has just followed as a spectator. If they come back to that game
+        # to play, it starts their journal.
+        self.watched: Ledger | None = None
         self._node = node
         self._wanted_log = wanted_log
 

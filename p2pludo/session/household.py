@@ -27,30 +27,34 @@ from p2pludo.session.session import AwaitingPhones, ServePhones, Session, Snapsh
 
 @dataclass
 class Poll:
-    """A question for the people here: another home's, or that of a phone that wants an `undo`."""
+    """A question that everyone at this keyboard must say yes to.
+
+    It comes from another peer, or from a person here who wants an `undo` on their phone.
+    """
 
     number: int
     question: Asked
     waiting: set[str]  # who has yet to say yes
-    deadline: float | None = None  # of a phone's own question; the peer times the others
+    deadline: float | None = None  # None for another peer's question, which the node times itself
 
 
 class Household(Session):
-    """Until it `has_phones`, this session only passes everything on."""
+    """Wraps the peer's session. Until `has_phones` is set, it only passes everything on."""
 
     def __init__(self, peer: Session, seats: PhoneSeats) -> None:
-        self.serve: Callable[[str | None], None] | None = None  # `cli` has the sockets for it
+        # Carries out `ServePhones`. It is set by `cli`, which runs the web server.
+        self.serve: Callable[[str | None], None] | None = None
         self.seats = seats
         self.has_phones = False
-        self.ready: set[str] = set()  # for the lobby as it is, or for a rematch
+        self.ready: set[str] = set()  # who has said ready, in the lobby or for a rematch
         self.poll: Poll | None = None
         self._peer = peer
         self._listeners: list[Callable[[Event], None]] = []
-        self._numbers = itertools.count()
-        self._terms: object = None  # what `ready` was said to
-        self._colours: dict[str, int] = {}
-        self._refused: Asked | None = None  # so that nobody asks twice for the same move
-        self._failures: list[Problem] | None = None  # while a phone's wish is carried out
+        self._poll_numbers = itertools.count()
+        self._terms: object = None  # `terms_of` the latest lobby; if they change, nobody is ready
+        self._colours: dict[str, int] = {}  # of the latest lobby's seats, by name
+        self._refused: Asked | None = None  # the last `undo` that failed; no phone may ask it again
+        self._failures: list[Problem] | None = None  # collected during `for_a_phone`
         self._chat: tuple[str, str] | None = None  # who is speaking on a phone, and what
         peer.subscribe(self._on_event)
 
@@ -88,7 +92,7 @@ class Household(Session):
 
     @contextmanager
     def for_a_phone(self) -> Iterator[list[Problem]]:
-        """Collect what is refused in this block, which the terminal then does not hear of."""
+        """Collect the problems of commands that fail in this block, instead of announcing them."""
         self._failures = []
         try:
             yield self._failures
@@ -101,7 +105,8 @@ class Household(Session):
         self._peer.command(commands.Bring(name))
         if name not in set(self.look().people) - set(before):
             return None
-        self.ready -= set(self._at_the_terminal())  # they are to say when all have sat down
+        # The terminal must say ready again, so that the game waits until everyone has sat down.
+        self.ready -= set(self._at_the_terminal())
         return self.seats.issue(name)
 
     def get_ready(self, people: Collection[str]) -> None:
@@ -126,7 +131,8 @@ class Household(Session):
     def ask_to_undo(self, wish: Asked) -> None:
         others = set(self.look().people) - {wish.player}
         if others:
-            self.poll = Poll(next(self._numbers), wish, others, trio.current_time() + ANSWER_TIME)
+            deadline = trio.current_time() + ANSWER_TIME
+            self.poll = Poll(next(self._poll_numbers), wish, others, deadline)
             self.announce(wish)
         else:
             self._peer.command(commands.Undo())
@@ -147,7 +153,11 @@ class Household(Session):
             self._decline(poll, "no", people)
 
     def say(self, name: str, text: str) -> None:
-        """The table knows a speaker only by their key, so other homes get the name in the text."""
+        """Send a chat line from one of the people at this keyboard.
+
+        Other peers show all chat from this key under its first seat's name. So anyone else's name
+        is put before the text, as is the first's if their text could pass for another's.
+        """
         view = self.look().view
         first = next((s.name for s in view.seats if s.key == view.me), None) if view else None
         could_mislead = text.startswith(tuple(f"{other}:" for other in self.look().people))
@@ -173,6 +183,7 @@ class Household(Session):
             listener(event)
 
     def _review_poll(self) -> None:
+        """End the poll if its question no longer stands, or its time is up."""
         if (poll := self.poll) is None:
             return
         view = self._peer.look().view
@@ -199,7 +210,7 @@ class Household(Session):
                 self._refused = question
         self._review_poll()
         if isinstance(event, Asked) and self.has_phones:
-            self.poll = Poll(next(self._numbers), event, set(self.look().people))
+            self.poll = Poll(next(self._poll_numbers), event, set(self.look().people))
         self.announce(event)
 
     def _follow_game(self, event: events.Started | events.Over) -> None:
@@ -226,12 +237,13 @@ class Household(Session):
         before = self.look()
         self._peer.command(kick)
         self._forget_those_who_left()
-        if isinstance(before.view, TableView):  # where no lobby shows who is gone
+        if isinstance(before.view, TableView):  # after a game, no lobby is on screen to show it
             for name in set(before.people) - set(self.look().people):
                 self.announce(events.Left(name))
         self._pass_ready_on()
 
     def _pass_ready_on(self) -> None:
+        """Give the peer its one `ready`, once everyone at this keyboard has said it."""
         view = self.look().view
         has_said = isinstance(view, LobbyView) and view.me in view.ready
         if self.ready and self._gathers_ready() and not (has_said or self._unready()):
@@ -249,7 +261,7 @@ class Household(Session):
         return view.question if isinstance(view, TableView) else None
 
     def _unready(self) -> set[str]:
-        """Someone whom the host has given no seat is not waited for."""
+        """The people here who have yet to say ready, but for any whom the host has not seated."""
         now = self.look()
         unready = set(now.people) - self.ready
         if isinstance(now.view, LobbyView):

@@ -48,7 +48,7 @@ PLAYING_OUT = 60.0
 _SEATING = LOBBY_SILENCE + 5  # long enough for a lobby to pass to a new host
 _KNOCKS = 12  # tries through a relay; each may reach another player, and only one may have room
 _FAILED_SAVE = (Problem, OSError)
-_PRECISION = 0.001  # an alarm is not moved for less
+_PRECISION = 0.001  # seconds; the alarm is not moved up by less than this
 
 # The events that go to the debug log. They hold only names and numbers: no key, code or chat.
 _TABLE_NEWS = (
@@ -172,7 +172,7 @@ class Peer(Session):
                 self.saved.close()
 
     def host(self, plan: Plan, awaits_phones: bool = False) -> None:
-        """Open a lobby. If nobody else can come, the game begins at once."""
+        """Open a lobby. If nobody else can come, by link or by phone, the game begins at once."""
         self.node.open_lobby(plan, ready=not (self.network or awaits_phones))
         self._run_effects()
 
@@ -204,6 +204,7 @@ class Peer(Session):
         raise next(iter(self._refusals), Problem("That table does not let you in. Try again."))
 
     async def catch_up(self) -> None:
+        """Wait, for a limited time, until this peer has the steps that the players have."""
         with trio.move_on_after(_SEATING):
             await self._until(lambda: self.node.is_up_to_date)
 
@@ -338,7 +339,7 @@ class Peer(Session):
                 raise
 
     def _is_cut_off(self) -> bool:
-        """Whether this is a game with others, opened again after the way to them was forgotten."""
+        """Whether the game has other players, but was resumed with no way to reach them."""
         ledger = self.node.ledger
         return not self.network and ledger is not None and len(ledger.state.charter.keys) > 1
 

@@ -14,9 +14,9 @@ class PhoneSeats:
     """The secrets are saved with each unfinished game, so that they outlast a `resume`."""
 
     def __init__(self, key: str | None, access: PhoneAccess | None = None) -> None:
-        """A spectator has no lasting `key`, and so nothing to resume."""
-        self.access = access or PhoneAccess(link="")  # until it is opened
-        # A seat's link still leads to the page once the seat has gone to another phone.
+        """`key` is the player's, in hex. It is None for a spectator, for whom nothing is saved."""
+        self.access = access or PhoneAccess(link="")  # `open` makes the link
+        # The seats' recent secrets, kept so that a phone which has lost its seat can still watch.
         self._issued: deque[str] = deque(maxlen=100)
         self.connected: Counter[str] = Counter()  # the open connections, by their seat's secret
         self._key = key or ""

@@ -30,14 +30,14 @@ class PhoneLink(Event):
 
 @dataclass(frozen=True, slots=True)
 class AwaitingPhones(Event):
-    """The terminal has said ready or yes, and these people have yet to, on their phones."""
+    """The terminal has said ready or yes, and these people must still do so on their phones."""
 
     players: tuple[str, ...]
 
 
 class Snapshot(NamedTuple):
     view: View | None  # None until this peer has reached a table
-    ledger: Chronicle | None  # of the latest game; it runs ahead of the view, so show no more
+    ledger: Chronicle | None  # of the latest game; show none of its positions beyond the view's
     log: Path | None  # the file of that game
     routes: Callable[[], Mapping[Key, Route]]  # found on demand, as each redraw takes snapshots
     pace: float
@@ -45,15 +45,15 @@ class Snapshot(NamedTuple):
     invitation: Callable[[], Listening] | None = None  # None if it listens on no port
     attended: bool = False  # a person sits at a terminal, and can be asked things
     watching: bool = False
-    auto: str | None = None  # the level of the bot that `auto` has called
+    auto: str | None = None  # the level of the bot that moves since the command `auto`
     spectators: Callable[[], Sequence[str]] = tuple
     winners: Sequence[Sequence[str]] = ()  # of each finished game at this table
-    choice: Choice | None = None  # what is being asked here, of a person or of their own bot
-    people: tuple[str, ...] = ()  # who plays at this keyboard: in the rematch, once a game is over
+    choice: Choice | None = None  # the move or roll due here, from a person or their own bot
+    people: tuple[str, ...] = ()  # who plays at this keyboard, or after a game would in a rematch
 
 
 class Session(Protocol):
-    """A screen's handle on the game, which `peer.Peer` implements. No method waits for a link."""
+    """A screen's handle on the game: a `Peer` or a `Household`. No method waits for a link."""
 
     def look(self) -> Snapshot:
         """How things stand now. This changes nothing, so it may be called outside trio's tasks."""

@@ -7,10 +7,12 @@ from p2pludo.store import disk, places
 
 VERSION = 1
 
+_SHORTEST_SECRET = 22  # characters: 16 bytes in base64
+
 
 @dataclass
 class PhoneAccess:
-    """The field names are the file's keys."""
+    """How phones reach one game. The field names are the file's keys, so they must not change."""
 
     link: str  # the secret in the QR code
     port: int | None = None
@@ -38,7 +40,7 @@ def forget(game: str, key: str) -> None:
 
 
 def _secret(text: str) -> str:
-    if len(text) < 22 or not text.isascii():
+    if len(text) < _SHORTEST_SECRET or not text.isascii():
         raise ValueError
     return text
 

@@ -61,7 +61,7 @@ class Bookmark:
     played: float = 0.0  # when the game was last opened, or finished
     replaced: list[str] = field(default_factory=list)  # the players whose seat a bot took over
     people: list[str] = field(default_factory=list)  # all who sat at this keyboard, `seat` first
-    continues: str | None = None  # the id of the older game that this one is the rest of
+    continues: str | None = None  # the id of the older game that this one continues
     keys: dict[str, str] = field(default_factory=dict)  # of each person who has had a seat, in hex
     bots: dict[str, str] = field(default_factory=dict)  # the level of each seat that a bot has
     practice: bool = False
@@ -160,9 +160,9 @@ def known_doors(table_door: str | None, key: str) -> dict[str, str]:
 def forget_old_tables(games: Iterable[Bookmark]) -> None:
     """Drop the code and addresses of old, ended games whose peer did not do so when it left."""
     for bookmark in games:
-        way = bookmark.access
+        access = bookmark.access
         is_old = time.time() - _last_played(bookmark) > REMATCH_WITHIN
-        if is_old and not bookmark.resumable and way and not way.is_lost:
+        if is_old and not bookmark.resumable and access and not access.is_lost:
             bookmark.forget_access()
             with suppress(Problem):
                 bookmark.save()

@@ -52,7 +52,11 @@ def read() -> GameList:
 
 
 def _watched_once(games: list[Bookmark]) -> list[Bookmark]:
-    """Each visit of a spectator leaves an entry. One is listed, and none if they then played."""
+    """The games, with each watched one listed just once, or not at all if it was also played.
+
+    A spectator gets a new key, and so a new bookmark, on each visit. The latest is kept, but one
+    with the result comes before any without.
+    """
     played = {game.game for game in games if game.seat}
     by_worth = sorted(games, key=lambda game: (bool(game.ranking), game.started))
     best = {game.game: game for game in by_worth if game.game not in played}
@@ -60,7 +64,7 @@ def _watched_once(games: list[Bookmark]) -> list[Bookmark]:
 
 
 def people_in(game: Bookmark) -> list[str]:
-    """Who played at this keyboard. Before version 6 a bookmark named only the first of them."""
+    """Who played at this keyboard. A bookmark older than version 6 names only the first person."""
     if game.people or not game.seat:
         return game.people
     charter = _charter_of(game)
@@ -94,7 +98,10 @@ def _charter_of(game: Bookmark) -> SignedCharter | None:
 
 
 def _strays(known: set[_ShortSeat]) -> list[tuple[_ShortSeat, Path, bool]]:
-    """The logs and journals without a bookmark. Those of this folder's own keys come first."""
+    """The logs and journals without a bookmark, each with whether its key is in this data folder.
+
+    The files of such keys come first.
+    """
     found = [
         (seat, path)
         for folder, form in (("logs", LOG_NAME), ("games", _JOURNAL_NAME))  # a log tells more
@@ -157,12 +164,15 @@ def _salvaged(path: Path, start_of_key: bytes) -> Bookmark:
 
 
 def _log_in_journal(path: Path) -> Chronicle | None:
-    """The log that a journal holds, as far as is needed to know who has had a seat."""
+    """The log in a journal, read only to learn who has had a seat. None if no game has begun.
+
+    For a game of an older protocol the charter says that, so its steps are left out.
+    """
     charter = journal.charter_in(path)
     if not charter or not charter.signatures:
         return None
     ledger = versions.empty_log(charter)
-    if isinstance(ledger, Ledger):  # in an older game, nobody could take a seat later
+    if isinstance(ledger, Ledger):  # before version 3, nobody could take a seat later
         for record in journal.records_in(path, Steps.kind):
             ledger.restore(decode(Steps, record))
     return ledger

@@ -49,11 +49,13 @@ class Journal:
     def __init__(self, path: Path, charter: SignedCharter, has_network: bool = False) -> None:
         """Open the journal, mend a torn end, and read its `records`.
 
-        Those of a stale journal end with `Floor(None)`, so that the signer waits for a new epoch.
+        The records of a stale journal end with `Floor(None)`, so that the player signs nothing
+        until a new epoch.
         """
         self._path = path
-        # At one keyboard a copy could contradict nobody. With a network, a latecomer may sit down.
-        self._has_company = has_network or len(charter.terms.keys) > 1
+        # A copied journal matters only where there are other players, whom it could tell something
+        # that contradicts the original. With a network there may be some later, as latecomers.
+        self._needs_stamp = has_network or len(charter.terms.keys) > 1
         data = _read(path)
         encoded, end, damaged = _parse(data, path)
         # Kept to write the file again if it is lost. The ledger holds most of them anyway.
@@ -116,7 +118,7 @@ class Journal:
         self._file.close()
 
     def _is_stamped(self) -> bool:
-        return not self._has_company or stamps.matches(self._path, self._fingerprint)
+        return not self._needs_stamp or stamps.matches(self._path, self._fingerprint)
 
     def _stamp(self) -> None:
         def save(fingerprint: bytes) -> None:
@@ -125,7 +127,7 @@ class Journal:
             disk.sync(self._file)
             self._fingerprint = fingerprint
 
-        if self._has_company:
+        if self._needs_stamp:
             stamps.renew(self._path, save)
 
     def _whole(self) -> bytes:
@@ -151,7 +153,7 @@ def charter_in(path: Path) -> SignedCharter | None:
 
 def records_in(path: Path, kind: str) -> list[bytes]:
     """The records of one kind in a journal of any version, still encoded."""
-    tag = encode(kind)  # which follows the one byte that says how many fields there are
+    tag = encode(kind)  # in a record it is at offset 1, after the byte for the array's length
     return [record for record in _parse(_read(path), path).records if record.startswith(tag, 1)]
 
 
@@ -197,9 +199,10 @@ def _records(data: bytes, end: int) -> _Contents:
     while end + _FRAME.size <= len(data):
         length, length_crc, crc = _FRAME.unpack_from(data, end)
         record = data[end + _FRAME.size : end + _FRAME.size + length]
-        if crc32(length.to_bytes(4)) == length_crc and len(record) < length:
+        is_length_sound = crc32(length.to_bytes(4)) == length_crc
+        if is_length_sound and len(record) < length:  # a crash has torn the last record
             break
-        if crc32(length.to_bytes(4)) != length_crc or crc32(record) != crc:
+        if not is_length_sound or crc32(record) != crc:
             return _Contents(records, end, damaged=True)
         records.append(record)
         end += _FRAME.size + length

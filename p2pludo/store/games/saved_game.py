@@ -24,7 +24,7 @@ from p2pludo.store.games.journal import Journal
 
 
 class SavedGame:
-    """One seat's open files. Until they close, no other process can play it from this data folder.
+    """One seat's open files. Meanwhile no other process can play the seat from this data folder.
 
     The journal and the log must be written, or the peer stops. The bookmark is only a note: it is
     tried again later, and can be made anew from the other two.
@@ -44,7 +44,8 @@ class SavedGame:
             self._keep_seat()
             self.bookmark = bookmarks.stored(game, key.hex()) or first_bookmark(charter, key, name)
             self.bookmark.played = time.time()
-            # A latecomer may get a seat at any moment. If they leave without one, `retire` says so.
+            # A latecomer may get a seat at any moment, so their game counts as resumable too.
+            # `retire` takes that back if they leave without a seat.
             self.bookmark.resumable |= name is not None and not self.bookmark.ranking
             if not self.bookmark.log:  # the game is opened for the first time
                 acquaintances.note(seat for seat in charter.open().seats if seat.key != key)
@@ -143,7 +144,10 @@ class SavedGame:
 
 
 def note_seats(bookmark: Bookmark, state: State) -> None:
-    """Note who has the seats by now. Whoever lost theirs to a bot has no part in what it wins."""
+    """Bring the bookmark's players, keys and bots up to date with the seats at `state`.
+
+    Whoever lost their seat is listed as `replaced`, so that its result does not count as theirs.
+    """
     seats, names = state.charter.seats, {seat.name for seat in state.charter.seats}
     former = [seat for seat in state.former_seats if seat.name not in names]
     bookmark.players = [seat.name for seat in (*seats, *former)]

@@ -2,9 +2,9 @@
 
 Nothing inside a file can show that, since a copy has all that the original has. So beside the
 journal lies a *stamp*: an empty file that is never written to, and is replaced each time that the
-journal is opened or closed. The journal's header has a fingerprint of what the file system knows of
-both files and no copy can keep: their inode numbers, and the moment at which the stamp was made.
-A crash or a reboot changes none of that.
+journal is opened or closed. The journal's header has a fingerprint of facts that no copy can keep:
+the inode numbers of both files, and the moment at which the stamp was made. A crash or a reboot
+changes none of that.
 """
 
 import hashlib
