@@ -2,7 +2,8 @@
 
 Each subpackage uses only those that are listed after it:
 
-    web       a game as one web page
+    phones    the page for the phones in the room, and its web server
+    web       a game as one web page, and the board that the phones' page shows too
     screens   the full screen, the plain one and JSON lines: the code that writes to the terminal
     input     typed lines become commands
     json      events, logs and results as JSON objects, for scripts

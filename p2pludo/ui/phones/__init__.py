@@ -2,7 +2,7 @@
 
 Each module imports only those below it.
 
-    server    HTTP and WebSocket, for those who have a secret
+    server    HTTP and WebSocket, for browsers whose link holds a valid secret
     callers   the limits on connections, sizes and rates
     phone     one connected phone: who it is, and what its messages mean
     frames    all that a phone shows, which is sent whole whenever anything changes

@@ -1,4 +1,4 @@
-"""What a browser's connection may cost. Whatever it sends, it ends at most that connection."""
+"""The limits on browsers' connections. What a browser sends can end only its own connection."""
 
 import logging
 from collections import Counter
@@ -19,7 +19,10 @@ _log = logging.getLogger(__name__)
 
 
 class Caller:
-    """A stream that ends once it goes past a limit. Each of a phone's messages extends it."""
+    """A browser's stream, which is closed once it has used up its time or its bytes.
+
+    Each WebSocket message earns it more of both. Cancelling `patience` closes it at once.
+    """
 
     def __init__(self, stream: trio.SocketStream) -> None:
         self.socket = stream.socket
@@ -27,7 +30,8 @@ class Caller:
         self.patience = trio.move_on_after(SILENCE)
         self._stream = stream
         self._allowance = LONGEST_REQUEST  # the bytes that may still be read
-        self._second = self._messages = 0  # how many have come in the current second
+        self._second = 0  # of the clock, in which the latest message came
+        self._messages = 0  # how many have come in that second
 
     async def receive_some(self, most: int) -> bytes:
         if self._allowance <= 0:
@@ -38,7 +42,10 @@ class Caller:
         return data
 
     def admits_message(self) -> bool:
-        """Count a message. The allowance stays small, as a compressed one can swell greatly."""
+        """Count a message, grant time and bytes for the next, and say if the rate is in bounds.
+
+        Unused bytes do not pile up, because a compressed message can swell greatly.
+        """
         now = trio.current_time()
         self._messages = self._messages + 1 if int(now) == self._second else 1
         self._second, self.patience.deadline = int(now), now + SILENCE
@@ -47,6 +54,8 @@ class Caller:
 
 
 class Callers:
+    """Hands connections from the home network to `converse`, as long as there are not too many."""
+
     def __init__(self, converse: Callable[[Caller], Awaitable[None]]) -> None:
         self._converse = converse
         self._open: Counter[str] = Counter()  # the connections, by address
@@ -68,6 +77,8 @@ class Callers:
             self._open -= {host: 1}
 
     async def _within_patience(self, caller: Caller) -> None:
+        """Converse until the conversation or the caller's time ends, then close the socket."""
+
         async def converse() -> None:
             await self._converse(caller)
             caller.patience.cancel()

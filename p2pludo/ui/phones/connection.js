@@ -1,9 +1,10 @@
 // Keeps a WebSocket to the laptop. A locked phone loses it without being told, so silence counts as
 // loss. Each frame holds the whole state, so a new connection has nothing to catch up on.
 
-const SILENCE = 3500; // milliseconds; the laptop sends a frame each second
-const RETRY = 700;
-const SIGN_OF_LIFE = 1500;
+// In milliseconds:
+const SILENCE = 3500; // without a frame, until the connection counts as lost; one comes each second
+const RETRY = 700; // from a closed connection to the next attempt
+const SIGN_OF_LIFE = 1500; // until an idle phone sends `{}`, as the laptop hangs up on a silent one
 
 class Connection {
   // `onFrame` is given each frame, and `onLoss` is called for each connection that fails.
@@ -28,22 +29,26 @@ class Connection {
       this.socket.close();
     }
     this.socket = new WebSocket(`ws://${location.host}${location.pathname}`);
-    this.socket.onopen = () => this.send({ language: document.documentElement.lang, seat: this.seat });
+    const language = document.documentElement.lang;
+    this.socket.onopen = () => this.send({ language, seat: this.seat });
     this.socket.onmessage = (message) => this.receive(JSON.parse(message.data));
-    this.socket.onclose = () => this.giveUpIn(RETRY);
-    this.giveUpIn(SILENCE);
+    this.socket.onclose = () => this.reconnectIn(RETRY);
+    this.reconnectIn(SILENCE);
   }
 
   receive(frame) {
-    this.giveUpIn(SILENCE);
+    this.reconnectIn(SILENCE);
     if (performance.now() - this.lastSent > SIGN_OF_LIFE) this.send({});
-    if (frame.seat && frame.seat !== this.seat) remember(location.pathname, (this.seat = frame.seat));
+    if (frame.seat && frame.seat !== this.seat) {
+      this.seat = frame.seat;
+      remember(location.pathname, this.seat);
+    }
     this.onFrame(frame);
   }
 
-  giveUpIn(milliseconds) {
-    clearTimeout(this.patience);
-    this.patience = setTimeout(() => {
+  reconnectIn(milliseconds) {
+    clearTimeout(this.reconnectTimer);
+    this.reconnectTimer = setTimeout(() => {
       this.onLoss();
       this.open();
     }, milliseconds);

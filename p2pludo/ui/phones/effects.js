@@ -1,7 +1,8 @@
 // Sounds and confetti. The sounds are made here, so there is no file to fetch.
 
-let audio = null; // a browser allows it only after a tap
+let audio = null; // null while the sound is off; a browser allows sound only after a tap
 
+// Each tune's notes, in hertz.
 const TUNES = {
   hop: [520],
   roll: [180, 240, 150, 210],
@@ -17,7 +18,7 @@ function switchSound(isOn) {
 
 function sound(tune, delay = 0) {
   if (!audio) return;
-  if (audio.state !== "running") audio.resume(); // it stops while a phone is locked
+  if (audio.state !== "running") audio.resume(); // locking a phone suspends its audio
   const beat = tune === "win" || tune === "turn" ? 0.14 : 0.06; // seconds
   TUNES[tune].forEach((frequency, note) => {
     const start = audio.currentTime + delay / 1000 + note * beat;
@@ -39,7 +40,8 @@ function celebrate() {
     scrap.className = `c${count % 6}`;
     scrap.style.left = `${100 * Math.random()}%`;
     const drift = `translate(${30 * Math.random() - 15}vw, 110vh)`;
-    const fall = { transform: ["none", `${drift} rotate3d(1, 1, 0.4, ${1440 * Math.random()}deg)`] };
+    const spin = `rotate3d(1, 1, 0.4, ${1440 * Math.random()}deg)`;
+    const fall = { transform: ["none", `${drift} ${spin}`] };
     const timing = { duration: 2200 + 1800 * Math.random(), delay: 1500 * Math.random() };
     scrap.animate(fall, timing).onfinish = () => scrap.remove();
   }

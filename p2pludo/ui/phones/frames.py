@@ -1,9 +1,11 @@
-"""All that a phone shows, as JSON for `phone.js`. No key, code, address or path goes into it."""
+"""A frame is all that a phone shows, as JSON for `phone.js`.
+
+No key, table code, address or file path may go into a frame.
+"""
 
 import itertools
 import secrets
 from collections import deque
-from collections.abc import Iterator
 
 from p2pludo.analysis.places import tallies
 from p2pludo.protocol import events
@@ -27,33 +29,33 @@ from p2pludo.ui.web.markup import written
 Json = dict[str, object]
 
 _LISTENER = Listener(Landmarks(), has_say=False)  # so that no sentence says what to type
-_REMARKS = (  # which stay in view, while the next roll replaces other news
+_REMARKS = (  # the events that stay in view; the next roll replaces all other news
     *(events.Spoke, events.Agreed, events.Declined, events.Undone, events.RematchOffered),
     *(events.Penalised, events.Away, events.Back, events.Removed, events.Seated),
 )
 _REMARKS_KEPT = 20
-_RECENT = 12  # positions
+_RECENT = 12  # how many of the latest positions have their events in a frame
 
 
 class Frames:
-    """Keeps what the view does not have: the chat, and which piece is which."""
+    """Makes the frames. It remembers what the view lacks: the remarks, and which piece is which."""
 
     def __init__(self, household: Household) -> None:
         self._household = household
-        self._turn = secrets.token_hex(8)
-        self._remarks: deque[tuple[int, Event]] = deque(maxlen=_REMARKS_KEPT)
-        self._numbers = itertools.count()
-        self._game = b""
+        self._choice_id = secrets.token_hex(8)
+        self._remarks: deque[tuple[int, Event]] = deque(maxlen=_REMARKS_KEPT)  # each numbered
+        self._remark_numbers = itertools.count()
+        self._game_id = b""
         self._lineup: positions.Lineup = []
         self._placing: positions.Placing = []
         household.subscribe(self._on_event)
 
     def offers(self, name: str | None) -> list[Offer]:
         household = self._household
-        return offers_to(name, household, household.look(), self._turn) if name else []
+        return offers_to(name, household, household.look(), self._choice_id) if name else []
 
     def frame(self, name: str | None) -> Json:
-        """The frame for a person here, or for someone who has no seat."""
+        """The frame for the person of this name. With None, the frame for a phone with no seat."""
         now = self._household.look()
         view = now.view
         if view is None:
@@ -67,7 +69,7 @@ class Frames:
                 {"id": offer.id, "kind": offer.kind, "label": offer.label, **offer.details}
                 for offer in self.offers(name)
             ],
-            "remarks": [[number, _told(event)] for number, event in self._remarks],
+            "remarks": [[number, _sentence(event)] for number, event in self._remarks],
             "rules": rulebook.teach(view.settings),
         }
         if isinstance(view, TableView) and now.ledger:
@@ -87,36 +89,35 @@ class Frames:
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, events.Choice):
-            self._turn = secrets.token_hex(8)
+            self._choice_id = secrets.token_hex(8)
         elif isinstance(event, events.Started):
             chat = (each for each in self._remarks if isinstance(each[1], events.Spoke))
             self._remarks = deque(chat, maxlen=_REMARKS_KEPT)
-        elif isinstance(event, _REMARKS) or (
-            isinstance(event, events.Passed) and event.reason == "timeout"
-        ):
-            self._remarks.append((next(self._numbers), event))
+        elif _is_remark(event):
+            self._remarks.append((next(self._remark_numbers), event))
 
     def _table(self, view: TableView, ledger: Chronicle) -> Json:
         state = view.state
-        if state.id != self._game:
-            self._game, self._lineup = state.id, positions.lineup_of(ledger.positions[0].state.game)
+        if state.id != self._game_id:
+            self._game_id = state.id
+            self._lineup = positions.lineup_of(ledger.positions[0].state.game)
             self._placing = [None] * len(self._lineup)
         self._placing = positions.moved_on(self._placing, self._lineup, state.game)
         shown = ledger.positions[max(state.position + 1 - _RECENT, 0) : state.position + 1]
         recent = [(each.state.position, event) for each in shown for event in each.events]
         moves = [event for _at, event in recent if isinstance(event, events.Moved | events.Undone)]
+        last_move = moves[-1] if moves else None
         return {
+            # The drawing has the names on it. JavaScript's numbers cannot hold a whole hash.
             "boardId": hash((state.id, *(seat.name for seat in view.seats))) % (1 << 48),
             "placing": self._placing,
             "places": positions.places_of(state.game),
-            "isCapture": any(
-                isinstance(last, events.Moved) and last.captured for last in moves[-1:]
-            ),
-            "isUndone": any(isinstance(last, events.Undone) for last in moves[-1:]),
-            "die": [[0, 0, None], *_dice(view, recent)][-1],
+            "isCapture": isinstance(last_move, events.Moved) and bool(last_move.captured),
+            "isUndone": isinstance(last_move, events.Undone),
+            "die": _latest_die(view, recent),
             "hold": round(1000 * view.hold),
             "timer": view.countdown and [view.countdown, view.settings.timer, bool(view.paused)],
-            "news": [[at, text] for at, event in recent if (text := _told(event))],
+            "news": [[at, text] for at, event in recent if (text := _sentence(event))],
             "position": list(map(harmless, spoken.position(view))),
         }
 
@@ -155,7 +156,12 @@ def may_join(name: str | None, now: Snapshot) -> bool:
     return now.view.finished and not now.view.state.charter.is_practice
 
 
-def _told(event: Event) -> str:
+def _is_remark(event: Event) -> bool:
+    is_timeout = isinstance(event, events.Passed) and event.reason == "timeout"
+    return is_timeout or isinstance(event, _REMARKS)
+
+
+def _sentence(event: Event) -> str:
     if isinstance(event, events.Spoke) and not event.is_spectator:
         return harmless(f"{event.player}: {event.text}")
     return harmless(wording.sentence(event, _LISTENER) or "")
@@ -186,18 +192,19 @@ def _seat(view: View, seat: Seat, name: str | None) -> Json:
     }
 
 
-def _dice(view: TableView, recent: list[tuple[int, Event]]) -> Iterator[list[int | None]]:
-    """Each die that has been shown: its position, its face and its colour."""
+def _latest_die(view: TableView, recent: list[tuple[int, Event]]) -> list[int | None]:
+    """The die to show: its position, its face (0 for none) and its roller's colour.
+
+    The position lets the page tell a new roll from an earlier one of the same face.
+    """
     colours = {seat.name: seat.colour for seat in view.seats}
-    for position, event in recent:
+    for position, event in reversed(recent):
         if isinstance(event, events.Rolled):
-            yield [
-                position,
-                event.die,
-                event.game.turn if event.game else colours.get(event.player),
-            ]
-        elif isinstance(event, events.Undone):
-            yield [position, event.game.die, event.game.turn]
+            colour = event.game.turn if event.game else colours.get(event.player)
+            return [position, event.die, colour]
+        if isinstance(event, events.Undone):
+            return [position, event.game.die, event.game.turn]
+    return [0, 0, None]
 
 
 def _result(view: TableView, now: Snapshot) -> Json:

@@ -17,28 +17,35 @@ from p2pludo.ui.text.landmarks import Landmarks
 from p2pludo.ui.text.language import _, pgettext
 from p2pludo.ui.text.terms import colour_name
 
+_advice = lru_cache(maxsize=1)(advise)  # or each frame would rank the same moves again
+
 
 class Offer(NamedTuple):
+    """A button on a phone, and what tapping it does."""
+
     kind: str
-    occasion: object  # what it is for; a tap that comes after that is gone does nothing
+    occasion: object  # such as the choice or the question; in the id, so a late tap finds no offer
     label: str
     take: Callable[[], None]
-    details: Mapping[str, object] = {}
+    details: Mapping[str, object] = {}  # further keys for the page, such as a move's fields
 
     @property
     def id(self) -> str:
         return f"{self.kind}:{self.occasion}"
 
 
-def offers_to(name: str, household: Household, now: Snapshot, turn: str) -> list[Offer]:
-    """`turn` is another for each choice, also when a roll comes again after an `undo`."""
+def offers_to(name: str, household: Household, now: Snapshot, choice_id: str) -> list[Offer]:
+    """What the person of this name may tap.
+
+    `choice_id` must be new for each choice. The roll's number would not do, as `undo` repeats it.
+    """
     view = now.view
     if view is None or name not in now.people:
         return []
     if isinstance(view, LobbyView):
         return list(_in_lobby(name, household, view))
     if not view.finished:
-        return list(_at_table(name, household, view, turn))
+        return list(_at_table(name, household, view, choice_id))
     if name in household.ready:
         return []
     again = partial(household.get_ready, [name])
@@ -61,24 +68,27 @@ def _in_lobby(name: str, household: Household, view: LobbyView) -> Iterator[Offe
         yield Offer("ready", hash(terms_of(view)), _("I am ready"), ready)
 
 
-def _at_table(name: str, household: Household, view: TableView, turn: str) -> Iterator[Offer]:
+def _at_table(name: str, household: Household, view: TableView, choice_id: str) -> Iterator[Offer]:
     if (poll := household.poll) and name in poll.waiting:
         yield Offer("yes", poll.number, _("Yes"), partial(household.answer, [name], True))
         yield Offer("no", poll.number, _("No"), partial(household.answer, [name], False))
     if view.choice and view.choice.player == name:
-        yield from _of_choice(view.choice, household, view.settings.hints, turn)
+        yield from _of_choice(view.choice, household, view.settings.hints, choice_id)
     if wish := household.may_undo(name):
         occasion = f"{view.state.id.hex()[:16]}-{view.state.take_backs}-{wish.number}"
         yield Offer("undo", occasion, _("Take back"), partial(household.ask_to_undo, wish))
     if view.can_skip and not (view.me and view.state.racing_seats(view.me)):
-        yield Offer("skip", turn, _("Skip to the end"), partial(household.command, commands.Skip()))
+        skip = partial(household.command, commands.Skip())
+        yield Offer("skip", choice_id, _("Skip to the end"), skip)
 
 
-def _of_choice(choice: Choice, household: Household, has_hints: bool, turn: str) -> Iterator[Offer]:
+def _of_choice(
+    choice: Choice, household: Household, has_hints: bool, choice_id: str
+) -> Iterator[Offer]:
     game = choice.game
     if not game.moves:
         roll = partial(household.command, commands.Roll())
-        yield Offer("roll", turn, pgettext("button", "Roll"), roll)
+        yield Offer("roll", choice_id, pgettext("button", "Roll"), roll)
     for number, move in enumerate(game.moves, 1):
         details = {
             "colour": game.turn,
@@ -88,7 +98,7 @@ def _of_choice(choice: Choice, household: Household, has_hints: bool, turn: str)
             **(_hint(game, move) if has_hints else {}),
         }
         pick = partial(household.command, commands.Pick(number, choice.number))
-        yield Offer("move", f"{turn}-{number}", Landmarks().option(game, move), pick, details)
+        yield Offer("move", f"{choice_id}-{number}", Landmarks().option(game, move), pick, details)
 
 
 def _hint(game: Game, move: Move) -> dict[str, object]:
@@ -100,6 +110,3 @@ def _hint(game: Game, move: Move) -> dict[str, object]:
         ),
         "isBest": ranking[0].move == move,
     }
-
-
-_advice = lru_cache(maxsize=1)(advise)  # each frame of a choice would work it out again

@@ -48,7 +48,9 @@ def html() -> str:
 
 
 def headers(host: str) -> dict[str, str]:
-    # A policy has no way to name an IPv6 address, and older Safaris leave WebSockets out of 'self'.
+    """The page's HTTP headers. `host` is the address and port at which the browser reached it."""
+    # Older Safaris leave WebSockets out of 'self', so the policy names the host. It has no way to
+    # name an IPv6 address, so there it allows any WebSocket.
     own = f"connect-src ws://{host}" if "[" not in host else "connect-src 'self' ws:"
     return {
         "Content-Security-Policy": f"{_FILES.policy}; {own}; frame-ancestors 'none'",

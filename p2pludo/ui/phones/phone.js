@@ -2,14 +2,14 @@
 
 const REACH = 13; // how far beside a piece a tap still counts; a field is 10 wide
 const DOUBLE_TAP = 350; // milliseconds in which a second tap must not answer the next choice
-const REMARK = 6000; // milliseconds
+const REMARK = 6000; // milliseconds for which a new remark stands in place of the latest news
 
 let shown = {}; // the last frame
 let board = null;
 let targets = []; // where a tap on the board makes a move
 let tappedAt = -Infinity;
 let remarkedAt = -Infinity;
-let deadline = null; // of the timer, while it runs
+let deadline = null; // when the turn's timer runs out; null while it does not run
 
 // Small parts
 
@@ -23,8 +23,10 @@ const icon = (colour) => element("icons").content.children[colour].cloneNode(tru
 const paragraphs = (lines) => (lines ?? []).map((line) => made("p", "", line));
 const ofKind = (frame, ...kinds) => (frame.offers ?? []).filter(({ kind }) => kinds.includes(kind));
 const isOwnTurn = (frame) => ofKind(frame, "move", "roll").length > 0;
+const isTyping = () => document.activeElement.matches("input");
 
-// Leaves a part alone unless its content is new, so that it keeps the focus and is read out once.
+// Fills an element with the nodes that `make` makes of the content, but only if that has changed.
+// So a button keeps the focus, and a screen reader reads a text out once.
 function fill(id, content, make = (text) => [text ?? ""]) {
   const part = element(id);
   const json = JSON.stringify(content ?? null);
@@ -34,7 +36,8 @@ function fill(id, content, make = (text) => [text ?? ""]) {
   part.replaceChildren(...make(content));
 }
 
-// Like `fill`, for lines that only come and go at the ends. A screen reader hears the new ones.
+// Like `fill`, for a list of [number, text] that grows at its end and shrinks at its start. The
+// lines that remain are left alone, so that a screen reader reads out only the new ones.
 function fillLog(id, entries = []) {
   const log = element(id);
   const old = new Map([...log.children].map((line) => [line.key, line]));
@@ -67,35 +70,41 @@ function choiceButton(offer, index) {
   return button(offer, made("b", "", index + 1), told);
 }
 
-// The nearest piece or landing place counts, so a thumb need not be exact. A piece that has two
-// moves is no target: there the landing place or the button says which.
+// The nearest piece or landing place counts, so a thumb need not be exact. A tap on a piece that
+// has two moves does nothing: the person must tap the landing place or the button.
 function tapBoard({ clientX, clientY }) {
-  const at = new DOMPoint(clientX, clientY).matrixTransform(element("board").getScreenCTM().inverse());
+  const screenToBoard = element("board").getScreenCTM().inverse();
+  const at = new DOMPoint(clientX, clientY).matrixTransform(screenToBoard);
   const distance = ({ place: [x, y] }) => Math.hypot(x - at.x, y - at.y);
-  const [nearest] = targets.filter((each) => distance(each) < REACH).sort((a, b) => distance(a) - distance(b));
+  const inReach = targets.filter((each) => distance(each) < REACH);
+  const [nearest] = inReach.sort((a, b) => distance(a) - distance(b));
   if (nearest?.offer) tap(nearest.offer);
 }
 
 // The board
 
+// Marks each move on offer with its pieces, its way and its number, and sets the `targets`.
 function drawMoves(moves, placing) {
   const marks = [];
   const numbers = [];
   const [sources, landings] = [[], []];
   moves.forEach((offer, index) => {
     const { colour, source, target } = offer;
-    const movers = [...placing.keys()].filter((n) => board.pieces[n].colour === colour && placing[n] === source);
+    const canMove = (piece) => board.pieces[piece].colour === colour && placing[piece] === source;
+    const movers = [...placing.keys()].filter(canMove);
     const way = board.wayOf(movers[0], source, target);
     const [x, y] = way[way.length - 1];
-    const isOnly = moves.filter((other) => other.source === source).length === 1;
-    const own = drawn("g", { class: `c${colour}` }, drawn("polyline", { class: "path", points: way.join(" ") }));
+    const isOnlyMove = moves.filter((other) => other.source === source).length === 1;
+    const path = drawn("polyline", { class: "path", points: way.join(" ") });
+    const mark = drawn("g", { class: `c${colour}` }, path);
     for (const place of new Set(movers.map((piece) => board.placeOf(piece, source)))) {
-      own.append(drawn("g", { transform: `translate(${place})` }, drawn("circle", { class: "halo", r: 5.8 })));
-      sources.push({ place, offer: isOnly ? offer : null });
+      const halo = drawn("circle", { class: "halo", r: 5.8 });
+      mark.append(drawn("g", { transform: `translate(${place})` }, halo));
+      sources.push({ place, offer: isOnlyMove ? offer : null });
     }
-    own.append(drawn("circle", { class: "landing", cx: x, cy: y, r: 5 }));
+    mark.append(drawn("circle", { class: "landing", cx: x, cy: y, r: 5 }));
     landings.push({ place: [x, y], offer });
-    marks.push(own);
+    marks.push(mark);
     numbers.push(badge("number", [way[0][0] - 4, way[0][1] - 4], index + 1));
     numbers.push(badge("number", [x + 4, y + 4], index + 1));
   });
@@ -106,7 +115,7 @@ function drawMoves(moves, placing) {
 
 function drawBoard(frame) {
   if (frame.board) {
-    element("stage").innerHTML = frame.board.svg; // in which the laptop has escaped every name
+    element("stage").innerHTML = frame.board.svg; // safe, as the laptop has escaped every name
     const { width, height } = element("board").viewBox.baseVal;
     element("board").style.setProperty("--shape", width / height);
     element("board").onclick = tapBoard;
@@ -154,11 +163,12 @@ function drawTimer() {
 function drawOffers(frame) {
   const buttons = (offers) => offers.map((offer) => button(offer, offer.label));
   const swatch = (offer) => button(offer, icon(offer.colour), offer.label);
-  fill("choices", ofKind(frame, "move", "roll", "ready", "rematch"), (each) => each.map(choiceButton));
+  const choices = ofKind(frame, "move", "roll", "ready", "rematch");
+  fill("choices", choices, (offers) => offers.map(choiceButton));
   fill("colours", ofKind(frame, "colour"), (offers) => offers.map(swatch));
   fill("answers", ofKind(frame, "yes", "no"), buttons);
   fill("extras", ofKind(frame, "undo", "skip"), buttons);
-  // Once it has been needed, the button stays, so that no other slips under a finger.
+  // Once shown, the hint button stays between turns, so that no other button slips under a finger.
   const hint = element("hint");
   hint.disabled = !ofKind(frame, "move")[0]?.hint;
   hint.hidden = !frame.you || Boolean(frame.result) || (hint.hidden && hint.disabled);
@@ -171,18 +181,50 @@ function press(id, isPressed) {
   if (id === "sound") switchSound(isPressed);
 }
 
-function show(frame) {
+// Sets the page's classes, and shows the parts that this frame has content for.
+function layOut(frame) {
   const { seats = [], result } = frame;
   const own = seats.find(({ name }) => name === frame.you);
-  const looks = { playing: frame.placing, over: result, "to-move": isOwnTurn(frame), [`c${own?.colours[0]}`]: own };
+  const looks = {
+    playing: frame.placing,
+    over: result,
+    "to-move": isOwnTurn(frame),
+    [`c${own?.colours[0]}`]: own,
+  };
   document.body.className = Object.keys(looks).filter((look) => looks[look]).join(" ");
   element("seats").style.setProperty("--across", seats.length > 4 ? 3 : seats.length);
-  const parts = { offline: false, stage: frame.placing, whereabouts: frame.placing, asking: frame.question, headline: result };
-  for (const [id, isShown] of Object.entries({ ...parts, result, join: frame.mayJoin, chat: frame.you })) {
-    element(id).hidden = !isShown;
-  }
+  const parts = {
+    offline: false,
+    stage: frame.placing,
+    whereabouts: frame.placing,
+    asking: frame.question,
+    headline: result,
+    result,
+    join: frame.mayJoin,
+    chat: frame.you,
+  };
+  for (const [id, isShown] of Object.entries(parts)) element(id).hidden = !isShown;
+}
+
+// Scrolls to a new question, turn or result, and plays its sound.
+function announceNews(frame) {
+  const isNewQuestion = frame.question && !shown.question;
+  const isNewResult = frame.result && !shown.result;
+  const isNewTurn = isOwnTurn(frame) && !isOwnTurn(shown);
+  const scrollToPart = (id) => element(id).scrollIntoView({ block: "nearest" });
+  if (isNewQuestion) scrollToPart("asking");
+  if (isNewResult) celebrate();
+  if ((isNewResult || isNewTurn) && !isTyping()) scrollToPart("now");
+  if (isNewTurn || isNewQuestion) sound("turn", 300);
+}
+
+function show(frame) {
+  const { seats = [], result } = frame;
+  layOut(frame);
   if (frame.placing) drawBoard(frame);
-  if (!frame.placing !== !shown.placing || !shown.status) element("terms").open = !frame.placing;
+  // The rules are unfolded in the lobby and folded at the board, until the person changes that.
+  const hasBoardComeOrGone = Boolean(frame.placing) !== Boolean(shown.placing);
+  if (hasBoardComeOrGone || !shown.status) element("terms").open = !frame.placing;
   fill("seats", seats, (each) => each.map(seatCard));
   fill("status", frame.status);
   drawLatest(frame);
@@ -196,11 +238,7 @@ function show(frame) {
   fillLog("news", frame.news);
   drawOffers(frame);
   if (frame.refusal) element("refusal").textContent = frame.refusal;
-  if (frame.question && !shown.question) element("asking").scrollIntoView({ block: "nearest" });
-  if (result && !shown.result) celebrate();
-  const isCalled = (result && !shown.result) || (isOwnTurn(frame) && !isOwnTurn(shown));
-  if (isCalled && !document.activeElement.matches("input")) element("now").scrollIntoView({ block: "nearest" });
-  if ((isOwnTurn(frame) && !isOwnTurn(shown)) || (frame.question && !shown.question)) sound("turn", 300);
+  announceNews(frame);
 
   const [left, , isPaused] = frame.timer || [];
   deadline = left && !isPaused ? performance.now() + 1000 * left : null;
@@ -223,7 +261,7 @@ function showLoss() {
   document.body.classList.add("offline");
 }
 
-// Setting out
+// Starting up
 
 const connection = new Connection(show, showLoss);
 setInterval(drawTimer, 250);
@@ -237,11 +275,14 @@ for (const [form, field, key] of [["join", "name", "name"], ["chat", "words", "s
   element(form).onsubmit = (event) => {
     event.preventDefault();
     element("refusal").textContent = "";
-    if (connection.send({ [key]: element(field).value }) && key === "say") element(field).value = "";
+    const isSent = connection.send({ [key]: element(field).value });
+    if (isSent && key === "say") element(field).value = "";
   };
 }
 
+// On a keyboard, a digit makes the move with that number.
 document.addEventListener("keydown", (event) => {
   const offer = ofKind(shown, "move")[event.key - 1];
-  if (offer && !event.target.matches("input") && !(event.ctrlKey || event.metaKey || event.altKey)) tap(offer);
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+  if (offer && !event.target.matches("input") && !isShortcut) tap(offer);
 });

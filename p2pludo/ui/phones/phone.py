@@ -15,34 +15,35 @@ from p2pludo.ui.phones.frames import Frames, Json, may_join
 from p2pludo.ui.text import language
 from p2pludo.ui.text.characters import harmless
 
-_PICK_GAP = 0.5  # seconds; each pick of a colour is news to every screen at the table
+_PICK_GAP = 0.5  # the least seconds between two picks of a colour, as each goes to the whole table
 
 
 class Phone:
     """A phone sends JSON objects of text:
 
-    {"language": "de", "seat": SECRET}   first, with the secret that it was once given, or ""
+    {"language": "de", "seat": SECRET}   first, with its seat's secret from earlier, or ""
     {"name": "Oma"}                      to take a seat
     {"tap": ID}                          to take one of its frame's offers
     {"say": "Good luck!"}                to chat
     {}                                   to show that it is awake
     """
 
-    def __init__(self, household: Household, frames: Frames, link: str) -> None:
+    def __init__(self, household: Household, frames: Frames, link_secret: str) -> None:
         self._household = household
         self._seats = household.seats
         self._frames = frames
-        self._link = link
-        self._secret = ""  # of its seat
+        self._link_secret = link_secret  # of the link that it opened: the table's, or a seat's
+        self._seat_secret = ""  # empty while the phone has no seat
         self._language = language.in_use()
         self._has_greeted = False
-        self._picked_at = -math.inf  # when it last picked a colour
-        self._board_id: object = None  # of the drawing that it has
-        self._refusal: Problem | None = None  # for the next frame
+        self._picked_at = -math.inf  # when the phone last picked a colour
+        self._board_id: object = None  # of the drawing that the phone was last sent
+        self._refusal: Problem | None = None  # why a message failed, until a frame has told it
 
     @property
     def name(self) -> str | None:
-        person = self._seats.person_with(self._secret)
+        """The person who plays on this phone. None if the phone only watches."""
+        person = self._seats.person_with(self._seat_secret)
         return person if person in self._household.look().people else None
 
     def hear(self, message: object) -> None:
@@ -53,7 +54,8 @@ class Phone:
                 case {"language": str(wanted), "seat": str(secret)} if not self._has_greeted:
                     self._has_greeted = True
                     self._language = languages.named_by(wanted) or self._language
-                    self._sit(self._link if self._seats.person_with(self._link) else secret)
+                    is_link_to_seat = self._seats.person_with(self._link_secret)
+                    self._sit(self._link_secret if is_link_to_seat else secret)
                 case {"name": str(typed)} if name is None:
                     self._join(typed)
                 case {"tap": str(tapped)}:
@@ -63,41 +65,44 @@ class Phone:
         self._refusal = next(iter(refusals), self._refusal)
 
     def frame(self) -> str:
+        """The next frame to send, as JSON text. A new drawing or a refusal is in one frame only."""
         with language.speaking(self._language):
             frame: Json = self._frames.frame(self.name)
             if frame.get("boardId") not in (None, self._board_id):
                 frame["board"], self._board_id = self._frames.board(), frame["boardId"]
             if self._refusal:
                 frame["refusal"], self._refusal = harmless(language.explain(self._refusal)), None
-        return json.dumps({**frame, "seat": self._secret if self.name else None})
+        return json.dumps({**frame, "seat": self._seat_secret if self.name else None})
 
     def leave(self) -> None:
         self._sit("")
 
     def _sit(self, secret: str) -> None:
-        self._seats.connected[self._secret] -= 1
-        self._secret = secret if self._seats.person_with(secret) else ""
-        self._seats.connected[self._secret] += 1
+        """Count this phone as connected to the seat with this secret, or to none if none has it."""
+        self._seats.connected[self._seat_secret] -= 1
+        self._seat_secret = secret if self._seats.person_with(secret) else ""
+        self._seats.connected[self._seat_secret] += 1
 
     def _tap(self, name: str | None, tapped: str) -> None:
         offer = next((each for each in self._frames.offers(name) if each.id == tapped), None)
-        if offer and offer.kind == "colour":
+        if offer is None:
+            return
+        if offer.kind == "colour":
             if trio.current_time() < self._picked_at + _PICK_GAP:
                 return
             self._picked_at = trio.current_time()
-        if offer:
-            offer.take()
+        offer.take()
 
     def _join(self, typed: str) -> None:
         try:
             name = read_name(cleaned(typed))
-            self._check_is_free(name)
+            self._check_can_join(name)
         except Problem as problem:
             self._household.announce(Failed(problem))
         else:
             self._sit(self._household.bring(name) or "")
 
-    def _check_is_free(self, name: str) -> None:
+    def _check_can_join(self, name: str) -> None:
         now = self._household.look()
         for person in now.people:
             if person.casefold() == name.casefold():

@@ -28,7 +28,7 @@ from p2pludo.ui.phones.phone import Phone
 from p2pludo.ui.text import language
 from p2pludo.ui.text.language import _
 
-HEARTBEAT = 1.0  # seconds between two frames at most, so that a phone notices a dead connection
+HEARTBEAT = 1.0  # the most seconds between two frames, so that a phone notices a dead connection
 
 _FRAME_GAP = 0.01  # seconds; changes that follow each other faster are sent as one
 
@@ -45,7 +45,7 @@ class PhoneServer:
         app.router.redirect_slashes = False
         self._app = wrap_app(cast(Any, app), LONGEST_REQUEST, "asgi")
         self._config = Config.from_mapping(
-            errorlog=None,  # or it would print onto the screen, with secrets in the paths
+            errorlog=None,  # or hypercorn would print onto the screen, with secrets in the paths
             include_server_header=False,
             h11_max_incomplete_size=LONGEST_REQUEST,
             websocket_max_message_size=LONGEST_MESSAGE,
@@ -65,11 +65,12 @@ class PhoneServer:
         await trio.serve_listeners(self._callers.serve, listeners)
 
     async def _converse(self, caller: Caller) -> None:
+        """Let hypercorn speak HTTP on one connection. `_attend` finds the caller in `state`."""
         state, stream = {"caller": caller}, cast(Any, caller)
         await TCPServer(self._app, self._config, WorkerContext(None), cast(Any, state), stream)
 
     def _admits(self, request: HTTPConnection) -> bool:
-        """Whether a caller has a secret, and does not act for a page of another site."""
+        """Whether a request has a valid secret, and does not come from another site's page."""
         own, headers = str(Address(*request.scope["server"])), request.headers
         return (
             headers.get("host") == own
@@ -78,11 +79,7 @@ class PhoneServer:
         )
 
     async def _page(self, request: Request) -> Response:
-        wishes = (
-            each.partition(";")[0] for each in request.headers.get("accept-language", "").split(",")
-        )
-        known = filter(None, (languages.named_by(wish.strip()) for wish in wishes))
-        with language.speaking(next(known, language.in_use())):
+        with language.speaking(_language_of(request)):
             if not self._admits(request):
                 advice = _("This link does not lead to a game. Scan the code on the laptop again.")
                 return PlainTextResponse(advice, 403)
@@ -97,7 +94,8 @@ class PhoneServer:
         caller: Caller = websocket.scope["state"]["caller"]
         try:
             async with trio.open_nursery() as nursery:
-                self._hear(phone, await websocket.receive_text())  # which says who it is
+                greeting = await websocket.receive_text()  # the first frame depends on its seat
+                self._hear(phone, greeting)
                 nursery.start_soon(self._send_frames, websocket, phone)
                 async for text in websocket.iter_text():
                     if not caller.admits_message():
@@ -126,7 +124,10 @@ class PhoneServer:
 
     @contextmanager
     def _ending_the_game_on_error(self) -> Iterator[None]:
-        """An error in the game itself, such as a full disk, must not end just one connection."""
+        """Have `run` raise this block's error too, such as a full disk, so that the game ends.
+
+        Otherwise the error would only close one phone's connection, and nobody would see it.
+        """
         try:
             yield
         except Exception as error:
@@ -134,5 +135,13 @@ class PhoneServer:
             raise
 
     def _refresh(self) -> None:
+        """Have a new frame sent to every phone."""
         self._changed.set()
         self._changed = trio.Event()
+
+
+def _language_of(request: Request) -> str:
+    """The first of the browser's languages that p2pludo speaks, or else the terminal's."""
+    entries = request.headers.get("accept-language", "").split(",")
+    known = filter(None, (languages.named_by(each.partition(";")[0].strip()) for each in entries))
+    return next(known, language.in_use())

@@ -8,9 +8,10 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const wantsCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 const YARD = -1;
-const HOP = 150; // milliseconds, where there is time for it
-const FLIGHT = 3; // hops' worth of time, for the way back to the yard
+const HOP = 150; // the most milliseconds that a hop from one field to the next takes
+const FLIGHT = 3; // a piece's flight back to its yard takes as long as this many hops
 
+// Makes an SVG element.
 function drawn(name, attributes, ...content) {
   const made = document.createElementNS(element("board").namespaceURI, name);
   for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, value);
@@ -28,8 +29,8 @@ function transformOf([x, y], size = 1) {
 }
 
 class Board {
-  // `routes` has, for each colour, the place of each progress from 0. `pieces` has each piece's
-  // colour, and its place in the yard.
+  // `routes` has, for each colour, the [x, y] of each progress from 0. `pieces` has each piece's
+  // colour, and its [x, y] in the yard.
   constructor({ routes, pieces }) {
     this.routes = routes;
     this.pieces = pieces;
@@ -42,7 +43,7 @@ class Board {
   }
 
   // Shows a placing, and the move that led to it from the one `before`. With `time`, the move is
-  // played in at most so many milliseconds. Returns when each of its hops lands.
+  // played in at most so many milliseconds. Returns the delay until each of its hops lands.
   show(placing, before, isCapture, time = 0) {
     this.setOut(placing);
     const ways = placing.map((to, piece) => this.wayOf(piece, before[piece], to));
@@ -55,12 +56,13 @@ class Board {
     if (way.length) burst.style.transform = transformOf(way[way.length - 1]);
 
     const hops = Math.max(way.length - 1, 0);
-    const beat = wantsCalm() ? 0 : Math.min(HOP, time / (hops + (isCapture || !hops ? FLIGHT : 0)));
+    const beats = hops + (isCapture || !hops ? FLIGHT : 0);
+    const beat = wantsCalm() ? 0 : Math.min(HOP, time / beats);
     if (beat) this.play(ways, mover, beat, hops * beat);
     return Array.from({ length: hops }, (_, hop) => (hop + 1) * beat);
   }
 
-  // `places` has the place of each colour that has one.
+  // Shows the medals. `places` has the rank, from 1, of each colour that has finished.
   showPlaces(places) {
     for (const medal of all(".medal")) {
       const place = places[medal.dataset.colour];
@@ -69,7 +71,7 @@ class Board {
     }
   }
 
-  // Pieces that share a field stand in a ring, with their number beside them.
+  // Puts each piece on its field. Pieces that share one stand in a ring, with a count beside them.
   setOut(placing) {
     const places = placing.map((at, piece) => at !== null && this.placeOf(piece, at));
     const counts = [];
@@ -87,7 +89,8 @@ class Board {
     element("counts").replaceChildren(...counts);
   }
 
-  // The places that a piece passes. It goes straight to the yard, or further than a die reaches.
+  // The [x, y] of each field on a piece's way, with both ends. A way to the yard, or one that is
+  // longer than a die allows, is a single leap.
   wayOf(piece, from, to) {
     if (from === to || from === null || to === null) return [];
     const isStraight = to === YARD || Math.abs(to - from) > 6;
@@ -96,8 +99,9 @@ class Board {
     return way.map((progress) => this.placeOf(piece, progress));
   }
 
-  // The mover hops, and only once it has arrived do the others fly.
+  // The moving piece hops along its way. Any piece that it sends to the yard flies on its arrival.
   play(ways, mover, beat, arrival) {
+    const onArrival = { duration: FLIGHT * beat, delay: arrival, fill: "backwards" };
     ways.forEach((way, piece) => {
       if (!way.length) return;
       const token = this.tokens[piece];
@@ -105,13 +109,13 @@ class Board {
         const aloft = n && [0, 1].map((axis) => (place[axis] + way[n - 1][axis]) / 2 - 2 * axis);
         return [...(n ? [transformOf(aloft, 1.35)] : []), transformOf(place)];
       });
-      const flight = { duration: FLIGHT * beat, delay: arrival, fill: "backwards", easing: "ease-out" };
+      const flight = { ...onArrival, easing: "ease-out" };
       token.animate({ transform: frames }, piece === mover ? arrival : flight);
       if (piece === mover) element("counts").before(token); // above the pieces that it passes
     });
     const burst = element("burst");
     const sizes = [0, 1.7, 1].map((size) => `${burst.style.transform} scale(${size})`);
-    burst.animate({ transform: sizes }, { duration: FLIGHT * beat, delay: arrival, fill: "backwards" });
+    burst.animate({ transform: sizes }, onArrival);
   }
 }
 

@@ -36,9 +36,11 @@ def shape(colour: int, classes: str) -> Element:
 
 
 def token(colour: int, classes: str = "", **attributes: object) -> Element:
-    parts = [shape(colour, "body"), tag("text", "letter", letter(colour), y=1.5)]
-    if classes:  # on the board a piece stands up
-        parts = [shape(colour, "shadow"), parts[0], shape(colour, "gloss"), parts[1]]
+    """A piece. One on the board has `classes`, and gets a shadow and a gloss; an icon is flat."""
+    body, initial = shape(colour, "body"), tag("text", "letter", letter(colour), y=1.5)
+    parts = [body, initial]
+    if classes:
+        parts = [shape(colour, "shadow"), body, shape(colour, "gloss"), initial]
     return tag("g", f"c{colour} {classes}".strip(), *parts, **attributes)
 
 
@@ -171,7 +173,7 @@ def _home(game: Game, colour: int, names: Mapping[int, str]) -> Element:
         is_centre = board.centre and at == board.last
         field = _wedge(place) if is_centre else _field(board, place, "own")
         field.set("id", f"goal-{colour}-{board.letter(at)}")
-        if not is_centre:  # moves are told by these letters
+        if not is_centre:  # the sentences about moves name a goal field by its letter
             field.append(tag("text", "imprint", board.letter(at), y=1.4))
         parts.append(field)
     if colour not in names:

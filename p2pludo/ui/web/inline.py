@@ -1,4 +1,4 @@
-"""A page's style and script, which stand in the page itself, and a policy that allows no other."""
+"""Puts a page's style and script into its HTML, with a security policy that allows only those."""
 
 from base64 import b64encode
 from hashlib import sha256
@@ -14,7 +14,10 @@ class Inlined(NamedTuple):
 
     @staticmethod
     def of(package: str, name: str, *scripts: str) -> "Inlined":
-        """The files of this name in a package, after those of the board, which all pages share."""
+        """Read `name`.html, .css and .js from a package.
+
+        The board's style and script come first, then the further `scripts`, then the page's own.
+        """
         return Inlined(
             Template(_file(package, f"{name}.html")),
             _file(__package__, "board.css") + _file(package, f"{name}.css"),

@@ -1,7 +1,7 @@
 // Replays a game on the `Board`. The page holds all its positions:
 //
 //   changes    for each position, the pieces that have moved, with their new progress
-//   places     the positions at which someone gets a place, each with all places from there on
+//   places     each position at which the ranking changes, with each colour's rank from there on
 //   captions   who acted, their die and a sentence; `captionAt` has the one of each position
 //   chances    for each side, its chance of winning in each position, as bytes in base64
 //   turns, captures   the positions to which the keys jump
@@ -22,7 +22,7 @@ for (const changes of game.changes) {
 let position = 0;
 let timer = null; // while it plays
 let typed = ""; // the digits of a position to jump to
-let noting = null; // the timer after which the position goes into the address
+let addressTimer = null; // puts the position into the page's address after a while
 
 // Drawing
 
@@ -38,7 +38,8 @@ function drawCaption(time = 0) {
   showDie(die, colour, time);
   element("caption").setAttribute("aria-live", timer ? "off" : "polite");
   element("caption").textContent = text;
-  element("position").textContent = game.words.position.replace("#", typed ? `${typed}_` : position);
+  const number = typed ? `${typed}_` : position;
+  element("position").textContent = game.words.position.replace("#", number);
   element("slider").value = position;
   element("play").textContent = timer ? game.words.pause : game.words.play;
 }
@@ -57,8 +58,8 @@ function show(wanted) {
   drawBoard(time);
   drawCaption(game.changes[position].length ? 0 : Math.min(time, 300));
   drawChart();
-  clearTimeout(noting); // browsers refuse a page that changes its address too often
-  noting = setTimeout(() => history.replaceState(null, "", `#${position}`), 400);
+  clearTimeout(addressTimer); // browsers refuse a page that changes its address too often
+  addressTimer = setTimeout(() => history.replaceState(null, "", `#${position}`), 400);
 }
 
 // Playing and seeking
@@ -125,6 +126,7 @@ const keysAfterDigits = {
   Escape: () => type(""),
 };
 
+// Whether the focused control has its own use for this key.
 function belongsToControl({ key, target }) {
   if (target.matches("button")) return key === " ";
   return target.matches("select, input") && /^(Arrow|Home|End| $)/.test(key);

@@ -39,6 +39,7 @@ def lineup_of(opening: Game) -> Lineup:
 
 
 def placings(ledger: Chronicle, lineup: Lineup) -> Iterator[Placing]:
+    """Where the pieces are in each position of the log."""
     placing: Placing = [None] * len(lineup)
     for position in ledger.positions:
         placing = moved_on(placing, lineup, position.state.game)
@@ -62,7 +63,7 @@ def moved_on(placing: Placing, lineup: Lineup, game: Game) -> Placing:
 
 
 def places_of(game: Game) -> dict[int, int]:
-    """The place of each colour that has one by now."""
+    """Each colour's place in the ranking, from 1. A colour that is still racing is left out."""
     places = {side: place for place, side in enumerate(game.ranking, 1)}
     return {c: places[game.side(c)] for c in game.colours if game.side(c) in places}
 
@@ -84,7 +85,9 @@ def changes(placings: list[Placing]) -> list[list[tuple[int, int | None]]]:
 
 def captions(ledger: Chronicle) -> list[Caption]:
     """A caption for each step. A step with nothing to tell repeats the caption before it."""
-    start = ledger.positions[0]  # it has a roll if the game starts in the middle of a turn
+    # The first position has a roll to tell if the game starts in the middle of a turn. So it is
+    # captioned like the others, and "about to begin" only serves if it has nothing to tell.
+    start = ledger.positions[0]
     found = [Caption(start.state.seat.colour, 0, _("The game is about to begin."))]
     for pair in pairwise([start, *ledger.positions]):
         caption = _caption(*pair)

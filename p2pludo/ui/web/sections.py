@@ -121,7 +121,7 @@ def footer(ledger: Chronicle) -> list[Element]:
 
 
 def _why(found: Highlight) -> str:
-    """Why a roll mattered, unless it made a capture, which the turning point itself says."""
+    """Why a roll mattered. Empty for a capture, since the turning point's own text names that."""
     roll = found.roll
     if roll.move is None:
         return "; ".join(wording.reasons(roll.game, roll.die))
