@@ -133,6 +133,10 @@ def paragraph(text: str, room: int, style: str = PLAIN, lead: Line | None = None
     return [[*lead, (style, first)], *([hanging, (style, line)] for line in others)]
 
 
+def paragraphs(texts: Iterable[str], room: int, style: str = PLAIN) -> list[Line]:
+    return [line for text in texts for line in paragraph(text, room, style)]
+
+
 def is_command(text: str) -> bool:
     return text.lstrip().startswith("p2pludo ")
 

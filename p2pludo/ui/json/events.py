@@ -198,7 +198,7 @@ def _lobby(lobby: events.LobbyView) -> JsonObject:
         "colours": {seat.name: seat.colour for seat in lobby.seats},
         "settings": settings_record(lobby.settings),
         "protocol": VERSION,
-        "outdated": [],
+        "outdated": [],  # all at a table speak one version now, but scripts may still read this key
         "missing": [seat.name for seat in lobby.seats if seat.key in lobby.missing],
     }
 

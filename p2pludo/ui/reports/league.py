@@ -7,7 +7,7 @@ from p2pludo.protocol.wire.crypto import fingerprint
 from p2pludo.ui.drawing.spans import padded, width
 from p2pludo.ui.text.language import _, ngettext
 
-_NAMED = 10  # games for each reason, other than invalid logs, of which all are named
+_MOST_NAMED = 10  # of the games left out for one reason; invalid logs have no such limit
 
 
 def table(rows: Sequence[Standing], games: int) -> list[str]:
@@ -54,8 +54,10 @@ def omissions(left_out: Mapping[Omission, Sequence[str]]) -> list[str]:
     }
     lines = []
     for why, heading in reasons.items():
-        games = sorted(left_out.get(why, ()))
-        named = games if why == Omission.INVALID else games[:_NAMED]
-        more = [_("and {n} more", n=len(games) - len(named))] * (len(games) > len(named))
-        lines += [heading, *(f"  {game}" for game in (*named, *more))] if games else []
+        if not (games := sorted(left_out.get(why, ()))):
+            continue
+        named = games if why == Omission.INVALID else games[:_MOST_NAMED]
+        lines += [heading, *(f"  {game}" for game in named)]
+        if unnamed := len(games) - len(named):
+            lines.append("  " + _("and {n} more", n=unnamed))
     return lines

@@ -70,8 +70,8 @@ def answer(analysis: Analysis, state: State) -> str:
             len(lucky),
             names=listed(lucky),
         )
-    if len(judged) < 2 and sum(map(_has_chosen_enough, accounts)) >= 2:  # people came or went
-        return f"{dice}."
+    if len(judged) < 2 and sum(map(_has_chosen_enough, accounts)) >= 2:
+        return f"{dice}."  # the choices were enough, but people came or went, so none is compared
     if len(judged) < 2:
         return _("{dice}, and there were too few choices to say who played better.", dice=dice)
     if not best:
@@ -98,7 +98,7 @@ def answer(analysis: Analysis, state: State) -> str:
 
 
 def _can_be_judged(account: Account, most_turns: int, state: State) -> bool:
-    """Whether a side made enough choices, and was there for half the game and in its own seat."""
+    """Whether a side made enough choices, was there for half the game, and kept its player."""
     was_there = 2 * account.turns >= most_turns
     seats = state.seats_of(account.side)
     is_replaced = all(seat.name in state.replaced or seat.key in state.seated_in for seat in seats)
@@ -200,7 +200,7 @@ def turning_point(highlight: Highlight, state: State) -> str:
 
 
 def mistake(highlight: Highlight) -> str:
-    """What would have been better, why, and how much."""
+    """A mistake in words: which move would have been better, why, and by how much."""
     roll, better = highlight.roll, highlight.better
     assert better
     rolled = roll.game.roll(roll.die)

@@ -124,13 +124,14 @@ def seat_line(view: View, seat: Seat) -> str:
 def seat_notes(view: View, seat: Seat, is_brief: bool = False) -> list[str]:
     """The notes beside a seat's name, such as "away" or "host", the most important first.
 
-    Brief notes leave out "you" and "host", which are said of everyone at a keyboard alike.
+    Brief notes leave out "you" and "host". Both go by the key, which all people at one keyboard
+    share, so they would be said of each person who plays on a phone.
     """
-    has_host = not is_brief and (isinstance(view, LobbyView) or view.has_company)
+    names_host = not is_brief and (isinstance(view, LobbyView) or view.has_company)
     notes = {
         **(_standing(view, seat) if isinstance(view, TableView) else {}),
         _("you"): is_own(view, seat) and not is_brief,
-        _("host"): seat.key == view.host and has_host,
+        _("host"): seat.key == view.host and names_host,
         bot_of(seat.bot): seat.bot is not None,
     }
     if isinstance(view, LobbyView):
@@ -189,7 +190,11 @@ def who(view: View, routes: Mapping[Key, Route], spectators: Sequence[str] = ())
 def result(
     ledger: Chronicle, log: Path | None, me: Key | None = None, left_to_auto: Collection[Game] = ()
 ) -> list[str]:
-    """`log` is this peer's, if the game was played here. It is named only if someone needs it."""
+    """The places and, for a game that was played here, its key moments.
+
+    `log` is the file of such a game, and None in a replay. The file is named only if a player
+    missed the end, and so needs a copy. `left_to_auto` is as for `story.key_moments`.
+    """
     missed = missed_the_end(ledger.state, me) if log else []
     return [
         _("The game is over."),

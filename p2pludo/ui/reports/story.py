@@ -56,7 +56,10 @@ def headline(ledger: Chronicle) -> str:
 def key_moments(
     ledger: Chronicle, me: Key | None, left_to_auto: Collection[Game] = ()
 ) -> list[str]:
-    """The turning point, and the worst move of the people at this keyboard."""
+    """The turning point, and the worst move of the people at this keyboard.
+
+    `left_to_auto` has the positions in which the `auto` bot chose. Nobody is blamed for those.
+    """
     state, highlights = ledger.state, weigh(ledger.course())
     names = state.names([me] if me else [])
     own = [
@@ -104,7 +107,7 @@ def practice(state: State) -> list[str]:
 
 
 def caveats(ledger: Chronicle) -> list[str]:
-    """Warnings for someone who sees only the result, of all that made it no usual game."""
+    """What made the game unusual, such as a latecomer or a cheat, to be said beside its result."""
     state = ledger.state
     cheats = listed(state.names(state.cheats))
     gone = listed(

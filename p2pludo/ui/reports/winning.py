@@ -44,7 +44,8 @@ def own_result(view: TableView) -> str | None:
 
 def offer_to_skip(view: TableView) -> str:
     state = view.state
-    if view.me and state.racing_seats(view.me) and state.game.ranking and not view.has_company:
+    is_racing = view.me and state.racing_seats(view.me)
+    if is_racing and state.game.ranking and not view.has_company:
         winners = first_placed(state)
         won = ngettext("{names} won!", "{names} won!", len(winners), names=listed(winners))
         return won + " " + _("To finish the game at once, type skip.")

@@ -51,9 +51,8 @@ def _pace(seconds: float, listener: Listener) -> str:
 
 
 def _history(now: Snapshot, listener: Listener) -> list[str]:
+    # The ledger may be ahead of the view, and must not give away what has yet to be shown.
     shown = now.view.state.position + 1 if isinstance(now.view, TableView) else None
-    entries = now.ledger.positions[:shown][-HISTORY:] if now.ledger else ()
-    sentences = (
-        wording.sentence(event, listener) for position in entries for event in position.events
-    )
+    positions = now.ledger.positions[:shown][-HISTORY:] if now.ledger else ()
+    sentences = (wording.sentence(event, listener) for each in positions for event in each.events)
     return list(deque(filter(None, sentences), maxlen=HISTORY)) or [_("Nothing has happened yet.")]

@@ -18,7 +18,7 @@ from p2pludo.ui.text.listener import Listener
 
 
 class Plain(Screen):
-    draws_code = False  # the QR code for phones, which needs a terminal
+    draws_qr_code = False  # only a subclass that has a terminal can draw the code for phones
     _offered_skip = False
 
     def show(self, event: Event) -> None:
@@ -42,7 +42,7 @@ class Plain(Screen):
             case Listening():
                 return invite.lines(event)
             case PhoneLink():
-                return [*invite.for_phones(event, self.draws_code), event.url, *event.others]
+                return [*invite.for_phones(event, self.draws_qr_code), event.url, *event.others]
             case LobbyView():
                 return ["", *overview.lobby_lines(event)]
             case Started(charter=charter):

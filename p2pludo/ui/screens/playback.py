@@ -60,7 +60,7 @@ class Playback:
 
     @cached_property
     def mistakes(self) -> dict[int, luck.Highlight]:
-        """Those that `analyze` lists and all other clear ones, by the step of their choice."""
+        """The mistakes to stop at, by step: those that `analyze` lists, and all clear ones."""
         found = luck.mistakes(luck.weigh(self.ledger.course()))
         clear = (each for each in found if each.cost >= luck.CLEAR)
         return {each.roll.step: each for each in (*found[: luck.HIGHLIGHTS], *clear)}

@@ -29,7 +29,7 @@ from p2pludo.ui.text.language import _
 
 
 class Repl(Plain):
-    draws_code = True
+    draws_qr_code = True
 
     def __init__(self, session: Session, bell: bool) -> None:
         super().__init__(session)

@@ -40,11 +40,12 @@ _PACES = (0.1, 0.25, 0.5, 0.8, 1.2, 1.8, 2.5, 4.0)  # seconds; + and - step thro
 class Screen(ABC):
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.wants_seat: Command | None = None  # with what a spectator has asked to play
+        # `Ready` or `Sit`, once a spectator has left in order to come back and ask for a seat.
+        self.wants_seat: Command | None = None
         self.sharing = Sharing(self._show_shared, lambda problem: self.show(Failed(problem)))
         # The positions in which `auto` chose. A log cannot tell those moves from a person's own.
         self.left_to_auto: frozenset[Game] = frozenset()
-        self._has_called_auto = False  # until then, no move is worth a look at the session
+        self._has_called_auto = False  # spares each move a snapshot until `auto` is first typed
         self._asked: Confirmation | None = None
         self._done = trio.Event()
         session.subscribe(self._on_event)
@@ -215,7 +216,7 @@ class Screen(ABC):
                 self.left_to_auto = frozenset()
             case Moved(game=game) if self._has_called_auto and self.session.look().auto:
                 self.left_to_auto |= {game}
-            case Moved(game=game) if game in self.left_to_auto:  # it was taken back
+            case Moved(game=game) if game in self.left_to_auto:  # chosen by hand after an `undo`
                 self.left_to_auto -= {game}
 
     def _on_event(self, event: Event) -> None:

@@ -58,8 +58,7 @@ class Sharing:
         if query == Query.SUMMARY:
             return story.summary(ledger, analysis)
         if query == Query.ANALYZE:
-            return luck.report(
-                analysis, ledger, draws_in_ascii(), rows=luck.ROWS - 2
-            )  # status and toolbar
+            rows = luck.ROWS - 2  # the status line and the toolbar take the other two
+            return luck.report(analysis, ledger, draws_in_ascii(), rows)
         assert self.save_page
         return [story.page_is_in(self.save_page(ledger, analysis))]

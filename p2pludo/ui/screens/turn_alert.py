@@ -32,8 +32,10 @@ class TurnAlert:
             self._output.set_title(printable(title))
             self._output.flush()
         question = view.question if isinstance(view, TableView) else None
-        if call := question if isinstance(question, Asked) else choice:
-            self._ring(call)
+        if isinstance(question, Asked):
+            self._ring(question)
+        elif choice:
+            self._ring(choice)
 
     def release(self) -> None:
         if self._title:

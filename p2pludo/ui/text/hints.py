@@ -20,6 +20,7 @@ def lines(view: View, moves: MoveWords = READER.moves) -> list[str]:
 
 
 def ranking(game: Game, moves: MoveWords, played: Move | None = None) -> list[str]:
+    """A line for each legal move, the best first. A replay has the `played` move marked."""
     return [
         f"  {game.moves.index(move) + 1}) {chance / CERTAIN:>5.1%}  "
         + (_("PLAYED") + " ") * (move == played)

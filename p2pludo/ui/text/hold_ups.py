@@ -104,15 +104,12 @@ def reminders(view: TableView, level: str | None) -> list[str]:
 
 
 def _stand_ins(view: TableView) -> list[str]:
+    """The reminder that a bot plays for those who are away, while someone present still races."""
     state, seating = view.state, view.state.seating
-    away = [
-        s.name
-        for key in seating.members
-        if key not in seating.present
-        for s in state.racing_seats(key)
-    ]
-    has_company = any(map(state.racing_seats, seating.present))
-    return [_("A bot plays for {names}.", names=listed(away))] if away and has_company else []
+    absent = (key for key in seating.members if key not in seating.present)
+    away = [seat.name for key in absent for seat in state.racing_seats(key)]
+    is_anyone_racing = any(map(state.racing_seats, seating.present))
+    return [_("A bot plays for {names}.", names=listed(away))] if away and is_anyone_racing else []
 
 
 def reminder_to_wait(view: TableView) -> list[str]:

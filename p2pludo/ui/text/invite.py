@@ -139,7 +139,8 @@ def for_phones(link: PhoneLink, has_code: bool) -> list[str]:
         if link.player
         else _("To play on a phone in this Wi-Fi, open this link there.")
     ]
-    lines += [_("To do so, point its camera at the code.")] * has_code
-    return (
-        lines + [_("This machine is in no home network, so no phone can reach it.")] * link.is_local
-    )
+    if has_code:
+        lines.append(_("To do so, point its camera at the code."))
+    if link.is_local:
+        lines.append(_("This machine is in no home network, so no phone can reach it."))
+    return lines

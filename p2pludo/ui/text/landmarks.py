@@ -44,7 +44,7 @@ class Landmarks:
         )
 
     def moved(self, event: Moved) -> str:
-        """Only what matters about a move that has been made, since the board shows the rest."""
+        """A short sentence for a move that has been made. The board shows where it went."""
         game = event.game
         values = {"name": event.player, "die": game.die}
         if event.captured:
@@ -63,7 +63,7 @@ class Landmarks:
 
 
 def piece(game: Game, move: Move) -> str:
-    """The piece that makes a move, for pages that show no numbered board."""
+    """Words for the piece that makes a move, such as "the front piece", with no field numbers."""
     if move.source == YARD:
         return _("a piece from the yard")
     if move.source >= game.board.home:

@@ -14,7 +14,7 @@ from p2pludo import languages
 from p2pludo.problem import GameWords, Problem
 
 _language = "en"
-_of_reader: ContextVar[str | None] = ContextVar("of_reader", default=None)
+_override: ContextVar[str | None] = ContextVar("override", default=None)  # set by `speaking`
 
 
 def _(template: str, /, **values: object) -> str:
@@ -55,16 +55,16 @@ def use(language: str) -> None:
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    """Use another language in this block alone, as for a phone. Other threads do not notice."""
-    before = _of_reader.set(language)
+    """Use another language in this block, as for a phone. Other tasks and threads keep theirs."""
+    before = _override.set(language)
     try:
         yield
     finally:
-        _of_reader.reset(before)
+        _override.reset(before)
 
 
 def in_use() -> str:
-    return _of_reader.get() or _language
+    return _override.get() or _language
 
 
 def own_name(language: str) -> str:

@@ -31,6 +31,7 @@ def sentence(event: Event) -> str | None:
 
 
 def wish(asked: Asked) -> str:
+    """What a player asks for, without saying how to answer, since a phone has buttons for that."""
     name = asked.player
     if asked.seat is None:
         return _("{name} wants to take back their last move and all after it.", name=name)

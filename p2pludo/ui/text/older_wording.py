@@ -1,4 +1,4 @@
-"""The sentences for what only a log of version 1 or 2 can tell."""
+"""The sentences for the events that occur only in logs of version 1 or 2."""
 
 from p2pludo.protocol.events import Event
 from p2pludo.protocol.legacy import events

@@ -44,7 +44,8 @@ def divider(width: int) -> Line:
 
 def _entries(scene: Scene, view: TableView, width: int) -> Iterator[list[Line]]:
     """The lines for each recent event, the latest event first."""
-    opening = scene.ledger.charter.terms.seats if scene.ledger else ()  # some have new holders
+    # An event may name a bot or a person whose seat has since gone to someone else.
+    opening = scene.ledger.charter.terms.seats if scene.ledger else ()
     colours = {seat.name: seat.colour for seat in (*opening, *view.state.former_seats, *view.seats)}
     own = {seat.name for seat in view.seats if is_own(view, seat)}
     listener, key, later = Listener.at(view), cache_key(), None

@@ -46,7 +46,7 @@ class FullScreen(Screen):
         self._outage: RelayLost | None = None  # while no relay works
         self._remarks = Remarks()
         self._sheet: Sheet | None = None
-        self._phones: PhoneLink | None = None  # while its QR code is shown
+        self._phone_link: PhoneLink | None = None  # while its QR code is shown
         self._error: str | None = None
         self._note: str | None = None
         self._shown_until = 0.0  # when the error or the note leaves the status line
@@ -79,7 +79,7 @@ class FullScreen(Screen):
                 if not self._terminal.app.is_running:  # so that it is in the scrollback as well
                     output.write(self._invitation)
             case PhoneLink():
-                self._phones, self._sheet = event, None
+                self._phone_link, self._sheet = event, None
             case events.Failed():
                 self._error, self._note = wording.sentence(event), None
                 self._shown_until = _read_by(self._error or "")
@@ -91,7 +91,7 @@ class FullScreen(Screen):
             case events.Over() if self._is_closed:  # the bots have played it out
                 self._print_result()
             case events.Started() | events.Over() | events.Confirm() | events.Asked():
-                self._sheet = self._phones = None
+                self._sheet = self._phone_link = None
                 self._clear_status()
             case events.Rolled() | events.Undone() if self._sheet and self._sheet.beside_board:
                 self._sheet = None  # the hint was for an earlier roll
@@ -113,7 +113,8 @@ class FullScreen(Screen):
             lines = [*lines, "", *said]
         view = self.view()
         is_playing = isinstance(view, TableView) and not view.finished
-        is_late = query in (Query.PAGE, Query.SUMMARY, Query.ANALYZE) and is_playing  # a rematch
+        # These answers take seconds, in which a rematch may have begun.
+        is_late = query in (Query.PAGE, Query.SUMMARY, Query.ANALYZE) and is_playing
         if query != Query.BOARD or not self._board_fits():
             self._sheet = Sheet(tuple(lines), beside_board=query == Query.HINT or is_late)
         self._terminal.refresh()
@@ -123,7 +124,7 @@ class FullScreen(Screen):
         self._shown_until = _read_by(text)
 
     def await_answers(self) -> None:
-        self._remarks.forget_answers()  # a reminder says the rest, for as long as it holds
+        self._remarks.forget_answers()  # the wait itself is shown by `motions.reminders`
 
     def listener(self) -> Listener:
         return Listener.at(self.view(), self._board_fits())
@@ -181,7 +182,7 @@ class FullScreen(Screen):
             now.winners,
             now.autoplay,
             self.left_to_auto,
-            self._phones,
+            self._phone_link,
         )
 
     def _talk(self, view: View | None, auto: str | None) -> tuple[str, ...]:
@@ -258,10 +259,11 @@ class FullScreen(Screen):
             self._sheet = sheet._replace(page=sheet.page + direction)
 
     def _close(self, event: KeyPressEvent) -> None:
-        """Close the open answer, such as `help`, if there is one, or else clear the line."""
-        if self.takes_input and not (self._sheet or self._phones):
+        """Close the open answer, such as `help`, or else the QR code, or else clear the line."""
+        if self.takes_input and not (self._sheet or self._phone_link):
             self._buffer.text = ""
-        self._phones = self._phones if self._sheet else None
+        if not self._sheet:
+            self._phone_link = None
         self._sheet = self._error = None
         self.stop_asking()
 
@@ -269,8 +271,8 @@ class FullScreen(Screen):
         if self.takes_input and (buffer.text or not self._sheet):
             self._terminal.later(partial(self.submit, buffer.text, self._stamp.take()))
         self._sheet = self._error = None
-        if not isinstance(self.view(), events.LobbyView):  # there it stays for the next phone
-            self._phones = None
+        if not isinstance(self.view(), events.LobbyView):  # a lobby keeps the code for more phones
+            self._phone_link = None
         return False  # the text is not kept
 
     def _clear_status(self) -> None:

@@ -14,6 +14,7 @@ from p2pludo.ui.drawing.spans import (
     is_command,
     padded,
     paragraph,
+    paragraphs,
 )
 from p2pludo.ui.reports import overview
 from p2pludo.ui.screens.full.feed import talk
@@ -28,13 +29,13 @@ def seat_lines(scene: Scene, view: LobbyView, width: int, is_brief: bool = False
         [(BOLD, _("At the table:"))],
         *(_seat(view, seat, width, is_brief) for seat in view.seats),
         *[free] * (view.size - len(view.seats)),
-        *(line for text in scene.warnings for line in paragraph("! " + text, width, BOLD)),
+        *paragraphs(("! " + text for text in scene.warnings), width, BOLD),
     ]
 
 
 def lobby(scene: Scene, view: LobbyView, width: int, height: int) -> list[Line]:
     seats = seat_lines(scene, view, width)
-    rules = [line for text in overview.terms(view.settings) for line in paragraph(text, width)]
+    rules = paragraphs(overview.terms(view.settings), width)
     chat = talk(scene, width, height)
     spare = height - len(seats) - len(rules) - min(len(chat), 3) - 3
     invitation = _invitation(scene.invitation, width, spare)

@@ -20,6 +20,7 @@ from p2pludo.ui.drawing.spans import (
     ink,
     padded,
     paragraph,
+    paragraphs,
     solid,
     wrapped,
 )
@@ -54,7 +55,7 @@ def panel(scene: Scene, view: TableView, width: int, height: int) -> list[Line]:
         lines = banner + _ending(scene, view, scene.ledger, width)
         if view.me and not scene.is_autoplay:
             advice = [*overview.missed_the_end(view.state, view.me), *story.offers()]
-            lines += [line for text in advice for line in paragraph(text, width)]
+            lines += paragraphs(advice, width)
         chat = talk(scene, width, max(height - len(lines), 2))
         return lines[: height - len(chat)] + chat
     players, moves = _players(view, width), _moves(scene, view, width)
@@ -167,7 +168,7 @@ def _bar(share: float, width: int, style: str) -> Line:
 
 def _ending(scene: Scene, view: TableView, ledger: Chronicle, width: int) -> list[Line]:
     """What stands beside the final position: the places, the captures and the key moments."""
-    rows, moments = _looking_back(ledger, view.me, scene.left_to_auto, cache_key())
+    rows, moments = _tallies_and_moments(ledger, view.me, scene.left_to_auto, cache_key())
     room, width, winners = width, min(width, _WIDEST), scene.winners
     name, *partner = winning.first_placed(view.state)
     headline = (
@@ -193,11 +194,11 @@ def _ending(scene: Scene, view: TableView, ledger: Chronicle, width: int) -> lis
                 (BOLD, f"{counts[row.seat.name]:>{len(won)}}" if won else ""),
             ]
         )
-    return [*lines, [], *(line for text in moments for line in paragraph(text, room))]
+    return [*lines, [], *paragraphs(moments, room)]
 
 
 @lru_cache(maxsize=1)  # each redraw of the end screen would weigh the whole game again
-def _looking_back(
+def _tallies_and_moments(
     ledger: Chronicle, me: Key | None, left_to_auto: frozenset[Game], _key: object
 ) -> tuple[tuple[Tally, ...], list[str]]:
     return tallies(ledger), [

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from p2pludo.protocol.events import LobbyView
 from p2pludo.session.session import PhoneLink
 from p2pludo.ui.drawing.qr_code import qr_code
-from p2pludo.ui.drawing.spans import FAINT, PLAIN, Line, fitted, length, paragraph
+from p2pludo.ui.drawing.spans import FAINT, PLAIN, Line, fitted, length, paragraphs
 from p2pludo.ui.reports import overview
 from p2pludo.ui.screens.full.feed import talk
 from p2pludo.ui.screens.full.lobby import seat_lines
@@ -13,19 +13,19 @@ from p2pludo.ui.screens.full.scene import Scene
 from p2pludo.ui.text import invite
 from p2pludo.ui.text.language import _
 
-_LEAST_BESIDE = 20  # columns
+_LEAST_BESIDE = 20  # columns for the text beside the code; with fewer, the code is left out
 
 
 def phone_link(scene: Scene, link: PhoneLink, width: int, height: int) -> list[Line]:
     """The link has a line of its own below the code, so that it can be clicked or copied."""
     code = qr_code(link.url)
-    links = [line for url in (link.url, *link.others) for line in paragraph(url, width)]
+    links = paragraphs([link.url, *link.others], width)
     room = width - length(code[0]) - 1
     if room < _LEAST_BESIDE or len(code) >= height:
         small = _("For the QR code, make the window larger.")
-        head = _paragraphs([small, *invite.for_phones(link, has_code=False)], width)
+        head = paragraphs([small, *invite.for_phones(link, has_code=False)], width)
         return [*head, *links, *_lobby(scene, width)]
-    beside = [*_paragraphs(invite.for_phones(link, has_code=True), room), *_lobby(scene, room)]
+    beside = [*paragraphs(invite.for_phones(link, has_code=True), room), *_lobby(scene, room)]
     rows = zip_longest(code, beside[: len(code)])
     return [*([*left, (PLAIN, " "), *(right or [])] for left, right in rows), *links]
 
@@ -33,7 +33,7 @@ def phone_link(scene: Scene, link: PhoneLink, width: int, height: int) -> list[L
 def _lobby(scene: Scene, width: int) -> list[Line]:
     if not isinstance(view := scene.view, LobbyView):
         return []
-    advice = _paragraphs(overview.advice_for_phones(view, bool(scene.invitation)), width, FAINT)
+    advice = paragraphs(overview.advice_for_phones(view, bool(scene.invitation)), width, FAINT)
     lines = [
         [],
         *seat_lines(scene, view, width, is_brief=True),
@@ -42,7 +42,3 @@ def _lobby(scene: Scene, width: int) -> list[Line]:
         *advice,
     ]
     return [fitted(line, width) for line in lines]
-
-
-def _paragraphs(texts: list[str], width: int, style: str = PLAIN) -> list[Line]:
-    return [line for text in texts for line in paragraph(text, width, style)]

@@ -97,12 +97,8 @@ def _text(scene: Scene, width: int, height: int, cramped: bool) -> list[Line]:
         lines += paragraph(needed, width, BOLD)
     height = max(height - len(lines), 1)
     if scene.sheet:
-        is_asked = choice_in(scene.view) is not None
-        roll = (
-            roll_line(scene, width)
-            if is_asked and scene.view and scene.view.me and not tells_roll(scene)
-            else []
-        )
+        is_asked = choice_in(scene.view) is not None and not scene.is_replay
+        roll = roll_line(scene, width) if is_asked and not tells_roll(scene) else []
         lines += roll + _page(scene.sheet, width, max(height - len(roll), 1))
     elif isinstance(scene.view, LobbyView):
         lines += lobby(scene, scene.view, width, height)

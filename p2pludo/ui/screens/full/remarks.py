@@ -27,6 +27,7 @@ _NEWS = (
     RelayBack,
     AwaitingPhones,
 )
+_ANSWERS = (events.Agreed, events.Declined, events.SeatOffered, AwaitingPhones)
 _REMEMBERED = 50
 _FRESH = 90.0  # seconds
 
@@ -56,19 +57,15 @@ class Remarks:
         if isinstance(event, events.Asked | events.Seated | events.Undone | events.Declined):
             self.forget_answers()
         if isinstance(event, events.SeatOffered) and event.seats:
-            return  # a reminder says that for as long as it holds
+            return  # `motions.reminders` shows the offer, for as long as a seat is free
         if isinstance(event, (events.Spoke, *_NEWS)) and (
             text := wording.sentence(event, listener)
         ):
             self._remarks.append(_Remark(text, time.monotonic(), event))
 
     def forget_answers(self) -> None:
-        """Drop what came of earlier asking for a seat or a take-back."""
-        self._forget(
-            lambda old: isinstance(
-                old, events.Agreed | events.Declined | events.SeatOffered | AwaitingPhones
-            )
-        )
+        """Drop the remarks about earlier requests for a seat or a take-back."""
+        self._forget(lambda old: isinstance(old, _ANSWERS))
 
     def all(self) -> tuple[str, ...]:
         return tuple(remark.text for remark in self._remarks)

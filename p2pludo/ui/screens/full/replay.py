@@ -109,7 +109,7 @@ class Replay:
             self._playback.go_to(0)
 
     def _toggle_moves(self) -> None:
-        """Show the moves of this roll, which may have been made already, or hide them."""
+        """Show or hide this roll's moves. If one has been made, go back a step to show them."""
         playback = self._playback
         is_shown = self._shows_moves and playback.view.state.game.moves
         self._playing, self._animation, self._shows_moves = False, None, not is_shown

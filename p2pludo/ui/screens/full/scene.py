@@ -75,13 +75,15 @@ class Scene:
         return not self.sheet.beside_board if self.sheet else self.phones is not None
 
     @property
+    def is_replay(self) -> bool:
+        return isinstance(self.view, TableView) and self.view.me is None
+
+    @property
     def clickable(self) -> Choice | None:
         """The choice whose moves are in view."""
         choice = choice_in(self.view)
-        is_replay = isinstance(self.view, TableView) and self.view.me is None
-        return (
-            choice if choice and choice.game.moves and not (self.is_covered or is_replay) else None
-        )
+        takes_clicks = not (self.is_covered or self.is_replay)
+        return choice if choice and choice.game.moves and takes_clicks else None
 
     def recent(self, steps: int = RECENT) -> Iterator[Event]:
         """The events of the last `steps` steps up to the one shown, the latest first."""
@@ -92,6 +94,7 @@ class Scene:
 
     @property
     def roll(self) -> Rolled | None:
+        """The latest roll, or the one that a take-back has returned to."""
         for event in self.recent():
             if isinstance(event, Undone):
                 return Rolled(event.number, event.player, event.game.die, event.game)
@@ -102,8 +105,8 @@ class Scene:
     @property
     def marks(self) -> Marks:
         """What to mark on the board. A capture stays until the next, or until its victim moves."""
-        standing = takewhile(lambda event: not isinstance(event, Undone), self.recent())
-        moves = [event for event in standing if isinstance(event, Moved)]
+        since_undo = takewhile(lambda event: not isinstance(event, Undone), self.recent())
+        moves = [event for event in since_undo if isinstance(event, Moved)]
         capture = next((move for move in moves if move.captured), None)
         if capture and any(m.player == capture.captured for m in moves[: moves.index(capture)]):
             capture = None

@@ -45,7 +45,7 @@ class Surface(Container):
         area = write_position
         for y, line in enumerate(self._draw(area.width, area.height)[: area.height], area.ypos):
             chars = [char for span in line for char in _chars(*span)]
-            while chars and chars[-1] is _BLANK:  # the renderer would compare each of these too
+            while chars and chars[-1] is _BLANK:  # trailing blanks only slow the renderer down
                 chars.pop()
             screen.data_buffer[y].update(enumerate(chars, area.xpos))
             mouse_handlers.mouse_handlers[y] = self._handlers_of(line, area.xpos)
