@@ -1,1 +1,1 @@
-"""What a game or a position means: luck and skill, hints, dice statistics and standings."""
+"""What a game or a position means: luck and skill, hints, dice statistics, places, standings."""

@@ -57,7 +57,7 @@ class Analysis(NamedTuple):
     steps: tuple[int, ...]
     accounts: tuple[Account, ...]  # in the order of the sides
     turning_points: tuple[Highlight, ...]  # the greatest change first
-    worst_moves: tuple[Highlight, ...]  # by people, the most costly first
+    worst_moves: tuple[Highlight, ...]  # of people and not of bots, the most costly first
 
 
 class _Verdict(NamedTuple):
@@ -87,7 +87,10 @@ def analyze(course: Sequence[PlayedRoll], end: Game, progress: Progress = unwatc
 
 
 def weigh(course: Sequence[PlayedRoll]) -> list[Highlight]:
-    """What each roll did, up to the first winner. That is much quicker than to `analyze` luck."""
+    """A highlight for each roll until someone has won.
+
+    This is much quicker than `analyze`, which tries every face of each roll to measure luck.
+    """
     return [_highlight(roll) for roll in course if not roll.game.ranking]
 
 
@@ -96,7 +99,7 @@ def turning_points(highlights: Iterable[Highlight]) -> tuple[Highlight, ...]:
 
 
 def mistakes(highlights: Iterable[Highlight]) -> list[Highlight]:
-    """The mistakes that people made, the most costly first. Nobody learns from a bot's."""
+    """People's mistakes, the most costly first. A bot's are left out, as they teach nobody."""
     by_people = (each for each in highlights if each.better and not each.roll.by_bot)
     return sorted(by_people, key=lambda each: -each.cost)
 
@@ -136,7 +139,8 @@ def _assess(roll: PlayedRoll) -> _Verdict:
 def _highlight(roll: PlayedRoll) -> Highlight:
     game, outcome = roll.game, roll.outcome()
     moves, best_move, cost = game.roll(roll.die).moves, None, 0
-    if not outcome.moves and any(move != roll.move for move in moves):
+    is_decided = not outcome.moves  # an unfinished log may end between a roll and its move
+    if is_decided and any(move != roll.move for move in moves):
         best_move, worth = best_move_for(game, roll.die)
         if roll.move != best_move:
             cost = max(worth[roll.side] - foresee(game, outcome)[roll.side], 0)

@@ -38,7 +38,7 @@ def standing(game: Result, seat: str) -> tuple[list[str], list[str]]:
     """The players whom this seat finished ahead of, and behind. Those without a place are level.
 
     A game that went on without a majority ("unwitnessed") counts for nobody, since the players who
-    were left out may have finished it with another winner. Nor does practice count.
+    were left out may have finished it with another winner. A practice game does not count either.
     """
     certain = places(game)
     if game.unwitnessed or game.practice or seat not in (game.players if game.ranking else certain):

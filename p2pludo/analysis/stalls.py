@@ -1,7 +1,8 @@
 """Each time that a player dropped out of a roll, in a log of version 1 or 2.
 
-There that could change a die, so this finds what the die would have been, and whom it helped.
-A broken link explains any one of these. Only many, or one that was worth a lot, point to a cheat.
+In those versions such a stall could change a die, so this module finds what the die would have
+been, and whom the change helped. A broken link explains any one stall. Only many, or one that was
+worth a lot, point to a cheat.
 """
 
 from collections import Counter

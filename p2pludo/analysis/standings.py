@@ -17,14 +17,20 @@ from openskill.models import PlackettLuce, PlackettLuceRating
 
 from p2pludo.analysis import places
 
-_START, _SCALE = 1000, 20  # a newcomer's rating, and the points for one unit of the model's
+_START = 1000  # a newcomer's rating
+_SCALE = 20  # the points of rating for one unit of the model's own scale
+
+_Who = tuple[str, str]
+"""Whom a rating belongs to: "person" and a folded name, or "bot" and a level."""
 
 
 class Result(places.Result, Protocol):
-    game: str
-    keys: dict[str, str]  # each person's
-    bots: dict[str, str]  # each bot's level; a seat that a bot took over is in both
-    took_back: list[str]
+    """What the standings need to know of a game. A saved game's bookmark is one."""
+
+    game: str  # the id
+    keys: dict[str, str]  # each person's key, by name
+    bots: dict[str, str]  # each bot's level, by name; a seat that a bot took over is in `keys` too
+    took_back: list[str]  # who has used `undo`
 
 
 class Omission(StrEnum):
@@ -43,16 +49,16 @@ class Standing(NamedTuple):
     games: int
     wins: int
     rating: int
-    keys: tuple[str, ...]  # all that the name has come with
+    keys: tuple[str, ...]  # every key that has played under this name
 
 
 class _Entrant(NamedTuple):
-    who: tuple[str, str]  # "person" and a name, or "bot" and a level
-    place: float
+    who: _Who
+    place: float  # infinite for someone without a place
 
 
 def omission(copies: Sequence[Result]) -> Omission | None:
-    """Why a game does not count, given all that is known of it. `countable` picks among those."""
+    """Why a game does not count, or None if it does. `copies` has a result for each of its logs."""
     if copies[0].practice:
         return Omission.PRACTICE
     if not (counting := countable(copies)):
@@ -61,34 +67,33 @@ def omission(copies: Sequence[Result]) -> Omission | None:
     game = counting[0]
     if any(_entrants(other) != _entrants(game) for other in counting):
         return Omission.CONTRADICTED
-    winners = {name for name, place in places.places(game).items() if place == 1}
-    if game.took_back and winners.issuperset(game.keys):
+    have_only_bots_lost = _winners(game).issuperset(game.keys)
+    if game.took_back and have_only_bots_lost:
         return Omission.WON_WITH_UNDO
     return None
 
 
 def countable(copies: Sequence[Result]) -> list[Result]:
+    """Those copies of a game that are finished and witnessed."""
     return [copy for copy in copies if copy.ranking and not copy.unwitnessed]
 
 
 def table(games: Iterable[Result]) -> list[Standing]:
     """The people in these games, the best first. Each level of bot is rated too, but not listed."""
     model = PlackettLuce(tau=0)
-    ratings: defaultdict[tuple[str, str], PlackettLuceRating] = defaultdict(model.rating)
+    ratings: defaultdict[_Who, PlackettLuceRating] = defaultdict(model.rating)
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     keys: defaultdict[str, set[str]] = defaultdict(set)
     wins: Counter[str] = Counter()
     for game in sorted(games, key=lambda game: game.game):
         ratings |= _rated(model, _entrants(game), ratings)
-        wins.update(
-            _folded(name) for name, n in places.places(game).items() if n == 1 and name in game.keys
-        )
+        wins.update(_folded(name) for name in _winners(game) if name in game.keys)
         for name, key in game.keys.items():
             spellings[_folded(name)][name] += 1
             keys[_folded(name)].update([key] if key else [])
     rows = (
         Standing(
-            name=max(sorted(names), key=names.__getitem__),
+            name=max(sorted(names), key=names.__getitem__),  # the commonest spelling
             games=names.total(),
             wins=wins[person],
             rating=round(_START + _SCALE * ratings["person", person].ordinal()),
@@ -99,8 +104,15 @@ def table(games: Iterable[Result]) -> list[Standing]:
     return sorted(rows, key=lambda row: (-row.rating, -row.wins, row.name))
 
 
+def _winners(game: Result) -> set[str]:
+    return {name for name, place in places.places(game).items() if place == 1}
+
+
 def _entrants(game: Result) -> list[_Entrant]:
-    """Partners share a place. So do all who have none, as a person who left to a bot has not."""
+    """The people and bots of a game, with their places. Partners share a place.
+
+    All who have no place tie for last. That includes a person whose seat a bot took over.
+    """
     of_people, of_seats = places.places(game), places.places_of_seats(game)
     people = (_Entrant(("person", _folded(n)), of_people.get(n, math.inf)) for n in game.keys)
     bots = (_Entrant(("bot", lv), of_seats.get(n, math.inf)) for n, lv in game.bots.items())
@@ -110,12 +122,12 @@ def _entrants(game: Result) -> list[_Entrant]:
 def _rated(
     model: PlackettLuce,
     entrants: list[_Entrant],
-    ratings: defaultdict[tuple[str, str], PlackettLuceRating],
-) -> dict[tuple[str, str], PlackettLuceRating]:
-    """The ratings after one game. Several bots of one level get the mean of theirs."""
+    ratings: defaultdict[_Who, PlackettLuceRating],
+) -> dict[_Who, PlackettLuceRating]:
+    """The entrants' ratings after one game. A level that several bots played gets their mean."""
     teams = [[model.rating(ratings[e.who].mu, ratings[e.who].sigma)] for e in entrants]
     ranks = [min(entrant.place, len(entrants)) for entrant in entrants]
-    found: defaultdict[tuple[str, str], list[PlackettLuceRating]] = defaultdict(list)
+    found: defaultdict[_Who, list[PlackettLuceRating]] = defaultdict(list)
     for entrant, (rating,) in zip(entrants, model.rate(teams, ranks), strict=True):
         found[entrant.who].append(rating)
     return {

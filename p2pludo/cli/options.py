@@ -238,15 +238,16 @@ def _table(flags: Namespace) -> TableOptions:
 
 def _position(flags: Namespace) -> Game | None:
     """The position of `--position`. Also refuses the flags that do not go with practice."""
-    starts = [flags.origin, flags.position]
-    if None not in starts:
+    has_log, has_position = flags.origin is not None, flags.position is not None
+    sets_the_table = flags.rules is not None or flags.rule or flags.bots is not None
+    if has_log and has_position:
         raise Usage("Give either --from or --position.")
-    if flags.step is not None and flags.origin is None:
+    if flags.step is not None and not has_log:
         raise Usage("--step is a position of a log. Name the log with --from.")
-    if starts != [None, None] and (flags.rules is not None or flags.rule or flags.bots is not None):
+    if (has_log or has_position) and sets_the_table:
         raise Usage("A position has its own rules and seats. Leave out --rules, --rule and --bots.")
     with as_usage():
-        return None if flags.position is None else notation.read(flags.position)
+        return notation.read(flags.position) if has_position else None
 
 
 def _network(flags: Namespace) -> NetworkOptions:

@@ -144,7 +144,7 @@ class Network:
         await trio.sleep(interfaces.LOOK_EVERY)
 
     def learn(self, signed: Mapping[Key, tuple[str, ...]], secrets: Mapping[Key, str]) -> None:
-        """Take note of the addresses and doors that the players have signed."""
+        """Take note of the addresses, and of the secrets of the doors, that the players signed."""
         self._trial.note_links(signed)
         links = [connection.link for connection in self.mesh.connections.values()]
         self._address_book.learn(signed, {link.key: link.remote_host for link in links})

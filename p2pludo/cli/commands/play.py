@@ -10,7 +10,7 @@ from p2pludo.store import keys
 
 
 def run(options: PlayOptions, origin: State | None = None) -> int:
-    """`origin` is a position of a log to play on from, as `--from` names one."""
+    """Play a game. `replay` gives an `origin`: a position to practise from, as with `--from`."""
     with preparing.prepared(options):
         people, table = options.names or (names.default(),), options.table
         if options.origin is not None:
@@ -20,16 +20,16 @@ def run(options: PlayOptions, origin: State | None = None) -> int:
             with as_usage():
                 plan = practice.plan(start, table, identity.key, people)
         else:
-            is_open = options.phones and not options.autoplay
-            table = table if is_open else _complete(table, len(people))
+            can_phones_join = options.phones and not options.autoplay
+            table = table if can_phones_join else _with_bots(table, len(people))
             identity = keys.identity_of(people[0])
             plan = preparing.first_plan(table, identity, people, usual_timer=0, seats=0)
         running.run(options, PeerSetup(identity, people, plan))
     return 0
 
 
-def _complete(table: TableOptions, people: int) -> TableOptions:
-    """The table with the usual bots, if none were named, for a game to which nobody else comes."""
+def _with_bots(table: TableOptions, people: int) -> TableOptions:
+    """Add the usual bots, if none were named. Raises if the rules do not allow so many players."""
     with as_usage():
         if table.bots is None and len(table.levels) == 1:
             table = table._replace(bots=sides.usual_bots(table.rules, people))

@@ -60,14 +60,14 @@ def _seats_for(named: str | None) -> tuple[Chronicle | None, list[Bookmark]]:
     path = find_log(named)
     given = _given_log(path, saved)
     if successors := [b for b in saved if b.continues == given.state.id.hex()]:
-        return None, successors
+        return None, successors  # the log is of an older game, which has gone on as a new one
     return given, _seats_in(given, path, saved)
 
 
 def _older_game(
     charter: SignedCharter, bookmark: Bookmark, given: Chronicle | None
 ) -> "OlderGame | None":
-    """The game, if it is from before an upgrade and can only go on as a new one."""
+    """The game as an `OlderGame`, if an upgrade means that it can only go on as a new game."""
     if not (versions.is_older(charter) or _has_older_bots(charter.terms)):
         return None
     from p2pludo.store.games.older_game import OlderGame  # slow to import, and seldom needed
@@ -142,7 +142,8 @@ def _with_flags(
     through = relays.chosen(options.network, saved.relays)
     relays.check_code(through, code)
     secret = doors.secret_of_game(charter.game)
-    players = [*map(bytes.hex, charter.terms.keys), *saved.addresses, own_key]  # latecomers too
+    # The charter lacks the keys of latecomers, and this player may be one of them.
+    players = [*map(bytes.hex, charter.terms.keys), *saved.addresses, own_key]
     stand_ins = dict.fromkeys(players, secret) if through else {}
     is_lost = saved.is_lost and not (typed or options.at)
     return replace(saved, code=code, relays=through, doors=stand_ins | saved.doors, is_lost=is_lost)

@@ -18,8 +18,8 @@ from p2pludo.ui.reports import league
 from p2pludo.ui.screens import output
 from p2pludo.ui.text.language import _, explain
 
-_Labelled = list[tuple[str, Bookmark]]  # each with what a person knows it by
-_LeftOut = defaultdict[Omission, list[str]]
+_Labelled = list[tuple[str, Bookmark]]  # games, each with a label for people: a path or a short id
+_LeftOut = defaultdict[Omission, list[str]]  # the labels of the games that do not count, by reason
 
 
 def run(options: StandingsOptions) -> int:
@@ -60,7 +60,7 @@ def _in_logs(named: Sequence[str], left_out: _LeftOut) -> _Labelled:
 
 
 def _logs_at(text: str) -> list[Path]:
-    """The log that is named, or those in that folder and below it, but for hidden ones."""
+    """The log that `text` names, or all logs in and below that folder, except hidden files."""
     path = game_list.find_log(text)
     if not disk.is_folder(path):
         return [path]
@@ -68,7 +68,7 @@ def _logs_at(text: str) -> list[Path]:
         log
         for log in path.rglob("*")
         if log.suffix.lower() == logfile.SUFFIX and log.name[0] != "."
-        if disk.is_file(log) or not log.exists()  # a dead link is an error, and no reason to skip
+        if disk.is_file(log) or not log.exists()  # a dead symlink is kept, so that it is reported
     ]
     if not logs:
         raise BadPath("There are no logs in {path}; they end in .ludo.", path=path)
@@ -76,7 +76,10 @@ def _logs_at(text: str) -> list[Path]:
 
 
 def _each_once(found: _Labelled, left_out: _LeftOut) -> Iterator[Result]:
-    """One result for each game that counts. The first part of a continued game is no game."""
+    """One result for each game that counts. The other games are added to `left_out`.
+
+    A game that went on as a new one after an upgrade is not added, as the new one stands for it.
+    """
     by_game: defaultdict[str, _Labelled] = defaultdict(list)
     for label, game in found:
         by_game[game.game].append((label, game))

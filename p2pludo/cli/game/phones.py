@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 @asynccontextmanager
 async def on_demand(household: Household, bind: str | None) -> AsyncIterator["PhoneService"]:
-    """Nothing listens, and no web server is imported, until someone asks for the link."""
+    """Let the household serve phones during this block.
+
+    Nothing listens, and no web server is imported, until someone asks for the link.
+    """
     async with trio.open_nursery() as nursery:
         service = PhoneService(household, bind, nursery)
         household.serve = service.show_or_complain
@@ -60,7 +63,10 @@ class PhoneService:
         return seat.name
 
     def _listen(self) -> list[Address]:
-        """Listen at this machine's addresses of today, and return those."""
+        """Return the addresses at which phones are served, and start listening if there are none.
+
+        A machine that has moved to another network listens anew.
+        """
         from p2pludo.net.direct import home_network
         from p2pludo.ui.phones.server import PhoneServer
 

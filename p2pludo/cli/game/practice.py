@@ -1,6 +1,6 @@
 """The seats and the start of a practice game, from a position of a log or from the notation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 
 from p2pludo.cli.errors import as_usage
@@ -19,7 +19,7 @@ from p2pludo.ui.screens.playback import Playback
 
 
 def position_in(log: str, step: int | None) -> State:
-    """The position with that number, or else the log's last."""
+    """The log's position with the number `step`, or its last position if `step` is None."""
     from p2pludo.cli import progress  # slow to import, and an ordinary game reads no log
 
     playback = Playback(progress.read(find_log(log, skips_practice=True)).valid())
@@ -29,6 +29,7 @@ def position_in(log: str, step: int | None) -> State:
 
 
 def plan(position: State | Game, table: TableOptions, key: Key, people: Sequence[str]) -> Plan:
+    """The plan for practice from a log's position (a `State`) or a written one (a `Game`)."""
     if isinstance(position, State):
         rules = position.game.rules
         seats, start = _from_log(position, key, people, table.levels)
@@ -42,19 +43,22 @@ def plan(position: State | Game, table: TableOptions, key: Key, people: Sequence
 def _from_log(
     state: State, key: Key, people: Sequence[str], levels: Sequence[str]
 ) -> tuple[Seats, Start]:
-    """The same seats and names, but for a bot whose seat the person takes.
+    """The log's seats, in which bots of these `levels` replace the people who are not here.
 
-    The seats of other people go to bots of these `levels`."""
+    Each seat keeps its name, except that a lone person who takes a bot's seat keeps their own.
+    """
     if state.game.over:
         raise Problem("The game is over at that position. Name an earlier one with --step.")
-    own, level = _own_seats(state, people), chain(levels, repeat(levels[-1]))
-    names = [seat.name for seat in state.seating.seats if seat not in own]
-    seats = tuple(
-        Seat(free_name(people[0], names) if s.bot and len(people) == 1 else s.name, s.colour, key)
-        if s in own
-        else Seat(s.name, s.colour, bot=s.bot or next(level))
-        for s in state.seating.seats
-    )
+    own, bot_levels = _own_seats(state, people), _repeating_the_last(levels)
+    other_names = [seat.name for seat in state.seating.seats if seat not in own]
+
+    def for_practice(seat: Seat) -> Seat:
+        if seat not in own:
+            return Seat(seat.name, seat.colour, bot=seat.bot or next(bot_levels))
+        name = free_name(people[0], other_names) if seat.bot and len(people) == 1 else seat.name
+        return Seat(name, seat.colour, key)
+
+    seats = tuple(map(for_practice, state.seating.seats))
     bags, origin = tuple(bag.faces for bag in state.bags), Origin(state.id, state.head)
     return seats, Start(Placement.of(state.game), bags, bool(state.roll_off), "practice", origin)
 
@@ -70,7 +74,8 @@ def _from_notation(
     colours = sorted({sides.seat_of(rules, colour) for colour in (*game.colours, *gone)})
     bags = (Bag.full(rules).faces,) * size
     start = Start(Placement.of(game), bags, False, "practice", None)
-    if size > 4 >= len(colours) or not start.fits(Game.new(rules, len(colours), colours)):
+    is_board_too_big = size > 4 and len(colours) <= 4
+    if is_board_too_big or not start.fits(Game.new(rules, len(colours), colours)):
         raise Problem("No table can play that position: its colours do not fit its board.")
     racing = sorted(game.seats_racing, key=lambda seat: seat < game.seat(game.turn))
     if len(people) > len(racing):
@@ -79,22 +84,28 @@ def _from_notation(
         )
     seats = [Seat(name, colour, key) for name, colour in zip(people, racing, strict=False)]
     free = sorted(set(colours) - {seat.colour for seat in seats})
-    for name, colour, level in zip(
-        BOT_NAMES, free, chain(levels, repeat(levels[-1])), strict=False
-    ):
+    for name, colour, level in zip(BOT_NAMES, free, _repeating_the_last(levels), strict=False):
         seats.append(Seat(free_name(name, people), colour, bot=level))
     return tuple(sorted(seats, key=lambda seat: seat.colour)), start
 
 
+def _repeating_the_last(levels: Sequence[str]) -> Iterator[str]:
+    return chain(levels, repeat(levels[-1]))
+
+
 def _own_seats(state: State, people: Sequence[str]) -> list[Seat]:
-    """The seats that are named, or else one that this data folder had, or else the one to move."""
+    """The seats that the people take. Several people take the seats that they name.
+
+    A lone person takes a seat that is still racing: the one with their name, or else one whose
+    key is in this data folder, or else the one that is to move.
+    """
     if len(people) > 1:
         return [find_seat(state.seating.seats, name) for name in people]
     own_keys, holders = keys.names_by_key(), {s.colour: s.key for s in state.charter.seats}
 
-    def claim(seat: Seat) -> tuple[bool, bool, bool]:
+    def preference(seat: Seat) -> tuple[bool, bool, bool]:
         is_named = seat.name.casefold() == people[0].casefold()
         return is_named, holders[seat.colour] in own_keys, seat == state.seat
 
     racing = (seat for seat in state.seating.seats if seat.colour in state.game.seats_racing)
-    return [max(racing, key=claim)]
+    return [max(racing, key=preference)]

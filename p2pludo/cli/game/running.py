@@ -48,7 +48,7 @@ class Resumption(NamedTuple):
     log: Chronicle | None  # the log named on the command line, which may be a friend's
     at: tuple[Address, ...]
     saved: TableAccess | None  # the access as it was saved, before any flag changed it
-    older: "OlderGame | None" = None  # if it can only go on as a new game
+    older: "OlderGame | None" = None  # set if, after an upgrade, the game must go on as a new one
 
 
 class PeerSetup(NamedTuple):
@@ -64,12 +64,15 @@ class PeerSetup(NamedTuple):
 
 
 class Comeback(NamedTuple):
-    """A spectator has no lasting key. So one who wants a seat leaves, and returns as a player."""
+    """What a spectator who wants a seat takes along when they leave, to return as a player.
 
-    way: Address | Door
-    wish: Command  # what they typed
-    watched: Ledger | None  # so that they are not shown it all again
-    phones: PhoneAccess | None = None  # so that the phones here stay connected
+    They must leave and return because a spectator has no lasting key.
+    """
+
+    way: Address | Door  # back to the table
+    wish: Command  # `Ready` or `Sit`, which is carried out on their return
+    watched: Ledger | None  # the game so far, so that they are not shown it all again
+    phones: PhoneAccess | None = None  # the phones' port and secrets, so that their links hold
 
 
 def is_attended(options: GameOptions) -> bool:
@@ -78,13 +81,13 @@ def is_attended(options: GameOptions) -> bool:
 
 
 def run(options: GameOptions, setup: PeerSetup) -> Comeback | None:
-    """Stay at the table until the person leaves, for good or in order to come back."""
+    """Stay at the table until the person leaves. Returns a `Comeback` if they want a seat."""
     options = replace(options, display=screens.with_settings(options.display))
-    ways: list[Comeback] = []
+    comebacks: list[Comeback] = []
     with _with_advice_for_latecomers(setup.start, setup.access):
-        main = partial(_sit, options, setup, ways.append)
+        main = partial(_sit, options, setup, comebacks.append)
         screens.run(options.display, main, takes_input=not options.autoplay)
-    return next(iter(ways), None)
+    return next(iter(comebacks), None)
 
 
 async def _sit(
@@ -98,8 +101,9 @@ async def _sit(
         peer = Peer(setup.identity, _preferences(options, setup), network, options.log)
         peer.files.screen_settings = _screen_settings(options)
         peer.files.watched = setup.comeback and setup.comeback.watched
-        key, served = setup.identity.key.hex(), setup.comeback and setup.comeback.phones
-        household = Household(peer, PhoneSeats(key if setup.names else None, served))
+        lasting_key = setup.identity.key.hex() if setup.names else None
+        earlier_phones = setup.comeback and setup.comeback.phones
+        household = Household(peer, PhoneSeats(lasting_key, earlier_phones))
         screen = make_screen(household)
         screen.sharing.save_page = _save_page
         if not options.display.is_json:
@@ -111,7 +115,7 @@ async def _sit(
             peer.notify(event)
         await _reach_table(peer, setup, options.phones)
         async with phones.on_demand(household, options.network.bind) as service:
-            if options.phones or served:
+            if options.phones or earlier_phones:
                 service.show()
             await screen.run()
         if screen.wants_seat:

@@ -1,1 +1,1 @@
-"""Reaching a peer without a relay: TCP, this machine's addresses, mDNS and UPnP."""
+"""Reaching a peer or a phone without a relay: TCP, this machine's addresses, mDNS and UPnP."""

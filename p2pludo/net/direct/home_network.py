@@ -35,7 +35,10 @@ def hosts(bind: str | None) -> list[str]:
 
 
 def listen(at: list[str], port: int | None) -> list[socket.socket]:
-    """Listen at `port`, or at a free one if that is busy. Only the first address must work."""
+    """Listen at each host, on `port` or the usual one, or on a free port if that is busy.
+
+    Raises `Problem` if the first host cannot be listened at. Any other that fails is left out.
+    """
     listeners = sockets.listen(at[0], None, usual=port or USUAL_PORT)
     for host in at[1:]:
         with suppress(Problem):
