@@ -111,7 +111,7 @@ class Signers:
 
     def play(self, until=lambda state: False, **how):
         """Until the condition holds, or else to the end and its signatures."""
-        while not until(self.state):
+        while not (until(self.state) or self.ledger.finished):
             if self.state.game.over:
                 self.ledger.close(self.seals())
                 break

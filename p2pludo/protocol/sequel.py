@@ -86,7 +86,8 @@ def is_paused_by(player: Key, said: Iterable[bytes]) -> bool:
         _game, _epoch, _head, author, (kind, *fields) = unpack(body)
         if (author, kind) == (player, "pulse"):
             stance = fields[-1]
-            is_paused = 0 < stance[_PAUSE_IN_STANCE] < _FIRST_WAIT
+            pause, waits = stance[_PAUSE_IN_STANCE], stance[_PAUSE_IN_STANCE + 1] is True
+            is_paused = 0 < pause < _FIRST_WAIT and not waits  # only version 3 has `waits`
     return is_paused
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from p2pludo.protocol.commands import Bring, Kick, PickColour, Ready, Rematch
-from tests.simulation.scenes import complaint
+from tests.simulation.scenes import complaint, table
 from tests.simulation.world import World
 
 
@@ -58,3 +58,13 @@ def test_a_bot_makes_room_at_a_rematch():
     ben.do(Ready())
     world.until(lambda: ann.state.id != game)
     assert sorted(seat.name for seat in ann.state.charter.seats) == ["A", "B", "Kid"]
+
+
+def test_a_bot_that_made_room_at_a_rematch_is_back_when_that_person_is_removed():
+    (ann,) = world = table(1, bots=["hard"])
+    world.finish()
+    world.run(1)
+    ann.do(Bring("Kid"))
+    assert [seat.name for seat in ann.node.room.plan.seats] == ["A", "Kid"]
+    ann.do(Kick("Kid"))
+    assert ann.node.room.plan.seats == ann.state.charter.seats

@@ -25,7 +25,8 @@ def test_a_latecomer_is_offered_a_seat_and_the_question_hides_no_choice(person):
         if answer == "no":
             dora.see("Ann (said no|hat nein gesagt)")
     dora.reads("{name} takes {bot}'s seat.", name="Dora", bot="Botho")
-    assert "G Botho" in dora.text and "! Botho" not in dora.text
+    dora.see("G Botho")
+    assert "! Botho" not in dora.text
 
 
 def test_after_undo_the_die_is_the_old_one_and_a_lost_game_can_be_finished_at_once(person):

@@ -51,7 +51,8 @@ def run(options: ResumeOptions) -> int:
 
 def _seats_for(named: str | None) -> tuple[Chronicle | None, list[Bookmark]]:
     """The log that was named, if any, and the seats that may be meant, the likeliest first."""
-    saved = game_list.read().games
+    listed = game_list.read()
+    saved = listed.games
     if not named:
         unfinished = (b for b in saved if b.resumable)
         return None, sorted(unfinished, key=lambda b: (_never_began(b), b.practice))
@@ -59,7 +60,7 @@ def _seats_for(named: str | None) -> tuple[Chronicle | None, list[Bookmark]]:
         return None, unsigned  # such a game has no log yet to be found by
     path = find_log(named)
     given = _given_log(path, saved)
-    if successors := [b for b in saved if b.continues == given.state.id.hex()]:
+    if successors := listed.continuing(given.state.id.hex()):
         return None, successors  # the log is of an older game, which has gone on as a new one
     return given, _seats_in(given, path, saved)
 

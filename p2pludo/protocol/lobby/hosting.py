@@ -144,13 +144,17 @@ class Hosting:
             return
         gone = [seat for seat, name in zip(seats, before, strict=False) if name not in names]
         plan, seated = plans.without_seats(self.plan, gone), [n for n in before if n in names]
+        yielded = list(self._yielded.get(key, ()))
+        for _ in gone[: len(yielded)]:
+            plan = plans.with_bot(plan, yielded.pop().bot or "normal")
         for name in names:
-            roomy, _yielding = self._with_room(plan, 1)
+            roomy, yielding = self._with_room(plan, 1)
             fits = len(roomy.seats) < roomy.capacity and not plans.is_taken(roomy, name)
             if name not in seated and fits:
                 plan = plans.with_people(roomy, key, [name])
                 seated.append(name)
-        self._applied_as[key] = seated
+                yielded += yielding
+        self._applied_as[key], self._yielded[key] = seated, tuple(yielded)
         self._revise(plan)
 
     def _with_room(self, plan: Plan, people: int) -> tuple[Plan, Seats]:

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Protocol
 
+from p2pludo import bots
 from p2pludo.problem import Problem
 from p2pludo.protocol import commands
 from p2pludo.protocol.effects import Stop
@@ -21,6 +22,8 @@ from p2pludo.protocol.wire.claims import Plan, Roster
 from p2pludo.protocol.wire.crypto import Hash, Key
 from p2pludo.protocol.wire.messages import OlderSteps, Status, Tip
 from p2pludo.protocol.wire.start import Origin, Placement, Start
+
+_UPGRADE = Problem("Another player has an older p2pludo, and must upgrade for this game to go on.")
 
 
 class OlderLog(Protocol):
@@ -44,6 +47,7 @@ class Reunion(Lobby):
     def __init__(self, context: Context, log: OlderLog) -> None:
         super().__init__(context, reunion_id(log.state.id))
         self._log = log
+        self._has_told_to_upgrade = False
         self._given_away: set[Key] = set()  # the missing players whom the person here has kicked
         self._gone_on: set[Key] = set()  # who is known to play on unwitnessed, without this peer
 
@@ -77,9 +81,13 @@ class Reunion(Lobby):
     def gives_way_to(self, charter: Charter) -> bool:
         """Whether the charter continues the older game, with this player or a majority in it.
 
-        If a minority has gone on without this player, the person is told so, once.
+        If a minority has gone on without this player, the person is told so, once. They are also told
+        if a player still sits at the older game itself, whose charter that peer then sends.
         """
         state = self._log.state
+        if charter.bots < bots.VERSION and not self._has_told_to_upgrade:
+            self._has_told_to_upgrade = True
+            self._context.emit(Failed(_UPGRADE))
         if not (charter.start and charter.start.continues == state.id):
             return False
         players = set(charter.keys) & set(seated(state))

@@ -29,6 +29,12 @@ class GameList(NamedTuple):
     problems: list[Problem]  # one for each bookmark that could be neither read nor made again
     continued: list[Bookmark]  # older games that now go on as one of the `games`
 
+    def continuing(self, game: str) -> list[Bookmark]:
+        """The games in which the one with this id goes on, perhaps after several upgrades."""
+        between = (each.game for each in self.continued if each.continues == game)
+        later = [found for each in set(between) for found in self.continuing(each)]
+        return [each for each in self.games if each.continues == game] + later
+
 
 def read() -> GameList:
     games, unreadable = bookmarks.read_all()

@@ -41,11 +41,15 @@ class OlderGame:
     def pass_on(self, successor: Bookmark, charter: Charter) -> None:
         """Fill in the continuation's bookmark with what its `charter` does not say.
 
-        That is whose seat has gone to a bot, and who won the earlier games at this table.
+        That is whose seat has gone to a bot, who has used `undo`, and who won the earlier games at this table.
         """
         people = (seat.name for seat in self.sequel.state.charter.seats if seat.key)
         bots = {seat.name for seat in charter.seats if seat.bot}
-        successor.replaced = [name for name in people if name in bots]
+        successor.replaced = [
+            name for name in dict.fromkeys([*self._bookmark.replaced, *people]) if name in bots
+        ]
+        saved_game.note_take_backs(self._bookmark, self.sequel.ledger)
+        successor.took_back = self._bookmark.took_back
         successor.earlier_winners = self._bookmark.earlier_winners
 
     def close(self) -> Path:

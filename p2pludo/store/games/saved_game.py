@@ -164,7 +164,13 @@ def note_result(bookmark: Bookmark, ledger: Chronicle) -> None:
     note_seats(bookmark, state)
     bookmark.ranking, bookmark.partners = list(state.ranking), list(state.partners)
     bookmark.unwitnessed, bookmark.resumable = state.unwitnessed, False
-    bookmark.took_back = sorted({undone.player for _step, undone in ledger.happenings(Undone)})
+    note_take_backs(bookmark, ledger)
+
+
+def note_take_backs(bookmark: Bookmark, ledger: Chronicle) -> None:
+    """Add who has used `undo` in this log to those who did so in the game that it continues."""
+    in_log = {undone.player for _step, undone in ledger.happenings(Undone)}
+    bookmark.took_back = sorted({*bookmark.took_back, *in_log})
 
 
 def summary_of(ledger: Chronicle) -> Bookmark:

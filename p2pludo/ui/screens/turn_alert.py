@@ -36,6 +36,8 @@ class TurnAlert:
             self._ring(question)
         elif choice:
             self._ring(choice)
+        elif isinstance(self._rung_for, Asked):  # the same question may be asked again
+            self._rung_for = None
 
     def release(self) -> None:
         if self._title:
@@ -51,6 +53,8 @@ class TurnAlert:
     def _ring(self, call: Asked | Choice) -> None:
         """Ring once for each question, and once for a roll by hand and its move together."""
         last, self._rung_for = self._rung_for, call
-        is_same = type(call) is type(last) and last is not None and call.number == last.number
-        if self._bell and not is_same:
+        is_same_roll = (
+            isinstance(call, Choice) and isinstance(last, Choice) and call.number == last.number
+        )
+        if self._bell and not (is_same_roll or call == last):
             self._output.bell()
