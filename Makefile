@@ -50,6 +50,9 @@ soak: .venv/for-work
 	$(BIN)/python -m tests.simulation.tricks
 	$(BIN)/python -m tests.greedy
 	$(BIN)/python -m tests.guards
+	$(BIN)/python -m scripts.fit weights --check
+	$(BIN)/python -m scripts.fit further_weights --check
+	$(BIN)/python -m scripts.fit curves --check
 	rm $(P2PLUDO_SOAK)
 
 lint: .venv/for-work
@@ -74,13 +77,9 @@ messages:
 		msgattrib --no-obsolete --no-wrap --output-file=$$catalogue; \
 	done
 
-bench: .venv/for-bench
+bench: .venv/for-work
 	$(BIN)/python -m compileall -q p2pludo
 	$(BIN)/python -m benchmarks
-
-.venv/for-bench: .venv/for-work
-	$(BIN)/python -m pip install --quiet --editable ".[bench]"
-	@echo done > $@
 
 .venv/for-play: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -6,22 +6,8 @@ import tempfile
 import time
 from importlib import import_module
 
+from benchmarks import PARTS
 from tests import fence  # noqa: F401
-
-PARTS = (
-    "engine",
-    "evening",
-    "startup",
-    "logs",
-    "exports",
-    "standings",
-    "latency",
-    "relays",
-    "load",
-    "screen",
-    "phones",
-    "strangers",
-)
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part {min(unknown)}. The parts are: {', '.join(PARTS)}.")

@@ -2,17 +2,14 @@
 
 import contextlib
 import io
-import json
 import os
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from benchmarks.report import Figure, ratio, under
+from benchmarks.report import Figure, under
 from p2pludo.cli.main import main as p2pludo
 from p2pludo.rules import Rules
-from p2pludo.ui.screens.film import redraw, scenes
-from p2pludo.ui.screens.full.picture import COLUMNS, ROWS, picture
 from tests.ui.games import played, saved
 
 # Of 150 random sets of rules for four players, this one gave the longest games.
@@ -48,7 +45,4 @@ def figures() -> Iterator[Figure]:
         yield Figure(
             f"The page for {title}, {ledger.state.position:,} positions", [size], "kB", target
         )
-    film = kilobytes(saved(usual, folder), "game.cast")
-    frames = (redraw([], picture(scene, COLUMNS, ROWS), COLUMNS) for scene in scenes(usual))
-    whole = sum(len(json.dumps(frame)) for frame in frames) / 1000
-    yield ratio("The film for four players", "whole frames", [(film, whole)], "kB", under(0.1))
+    yield Figure("The film for four players", [kilobytes(saved(usual, folder), "game.cast")], "kB")

@@ -43,7 +43,7 @@ def figures() -> Iterator[Figure]:
         with table(4, "--rules", preset, level="normal") as (host, *_):
             return roll_time(host)
 
-    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(2) as pool:
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
         in_background(proxy, listener)
         port = listener.getsockname()[1]
         trip = round_trip(port)

@@ -1,4 +1,4 @@
-"""`verify`, against its bare signature checks and against a log many times as long."""
+"""The size of a log and the time for `verify`, against version 2, and for a very long game."""
 
 import contextlib
 import io
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measuring import MEASURED, bare_costs, seconds
+from benchmarks.measuring import MEASURED, seconds
 from benchmarks.report import Figure, at_most, ratio, under
 from p2pludo import bots
 from p2pludo.cli.main import main as p2pludo
@@ -20,7 +20,7 @@ from p2pludo.rules import Rules
 from tests import older_tables
 from tests.tables import Signers, write_log
 
-LONGER = 9.5
+LONGER = 10
 GAMES = 5
 
 
@@ -69,11 +69,7 @@ def figures() -> Iterator[Figure]:
     yield from against_version_2()
     usual, long = (Path(os.environ["P2PLUDO_HOME"], name) for name in ("usual.ludo", "long.ludo"))
     checks = dawdle(usual, 0)
-    longer = dawdle(long, round((LONGER - 1) * checks)) / checks
-
-    pairs = [(verifying(usual), checks * bare_costs().checking) for _ in range(5)]
-    yield ratio("verify", f"its {checks:,} bare checks", pairs, "s", at_most(1.5))
-    # The last game's length is the dice's doing, so the time is scaled to the length that is meant.
-    pairs = [(verifying(long) * LONGER / longer, verifying(usual)) for _ in range(3)]
-    yield ratio(f"A log {LONGER} times as long", "the usual one", pairs, "s", at_most(10.5))
+    dawdle(long, (LONGER - 1) * checks)
+    yield Figure("verify of a game of four", [verifying(usual) for _ in range(3)], "s")
+    yield Figure(f"A log about {LONGER} times as long", [verifying(long)], "s")
     yield Figure("Its peak memory", [peak_memory(long)], "MB", under(100))

@@ -18,7 +18,7 @@ def report_usage_in_events() -> None:
 
     def write_with_usage(record: dict) -> None:
         if record["event"] in ("started", "over"):
-            record = {**record, **usage()._asdict(), "objects": sys.getallocatedblocks()}
+            record = {**record, **usage()._asdict()}
         write(record)
 
     output.write_json = write_with_usage

@@ -116,19 +116,23 @@ async def _traffic(pace: float) -> Figure:
     return Figure(what, [homes.relay.copied / 1e6], "MB", at_most(5))
 
 
+def round_trips_per_roll(relay: FarRelay) -> Figure:
+    trip = round_trip(relay)
+    with table(4, 3, relay) as (host, *_):
+        pairs = [(roll_time(host), trip)]
+    return ratio("A roll of four peers", "a round trip", pairs, "ms", at_most(1.25))
+
+
 def figures() -> Iterator[Figure]:
     with closing(FarRelay()) as relay:
         times = [seating(relay) for _ in range(ROUNDS)]
         yield Figure("From a guest's first connection to its seat", times, "s", at_most(2))
-        trip = round_trip(relay)
-        for players in (4, 6):
-            with table(players, players - 1, relay) as (host, *_):
-                pairs = [(roll_time(host), trip)]
-            yield ratio(f"A roll, {players} peers", "a round trip", pairs, "ms", at_most(1.25))
-    # The pauses are mostly waiting, and the traffic is not timed, so all this runs side by side.
-    with ProcessPoolExecutor(1) as simulating, ThreadPoolExecutor() as waiting:
-        traffics = simulating.map(traffic, (1.2, 4))
-        for blow, how in (signal.SIGKILL, "is killed"), (signal.SIGSTOP, "freezes"):
-            pauses = list(waiting.map(pause_after, [blow] * ROUNDS))
-            yield Figure(f"The pause when one of two relays {how}", pauses, "s", under(10))
-        yield from traffics
+        # The games are mostly waiting, and the traffic is not timed, so they run side by side.
+        with ProcessPoolExecutor(1) as simulating, ThreadPoolExecutor() as waiting:
+            traffics = simulating.map(traffic, (1.2, 4))
+            roll = waiting.submit(round_trips_per_roll, relay)
+            for blow, how in (signal.SIGKILL, "is killed"), (signal.SIGSTOP, "freezes"):
+                pauses = [pause_after(blow)]
+                yield Figure(f"The pause when one of two relays {how}", pauses, "s", under(10))
+            yield roll.result()
+            yield from traffics

@@ -15,7 +15,6 @@ class Target(NamedTuple):
 
 
 at_most = partial(Target, "at most", operator.le)
-at_least = partial(Target, "at least", operator.ge)
 under = partial(Target, "under", operator.lt)
 
 

@@ -2,14 +2,15 @@ import sys
 from importlib import import_module
 
 import pytest
-from benchmarks.report import Figure, at_least, at_most, ratio
+from benchmarks import PARTS
+from benchmarks.report import Figure, at_most, ratio, under
 
 
 def test_a_target_is_judged_by_the_median():
     assert str(Figure("A roll", [1, 9, 2], "ms", at_most(2))) == (
         "A roll: 2.00 ms (3 rounds, 1.00 to 9.00); at most 2: met"
     )
-    assert str(Figure("Games", [1, 9, 2], "a second", at_least(3))).endswith("at least 3: MISSED")
+    assert str(Figure("Games", [1, 9, 2], "s", under(2))).endswith("under 2: MISSED")
 
 
 def test_each_round_is_set_against_its_own_baseline():
@@ -19,7 +20,7 @@ def test_each_round_is_set_against_its_own_baseline():
 @pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks need Linux")
 @pytest.mark.parametrize(
     "part",
-    ["evening", "startup", "logs", "exports", "latency", "relays", "load", "screen", "strangers"],
+    PARTS,
 )
-def test_each_part_that_needs_no_other_engine_still_loads(part):
+def test_each_part_still_loads(part):
     assert callable(import_module(f"benchmarks.{part}").figures)
