@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from p2pludo.scripting.matches import Scores, tournament
 
 __all__ = ["Game", "Log", "Move", "Rules", "Scores", "Turn", "choose", "read_log", "tournament"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     **dict.fromkeys(["Game", "Move", "Rules"], "rules"),

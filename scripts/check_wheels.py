@@ -22,7 +22,7 @@ SYSTEMS = {
     "Alpine, ARM": "aarch64-unknown-linux-musl",
 }
 KNOWN_GAPS = {("macOS, Intel", "3.15"): ["zeroconf"]}
-"""No version of these has a wheel there. The README names them."""
+"""No version of these has a wheel there. docs/testing.md names them."""
 
 
 def without_a_wheel(platform: str, python: str) -> list[str]:
@@ -48,7 +48,7 @@ def main() -> None:
                 gaps[system, python] = lacking
             print(f"{system:18} {python:5}", "no wheel: " + ", ".join(lacking) if lacking else "ok")
     if gaps != KNOWN_GAPS:
-        sys.exit("These are not the known gaps. Change pyproject.toml, or the list and the README.")
+        sys.exit("These are not the known gaps. Change pyproject.toml, or the list and its page.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Makes docs/phones.png from real games in Chromium: python -m scripts.phones_picture"""
+"""Makes docs/pictures/phones.png from real games in Chromium: python -m scripts.phones_picture"""
 
 import tempfile
 from contextlib import closing
@@ -57,4 +57,4 @@ with tempfile.TemporaryDirectory() as home, start_chromium() as browser:
     page.write_text('<body style="margin: 0; display: flex">' + "".join(pictures))
     emulate(browser, (3 * (WIDTH + GAP), HEIGHT + GAP))
     browser.get(page.as_uri())
-    browser.save_screenshot(Path(__file__).parents[1] / "docs" / "phones.png")
+    browser.save_screenshot(Path(__file__).parents[1] / "docs" / "pictures" / "phones.png")

@@ -1,4 +1,4 @@
-"""The test vectors are read from `protocol.md` itself, and worked out in two ways."""
+"""The test vectors are read from the pages themselves, and worked out in two ways."""
 
 import hashlib
 import re
@@ -21,7 +21,7 @@ from tests.tables import Signers
 
 OPTIONS = {"capture": "must", "three_tries": True}
 CODE = "Otter Piano-maple_WOLF"
-PRINTED = vectors_of("protocol.md")
+PRINTED = vectors_of("protocol.md") | vectors_of("docs/transport.md")
 
 
 def test_the_second_verifier_gives_the_vectors():
