@@ -10,7 +10,7 @@ from p2pludo.rules import Game, Move, Rules
 _PLAYERS = {"easy": easy, "normal": normal, "hard": hard}
 
 LEVELS = tuple(_PLAYERS)
-VERSION = 1
+VERSION = 2
 """The bots' version, which every game's terms name. Raise it with any change to their choices,
 and say in `are_unchanged_since` which games the change leaves alone."""
 
@@ -39,4 +39,7 @@ def are_unchanged_since(version: int, rules: Rules, levels: Iterable[str | None]
 
     If so, their moves in a log of that version can still be checked, and its game can go on.
     """
-    return version == VERSION
+    if version == VERSION:
+        return True
+    # Version 1 had other weights for `mobile`, which only `hard` uses.
+    return version == 1 and ("hard" not in levels or family_of(rules) != "mobile")

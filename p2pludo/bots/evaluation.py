@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from p2pludo.bots.curves import CURVES, KNOTS
 from p2pludo.bots.danger import Hunters, alone, bits, hunters
 from p2pludo.bots.features import features, further_features
 from p2pludo.bots.further_weights import FURTHER_TABLES, FURTHER_WEIGHTS
@@ -16,24 +17,6 @@ from p2pludo.bots.weights import TABLES, WEIGHTS
 from p2pludo.rules import Board, Game, Rules
 from p2pludo.rules.board import PIECES
 from p2pludo.rules.sides import has_partners
-
-Curve = tuple[tuple[int, int], ...]
-"""The formula's error, as measured in games of `normal` bots: pairs of a chance in percent and how
-many points too high it is. The error is interpolated between pairs, and zero outside them."""
-
-_PERCENT = 10_000  # in millionths
-
-_SEVERAL_RIVALS: Curve = ((65, 0), (100, 5))  # they all hunt the leader
-_ONE_RIVAL: Curve = ((50, 0), (68, -2), (85, -2), (100, 0))
-_CURVES: dict[str, Curve] = {
-    "pairs": ((75, 0), (92, -2), (100, 0)),
-    "quick two": ((50, 0), (65, -2), (100, 0)),
-    "quick four": ((30, 0), (45, -2), (60, -1), (80, 3), (100, 2)),
-    "ludo two": _ONE_RIVAL,
-    "ludo four": ((30, 0), (45, -2), (60, -2), (80, 0)),
-    "mobile two": _ONE_RIVAL,
-    "mobile four": ((28, 0), (42, 2), (74, 3), (87, -3), (93, -3), (100, 0)),
-}
 
 CERTAIN = 1_000_000
 """Chances are counted in millionths."""
@@ -53,9 +36,9 @@ def tempered(game: Game, found: Chances) -> Chances:
 
     What one side loses goes to the others.
     """
-    shown, column, sides = dict(found), _column(game.rules, table_of(game)), len(game.racing)
+    shown, curve = dict(found), CURVES[_column(game.rules, table_of(game))]
     for side, chance in found.items():
-        if surplus := _excess(column, sides, chance):
+        if surplus := _excess(curve, chance):
             for other in found.keys() - {side}:
                 gain = surplus * found[other] // (CERTAIN - chance)
                 shown[other] += gain
@@ -63,12 +46,11 @@ def tempered(game: Game, found: Chances) -> Chances:
     return shown
 
 
-def _excess(column: str, sides: int, chance: int) -> int:
-    """By how much a chance from this column of weights is too high, among so many sides."""
-    curve = _CURVES.get(column, _SEVERAL_RIVALS if sides > 2 else ())
-    for (left, low), (right, high) in pairwise(curve):
-        if left * _PERCENT <= chance < right * _PERCENT:
-            return low * _PERCENT + (high - low) * (chance - left * _PERCENT) // (right - left)
+def _excess(curve: tuple[int, ...], chance: int) -> int:
+    """By how much a chance is too high. The curve has that error at each of the `KNOTS`."""
+    for (left, low), (right, high) in pairwise(zip(KNOTS, curve, strict=True)):
+        if left <= chance < right:
+            return low + (high - low) * (chance - left) // (right - left)
     return 0
 
 

@@ -1,7 +1,8 @@
-"""What each feature adds to a need. Written by `scripts/fit_bots.py --seed 1`."""
+"""What each feature adds to a need. Written by `python -m scripts.fit`."""
 
+# fmt: off
 TABLES = ("two", "four", "six", "pairs")
-WEIGHTS = {
+WEIGHTS: dict[str, tuple[int, ...]] = {
     "0 in the goal": (180508, 157957, 138877, 91790),
     "1 in the goal": (167903, 135291, 119869, 87554),
     "2 in the goal": (154010, 115777, 106326, 83457),

@@ -1,6 +1,9 @@
 import pytest
 
+from p2pludo.bots.curves import CURVES, KNOTS
 from p2pludo.bots.evaluation import CERTAIN, chances, tempered
+from p2pludo.bots.further_weights import FURTHER_TABLES
+from p2pludo.bots.weights import TABLES
 from p2pludo.rules import Game, Rules, notation
 from p2pludo.scripting.matches import Match
 
@@ -82,3 +85,9 @@ def test_tempering_keeps_the_order_of_chances_and_their_sum(rules, players):
         assert sum(after.values()) == sum(found.values()) and min(after.values()) >= 0
         shown.append(after[first])
     assert shown == sorted(shown) != list(range(0, CERTAIN + 1, 6000))
+
+
+@pytest.mark.parametrize("column", [*TABLES, *FURTHER_TABLES])
+def test_each_column_has_a_curve_that_keeps_the_order_of_chances(column):
+    shown = [knot - height for knot, height in zip(KNOTS, CURVES[column], strict=True)]
+    assert shown == sorted(shown) and (shown[0], shown[-1]) == (KNOTS[0], CERTAIN)

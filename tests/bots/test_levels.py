@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from p2pludo.bots import LEVELS, VERSION, choose, read_level
+from p2pludo.bots import LEVELS, VERSION, are_unchanged_since, choose, read_level
 from p2pludo.bots.further_weights import FURTHER_WEIGHTS
 from p2pludo.bots.weights import WEIGHTS
 from p2pludo.problem import Problem
@@ -29,23 +29,24 @@ FURTHER_TABLES = [
     (Rules(teams=True, backward_capture=True, stacks="barrier"), 4),
 ]
 
-# Peers check each other's bots. If this must change, add an entry for a new VERSION.
-FINGERPRINTS = {
-    1: {
-        "easy": "66f97df2e32c",
-        "normal": "f77ceca43781",
-        "hard": "6692801982ab",
-        "weights": "021b9a87fe4f",
-    }
+# Peers check each other's bots. If a choice must change, add an entry for a new VERSION.
+# Each row is for one of the tables above, and has a fingerprint of each level's choices there.
+FIRST_CHOICES = [
+    ("d03e3413b3e9", "e02bd8794d4b", "04e39b8885f2"),
+    ("1b332f86299f", "cda49c3a6e59", "029ae79c1a9a"),
+    ("931329002bbb", "ba791a8b92e9", "906d8374700a"),
+    ("bad4f4e0e135", "4780328ce6b0", "61f02e61902c"),
+    ("a6843bd36099", "e33fa4beffcb", "bc72be823c6e"),
+    ("bc186e459ac7", "3582b4fb5ba7", "f97eee136b6f"),
+    ("a3e910533b1e", "381727529606", "b1d6680f2d65"),
+    ("f80c13b4ea7f", "2e2c53fd94c5", "b08a11b6bf08"),
+    ("789bbbae0a5b", "e2ce524c15fd", "2976a27100ee"),
+]
+CHOICES = {
+    1: FIRST_CHOICES,
+    2: [*FIRST_CHOICES[:7], ("f80c13b4ea7f", "2e2c53fd94c5", "79c3c652ed6d"), FIRST_CHOICES[8]],
 }
-FURTHER_FINGERPRINTS = {
-    1: {
-        "easy": "69e67928a856",
-        "normal": "e03e794df485",
-        "hard": "b7fe5c126e50",
-        "weights": "0d24e649850c",
-    }
-}
+ALL_WEIGHTS = {1: "7ca42252e10c", 2: "58fda8cbd51a"}
 
 
 def fingerprint(thing):
@@ -61,14 +62,17 @@ def choices(rules, players, seed):
     return [game for game in rolled if len(game.moves) > 1]
 
 
-@pytest.mark.parametrize(
-    ("tables", "weights", "fingerprints"),
-    [(TABLES, WEIGHTS, FINGERPRINTS), (FURTHER_TABLES, FURTHER_WEIGHTS, FURTHER_FINGERPRINTS)],
-)
-def test_a_version_always_makes_the_same_choices(tables, weights, fingerprints):
-    games = [game for table in tables for game in choices(*table, seed=1)[::3]]
-    found = {level: fingerprint([tuple(choose(level, g)) for g in games]) for level in LEVELS}
-    assert found | {"weights": fingerprint(weights)} == fingerprints[VERSION]
+@pytest.mark.parametrize(("row", "table"), list(enumerate([*TABLES, *FURTHER_TABLES])))
+def test_the_bots_choose_as_in_each_version_that_they_claim_to_match(row, table):
+    games = choices(*table, seed=1)[::3]
+    for column, level in enumerate(LEVELS):
+        today = fingerprint([tuple(choose(level, game)) for game in games])
+        for version, then in CHOICES.items():
+            assert are_unchanged_since(version, table[0], [level]) == (then[row][column] == today)
+
+
+def test_the_weights_change_only_with_the_version():
+    assert fingerprint((WEIGHTS, FURTHER_WEIGHTS)) == ALL_WEIGHTS[VERSION]
 
 
 @pytest.mark.parametrize("seed", range(30))
