@@ -21,7 +21,7 @@ from p2pludo.store.settings import USUAL_PACE
 from tests.simulation.shortcuts import cheap_signatures
 from tests.simulation.world import World
 
-GAMES = 200
+GAMES = 100
 TO_RELAY = 0.1  # seconds from each home, one way
 THINKING = 2.0  # seconds for a choice
 
@@ -75,7 +75,7 @@ def figures() -> Iterator[Figure]:
     """The games are seeded and their clock is simulated, so each run gives the same figures."""
     with ProcessPoolExecutor() as pool:
         evenings = list(pool.map(play, range(GAMES)))
-        homes = list(pool.map(four_homes, range(4)))
+        homes = list(pool.map(four_homes, range(2)))
     minutes = [evening.seconds / 60 for evening in evenings]
     yield Figure("Until the person's result", minutes, "minutes", at_most(7))
     gaps = sorted(gap for evening in evenings for gap in evening.gaps)

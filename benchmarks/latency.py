@@ -5,7 +5,6 @@ import socket
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from statistics import mean
 from unittest.mock import patch
 
 from benchmarks.measuring import table
@@ -13,7 +12,6 @@ from benchmarks.report import Figure, at_most, ratio
 from benchmarks.slow_links import delay, echo_time, in_background, roll_time
 
 DELAY = 0.05
-GAMES = 2
 LIMITS = {"mobile": 1.55, "official": 0.9}
 
 
@@ -36,7 +34,7 @@ def round_trip(proxy_port: int) -> float:
 
 
 def figures() -> Iterator[Figure]:
-    """Each figure is the mean of whole games. They are mostly waiting, so they run side by side."""
+    """Each figure is the mean of a whole game. The two are mostly waiting, so they run together."""
 
     def game(preset: str) -> float:
         """`easy` would flatter `mobile`: it keeps few pieces out, and so has few choices."""
@@ -48,7 +46,6 @@ def figures() -> Iterator[Figure]:
         port = listener.getsockname()[1]
         trip = round_trip(port)
         with patch.dict(os.environ, PROXY=str(port)):
-            games = {preset: pool.map(game, [preset] * GAMES) for preset in LIMITS}
-            for preset, limit in LIMITS.items():
-                what, pairs = f"A roll of four peers, {preset}", [(mean(games[preset]), trip)]
+            for (preset, limit), taken in zip(LIMITS.items(), pool.map(game, LIMITS), strict=True):
+                what, pairs = f"A roll of four peers, {preset}", [(taken, trip)]
                 yield ratio(what, "a round trip", pairs, "ms", at_most(limit))

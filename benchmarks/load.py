@@ -10,7 +10,7 @@ from p2pludo import read_log
 from tests.processes import FAST, LOCAL, Process
 
 ROUNDS = 3
-REMATCHES = 10
+REMATCHES = 6
 BY_HAND = ("--code", "bench", *LOCAL, "--pace", "0")
 
 

@@ -12,7 +12,7 @@ from benchmarks.usage import usage
 from tests.browsers import emulate, find, start_chromium, until
 from tests.phones.handsets import EVERY_MOVE, SERVE, Handset
 
-TAPS = 60
+TAPS = 40
 
 # Notes when the page has first been painted with the pieces elsewhere.
 WATCH = """

@@ -5,15 +5,15 @@ import socket
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import pairwise
 from unittest.mock import patch
 
 import trio.testing
 
 from benchmarks.measuring import processes
-from benchmarks.report import Figure, at_most, ratio, under
-from benchmarks.slow_links import delay, echo_time, in_background, roll_time
+from benchmarks.report import Figure, at_most, under
+from benchmarks.slow_links import delay, in_background
 from p2pludo.protocol.events import Over, Rolled
 from tests.net.relays.homes import Homes
 from tests.net.wires import Wires, seen, until
@@ -64,19 +64,6 @@ def table(seats: int, guests: int, *relays: FarRelay) -> Iterator[list[Process]]
         yield [host] + [start("join", words, *flags) for _ in range(guests)]
 
 
-def round_trip(relay: FarRelay) -> float:
-    """Between two bare sockets that the relay has joined."""
-    with ExitStack() as held:
-        ends = [
-            held.enter_context(socket.create_connection(("127.0.0.1", relay.port))) for _ in "ab"
-        ]
-        for end, side in zip(ends, "ab", strict=True):
-            end.sendall(f"please relay {'0' * 64} for side {side * 16}\n".encode())
-        for end in ends:
-            end.recv(3, socket.MSG_WAITALL)
-        return echo_time(*ends)
-
-
 def seating(relay: FarRelay) -> float:
     with table(3, 1, relay) as (_, guest):
         launched = time.monotonic()
@@ -116,23 +103,14 @@ async def _traffic(pace: float) -> Figure:
     return Figure(what, [homes.relay.copied / 1e6], "MB", at_most(5))
 
 
-def round_trips_per_roll(relay: FarRelay) -> Figure:
-    trip = round_trip(relay)
-    with table(4, 3, relay) as (host, *_):
-        pairs = [(roll_time(host), trip)]
-    return ratio("A roll of four peers", "a round trip", pairs, "ms", at_most(1.25))
-
-
 def figures() -> Iterator[Figure]:
     with closing(FarRelay()) as relay:
         times = [seating(relay) for _ in range(ROUNDS)]
-        yield Figure("From a guest's first connection to its seat", times, "s", at_most(2))
-        # The games are mostly waiting, and the traffic is not timed, so they run side by side.
-        with ProcessPoolExecutor(1) as simulating, ThreadPoolExecutor() as waiting:
-            traffics = simulating.map(traffic, (1.2, 4))
-            roll = waiting.submit(round_trips_per_roll, relay)
-            for blow, how in (signal.SIGKILL, "is killed"), (signal.SIGSTOP, "freezes"):
-                pauses = [pause_after(blow)]
-                yield Figure(f"The pause when one of two relays {how}", pauses, "s", under(10))
-            yield roll.result()
-            yield from traffics
+    yield Figure("From a guest's first connection to its seat", times, "s", at_most(2))
+    # The pauses are mostly waiting, and the traffic is not timed, so all this runs side by side.
+    with ProcessPoolExecutor(1) as simulating, ThreadPoolExecutor() as waiting:
+        traffics = simulating.map(traffic, (1.2, 4))
+        blows = {"is killed": signal.SIGKILL, "freezes": signal.SIGSTOP}
+        for how, pause in zip(blows, waiting.map(pause_after, blows.values()), strict=True):
+            yield Figure(f"The pause when one of two relays {how}", [pause], "s", under(10))
+        yield from traffics

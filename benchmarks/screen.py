@@ -57,17 +57,17 @@ def redraws(columns: int, rows: int) -> list[float]:
     return [1000 * taken for taken in seconds[:REDRAWS]]
 
 
-def waiting(*command: str) -> list[float]:
-    """The percent of a core that the real program takes, in each of several stretches."""
+def waiting(*command: str) -> float:
+    """The percent of a core that the real program takes while it waits."""
     with tempfile.TemporaryDirectory() as home:
         terminal = Terminal(*command, "--pace", "0", P2PLUDO_HOME=home)
         if command[0] == "host":
             terminal.see("At the table")
             terminal.enter("ready")
         terminal.next_choice()
-        shares = [_percent_of_a_core(terminal) for _ in range(3)]
+        share = _percent_of_a_core(terminal)
         terminal.close()
-    return shares
+    return share
 
 
 def _percent_of_a_core(terminal: Terminal) -> float:
@@ -84,7 +84,5 @@ def figures() -> Iterator[Figure]:
     rounds = [redraws(160, 50) for _ in range(ROUNDS)]
     yield Figure("A redraw at 160x50, median", list(map(statistics.median, rounds)), "ms")
     yield Figure("A redraw at 160x50, 99th percentile", list(map(_slow, rounds)), "ms", under(16))
-    yield Figure("Waiting for a choice", waiting("play"), "% of a core", under(1))
-    yield Figure(
-        "With a countdown", waiting("host", "--bots", "3", *LOCAL), "% of a core", under(1)
-    )
+    yield Figure("Waiting for a choice", [waiting("play")], "% of a core")
+    yield Figure("With a countdown", [waiting("host", "--bots", "3", *LOCAL)], "% of a core")

@@ -4,6 +4,7 @@ import random
 import subprocess
 import time
 from collections.abc import Iterator
+from statistics import median
 from unittest.mock import patch
 
 from benchmarks.measuring import seconds
@@ -41,5 +42,5 @@ def figures() -> Iterator[Figure]:
     few = [ranking(GAMES) for _ in range(3)]
     yield Figure(f"standings of {GAMES:,} games, from launch to exit", few, "s", under(2))
     save_games(range(GAMES, 10 * GAMES))
-    pairs = [(ranking(10 * GAMES), time_of_few) for time_of_few in few]
+    pairs = [(ranking(10 * GAMES), median(few))]
     yield ratio("Ten times as many", f"{GAMES:,}", pairs, "s", at_most(10))

@@ -23,7 +23,7 @@ INK, PAPER = "e4e4e4", "16181d"
 OPENING = 8  # choices to make first, so that the board has filled
 
 
-# The invitation leaves out a relay that is built in, so the one on loopback passes for such a relay.
+# The invitation leaves out a relay that is built in, so the one on loopback passes for such.
 AS_BUILT_IN = """
 from p2pludo.net.relays import defaults
 defaults.DEFAULT_RELAYS = (defaults.Address("127.0.0.1", {port}),)

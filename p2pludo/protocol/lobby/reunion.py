@@ -81,8 +81,8 @@ class Reunion(Lobby):
     def gives_way_to(self, charter: Charter) -> bool:
         """Whether the charter continues the older game, with this player or a majority in it.
 
-        If a minority has gone on without this player, the person is told so, once. They are also told
-        if a player still sits at the older game itself, whose charter that peer then sends.
+        If a minority has gone on without this player, the person is told so, once. They are also
+        told if a player has not upgraded, which shows in the charter that their peer sends.
         """
         state = self._log.state
         if charter.bots < bots.VERSION and not self._has_told_to_upgrade:

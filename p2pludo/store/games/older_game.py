@@ -41,7 +41,7 @@ class OlderGame:
     def pass_on(self, successor: Bookmark, charter: Charter) -> None:
         """Fill in the continuation's bookmark with what its `charter` does not say.
 
-        That is whose seat has gone to a bot, who has used `undo`, and who won the earlier games at this table.
+        That is whose seat has gone to a bot, who has used `undo`, and who won the earlier games.
         """
         people = (seat.name for seat in self.sequel.state.charter.seats if seat.key)
         bots = {seat.name for seat in charter.seats if seat.bot}
