@@ -1,8 +1,8 @@
 """What a player could notice, measured. Each part is a module with a function `figures`."""
 
 PARTS = (
-    "evening",
     "startup",
+    "evening",
     "logs",
     "exports",
     "standings",

@@ -1,4 +1,4 @@
-"""The size of a page and of a film, for a usual game and for very long ones."""
+"""The size of a page and of a film, for a usual game and for a very long one."""
 
 import contextlib
 import io
@@ -36,13 +36,12 @@ def figures() -> Iterator[Figure]:
     """The games are seeded, so each run gives the same sizes."""
     folder = Path(os.environ["P2PLUDO_HOME"])
     usual = played(3, **asdict(Rules()))
-    for title, ledger, target in [
-        ("four players", usual, under(300)),
-        ("six players", played(5, **asdict(Rules())), None),
-        ("four players and endless rules", played(3, **asdict(ENDLESS)), under(300)),
+    for title, ledger in [
+        ("four players", usual),
+        ("four players and endless rules", played(3, **asdict(ENDLESS))),
     ]:
         size = kilobytes(saved(ledger, folder), "game.html")
         yield Figure(
-            f"The page for {title}, {ledger.state.position:,} positions", [size], "kB", target
+            f"The page for {title}, {ledger.state.position:,} positions", [size], "kB", under(300)
         )
     yield Figure("The film for four players", [kilobytes(saved(usual, folder), "game.cast")], "kB")

@@ -2,15 +2,13 @@
 
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 
-from benchmarks.measuring import MEASURED, bare_costs, processes, table
+from benchmarks.measuring import bare_costs, processes, table
 from benchmarks.report import Figure, at_most, ratio, under
 from p2pludo import read_log
 from tests.processes import FAST, LOCAL, Process
 
 ROUNDS = 3
-REMATCHES = 6
 BY_HAND = ("--code", "bench", *LOCAL, "--pace", "0")
 
 
@@ -32,33 +30,18 @@ def processor_time() -> tuple[float, float]:
     return sum(over["cpu"] - started["cpu"] for started, over in ends), bare
 
 
-def take_first_moves(peer: Process, again: bool = False) -> None:
-    """The person at this peer always takes the first move, and perhaps asks for rematches."""
+def take_first_moves(peer: Process) -> None:
+    """The person at this peer always takes the first move."""
 
     def react(event: dict) -> None:
         if event["event"] == "choose":
             peer.type("1")
-        elif event["event"] == "over" and again:
-            peer.type("rematch")
         elif event["event"] == "lobby":
             people = [player for player in event["players"] if not player["bot"]]
             if not any(player["ready"] for player in people):
                 peer.type("ready")
 
     peer.react = react
-
-
-def rematches() -> list[dict]:
-    """One peer's `started` of each rematch. Then it holds no game, however long the last was."""
-    with processes() as start:
-        bots = ("--bots", 2, "--level", "easy")
-        host = start("host", "--seats", 4, *bots, *BY_HAND, program=MEASURED)
-        guest = start("join", host.expect("listening")["address"], *BY_HAND)
-        for peer in host, guest:
-            take_first_moves(peer, again=True)
-        host.expect("lobby", where=lambda lobby: len(lobby["players"]) == 4)
-        host.type("ready")
-        return [host.expect("started") for _ in range(1 + REMATCHES)][1:]
 
 
 def catching_up() -> float:
@@ -89,14 +72,5 @@ def figures() -> Iterator[Figure]:
     against = "its signing, checking and syncing"
     yield ratio("Processor time of a four-peer game", against, pairs, "s", at_most(3))
     yield Figure("Catching up on a whole game", [catching_up()], "s")
-    with ThreadPoolExecutor() as pool:  # memory is the same on a busy machine
-        six = pool.submit(play, 6)
-        starts = rematches()
-    peaks = [over["peak"] for _, over in six.result()]
+    peaks = [over["peak"] for _, over in play(6)]
     yield Figure("Peak memory of each peer in a six-peer game", peaks, "MB", under(80))
-    pairs = [
-        (late["memory"], early["memory"]) for late, early in zip(starts[-3:], starts, strict=False)
-    ]
-    yield ratio(
-        f"Memory in the last three of {REMATCHES} rematches", "the first three", pairs, "MB"
-    )

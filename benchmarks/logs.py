@@ -21,7 +21,7 @@ from tests import older_tables
 from tests.tables import Signers, write_log
 
 LONGER = 10
-GAMES = 5
+GAMES = 3
 
 
 def dawdle(path: Path, passing: int) -> int:

@@ -104,13 +104,13 @@ async def _traffic(pace: float) -> Figure:
 
 
 def figures() -> Iterator[Figure]:
-    with closing(FarRelay()) as relay:
-        times = [seating(relay) for _ in range(ROUNDS)]
-    yield Figure("From a guest's first connection to its seat", times, "s", at_most(2))
-    # The pauses are mostly waiting, and the traffic is not timed, so all this runs side by side.
-    with ProcessPoolExecutor(1) as simulating, ThreadPoolExecutor() as waiting:
+    """The traffic is not timed, and the rest is mostly waiting, so they run side by side."""
+    with ProcessPoolExecutor() as simulating, ThreadPoolExecutor() as waiting:
         traffics = simulating.map(traffic, (1.2, 4))
         blows = {"is killed": signal.SIGKILL, "freezes": signal.SIGSTOP}
         for how, pause in zip(blows, waiting.map(pause_after, blows.values()), strict=True):
             yield Figure(f"The pause when one of two relays {how}", [pause], "s", under(10))
+        with closing(FarRelay()) as relay:
+            times = [seating(relay) for _ in range(ROUNDS)]
+        yield Figure("From a guest's first connection to its seat", times, "s", at_most(2))
         yield from traffics

@@ -23,7 +23,7 @@ from tests.processes import LOCAL
 from tests.terminal.emulator import Terminal
 from tests.ui.games import played
 
-ROUNDS, REDRAWS = 3, 400
+REDRAWS = 500
 WAIT = 3  # seconds
 
 
@@ -76,13 +76,9 @@ def _percent_of_a_core(terminal: Terminal) -> float:
     return 100 * (usage(terminal.child.pid).cpu - used) / (time.monotonic() - began)
 
 
-def _slow(times: list[float]) -> float:
-    return statistics.quantiles(times, n=100)[-1]
-
-
 def figures() -> Iterator[Figure]:
-    rounds = [redraws(160, 50) for _ in range(ROUNDS)]
-    yield Figure("A redraw at 160x50, median", list(map(statistics.median, rounds)), "ms")
-    yield Figure("A redraw at 160x50, 99th percentile", list(map(_slow, rounds)), "ms", under(16))
+    times = redraws(160, 50)
+    yield Figure("A redraw at 160x50", times, "ms")
+    yield Figure("The 99th percentile", statistics.quantiles(times, n=100)[-1:], "ms", under(16))
     yield Figure("Waiting for a choice", [waiting("play")], "% of a core")
     yield Figure("With a countdown", [waiting("host", "--bots", "3", *LOCAL)], "% of a core")

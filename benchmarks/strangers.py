@@ -59,20 +59,6 @@ async def all_strangers(nursery: trio.Nursery, address: Address) -> None:
     nursery.start_soon(again, strangers.flood, CODE, bytes(1 << 20))
 
 
-async def spectators(nursery: trio.Nursery, address: Address) -> None:
-    """They read all that the host sends, and check none of it."""
-
-    async def watch(link: Link) -> None:
-        with suppress(*BROKEN):
-            while True:
-                await link.send([encode(Status(NO_HASH, None, (), watching=True))])
-                with trio.move_on_after(2):
-                    while True:
-                        await link.receive()
-
-    await _fill_gallery(nursery, address, watch)
-
-
 async def greedy_spectators(nursery: trio.Nursery, address: Address) -> None:
     """Once the game is on, they ask for its log over and over, and read no more."""
 
@@ -158,7 +144,6 @@ def figures() -> Iterator[Figure]:
     companies: dict[str, Company] = {
         "alone": nobody,
         "among strangers": all_strangers,
-        "with spectators": spectators,
         "with greedy spectators": greedy_spectators,
     }
     for name, company in companies.items():

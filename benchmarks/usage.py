@@ -10,17 +10,16 @@ from typing import NamedTuple
 
 class Usage(NamedTuple):
     cpu: float  # seconds, in all its threads
-    memory: float  # MB that are resident now
-    peak: float  # and the most that ever were
+    peak: float  # the most MB that were ever resident
 
 
 def usage(pid: int | None = None) -> Usage:
     """Of a process that still runs, or else of this one."""
     pid = pid or os.getpid()
     status = Path(f"/proc/{pid}/status").read_text()
-    kibibytes = (int(re.search(rf"{key}:\s+(\d+)", status)[1]) for key in ("VmRSS", "VmHWM"))
+    kibibytes = int(re.search(r"VmHWM:\s+(\d+)", status)[1])
     # The times in /proc count in hundredths of a second, which is too coarse for a waiting screen.
     clock = ctypes.c_int()
     if error := ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)):
         raise OSError(error, os.strerror(error))
-    return Usage(time.clock_gettime(clock.value), *(size * 1024 / 1e6 for size in kibibytes))
+    return Usage(time.clock_gettime(clock.value), kibibytes * 1024 / 1e6)
