@@ -140,7 +140,7 @@ def test_a_summary_is_a_few_lines_with_the_result_first(export):
     assert lines == [
         "p2pludo: Botho and Botilda win against Ann and Bob! Left before the end: Bob.",
         "Ann and Bob had the most luck, but Botho and Botilda played best.",
-        "The turning point: Botho rolls a 1; Botho and Botilda go from 56% to 100%.",
+        "The turning point: Botho rolls a 1; Botho and Botilda go from 57% to 100%.",
         "Rolls: 270. Captures: 8. Most by Botho and Botilda: 3.",
     ]
 

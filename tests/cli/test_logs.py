@@ -133,7 +133,7 @@ def test_a_fork_without_proof_clears_nobody(game):
 
 @pytest.mark.parametrize("form", ["text", "json", "asciicast", "html", "summary"])
 def test_an_export_is_not_taken_for_a_log(cli, tmp_path, form):
-    signers = Signers(2).play(until=lambda state: state.length == 12)
+    signers = Signers(2).play(until=lambda state: state.length >= 12 and not state.dealt)
     status, out, _ = cli("export", write_log(tmp_path / "log", signers.ledger), "--format", form)
     (tmp_path / "export").write_text(out)
     assert status == 0 and "an export" in cli("verify", tmp_path / "export")[2]
@@ -169,7 +169,7 @@ def test_analyze_fits_one_screen_and_points_at_real_steps(cli, game, log):
 
 def test_analyze_takes_an_unfinished_log_but_no_invalid_one(cli, log):
     data = log.read_bytes()
-    for length in (700, 30_000):
+    for length in (700, len(data) // 2):
         log.write_bytes(data[:length])
         assert cli("analyze", log)[1].startswith("The game is unfinished.")
     log.write_bytes(data[:5000] + b"?" + data[5001:])

@@ -76,7 +76,8 @@ def test_dice_that_only_the_absentee_saw_are_played_and_not_shown_twice(whole_ga
     a, b, c = world = table(3)
     stop_at_draw(world)
     world.loses = lambda sender, to, message: (
-        to is not c and bool(to.state.dealt) and to.signer.has_signed(Reveal)
+        to is not c
+        and (says(message, Reveal) or (bool(to.state.dealt) and to.signer.has_signed(Reveal)))
     )
     world.until(lambda: c.state.rolls > a.state.rolls)
     world.isolate(c)

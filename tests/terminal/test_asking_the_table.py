@@ -25,7 +25,7 @@ def test_a_latecomer_is_offered_a_seat_and_the_question_hides_no_choice(person):
         if answer == "no":
             dora.see("Ann (said no|hat nein gesagt)")
     dora.reads("{name} takes {bot}'s seat.", name="Dora", bot="Botho")
-    dora.see("G Botho")
+    dora.see(r"G (.*\? )?Botho")  # its last roll may be that for who begins
     assert "! Botho" not in dora.text
 
 

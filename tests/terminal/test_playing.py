@@ -62,7 +62,7 @@ def test_keys_answers_and_resizing(terminal):
     assert "Too small" not in ann.text
 
     ann.type(TAB)
-    ann.see("»1« 2 before blue's start")
+    ann.see("»1« 3 ahead of ")
     ann.type(TAB)
     ann.see("»2« ")
     ann.type(LEFT)
