@@ -130,8 +130,9 @@ async def test_the_journal_goes_and_the_end_is_shown_only_once_the_log_is_safe(
 
 
 async def test_what_could_not_be_synced_is_never_sent(disk, nursery, autojump_clock):
-    ann = await table_of_two(Wires(nursery), lambda ann: None, pace=8)
-    await until(lambda: ann.steps() > 0)
+    with shortcuts(starts.usual):  # a short game can be over after its first draw
+        ann = await table_of_two(Wires(nursery), lambda ann: None, pace=8)
+        await until(lambda: ann.steps() > 0)
     sent, state = [], ann.node.ledger.state
     ann.network.mesh.send = lambda to, data: sent.append(data)
 
