@@ -1,7 +1,7 @@
 """The host's work in the lobby: seat those who apply, drop those who vanish, publish the plan."""
 
 from collections import deque
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from p2pludo import bots
@@ -11,7 +11,7 @@ from p2pludo.protocol.lobby import plans
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
 from p2pludo.protocol.timeouts import LOBBY_SILENCE
-from p2pludo.protocol.wire.charter import Seats, find_seat, keys_of
+from p2pludo.protocol.wire.charter import Seat, Seats, find_seat, keys_of
 from p2pludo.protocol.wire.claims import MAX_REJECTIONS, Application, Plan, Rejection, Roster
 from p2pludo.protocol.wire.crypto import Hash, Key
 
@@ -145,8 +145,7 @@ class Hosting:
         gone = [seat for seat, name in zip(seats, before, strict=False) if name not in names]
         plan, seated = plans.without_seats(self.plan, gone), [n for n in before if n in names]
         yielded = list(self._yielded.get(key, ()))
-        for _ in gone[: len(yielded)]:
-            plan = plans.with_bot(plan, yielded.pop().bot or "normal")
+        plan = _with_bots_back(plan, [yielded.pop() for _ in gone[: len(yielded)]])
         for name in names:
             roomy, yielding = self._with_room(plan, 1)
             fits = len(roomy.seats) < roomy.capacity and not plans.is_taken(roomy, name)
@@ -167,10 +166,7 @@ class Hosting:
 
     def _without(self, key: Key) -> Plan:
         """The plan without a guest, and with the bots that had made room for them."""
-        plan = plans.without(self.plan, key)
-        for bot in self._yielded.pop(key, ()):
-            plan = plans.with_bot(plan, bot.bot or "normal")
-        return plan
+        return _with_bots_back(plans.without(self.plan, key), self._yielded.pop(key, ()))
 
     def _remove(self, name: str) -> None:
         seat = find_seat(self.plan.seats, name)
@@ -193,6 +189,12 @@ class Hosting:
 def standing(plan: Plan) -> tuple[bool, int, Key]:
     """A plan's rank among rivals: first by having guests, then by term, then by its host's key."""
     return _has_guests(plan), plan.term, plan.host
+
+
+def _with_bots_back(plan: Plan, yielded: Iterable[Seat]) -> Plan:
+    for bot in yielded:
+        plan = plans.with_bot(plan, bot.bot or "normal")
+    return plan
 
 
 def _has_guests(plan: Plan) -> bool:

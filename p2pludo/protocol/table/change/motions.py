@@ -135,8 +135,7 @@ class Motions:
                 self._count_answers(ballot, is_gone)
             if is_gone:
                 del self._ballots[digest]
-                if ballot is self._on_screen:  # a yes from before a crash has carried it out
-                    self._on_screen, self._last_unanswered = None, (ballot.motion, self._clock.now)
+                self._take_off_screen(ballot)  # a yes from before a crash may have carried it out
         if self.own and self.own.digest not in self._ballots:
             self.own = None
         self._put_question()
@@ -151,6 +150,10 @@ class Motions:
             if (ballot := next(waiting, None)) and not self._could_be_mistaken(ballot.motion):
                 self._on_screen = ballot
                 self._context.emit(ballot.question)
+
+    def _take_off_screen(self, ballot: _Ballot) -> None:
+        if ballot is self._on_screen:
+            self._on_screen, self._last_unanswered = None, (ballot.motion, self._clock.now)
 
     def _could_be_mistaken(self, motion: Statement[Motion]) -> bool:
         """Whether it is too soon to ask about this motion.
@@ -275,8 +278,7 @@ class Motions:
         """
         ballot.has_failed = True
         has_part = ballot is self._on_screen or ballot.answer
-        if ballot is self._on_screen:
-            self._on_screen, self._last_unanswered = None, (ballot.motion, self._clock.now)
+        self._take_off_screen(ballot)
         if ballot.motion == self.own:
             self.own = None
             self._in_vain[ballot.motion.digest] = self._context.me, self._clock.now
