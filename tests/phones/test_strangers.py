@@ -1,6 +1,7 @@
 """What the phones' server refuses, and that none of it ends the game."""
 
 import http.client
+import json
 import random
 import socket
 import subprocess
@@ -162,6 +163,24 @@ def test_nothing_of_the_server_is_there_until_someone_types_phones():
         done = subprocess.run(command, input=typed + "\n", capture_output=True, text=True)
         assert done.stderr.strip() == str(loaded)
         assert ('"event": "phones"' in done.stdout) == bool(loaded)
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has only one loopback address")
+def test_a_laptop_that_comes_back_to_a_network_has_its_old_link_there():
+    script = """
+import sys
+from p2pludo.cli.main import main
+from p2pludo.net.direct import home_network
+
+networks = [["127.0.0.1"], ["127.0.0.2"], ["127.0.0.1"]]
+home_network.hosts = lambda bind: networks.pop()
+main(sys.argv[1:])
+"""
+    command = [sys.executable, "-c", script, "play", "--ui", "json"]
+    done = subprocess.run(command, input="phones\n" * 3 + "quit\n", capture_output=True, text=True)
+    events = map(json.loads, done.stdout.splitlines())
+    home, away, back = (event["url"] for event in events if event["event"] == "phones")
+    assert urlsplit(away).hostname == "127.0.0.2" and back == home
 
 
 def test_an_error_that_the_game_cannot_outlive_is_not_hidden_in_a_connection(laptop, handset):

@@ -65,7 +65,8 @@ class PhoneService:
     def _listen(self) -> list[Address]:
         """Return the addresses at which phones are served, and start listening if there are none.
 
-        A machine that has moved to another network listens anew.
+        A machine that has moved to another network listens there too. It keeps its earlier
+        sockets, so that the phones' links work again if it moves back.
         """
         from p2pludo.net.direct import home_network
         from p2pludo.ui.phones.server import PhoneServer
@@ -76,11 +77,11 @@ class PhoneService:
             seats.open()
         if not any(at.host in hosts for at in self._addresses):
             listeners = home_network.listen(hosts, seats.access.port)
-            self._addresses = [Address(*each.getsockname()[:2]) for each in listeners]
+            self._addresses += [Address(*each.getsockname()[:2]) for each in listeners]
             if self._server is None:
                 self._server = PhoneServer(household)
                 self._nursery.start_soon(self._server.run)
             self._nursery.start_soon(self._server.accept, listeners)
-            household.has_phones, seats.access.port = True, self._addresses[0].port
+            household.has_phones, seats.access.port = True, self._addresses[-1].port
             seats.save()
         return [at for at in self._addresses if at.host in hosts]
