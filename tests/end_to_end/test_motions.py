@@ -129,6 +129,17 @@ def test_undo_takes_the_choice_back_from_auto(spawn):
     assert game.expect("choose") == choice
 
 
+def test_an_undo_with_nothing_to_take_back_leaves_auto_on(spawn):
+    position = "official y,y,5,9/y,y,y,y/-/- red"
+    game = spawn("play", "--position", position, "--name", "Ann", "--no-auto-move", "--manual-roll")
+    game.expect("roll-due")
+    game.type("auto")
+    game.type("undo")
+    game.expect("error")
+    game.type("roll")
+    game.expect("move", player="Ann")
+
+
 def test_a_spectator_who_asked_in_vain_has_the_game_listed_once(at_a_choice, tmp_path, monkeypatch):
     ann, come = at_a_choice
     dora = come("watch")

@@ -133,8 +133,8 @@ class Screen(ABC):
             self._done.set()
         elif isinstance(command, commands.Pick):
             self.session.command(replace(command, roll=roll))
-        elif isinstance(command, commands.Undo) and self.session.look().auto:
-            self._carry_out(commands.Auto(None))  # or the bot would make the same move again
+        elif isinstance(command, commands.Undo) and _auto_would_repeat_it(self.session.look()):
+            self._carry_out(commands.Auto(None))
             self._carry_out(command)
         elif command:
             self._carry_out(command)
@@ -245,6 +245,11 @@ class Screen(ABC):
                 copied = _("The first join line is on your clipboard, if your terminal allows it.")
                 return [*lines, "", copied] if best and self.copy(best) else lines
         return answers.look_up(query, now.view, now, self.listener())
+
+
+def _auto_would_repeat_it(now: Snapshot) -> bool:
+    """Whether there is a move to take back, which `auto` would at once make again."""
+    return bool(now.auto) and isinstance(now.view, TableView) and now.view.can_undo
 
 
 def _enter_alone(view: View | None) -> Command | None:
