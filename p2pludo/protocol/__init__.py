@@ -7,7 +7,7 @@ Each subpackage uses only those that are listed after it:
 
     lobby, table   the two rooms that a node can be in: before a game, and during it
     room           what both rooms need: the clock, the links, and gossip
-    legacy         the frozen reader of older logs, for `sequel`, the saved games and the reports
+    legacy         the frozen reader of older logs, for `best_log`, the saved games and the reports
     log            whether a log is valid, and what it says
     wire           the records, their bytes and their signatures
 """

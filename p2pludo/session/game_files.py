@@ -60,7 +60,7 @@ class GameFiles:
         self.winners = bookmark.earlier_winners = bookmark.earlier_winners or self.winners
         self.remember(access)
         if older:
-            older.close()
+            older.archive()
         return self.saved
 
     def write(self, effects: list[Effect]) -> None:

@@ -223,7 +223,7 @@ class Peer(Session):
     def reunite(self, older: "OlderGame") -> None:
         """Go on with a game from before an upgrade, as a new game from its position."""
         self.files.older = older
-        self.node.reunite(older.sequel)
+        self.node.reunite(older.best_log)
         self._run_effects()
 
     # What the links do.

@@ -28,7 +28,7 @@ def test_a_proof_gives_one():
     [
         (Case(3), proofs, "goes_back_on", lambda *statements: False),
         (Case(3), Seating, "remembers_enough", lambda *arguments: True),
-        (Case(4, cheats=2), change_steps, "may_take_seats", lambda *arguments: True),
+        (Case(4, cheats=2), change_steps, "may_vacate_seats", lambda *arguments: True),
         (Case(3, cheats=2), State, "next_to_deal", lambda state, dealt: list(state.draw.owing)),
         (Case(3, cheats=2), change_steps, "recorded", lambda state, change: []),
     ],

@@ -34,7 +34,7 @@ MODULES = {
     ),
     "protocol/log/ledger.py": (LOG, ""),
     "protocol/log/play_steps.py": (LOG, ""),
-    "protocol/log/change_steps.py": (LOG, "continues consenting may_take_seats"),
+    "protocol/log/change_steps.py": (LOG, "continues consenting may_vacate_seats"),
     "protocol/log/motion_steps.py": (
         "tests/protocol/log/test_motion_steps.py",
         "is_in_order open_seats",

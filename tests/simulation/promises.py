@@ -210,7 +210,7 @@ class Promises:
             and not set(earlier.state.draw.dealers) <= cheats
             for earlier, entry in pairwise(ledger.entries)
             if entry.change and earlier.state.draw
-            if not (entry.change.takes_seats or entry.change.motion)
+            if not (entry.change.vacates_seats or entry.change.motion)
         )
         honest = set(ledger.state.charter.keys) - cheats
         absences = min(map(ledger.state.set_away.count, honest))
@@ -244,7 +244,7 @@ class Promises:
             self._check_run(peer, before, entry.step)
         if entry.change and entry.change.motion:
             self._check_consent(ledger.positions[entry.state.position].events[-1], before, entry)
-        elif entry.change and not entry.change.takes_seats:
+        elif entry.change and not entry.change.vacates_seats:
             self.hold(
                 Promise.DROPPING_OUT_IS_FREE,
                 entry.state.moment == before.moment,

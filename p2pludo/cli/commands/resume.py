@@ -41,7 +41,7 @@ def run(options: ResumeOptions) -> int:
             options = replace(options, display=_as_before(options, bookmark.screen_settings))
         charter = given.charter if given else _charter_of(bookmark)
         older = _older_game(charter, bookmark, given)
-        if older and older.sequel.ledger.finished:
+        if older and older.best_log.ledger.finished:
             _show_result(options, older)
         else:
             resumption = Resumption(charter, given, options.at, bookmark.access, older)
@@ -80,7 +80,7 @@ def _older_game(
         )
     older = OlderGame(charter, bookmark, given)
     # Players must agree on the bots' moves. At one keyboard, today's bots can simply take over.
-    has_company = len(older.sequel.state.charter.keys) > 1
+    has_company = len(older.best_log.state.charter.keys) > 1
     return older if versions.is_older(charter) or has_company else None
 
 
@@ -89,8 +89,8 @@ def _has_older_bots(terms: Charter) -> bool:
 
 
 def _show_result(options: ResumeOptions, older: "OlderGame") -> None:
-    """Close an older game that has turned out to be finished. No table can play it any more."""
-    log, ledger = older.close(), older.sequel.ledger
+    """Archive an older game that has turned out to be finished. No table can play it any more."""
+    log, ledger = older.archive(), older.best_log.ledger
     if options.display.is_json:
         for event in filter(None, [Started(ledger.state.id, ledger.state.charter), ledger.ending]):
             output.write_json(record_of(event, log))

@@ -29,7 +29,7 @@ _UPGRADE = Problem("Another player has an older p2pludo, and must upgrade for th
 class OlderLog(Protocol):
     """The best log of the older game that this peer has seen.
 
-    `sequel.Sequel` implements this. The node is handed one, as it may not import `legacy` itself.
+    `best_log.BestLog` implements this. The node is handed one, as it may not import `legacy`.
     """
 
     @property

@@ -74,7 +74,7 @@ def continues(history: History, state: State, handover: Statement[Handover], for
     return handed is not None and handed.rank[:2] == (claim.log_epoch, claim.log_length)
 
 
-def may_take_seats(state: State, exits: Collection[Key], has_proof: bool) -> bool:
+def may_vacate_seats(state: State, exits: Collection[Key], has_proof: bool) -> bool:
     """Whether a witnessed change at `state` may have these exits, and any resignations.
 
     Such a change begins the draw again, so it must wait while dice that may be known are unplayed.
@@ -135,7 +135,7 @@ def _check_witnessed(history: History, state: State, change: Proposal) -> None:
     forgetful = [handover.author for handover in change.handovers if handover.claim.forgot]
     if not seating.remembers_enough(change.present, forgetful, agreed):
         raise Illegal("too few of the change's players remember what they have signed")
-    if change.takes_seats and not may_take_seats(state, exits, bool(change.proofs)):
+    if change.vacates_seats and not may_vacate_seats(state, exits, bool(change.proofs)):
         raise Illegal("the change takes away dice that have been dealt")
 
 
@@ -173,14 +173,14 @@ def apply(history: History, state: State, step: Sequence[Statement[Any]]) -> Pos
     draw = state.draw
     goes_on = (
         draw
-        and not (change.takes_seats or change.motion)
+        and not (change.vacates_seats or change.motion)
         and set(draw.owing) <= set(change.present)
     )
     state = state._replace(
         epoch=proposal.epoch,
         commitments={**state.commitments, **fresh},
         draw=draw if goes_on else None,
-        last_choice=None if change.takes_seats else state.last_choice,
+        last_choice=None if change.vacates_seats else state.last_choice,
     )
     if change.motion:
         state = motion_steps.apply(history, state, change.motion, events)

@@ -78,7 +78,7 @@ def check(history: History, state: State, change: Proposal) -> None:
         raise Illegal("the change needs a yes from everyone at the table")
     if state.dealt:
         raise Illegal("the change takes away dice that have been dealt")
-    is_alone = not (change.takes_seats or change.unwitnessed)
+    is_alone = not (change.vacates_seats or change.unwitnessed)
     if not (is_alone and is_in_order(history, state, motion) and has_room_for(state, motion)):
         raise Illegal("the change takes a choice back or gives a seat where it may not")
 

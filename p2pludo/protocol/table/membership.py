@@ -14,7 +14,7 @@ from p2pludo.protocol.table.catching_up import CatchingUp
 from p2pludo.protocol.table.change.asking import Asking
 from p2pludo.protocol.table.change.departures import Departures
 from p2pludo.protocol.table.change.local_votes import LocalVotes
-from p2pludo.protocol.table.change.motions import Gallery, Motions
+from p2pludo.protocol.table.change.motions import Motions, SpectatorsMotions
 from p2pludo.protocol.table.change.policy import ChangePolicy
 from p2pludo.protocol.table.change.view_change import ViewChange
 from p2pludo.protocol.table.liveness import debts
@@ -45,7 +45,7 @@ class Membership:
         playback: Playback,
         reports: CheatReports,
         stances: Stances,
-        gallery: Gallery,
+        spectators_motions: SpectatorsMotions,
         resumed: bool,
     ) -> None:
         self._context = context
@@ -60,7 +60,7 @@ class Membership:
         self._detector = detector = FailureDetector(context, ledger, gossip, stances)
         self._pauses = Pauses(context, ledger, gossip, stances, self._standstill)
         self._absentees = Absentees(context, ledger, gossip, self._pauses, resumed)
-        self._motions = motions = Motions(context, ledger, stances, gallery)
+        self._motions = motions = Motions(context, ledger, stances, spectators_motions)
         self.asking = Asking(context, ledger, signer, self._pauses, motions)
         self._policy = policy = ChangePolicy(
             context, ledger, gossip, reports, stances, detector, motions

@@ -12,7 +12,7 @@ from p2pludo.protocol.events import Choice, Forked, SplitOff, Spoke
 from p2pludo.protocol.log.ledger import Ledger, has_enough_seals
 from p2pludo.protocol.room.context import Context
 from p2pludo.protocol.room.gossip import Gossip
-from p2pludo.protocol.table.change.motions import Gallery
+from p2pludo.protocol.table.change.motions import SpectatorsMotions
 from p2pludo.protocol.table.liveness.stances import Stances
 from p2pludo.protocol.table.membership import Membership
 from p2pludo.protocol.table.play.cheat_reports import CheatReports
@@ -58,7 +58,7 @@ class Table:
         charter: SignedCharter,
         records: Sequence[Record],
         is_new: bool,
-        gallery: Gallery,
+        spectators_motions: SpectatorsMotions,
     ) -> None:
         """Start a game, or resume it from the `records` of its journal.
 
@@ -86,7 +86,7 @@ class Table:
             playback,
             reports,
             stances,
-            gallery,
+            spectators_motions,
             bool(launches),
         )
         self._seals_due: float | None = None  # when to stop waiting for the last seals

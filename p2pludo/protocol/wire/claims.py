@@ -198,7 +198,7 @@ class Proposal:
         return tuple(handover.author for handover in self.handovers)
 
     @property
-    def takes_seats(self) -> bool:
+    def vacates_seats(self) -> bool:
         """Whether anyone leaves the table or gives up a seat."""
         return bool(self.exits or self.resignations)
 

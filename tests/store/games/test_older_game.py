@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2pludo.protocol import sequel
+from p2pludo.protocol import best_log
 from p2pludo.protocol.wire.claims import Pulse, Stance
 from p2pludo.protocol.wire.codec import encode
 from p2pludo.protocol.wire.messages import Said
@@ -40,4 +40,4 @@ def test_a_pause_is_kept_and_a_wait_is_not(waits, is_paused):
     signers = Signers(2)
     pulse = Pulse(1, (), None, (), (), False, 0, Stance(pause=1, waits=waits))
     said = encode(Said(signers.sign(signers.keys[0], pulse)))
-    assert sequel.is_paused_by(signers.keys[0], [said]) == is_paused
+    assert best_log.is_paused_by(signers.keys[0], [said]) == is_paused

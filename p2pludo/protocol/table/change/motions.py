@@ -27,7 +27,7 @@ MOST_REFUSALS = 3
 
 _MOST_SITS = 3  # requests for a seat that are open at once; others wait their turn
 
-Gallery = Callable[[], Iterable[Statement[Sit]]]
+SpectatorsMotions = Callable[[], Iterable[Statement[Sit]]]
 """Gives the motions that the spectators' pulses hold."""
 
 
@@ -43,14 +43,18 @@ class _Ballot:
 
 class Motions:
     def __init__(
-        self, context: Context, ledger: Ledger, stances: Stances, gallery: Gallery
+        self,
+        context: Context,
+        ledger: Ledger,
+        stances: Stances,
+        spectators_motions: SpectatorsMotions,
     ) -> None:
         self.own: Statement[Motion] | None = None  # the motion that a person here has made
         self._context = context
         self._clock = context.clock
         self._ledger = ledger
         self._stances = stances
-        self._gallery = gallery
+        self._spectators_motions = spectators_motions
         self._ballots: dict[Hash, _Ballot] = {}
         self._on_screen: _Ballot | None = None  # the ballot that the person here is asked about
         # The last motion whose question left the screen unanswered, and when it did.
@@ -177,7 +181,7 @@ class Motions:
         state = ledger.state
         others = (key for key in state.seating.present if key != me and stances.is_heard(key))
         take_backs = (m for key in others if (m := stances.of(key).take_back) and m.author == key)
-        heard = [self.own, *take_backs, *self._gallery()]
+        heard = [self.own, *take_backs, *self._spectators_motions()]
         return {
             motion.digest: motion
             for motion in heard

@@ -96,7 +96,7 @@ class ChangePolicy:
             yield f"{state.name(key)} asks to return"
         for key in self.exits():
             yield f"{state.name(key)} {self._why_out(key)}"
-        for resignation in self.resignations() if self.may_take_seats() else ():
+        for resignation in self.resignations() if self.may_vacate_seats() else ():
             yield f"{state.name(resignation.author)} resigns"
         if self._motions.carried() and not state.dealt:
             yield "everyone has agreed to a motion"
@@ -141,23 +141,23 @@ class ChangePolicy:
             )
         )
 
-    def may_take_seats(self) -> bool:
+    def may_vacate_seats(self) -> bool:
         """Whether a change may carry out exits and resignations now. A dealt draw delays them."""
         state = self._ledger.state
-        return not state.dealt or change_steps.may_take_seats(
+        return not state.dealt or change_steps.may_vacate_seats(
             state, self._pending_exits(), has_proof=bool(self._reports.cheats())
         )
 
     def consenting(self) -> set[Key]:
         """The players who can exit now with no vote: cheats, and those who have signed a leave."""
         ledger, leaves, evidence = self._ledger, self.leaves(), self._reports.cheats().values()
-        if not ((leaves or evidence) and self.may_take_seats()):
+        if not ((leaves or evidence) and self.may_vacate_seats()):
             return set()
         return change_steps.consenting(ledger.state, leaves, evidence, ledger.at)
 
     def exits(self) -> dict[Key, Exit]:
         """Who is to leave the table now: by a kick, by their own word, or for cheating."""
-        return self._pending_exits() if self.may_take_seats() else {}
+        return self._pending_exits() if self.may_vacate_seats() else {}
 
     def kicks(self, margin: float = 0.0) -> list[Exit]:
         """The kicks with enough votes: a majority's, or just the host's if `host_may_remove`."""

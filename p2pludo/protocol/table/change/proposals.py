@@ -83,14 +83,14 @@ class Proposals:
             host = policy.host(present, exiting=self._ledger.state.seating.host in exits)
         if self._me not in present or not handed.keys() >= set(present):
             return None
-        takes_seats = bool(group) or policy.may_take_seats()
+        vacates_seats = bool(group) or policy.may_vacate_seats()
         change = Proposal(
             handovers=tuple(handed[key] for key in present),
             host=host,
             exits=tuple(exits.values()),
-            leaves=policy.leaves() if takes_seats else (),
+            leaves=policy.leaves() if vacates_seats else (),
             proofs=tuple(self._reports.cheats().values()),
-            resignations=policy.resignations() if takes_seats else (),
+            resignations=policy.resignations() if vacates_seats else (),
             unwitnessed=bool(group),
         )
         return self._with_a_motion(change)

@@ -23,7 +23,7 @@ _PAUSE_IN_STANCE = 6  # the index of `pause` in an unpacked stance, the same in 
 _FIRST_WAIT = 1 << 52  # before version 3, pause numbers from here on marked a `wait`
 
 
-class Sequel(Generic[L]):
+class BestLog(Generic[L]):
     """Holds the best log of an unfinished older game that the player `me` has seen so far."""
 
     def __init__(self, ledger: L, me: Key, journal: Iterable[bytes]) -> None:
