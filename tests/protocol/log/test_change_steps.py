@@ -220,6 +220,11 @@ def test_a_handover_may_not_go_back_on_a_confirmation(author, epoch, log, forgot
     )
 
 
+def test_a_handover_goes_back_on_nothing_but_a_confirmation():
+    signers = Signers(3)
+    assert not proofs.conflict(handover(signers, 2, epoch=1), signers.deal(signers.keys[2]))
+
+
 def test_two_deals_for_one_head_are_a_conflict():
     signers = Signers(3)
     cy = signers.keys[2]

@@ -10,7 +10,7 @@ from p2pludo.protocol.events import Away, Moved, Rolled
 from p2pludo.protocol.log import proofs
 from p2pludo.protocol.log.chronicle import Restart
 from p2pludo.protocol.wire.charter import Commitment
-from p2pludo.protocol.wire.claims import Exit, Opener, Pass, Play, Proof, Resignation
+from p2pludo.protocol.wire.claims import Confirmation, Exit, Opener, Pass, Play, Proof, Resignation
 from p2pludo.protocol.wire.errors import Illegal
 from p2pludo.protocol.wire.steps import LONGEST_RUN, Run, Signed, StandIn
 from p2pludo.rules import Rules
@@ -61,6 +61,13 @@ def test_the_step_of_the_deals_has_a_sound_one_of_each_dealer_in_order():
         )
     signers.ledger.append(Signed(deals))
     refused(signers, Signed((signers.deal(ann.author),)), "out of turn")
+
+
+def test_each_deal_of_a_step_is_for_the_head_that_the_step_follows():
+    signers = Signers()
+    *deals, last = signers.next_step().statements
+    elsewhere = signers.sign(last.author, last.claim, head=bytes(32))
+    refused(signers, Signed((*deals, elsewhere)), "does not follow")
 
 
 def test_the_dice_depend_on_nothing_that_a_dealer_can_still_choose():
@@ -247,3 +254,12 @@ def test_a_false_box_is_a_proof_and_nothing_else_about_a_deal_is():
         ([honest, false], opening),
     ]:
         assert not proofs.holds(history, signers.state, Proof(tuple(quoted), tuple(given)))
+
+
+def test_a_legal_statement_that_is_no_deal_has_no_box_to_open():
+    signers = until_draw(Signers(3), dealt=True)
+    ann, *others = signers.keys
+    proof = Proof(
+        (signers.sign(ann, Confirmation(signers.state.length)),), openers(signers, others)
+    )
+    assert not proofs.holds(signers.ledger.at, signers.state, proof)

@@ -143,6 +143,7 @@ def test_a_charter_needs_every_signature():
 @pytest.mark.parametrize(
     "changes",
     [
+        {"version": 2},
         {"host": bytes(32)},
         {"players": ()},
         {"seats": (Seat("A", 0, bot="easy"),) * 3},

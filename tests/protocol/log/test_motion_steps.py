@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from p2pludo.protocol.log import motion_steps
-from p2pludo.protocol.wire.claims import Exit, Sit, TakeBack
+from p2pludo.protocol.wire.claims import Exit, Leave, Resignation, Sit, TakeBack
 from p2pludo.protocol.wire.crypto import Identity
 from p2pludo.protocol.wire.errors import Illegal
 from tests.tables import Signers, change, drop_out, until_choice, until_draw
@@ -116,6 +116,19 @@ def test_a_sit_serves_once():
     carry(signers, motion := sit(signers))
     drop_out(signers, exits=(Exit(ZOE.key, to_bot=True),))
     assert is_in_order(signers, sit(signers)) and not is_in_order(signers, motion)
+
+
+def test_what_someone_signed_before_they_sat_down_does_not_unseat_them():
+    signers = with_a_bot()
+    leave = signers.sign(ZOE.key, Leave(False, False))
+    resignation = signers.sign(ZOE.key, Resignation(signers.state.seating.seats[-1].colour, True))
+    carry(signers, sit(signers))
+    for outdated in [
+        {"leaves": (leave,), "exits": (Exit(ZOE.key, to_bot=True),)},
+        {"resignations": (resignation,)},
+    ]:
+        with pytest.raises(Illegal, match="had not yet taken"):
+            signers.ledger.append(change(signers, [0, 1, 2], **outdated))
 
 
 def test_a_seat_is_not_open_to_a_cheat_nor_out_of_the_race_nor_if_a_member_gave_it_up():

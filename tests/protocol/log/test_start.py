@@ -84,6 +84,14 @@ def test_a_start_that_could_not_be_is_refused(start):
         Signers(start=start)
 
 
+def test_the_places_of_those_who_are_not_home_follow_from_the_position():
+    over = notation.read("official a,b,c,d/y,y,y,3/-/- red retired=green")
+    winner, second, third = over.ranking
+    swapped = replace(Placement.of(over), ranking=(winner, third, second))
+    with pytest.raises(Illegal, match="starting position"):
+        Signers(start=start_at(over, placement=swapped))
+
+
 @pytest.mark.parametrize("faces", [(6, 6, 6), (2, 1), (7,)])
 def test_a_balanced_bag_holds_only_what_could_be_left(faces):
     game = notation.read("official,dice=balanced y,y,y,5/y,y,y,5/y,y,y,5/- red")

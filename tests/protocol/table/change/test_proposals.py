@@ -16,7 +16,7 @@ WITHOUT_DI = {"exits": (Exit(DI, to_bot=False),)}
 def objection(proposal, heard=()):
     """That of Ann, the host, who has heard these statements and sees nothing wrong with anyone."""
     context = Context(SIGNERS.identities[ANN], Preferences(("Ann",)), Clock(0), bytes)
-    table = Table(context, SIGNERS.charter, [], is_new=True, gallery=tuple)
+    table = Table(context, SIGNERS.charter, [], is_new=True, spectators_motions=tuple)
     for statement in heard:
         table._builder.hear(BOB, statement)
     return table._membership._view_change._proposals.objection(proposal)
