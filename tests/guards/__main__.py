@@ -62,7 +62,7 @@ MODULES = {
 def passes(module, source):
     """Whether the module's tests pass if it has this source."""
     with tempfile.TemporaryDirectory() as scratch:
-        for folder in ("p2pludo", "tests"):
+        for folder in ("p2pludo", "tests", "benchmarks"):
             shutil.copytree(ROOT / folder, Path(scratch, folder))
         shutil.copy(ROOT / "pyproject.toml", scratch)
         Path(scratch, "p2pludo", module).write_text(source, encoding="utf-8")
