@@ -45,7 +45,10 @@ MODULES = {
     "protocol/log/proofs.py": (LOG, "conflict goes_back_on _shows_false_box"),
     "protocol/table/play/signer.py": (TABLE, "is_member may_play may_leave leave"),
     "protocol/table/play/fork_choice.py": (TABLE, "prefers who_split_off"),
-    "protocol/table/change/proposals.py": (TABLE, "objection"),
+    "protocol/table/change/proposals.py": (
+        f"{TABLE} tests/simulation/test_taking_back.py",
+        "objection",
+    ),
     "protocol/table/change/policy.py": (TABLE, "approves"),
     "net/link/handshake.py": ("tests/net/link/test_handshake.py", ""),
     "net/link/link.py": ("tests/net/link/test_handshake.py", ""),

@@ -3,7 +3,7 @@
 import pytest
 
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Answer, Kick, Pick, Sit, Undo
+from p2pludo.protocol.commands import Answer, Kick, Pick, Resign, Sit, Undo
 from p2pludo.protocol.timeouts import ANSWER_TIME, QUESTION_GAP, REFUSAL_MEMORY
 from p2pludo.protocol.wire.charter import Settings
 from p2pludo.protocol.wire.claims import Endorsement, Handover
@@ -87,6 +87,16 @@ def test_without_a_yes_the_game_goes_on_as_it_was(answer, reason, seconds):
     assert a.saw(events.Declined, reason=reason, players=("C",)) and a.state is before
     assert not any(peer.node.context.clock.paused or peer.table.view().question for peer in world)
     assert complaint(c, Answer(yes=True)) == "There is no question to answer."
+
+
+def test_an_open_question_holds_up_no_other_change():
+    a, b, c = world = table(3)
+    after_a_move_of(world, a, then=b)
+    a.do(Undo())
+    world.until(lambda: c.saw(events.Asked), 1)
+    b.do(Resign())
+    world.until(lambda: all(peer.state.game.retired for peer in world), 2)
+    assert not a.saw(events.Undone)
 
 
 def test_autoplay_says_no():

@@ -11,14 +11,16 @@ from p2pludo.protocol.wire.claims import (
     Confirmation,
     Deal,
     Endorsement,
+    Exit,
     Handover,
     Leave,
     Pass,
     Play,
+    Sit,
 )
 from p2pludo.protocol.wire.crypto import NO_HASH
 from p2pludo.protocol.wire.messages import Floor, Said
-from tests.tables import Signers, change, leaving
+from tests.tables import Signers, change, leaving, until_draw
 
 HANDOVER = Handover(0, 0, (), Commitment(NO_HASH, NO_HASH))
 ACTS = [Deal((), HANDOVER.commitment), Confirmation(1), Play(1, 2), Pass()]
@@ -120,6 +122,17 @@ def test_it_signs_no_leave_below_its_floor_which_could_outlast_a_later_seat():
     ann = Ann(floor=7)
     ann.signer.leave()
     assert ann.saved() == []
+
+
+def test_whoever_has_left_and_sat_down_again_is_a_member():
+    ann = Ann()
+    ann.signer.leave(to_bot=True)
+    ann.change(1, 2, exits=(Exit(ann.key, to_bot=True),))
+    until_draw(until_draw(ann.table, dealt=True))
+    assert not ann.signer.is_member
+    sit = Sit("Ann", 0, ann.table.nonce, ann.table.commitment(ann.key, 0, 0))
+    ann.change(1, 2, motion=ann.signer.draft(sit))
+    assert ann.signer.is_member
 
 
 def test_without_a_floor_it_signs_no_leave():
