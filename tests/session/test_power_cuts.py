@@ -150,8 +150,9 @@ async def test_what_could_not_be_synced_is_never_sent(disk, nursery, autojump_cl
     assert sent == []
 
 
-def test_what_a_killed_run_left_unsynced_is_synced_before_the_next_relies_on_it(disk):
-    path, charter = disk.root / "journal", Signers(2).charter
+@pytest.mark.parametrize("people", [1, 2], ids=["without a stamp", "with a stamp"])
+def test_what_a_killed_run_left_unsynced_is_synced_before_the_next_relies_on_it(disk, people):
+    path, charter = disk.root / "journal", Signers(people, bot="easy").charter
     killed = journal.Journal(path, charter)
     killed.append([Floor(3)])
     killed._file.close()
@@ -184,6 +185,17 @@ def test_a_game_is_safe_before_its_charter_is_signed(disk, tmp_path, monkeypatch
     saved = after_a_cut(disk.survivors(), tmp_path / "after", monkeypatch)
     with closing(journal.Journal(saved.journal, charter)) as found:
         assert found.records[0] == Floor(0)
+
+
+def test_a_game_whose_floor_cannot_be_synced_is_not_signed(disk):
+    def fail_at_the_floor(path):
+        if path.suffix == ".journal" and journal.records_in(path, Floor.kind):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    disk.before_sync = fail_at_the_floor
+    charter = replace(Signers(2).charter, signatures=())
+    with pytest.raises(Problem, match="No space"):
+        saved_game.note_unsigned(charter, charter.terms.keys[0], "Ann", access.TableAccess())
 
 
 async def test_a_game_without_links_saves_its_screen_settings_as_it_opens_and_as_it_is_left(disk):
