@@ -46,6 +46,15 @@ def test_a_latecomer_is_offered_a_seat_and_plays_to_the_end(players):
     assert z.key in [seal.author for seal in a.table.ledger.seals] and "Z" in a.state.ranking
 
 
+def test_sit_works_from_the_moment_at_which_a_screen_offers_it():
+    a, _ = world = table(2, bots=["normal"])
+    world.run(10)
+    z = world.add("Z")
+    world.until(lambda: z.table and z.table.view().free_seats, 10)
+    z.do(Sit())
+    world.until(lambda: a.saw(events.Asked, player="Z"), 2)
+
+
 def test_they_can_resume_and_become_the_host():
     a, b, c = world = table(3, bots=["normal"])
     z = welcome(world, arrive(world))

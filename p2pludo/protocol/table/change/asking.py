@@ -54,6 +54,8 @@ class Asking:
 
         A person who lost their seat to a bot can ask only for that seat.
         """
+        if not (self._knows_the_game or self._context.preferences.watching):
+            return []  # `sit` would be refused; a spectator's `sit` joins anew, and so can wait
         state = self._ledger.state
         seats = motion_steps.open_seats(state, self._me)
         holders = {seat.colour: seat.key for seat in state.charter.seats}
