@@ -68,6 +68,7 @@ def test_it_stays_beside_the_lobby_in_the_usual_window_until_the_game_begins(ter
     oma = Handset(scan(ann, LIGHT)).sit("Oma")
     ann.enter("bot")
     ann.see(r"█ .*Botho")
+    oma.see(lambda frame: len(frame["seats"]) == 3)  # a tap on the earlier frame would not count
     oma.tap("ready")
     ann.see(r"█ .*Oma +ready")
     ann.enter("ready")
