@@ -13,7 +13,7 @@ SEEDS ?= 10000
 play: .venv/for-play
 	@$(BIN)/python -m p2pludo play
 
-test: .venv/for-work axe
+test: .venv/for-work
 	$(BIN)/python -m compileall -q p2pludo
 	$(PYTEST) -m "not slow"
 

@@ -74,6 +74,7 @@ def check_that_it_can_be_finished(operation):
     assert read_log("last").finished, operation
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_lasting", [False, True], ids=["once", "from then on"])
 def test_no_failing_operation_loses_a_game_that_has_begun(each_failure, is_lasting):
     begun = 0
@@ -84,6 +85,7 @@ def test_no_failing_operation_loses_a_game_that_has_begun(each_failure, is_lasti
     assert begun > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_lasting", [False, True], ids=["once", "from then on"])
 def test_no_failing_operation_loses_a_game_that_is_resumed(each_failure, monkeypatch, is_lasting):
     def interrupt(screen, event):

@@ -26,6 +26,7 @@ def at_a_choice(spawn, tmp_path):
     return ann, come
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["join", "watch"])
 def test_a_latecomer_gets_a_seat_and_is_a_full_player(command, at_a_choice, tmp_path, monkeypatch):
     ann, come = at_a_choice

@@ -39,6 +39,7 @@ def table(spawn, players, *flags, manner=FAST):
 SLOW = ["--autoplay", "easy", "--pace", "0.04"]
 
 
+@pytest.mark.slow
 def test_three_finish_when_the_host_is_killed(spawn):
     host, *guests = table(spawn, 4, manner=SLOW)
     host.expect("roll", number=40)
@@ -62,6 +63,7 @@ def test_a_host_who_is_killed_between_its_consent_and_the_charter_resumes(spawn)
     finish(guest, spawn("resume", "--name", "A", *FAST))
 
 
+@pytest.mark.slow
 @unix_only
 def test_a_frozen_peer_is_set_away_and_comes_back(spawn):
     a, b, c = table(spawn, 3, manner=SLOW)
@@ -84,6 +86,7 @@ def test_all_are_killed_and_all_resume(spawn):
     finish(*resumed)
 
 
+@pytest.mark.slow
 def test_join_with_the_same_key_returns_to_the_seat_even_without_a_journal(spawn, home):
     a, b = table(spawn, 2, manner=SLOW)
     b.expect("roll", number=10)
@@ -131,6 +134,7 @@ def test_the_unwitnessed_way_out_of_a_game_of_two(spawn):
     assert verify(over["log"])["unwitnessed"]
 
 
+@pytest.mark.slow
 def test_who_slept_through_the_end_closes_the_game_with_a_friends_log(spawn, tmp_path):
     a, b, c = table(spawn, 3, manner=SLOW)
     own = c.expect("started")["log"]
@@ -152,6 +156,7 @@ def test_a_full_disk_stops_a_peer_before_it_sends(spawn):
     assert errors.count("\n") == 1 and not host.all("roll")
 
 
+@pytest.mark.slow
 def test_a_restored_folder_forks_no_game(spawn, tmp_path):
     def sit(*words, name):
         flags = "--code", "c", "--pace", 0, *LOCAL

@@ -8,6 +8,8 @@ from tests.namespaces.lab import read_until
 from tests.net.needs import need_programs
 from tests.processes import FAST, finish
 
+pytestmark = pytest.mark.slow
+
 RELAY, PROXY = "203.0.113.1", "192.168.1.1"
 TABLE = "--seats", 2, "--rules", "casual"
 

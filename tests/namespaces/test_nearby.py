@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 LISTEN = """
 from zeroconf import ServiceBrowser, Zeroconf
 import queue

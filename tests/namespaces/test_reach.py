@@ -4,7 +4,11 @@ import re
 import shlex
 import time
 
+import pytest
+
 from tests.processes import FAST
+
+pytestmark = pytest.mark.slow
 
 CODE = ("--code", "apple-zebra")
 SLOW = ("--autoplay", "easy", "--pace", "0.2")

@@ -12,6 +12,8 @@ from tests.namespaces.lab import read_until
 from tests.net.needs import need_programs
 from tests.processes import DEADLINE
 
+pytestmark = pytest.mark.slow
+
 # miniupnpd forwards nothing from a reserved address, such as those for documentation.
 ROUTER, FRIEND = "11.0.0.1", "11.0.0.2"
 

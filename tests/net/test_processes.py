@@ -12,6 +12,8 @@ from tests.net import strangers
 from tests.net.needs import need
 from tests.processes import DEADLINE, FAST, LOCAL, PROGRAM, run, verify
 
+pytestmark = pytest.mark.slow
+
 CODE = "apple-zebra"
 
 

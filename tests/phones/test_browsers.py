@@ -29,6 +29,8 @@ from tests.net.needs import need_programs
 from tests.phones.handsets import EVERY_MOVE, SHORT, make_first_moves
 from tests.processes import verify
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x>&amp;"
 UPRIGHT, SIDEWAYS, TELEVISION = (360, 640), (640, 360), (1920, 1080)
 CLASSIC = "official y,y,5,17/y,y,y,0/y,y,y,0/y,y,y,0 red die=5"  # the last piece can capture
@@ -97,7 +99,6 @@ def check_the_end(ann, browsers):
         assert find(browser, "#headline").text.startswith(over["ranking"][0])
 
 
-@pytest.mark.slow
 def test_three_people_play_a_game_and_a_rematch_by_tapping(laptop):
     ann = laptop("play", *SHORT)
     with ExitStack() as held:
@@ -140,7 +141,6 @@ def webkit(tmp_path):
             screen.terminate()
 
 
-@pytest.mark.slow
 def test_a_game_in_webkit(laptop, webkit):
     ann = laptop("play", *SHORT)
     webkit.get(ann.url)

@@ -50,6 +50,7 @@ def test_two_statements_for_one_slot_are_a_proof(trick, players):
         assert peer.saw(events.Removed, player="B", reason="cheated")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 4, 5, 6])
 def test_a_false_box_is_a_proof(players):
     world = table(players)
@@ -211,6 +212,7 @@ def test_a_feigned_loss_of_the_journal_gives_no_second_die(players, whole_game):
     assert marked and world.promises.onlooker.foreseen and not world.promises.second_dice
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("plot", "restarts"), [(gangs.drop_out_undealt, 2), (gangs.one_deals_and_drops_out, 0)]
 )

@@ -40,6 +40,7 @@ def cut_off(world, peer, seconds):
     world.after(seconds, world.heal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("fault", [freeze, kill, cut_off])
 def test_one_of_three_drops_out_again_and_again_and_nobody_pays(fault, seed, whole_game):
@@ -90,6 +91,7 @@ def test_dice_that_only_the_absentee_saw_are_played_and_not_shown_twice(whole_ga
     assert c.saw(events.Rolled, number=first) == a.saw(events.Rolled, number=first)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 5])
 @pytest.mark.parametrize("seed", range(6))
 def test_an_outage_of_all_links_sets_nobody_away(players, seed, whole_game):
@@ -134,7 +136,8 @@ def longest_standstill(fault, seconds, seed, at_choice):
     return longest
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("at_choice", [False, True])
 @pytest.mark.parametrize("fault", [freeze, kill, cut_off])
 def test_a_return_just_at_the_deadline_adds_two_seconds_at_most(fault, at_choice, seed, whole_game):

@@ -19,6 +19,8 @@ from tests.simulation.promises import Broken
 from tests.simulation.scenes import plotted, table
 from tests.simulation.storms import weather
 
+pytestmark = pytest.mark.slow
+
 
 def send_before_sync(patch):
     patch(signer, "Sync", object)

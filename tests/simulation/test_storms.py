@@ -11,9 +11,12 @@ from tests.simulation.census import KINDS, RARE
 from tests.simulation.sweep import Sweep, sweep
 
 
-@pytest.mark.parametrize(
-    "seeds", [range(100), pytest.param(range(100, 300), marks=pytest.mark.slow)], ids=str
-)
+def test_the_promises_hold_in_a_few_storms():
+    assert sweep(range(20)).broken == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seeds", [range(100), range(100, 300)], ids=str)
 def test_the_promises_hold_in_storms_that_reach_every_hard_path(seeds):
     assert sweep(seeds).complaints() == []
 

@@ -23,6 +23,8 @@ from tests.simulation import starts
 from tests.simulation.shortcuts import shortcuts
 from tests.tables import Signers
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = Path(__file__).parents[1] / "samples"
 DUEL = ["play", "--name", "Ann", "--bots", "1", "--rules", "quick"]
 

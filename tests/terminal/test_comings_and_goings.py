@@ -2,9 +2,13 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.processes import LOCAL
 from tests.terminal.emulator import ENTER
 from tests.terminal.family import ALMOST_HOME, AT_THE_START, begin, gathered
+
+pytestmark = pytest.mark.slow
 
 SLOW = "--no-auto-move", "--timer", "off"  # so the game stands still at the first move
 WAITING = "Waiting for {names} to come back. To play on, type continue."

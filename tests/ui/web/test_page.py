@@ -21,6 +21,8 @@ from tests.rules.any_rules import any_rules
 from tests.tables import Signers
 from tests.ui.games import played
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = Path(__file__).parents[2] / "samples"
 MARKUP = "</script><img src=x>"
 
@@ -57,13 +59,11 @@ def test_each_position_is_that_of_the_log(browse):
     check_each_position(browse, played())
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.ludo")), ids=lambda path: path.stem)
 def test_each_position_of_each_sample(browse, sample):
     check_each_position(browse, read_log(sample).ledger)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_each_position_under_any_rules(browse, seed):
     rng = random.Random(seed)
@@ -173,7 +173,6 @@ def test_a_game_that_has_not_begun_has_a_page_too(browse):
     assert press(browser, " ", Keys.END) == 0
 
 
-@pytest.mark.slow
 def test_a_four_player_game_is_at_most_300_kb():
     language.use("de")
     ledger = played(3, "Ä" * 20, **asdict(Rules()))
