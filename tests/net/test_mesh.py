@@ -133,6 +133,7 @@ async def test_whoever_flooded_must_wait_before_coming_back(wires, autojump_cloc
     assert not await is_closed(await wires.intrude(ELSEWHERE, ann, flooder))
 
 
+@pytest.mark.slow
 async def test_neither_the_fastest_game_nor_catching_up_is_a_flood(
     wires, autojump_clock, monkeypatch
 ):

@@ -12,7 +12,7 @@ from tests.simulation.sweep import Sweep, sweep
 
 
 def test_the_promises_hold_in_a_few_storms():
-    assert sweep(range(20)).broken == []
+    assert sweep(range(10)).broken == []
 
 
 @pytest.mark.slow

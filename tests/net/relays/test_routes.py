@@ -51,6 +51,7 @@ def proxy(tmp_path, monkeypatch):
         daemon.communicate()
 
 
+@pytest.mark.slow
 @on_linux
 @pytest.mark.parametrize("host_is_on_tcp", [True, False])
 def test_a_guest_at_one_port_plays_a_host_at_the_other(

@@ -41,6 +41,7 @@ def is_finished(reading):
     return bool(reading.ledger and reading.ledger.finished)
 
 
+@pytest.mark.slow
 def test_with_any_one_byte_changed_it_is_no_finished_game(log, read):
     with shortcuts(starts.usual):
         assert is_finished(read(log))
