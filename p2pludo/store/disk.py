@@ -124,6 +124,22 @@ def write_all(file: BinaryIO, data: bytes) -> None:
         data = data[file.write(data) :]
 
 
+def changed_at(path: Path) -> int:
+    """When a file was last made or changed in any way. A program that copies does not keep this."""
+    if sys.platform == "win32":  # there, `st_ctime` is when it was made, and outlasts overwriting
+        import ctypes
+        import msvcrt
+
+        basic_info = (ctypes.c_int64 * 5)()  # four times, of which this is the last, and attributes
+        with patiently(lambda: path.open("rb")) as file:
+            handle = ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno()))
+            ask = ctypes.windll.kernel32.GetFileInformationByHandleEx
+            if not ask(handle, 0, basic_info, ctypes.sizeof(basic_info)):
+                raise ctypes.WinError()
+        return int(basic_info[3])
+    return path.stat().st_ctime_ns
+
+
 def sync(file: BinaryIO) -> None:
     if sys.platform == "darwin":  # there, fsync stops at the drive's cache
         import fcntl

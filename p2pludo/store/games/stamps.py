@@ -48,6 +48,5 @@ def _stamps_of(journal: Path) -> list[Path]:
 
 
 def _fingerprint(journal: Path, stamp: Path) -> bytes:
-    made = stamp.stat()
-    facts = stamp.name, made.st_ino, made.st_ctime_ns, journal.stat().st_ino
+    facts = stamp.name, stamp.stat().st_ino, disk.changed_at(stamp), journal.stat().st_ino
     return hashlib.sha256(repr(facts).encode()).digest()[:SIZE]
