@@ -43,7 +43,8 @@ def test_a_file_plays_the_same_games_in_any_number_of_processes(write_bot):
         "utf-8-sig",
     )
     one, two = (run(*SIMULATE, "bot.py,hard", "--jobs", jobs) for jobs in (1, 2))
-    assert one.returncode == 0 and one.stdout == two.stdout
+    assert one.returncode == two.returncode == 0, two.stderr
+    assert one.stdout == two.stdout
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -149,6 +150,7 @@ def test_a_path_without_a_log_is_wrong_usage(name, tmp_path, capsys):
     assert str(tmp_path) in capsys.readouterr().err
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a link needs special rights there")
 def test_a_dead_link_in_a_folder_is_not_passed_over(log, tmp_path, capsys):
     log(Signers(2, SHORT).play())
     (tmp_path / "gone.ludo").symlink_to("nowhere")
