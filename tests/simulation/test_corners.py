@@ -2,14 +2,19 @@
 
 from dataclasses import replace
 
+import pytest
+
 from p2pludo.protocol import events
-from p2pludo.protocol.commands import Continue, Pick, Quit
+from p2pludo.protocol.commands import Answer, Continue, Pick, Quit, Takeover
 from p2pludo.protocol.log import change_steps
-from p2pludo.protocol.wire.claims import Endorsement, Play, Proof, Proposal, Pulse
+from p2pludo.protocol.table.change.recovery import LONGEST_LEAP
+from p2pludo.protocol.wire.claims import Endorsement, Handover, Play, Proof, Proposal, Pulse
 from p2pludo.protocol.wire.messages import MAX_STEPS, Said
 from tests.simulation import cheats
 from tests.simulation.scenes import hand_over, members, present, stop_at_choice, table
 from tests.simulation.world import says
+
+LAST_EPOCH = 2**53 - 1
 
 
 def signed(peer, claim, epoch=0, head=bytes(32)):
@@ -55,6 +60,49 @@ def test_a_proposer_who_draws_the_turn_to_itself_and_sits_on_it_is_passed_over()
     e.crash()
     world.after(7, claim_the_next_turn)
     world.until(lambda: e not in present(a), 70)
+
+
+@pytest.mark.parametrize("seat", range(4))
+def test_a_handover_for_the_last_epoch_of_all_keeps_nobody_from_being_set_away(seat):
+    *honest, m = world = table(5)
+    gone = honest.pop(seat)
+    m.honest = False
+    hand_over(m, LAST_EPOCH)
+    gone.do(Quit())
+    gone.crash(cleanly=True)
+    world.until(lambda: all(gone not in present(peer) for peer in honest), 70)
+    assert all(peer.state.epoch < 4 * LONGEST_LEAP for peer in honest)
+
+
+@pytest.mark.parametrize("seat", range(3))
+def test_a_handover_for_the_last_epoch_of_all_keeps_nobody_from_going_on_alone(seat):
+    *others, m = world = table(4)
+    last = others.pop(seat)
+    m.honest = False
+    for other in others:
+        other.crash()
+    hand_over(m, LAST_EPOCH)
+    world.run(1)
+    m.crash()
+    world.run(30)
+    last.do(Takeover())
+    last.do(Answer(yes=True))
+    world.until(lambda: last.state.unwitnessed, 30)
+
+
+@pytest.mark.parametrize("seat", range(3))
+def test_a_lost_journal_is_got_over_though_a_cheat_shows_that_peer_the_last_epoch_of_all(seat):
+    *honest, m = world = table(4)
+    victim = honest[seat]
+    stop_at_choice(world, m)
+    victim.crash()
+    victim.lose_journal()
+    victim.start()
+    world.run(1)
+    handover = Handover(0, m.state.length, (), m.signer.commitment(LAST_EPOCH, 0))
+    world.send(m, victim, Said(signed(m, handover, LAST_EPOCH, m.state.head)))
+    world.until(lambda: victim.signer.may_play and victim in present(victim), 120)
+    assert victim.signer.floor > LONGEST_LEAP
 
 
 def test_a_pause_that_one_peer_alone_is_told_of_stops_them_all():

@@ -249,8 +249,11 @@ class ViewChange:
         Otherwise a cheat could hand over for each of its own epochs in turn, and sit on them all.
         """
         state = self._ledger.state
+        seats = len(state.charter.seats)
         first = max(self._signer.closed_epoch + 1, self._latest_handover(), self._latest_leap())
-        epochs = list(filter(self._can_propose, range(first, first + len(state.charter.seats))))
+        # Every seat's turn must be within reach, since nobody hands over for an epoch beyond it.
+        first = min(first, self._furthest_epoch() - seats + 1)
+        epochs = list(filter(self._can_propose, range(first, first + seats)))
         untried = [
             e for e in epochs if self._timed_out.get(change_steps.proposer(state, e)) != state.head
         ]
