@@ -58,6 +58,7 @@ class Promises:
         self.last_shown = {}  # a node -> the number of its latest roll
         self.second_dice = set()  # the draws that cheats had worked out, and that were not played
         self.history = {}  # (game, length) -> a head that may never be dropped
+        self.exposed = set()  # the heads and rolls from before the latest loss of a file
         self.has_split = False  # a person has gone on unwitnessed, and may have lost that log since
         self.checked = {}  # a peer -> the last state that was looked at
 
@@ -143,14 +144,25 @@ class Promises:
 
     def after_loss(self):
         """Steps that are on nobody's disk any more cannot be kept, and nor can their dice."""
+        self.exposed = {*self.history.values(), *self.dice.values()}
+        self.after_crash()
+
+    def after_crash(self):
+        """A crash may take the last copy of what a loss has exposed. It excuses nothing else."""
+        if not self.exposed:
+            return
         ledgers = [peer.ledger_on_disk() for peer in self.world.peers if peer.charter]
         self.history = {
             place: head
             for place, head in self.history.items()
-            if any(ledger.at(head) for ledger in ledgers)
+            if head not in self.exposed or any(ledger.at(head) for ledger in ledgers)
         }
         rolls = max((ledger.state.rolls for ledger in ledgers), default=0)
-        self.dice = {roll: shown for roll, shown in self.dice.items() if shown.number <= rolls}
+        self.dice = {
+            roll: shown
+            for roll, shown in self.dice.items()
+            if shown not in self.exposed or shown.number <= rolls
+        }
 
     def at_end(self, peers):
         """Each log is enough to come to the same end, from its bytes alone."""

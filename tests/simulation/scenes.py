@@ -52,6 +52,12 @@ def stop_before(world, peer, kind):
     world.until(lambda: signed, 300)
 
 
+def lose_power(peer):
+    """The worst crash, in which no write is left that was not synced."""
+    peer.unsynced = []
+    peer.crash()
+
+
 def present(peer):
     return peer.world.names(peer.state.seating.present)
 

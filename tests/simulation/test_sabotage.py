@@ -15,8 +15,8 @@ from p2pludo.protocol.table.play.dealing import Dealing
 from p2pludo.protocol.table.play.signer import Signer
 from p2pludo.protocol.wire import crypto
 from tests.simulation import calm, cheats, gangs, tricks
-from tests.simulation.promises import Broken
-from tests.simulation.scenes import plotted, table
+from tests.simulation.promises import Broken, Promises
+from tests.simulation.scenes import lose_power, plotted, table
 from tests.simulation.storms import weather
 
 pytestmark = pytest.mark.slow
@@ -132,3 +132,27 @@ def test_each_guard_of_the_draw_is_needed(
     sabotage(monkeypatch.setattr)
     with pytest.raises(Broken, match=f'"No second die" is broken: .*{how}'):
         plotted(plot, players, cheating)
+
+
+def test_a_lost_journal_excuses_nothing_that_a_later_crash_takes(monkeypatch, whole_game):
+    def power_cut():
+        a, b = world = table(2)
+        b.crash()
+        b.lose_journal()
+        b.start()
+        world.until(lambda: a.state.rolls > 20, 300)
+        for peer in world:
+            peer.crash(cleanly=True)
+            peer.start()
+        world.until(lambda: a.state.rolls > 50, 300)
+        for peer in world:
+            lose_power(peer)
+        for peer in world:
+            peer.start()
+        world.run(60)
+
+    power_cut()
+    send_before_sync(monkeypatch.setattr)
+    monkeypatch.setattr(Promises, "before_send", lambda *arguments: None)  # it would object first
+    with pytest.raises(Broken, match=r"another history|another die"):
+        power_cut()

@@ -9,6 +9,7 @@ from p2pludo.protocol.wire.messages import Floor, Launch
 from tests.simulation.scenes import (
     changes,
     hand_over,
+    lose_power,
     members,
     present,
     stop_at_choice,
@@ -170,6 +171,21 @@ def test_the_game_goes_on_from_what_is_left_if_all_who_played_on_have_lost_that(
     world.until(lambda: cem.state.rolls > rolls + 10)
     assert not any(peer.saw(events.Cheated | events.Forked) for peer in world)
     assert not cem.state.unwitnessed
+
+
+def test_the_game_goes_on_if_a_crash_takes_what_only_a_spectator_still_had(whole_game):
+    ann, ben = world = table(2)
+    zoe = world.add("Z", names=())
+    world.until(lambda: zoe.table and zoe.state.rolls > 30, 300)
+    for player in (ann, ben):
+        player.crash()
+        player.lose_journal(and_log=True)
+    lose_power(zoe)
+    assert zoe.ledger_on_disk().state.rolls < 20
+    for peer in world:
+        peer.start()
+    world.until(lambda: all(peer.state.rolls > 40 for peer in world), 300)
+    assert not any(peer.saw(events.Cheated | events.Forked) for peer in world)
 
 
 def test_a_pause_does_not_keep_the_table_in_an_epoch_that_a_stale_player_must_skip(whole_game):

@@ -115,6 +115,7 @@ class Peer:
             self.node = self.fuse = None
             if not cleanly:
                 del self.unsynced[self.world.rng.randint(0, len(self.unsynced)) :]
+                self.world.promises.after_crash()
             for other in self.world.peers:
                 self.world.disconnect(self, other, noticed=cleanly or self.world.rng.random() < 0.5)
 
