@@ -9,12 +9,11 @@ from p2pludo.protocol.commands import Answer, Continue, Pick, Quit, Takeover
 from p2pludo.protocol.log import change_steps
 from p2pludo.protocol.table.change.recovery import LONGEST_LEAP
 from p2pludo.protocol.wire.claims import Endorsement, Handover, Play, Proof, Proposal, Pulse
+from p2pludo.protocol.wire.codec import MAX_INTEGER
 from p2pludo.protocol.wire.messages import MAX_STEPS, Said
 from tests.simulation import cheats
 from tests.simulation.scenes import hand_over, members, present, stop_at_choice, table
 from tests.simulation.world import says
-
-LAST_EPOCH = 2**53 - 1
 
 
 def signed(peer, claim, epoch=0, head=bytes(32)):
@@ -67,7 +66,7 @@ def test_a_handover_for_the_last_epoch_of_all_keeps_nobody_from_being_set_away(s
     *honest, m = world = table(5)
     gone = honest.pop(seat)
     m.honest = False
-    hand_over(m, LAST_EPOCH)
+    hand_over(m, MAX_INTEGER)
     gone.do(Quit())
     gone.crash(cleanly=True)
     world.until(lambda: all(gone not in present(peer) for peer in honest), 70)
@@ -81,7 +80,7 @@ def test_a_handover_for_the_last_epoch_of_all_keeps_nobody_from_going_on_alone(s
     m.honest = False
     for other in others:
         other.crash()
-    hand_over(m, LAST_EPOCH)
+    hand_over(m, MAX_INTEGER)
     world.run(1)
     m.crash()
     world.run(30)
@@ -99,8 +98,8 @@ def test_a_lost_journal_is_got_over_though_a_cheat_shows_that_peer_the_last_epoc
     victim.lose_journal()
     victim.start()
     world.run(1)
-    handover = Handover(0, m.state.length, (), m.signer.commitment(LAST_EPOCH, 0))
-    world.send(m, victim, Said(signed(m, handover, LAST_EPOCH, m.state.head)))
+    handover = Handover(0, m.state.length, (), m.signer.commitment(MAX_INTEGER, 0))
+    world.send(m, victim, Said(signed(m, handover, MAX_INTEGER, m.state.head)))
     world.until(lambda: victim.signer.may_play and victim in present(victim), 120)
     assert victim.signer.floor > LONGEST_LEAP
 

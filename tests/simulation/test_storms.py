@@ -32,9 +32,10 @@ def test_a_sweep_that_misses_a_path_or_waives_too_often_is_no_pass():
     ]
 
 
-def test_a_seed_replays_exactly():
+@pytest.mark.parametrize("seed", [4, *(pytest.param(n, marks=pytest.mark.slow) for n in range(4))])
+def test_a_seed_replays_exactly(seed):
     def transcript(hash_seed):
-        command = [sys.executable, "-m", "tests.simulation", "1", "4"]
+        command = [sys.executable, "-m", "tests.simulation", "1", str(seed)]
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
         return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
 

@@ -96,7 +96,8 @@ class LogBuilder:
         # would fetch it too late. So the act goes to every present neighbour at once.
         if is_act and self._ledger.positions[-1].is_change:
             others = set(state.seating.present) - {source, statement.author}
-            self._context.send(Said(statement), to=self._context.neighbours.keys() & others)
+            linked = (key for key in self._context.neighbours if key in others)
+            self._context.send(Said(statement), to=linked)
         return True
 
     def assemble(self) -> bool:
