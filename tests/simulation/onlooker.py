@@ -25,7 +25,8 @@ class Onlooker:
         self.foreseen = {}  # the name of a draw -> the state in which it was open, and its seed
         self.on_foreseen = lambda state: None
         self._world = world
-        self._latest_dealt = defaultdict(int)  # for each game, the number of that draw
+        self._dealt = set()  # the names of the draws that some log has as dealt
+        self._latest_dealt = defaultdict(lambda: (0, 0))  # for each game, its number and epoch
         self._open = {}  # the name of a recent draw -> a state in which it is open
         self._values = deque(maxlen=_RECENT * 12)
         self._box_secrets = {}  # by box key
@@ -46,7 +47,9 @@ class Onlooker:
 
     def on_state(self, state):
         if state.dealt:
-            self._latest_dealt[state.id] = max(self._latest_dealt[state.id], state.draws)
+            self._dealt.add(name_of(state.draw))
+            latest = self._latest_dealt[state.id]
+            self._latest_dealt[state.id] = max(latest, (state.draws, state.epoch))
         if state.draw and name_of(state.draw) not in self._open:
             self._open[name_of(state.draw)] = state
             if len(self._open) > _RECENT:
@@ -82,14 +85,22 @@ class Onlooker:
         if not self.cheats:
             return
         for name, state in list(self._open.items()):
-            # One who returns opens the commitment that it also had in a draw that was abandoned.
-            # By then the next is dealt, so there is no choice between them.
-            if name not in self.foreseen and state.draws >= self._latest_dealt[state.id]:
+            if name not in self.foreseen and not self._is_overtaken(state):
                 draw = state.draw
                 values = [self._value_of(dealer, state) for dealer in draw.dealers]
                 if all(values):
                     self.foreseen[name] = state, dice.seed(draw.game, draw.number, values)
                     self.on_foreseen(state)
+
+    def _is_overtaken(self, state):
+        """Whether a later draw is dealt, so that to learn this one's dice gives no choice.
+
+        One who returns opens the commitment that it also had in a draw that was abandoned. The draw
+        that took its place has a higher number, or the same number in a later epoch.
+        """
+        number, epoch = self._latest_dealt[state.id]
+        was_replaced = state.epoch < epoch and name_of(state.draw) not in self._dealt
+        return state.draws < number or (state.draws == number and was_replaced)
 
     def _value_of(self, dealer, state):
         draw = state.draw

@@ -7,7 +7,7 @@ import pytest
 
 from p2pludo.protocol import events
 from p2pludo.protocol.commands import Kick, Pick, Ready
-from p2pludo.protocol.wire.claims import Deal, Handover, Play, Proposal, Pulse
+from p2pludo.protocol.wire.claims import Confirmation, Deal, Handover, Play, Proposal, Pulse
 from p2pludo.protocol.wire.codec import MAX_INTEGER
 from p2pludo.protocol.wire.messages import Said, Steps
 from p2pludo.protocol.wire.steps import Signed
@@ -210,6 +210,32 @@ def test_a_feigned_loss_of_the_journal_gives_no_second_die(players, whole_game):
     world = plotted(gangs.feign_a_lost_journal, players)
     marked = [h for c in changes(world.peers[-1]) for h in c.claim.handovers if h.claim.forgot]
     assert marked and world.promises.onlooker.foreseen and not world.promises.second_dice
+
+
+def test_to_learn_an_abandoned_draw_once_its_successor_is_revealed_is_no_second_die(whole_game):
+    m, b, n, d, e = world = table(5)
+    m.honest = n.honest = False
+    d.crash()
+    world.until(lambda: d not in present(b))
+    stop_at_choice(world, b)
+    for peer in world:
+        peer.thinks = lambda: None
+    rolls = m.state.rolls
+    e.crash()
+    world.isolate(b)
+    b.do(Pick(1))  # it deals for a draw that the others begin again, with D for B and E
+    deal = b.builder.held(Deal)[b.key]
+    world.loses = lambda sender, to, message: says(message, Confirmation)
+    d.start()
+    world.until(lambda: m.state.dealt and present(m) == [m, n, d])
+    e.start()
+    world.until(lambda: e in present(m))
+    world.loses = lambda sender, to, message: False
+    world.until(lambda: m.state.rolls > rolls)  # E has revealed what it would have dealt
+    world.promises.onlooker.on_message(b, m, Said(deal))
+    world.heal()
+    world.until(lambda: b.state.rolls > rolls)
+    assert not world.promises.second_dice
 
 
 @pytest.mark.slow
