@@ -1,5 +1,6 @@
 """Keys, locks and what else is in the data folder."""
 
+import ctypes
 import errno
 import os
 import sys
@@ -14,7 +15,7 @@ import pytest
 from p2pludo.cli.main import main
 from p2pludo.net.access import TableAccess
 from p2pludo.problem import Problem
-from p2pludo.store import acquaintances, keys, locks, places
+from p2pludo.store import acquaintances, disk, keys, locks, places
 from p2pludo.store.games import bookmarks, game_list
 from p2pludo.store.games.bookmarks import Bookmark
 from p2pludo.store.games.game_list import find_log
@@ -103,6 +104,19 @@ def test_a_mac_finds_its_files_wherever_an_earlier_run_put_them(monkeypatch, tmp
     (folder / "keys").mkdir(parents=True)
     (folder / "settings.toml").touch()
     assert places.data_folder() == places.settings_file().parent == folder
+
+
+def test_a_time_of_change_that_windows_will_not_give_is_an_error(monkeypatch, tmp_path):
+    """Otherwise it would read as zero each time, and a file that was copied over as unchanged."""
+    kernel32 = SimpleNamespace(GetFileInformationByHandleEx=lambda *arguments: 0)
+    (tmp_path / "file").touch()
+    with monkeypatch.context() as patch:
+        patch.setattr(disk, "sys", SimpleNamespace(platform="win32"))
+        patch.setitem(sys.modules, "msvcrt", SimpleNamespace(get_osfhandle=int))
+        patch.setattr(ctypes, "windll", SimpleNamespace(kernel32=kernel32), raising=False)
+        patch.setattr(ctypes, "WinError", lambda: OSError("no answer"), raising=False)
+        with pytest.raises(OSError, match="no answer"):
+            disk.changed_at(tmp_path / "file")
 
 
 @pytest.mark.parametrize(("code", "status"), [(errno.EINVAL, 0), (errno.EIO, 1)])
