@@ -17,7 +17,7 @@ from p2pludo.protocol.wire.claims import (
 )
 from p2pludo.protocol.wire.messages import Steps
 from tests.simulation import cheats
-from tests.simulation.scenes import changes, members, present, stop_at_choice, table
+from tests.simulation.scenes import changes, lose_power, members, present, stop_at_choice, table
 from tests.simulation.world import World, says
 
 
@@ -136,8 +136,8 @@ def test_a_move_stands_though_the_log_is_older():
     world.isolate(a)
     a.do(Pick(1))
     (move,) = [record.statement for record in a.synced if says(record, Play)][-1:]
-    a.crash()
-    a.unsynced, a.events = [], []  # the step is lost; only the statement was synced
+    lose_power(a)  # the step is lost; only the statement was synced
+    a.events = []
     a.start()
     world.run(1)
     assert not a.saw(events.Choice, game=b.state.game)
